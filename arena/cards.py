@@ -1,0 +1,82 @@
+"""Cards and their notation.
+
+Bots get `Card` objects. The rules and the records use a card's number, `rank * 4 + suit` counted from zero, so that
+numbers sort as cards do; a set of cards is a mask with one bit for each number.
+"""
+
+from collections.abc import Iterable
+
+RANKS = "23456789TJQKA"
+SUITS = "cdhs"
+SUIT_NAMES = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
+SUIT_SYMBOLS = {"c": "♣", "d": "♦", "h": "♥", "s": "♠"}
+
+
+class Card(str):
+    """A card: a string such as "Td" that knows its rank and suit, and sorts by rank, then `c d h s`."""
+
+    rank: int
+    """2 to 14, the ace."""
+    suit: str
+    """One of "c", "d", "h" and "s"."""
+    points: int
+    """What it costs in Hearts."""
+
+    def __new__(cls, text: str) -> "Card":
+        card = read_card(text)
+        if card is None:
+            raise ValueError(f"{text!r} is not a card: write a rank from {RANKS}, then a suit from {SUITS}, as in Td")
+        return card
+
+    def __lt__(self, other: str) -> bool:
+        return NUMBERS[self] < NUMBERS[other]
+
+    def __le__(self, other: str) -> bool:
+        return NUMBERS[self] <= NUMBERS[other]
+
+    def __gt__(self, other: str) -> bool:
+        return NUMBERS[self] > NUMBERS[other]
+
+    def __ge__(self, other: str) -> bool:
+        return NUMBERS[self] >= NUMBERS[other]
+
+
+def _make(name: str) -> Card:
+    card = str.__new__(Card, name)
+    card.rank = RANKS.index(name[0]) + 2
+    card.suit = name[1]
+    card.points = 13 if name == "Qs" else int(card.suit == "h")
+    return card
+
+
+NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
+NUMBERS = {name: number for number, name in enumerate(NAMES)}
+DECK = tuple(map(_make, NAMES))
+CARDS = dict(zip(NAMES, DECK, strict=True))
+SUIT_MASKS = tuple(sum(1 << number for number in range(suit, 52, 4)) for suit in range(4))
+
+
+def read_card(text: str) -> Card | None:
+    """The card that `text` spells, in any case and with `10` for `T`."""
+    return CARDS.get(text) or (CARDS.get(text.replace("10", "T").capitalize()) if text.isascii() else None)
+
+
+def mask_of(numbers: Iterable[int]) -> int:
+    mask = 0
+    for number in numbers:
+        mask |= 1 << number
+    return mask
+
+
+def numbers_in(mask: int) -> list[int]:
+    """The cards of a mask as a hand is sorted: by suit, then by rank."""
+    return [number for suit in range(4) for number in range(suit, 52, 4) if mask >> number & 1]
+
+
+def by_suit(cards: Iterable[Card]) -> list[Card]:
+    """Sorted as a hand is: by suit, then by rank."""
+    return sorted(cards, key=lambda card: (card.suit, card.rank))
+
+
+def spell(numbers: Iterable[int]) -> list[str]:
+    return [NAMES[number] for number in numbers]

@@ -1,0 +1,103 @@
+"""The `arena` command: the list of commands, and the one place where errors become exit statuses.
+
+Command NAME is the function `command` in `arena.cli.NAME`. Only that module is imported, which keeps start-up quick.
+"""
+
+import importlib
+import io
+import os
+import sys
+from typing import NoReturn
+
+from arena.errors import ArenaError
+
+COMMANDS = {
+    "For everyone": {
+        "demo": "Watch four bots play a game through a real server.",
+        "play": "Play Hearts yourself, at the terminal.",
+        "show": "Print a recorded game, trick by trick.",
+        "watch": "Open a database in the viewer, or write it as a static site.",
+        "belote": "Score Belote deals and catch misplays.",
+    },
+    "For bot authors": {
+        "new": "Write a starter bot in your language.",
+        "match": "Play bots against each other on this machine.",
+        "check": "Test that a bot speaks the protocol.",
+        "compare": "Find out whether one bot is better than another.",
+        "rerun": "Put a bot through a recorded game again.",
+        "connect": "Send a bot to a server.",
+    },
+    "For organisers": {
+        "serve": "Run a server for Hearts and Belote.",
+        "contest": "Run a contest among entries on this machine.",
+        "roster": "Make and revoke the tokens of a server's entrants.",
+        "standings": "Rank the bots of a contest or a server.",
+        "export": "Print recorded games as JSON Lines or CSV.",
+        "verify": "Check recorded games against the rules and the commitment.",
+    },
+}
+NAMES = [name for group in COMMANDS.values() for name in group]
+
+
+def overview() -> str:
+    lines = ["Usage: arena COMMAND [OPTIONS]", "", "Make card-playing programs compete. Start with: arena demo"]
+    for audience, group in COMMANDS.items():
+        lines += ["", f"{audience}:", *(f"  {name:<11}{summary}" for name, summary in group.items())]
+    return "\n".join(
+        [*lines, "", "`arena COMMAND --help` explains a command, and `arena --version` gives the version."]
+    )
+
+
+def _dispatch(name: str, arguments: list[str]) -> None:
+    if name in ("--help", "-h", "help"):
+        print(overview())
+    elif name == "--version":
+        from importlib.metadata import version
+
+        print("card-arena", version("card-arena"))
+    elif name in NAMES:
+        import typer
+
+        app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+        command = importlib.import_module(f"arena.cli.{name}").command
+        app.command(name, context_settings={"help_option_names": ["--help", "-h"]})(command)
+        app(arguments, prog_name=f"arena {name}")
+    else:
+        from arena.text import suggestion
+
+        raise ArenaError(f"there is no command '{name}'; {suggestion(name, NAMES)}")
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    from arena.text import printable_lines
+
+    print(f"arena: {printable_lines(message, 1000)}", file=sys.stderr)
+    sys.exit(status)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a console that cannot show a suit symbol is no reason to stop
+    name, *arguments = sys.argv[1:] or ["--help"]
+    try:
+        try:
+            _dispatch(name, arguments)
+        except BaseExceptionGroup as group:  # trio wraps whatever ends a nursery
+            error: BaseException = group.subgroup(KeyboardInterrupt) or group
+            while isinstance(error, BaseExceptionGroup):
+                error = error.exceptions[0]
+            if isinstance(error, ArenaError | OSError | KeyboardInterrupt):
+                raise error from None
+            raise
+        finally:
+            sys.stdout.flush()
+    except ArenaError as error:
+        _fail(str(error), error.status)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:  # the reader has had enough, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}; check the path, its permissions and the free space", 2)

@@ -1,0 +1,12 @@
+"""The reference client, on the standard library alone.
+
+Subclass `Player`, then `run` it against a server or `ask` it about a position.
+"""
+
+from arena.cards import Card
+from arena.client.player import Player
+from arena.client.position import ask
+from arena.client.running import run
+from arena.hearts.view import Trick
+
+__all__ = ["Card", "Player", "Trick", "ask", "run"]

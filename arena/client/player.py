@@ -1,0 +1,116 @@
+"""The class that bots are written on."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from random import Random
+from typing import Generic, TypeVar
+
+from arena.cards import Card
+from arena.hearts.view import Trick, View
+
+_T = TypeVar("_T")
+_P = TypeVar("_P", bound="Player")
+
+
+class _kept(Generic[_T]):
+    """Bookkeeping that a bot cannot corrupt: each read gives a copy, and a bot that assigns the name has its own."""
+
+    def __init__(self, read: Callable[["Player"], _T]) -> None:
+        self._read = read
+        self.__doc__ = read.__doc__
+
+    def __get__(self, player: "Player", owner: type | None = None) -> _T:
+        return self if player is None else self._read(player)
+
+
+class Player:
+    """A Hearts bot. One is made for each game. Override what you need; by default it plays its lowest legal card."""
+
+    _arena_view: View
+    _arena_seed = 0
+    _arena_players: Sequence[str] = ()
+    _arena_time_left: float | None = None
+
+    def __init__(self, seat: int) -> None:
+        if not hasattr(self, "_arena_view"):
+            self._arena_view = View(seat)
+
+    def take_hand(self, hand: list[Card]) -> None:
+        """A round starts with these 13 cards, in dealt order."""
+
+    def lead(self, legal: list[Card]) -> str:
+        """Return the card to lead."""
+        return min(legal)
+
+    def follow(self, trick: list[Card], legal: list[Card]) -> str:
+        """Return the card to add to `trick`, which is in the order played."""
+        return min(legal)
+
+    def end_trick(self, trick: Trick) -> None:
+        """A trick is over."""
+
+    def end_round(self, points: list[int], totals: list[int]) -> None:
+        """A round is over, with this score and these running totals, in seat order."""
+
+    @_kept
+    def seat(self) -> int:
+        """My seat, 0 to 3."""
+        return self._arena_view.seat
+
+    @_kept
+    def players(self) -> list[str]:
+        """The four names, in seat order."""
+        return list(self._arena_players)
+
+    @_kept
+    def hand(self) -> list[Card]:
+        """The cards that I still hold, sorted by suit."""
+        return list(self._arena_view.hand)
+
+    @_kept
+    def tricks(self) -> list[Trick]:
+        """This round's finished tricks."""
+        return list(self._arena_view.tricks)
+
+    @_kept
+    def played(self) -> list[Card]:
+        """Every card played this round, in order, those of the open trick included."""
+        return self._arena_view.played()
+
+    @_kept
+    def voids(self) -> list[set[str]]:
+        """For each seat, the suits that it has shown it is out of."""
+        return self._arena_view.voids()
+
+    @_kept
+    def hearts_broken(self) -> bool:
+        """Whether a heart has fallen on a finished trick of this round."""
+        return self._arena_view.hearts_broken()
+
+    @_kept
+    def points(self) -> list[int]:
+        """The points that each seat has taken this round."""
+        return list(self._arena_view.points)
+
+    @_kept
+    def totals(self) -> list[int]:
+        """Each seat's total from the finished rounds."""
+        return list(self._arena_view.totals)
+
+    @_kept
+    def time_left(self) -> float | None:
+        """The seconds that this move may take from when it was asked, bank included. `None` with no clock."""
+        return self._arena_time_left
+
+    @cached_property
+    def random(self) -> Random:
+        """Randomness from this game's `seed=`, so that the game can be played again."""
+        return Random(self._arena_seed)
+
+
+def seated(bot: type[_P], view: View, seed: int = 0, players: Sequence[str] = ()) -> _P:
+    """Make a bot whose bookkeeping works from the first line of its `__init__`, whether or not that calls ours."""
+    player = bot.__new__(bot)
+    player._arena_view, player._arena_seed, player._arena_players = view, seed, players
+    bot.__init__(player, view.seat)
+    return player

@@ -1,0 +1,81 @@
+"""Running a `Player`: over TCP, or over standard input and output when the arena started the program."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import TextIO
+
+from arena.client.driver import BotError, Driver
+from arena.client.player import Player
+from arena.errors import ArenaError
+from arena.hearts.rules import RULES
+from arena.protocol import notices
+from arena.text import printable
+
+STARTED_BY_ARENA = "ARENA_STDIO"
+"""Set in the environment of each bot that the arena starts."""
+
+
+def run(
+    bot: type[Player],
+    server: str | None = None,
+    *,
+    name: str | None = None,
+    games: int | None = None,
+    table: str | None = None,
+    against: str | None = None,
+    ms: int | None = None,
+    token: str | None = None,
+    tls: bool | str = False,
+) -> None:
+    """Play on `server`, a "HOST:PORT", until it says goodbye. A dropped connection is resumed.
+
+    With no `server`, it is the program's first argument, or else this machine's. `name` defaults to the class's.
+    `games`, `table`, `against`, `ms` and `token` are the fields of `HELLO`; the token may also come from
+    `ARENA_TOKEN`. `tls` is true to trust the system's authorities, or the path of a certificate to trust.
+    When the arena started this program, it plays over standard input and output instead, and then exits.
+    On any failure this prints the reason and raises `SystemExit`.
+    """
+    if not (isinstance(bot, type) and issubclass(bot, Player)):
+        raise TypeError("pass run() the class itself, a subclass of Player, as in run(MyBot)")
+    try:
+        if os.environ.get(STARTED_BY_ARENA):
+            wire = claim_standard_output()
+            wire.write("HELLO bot\n")
+            play(bot, sys.stdin, wire.write)
+            sys.exit(0)
+        from arena.client.connection import Connection, Endpoint, describe
+        from arena.protocol.requests import client_name
+
+        endpoint = Endpoint.parse(server or "".join(sys.argv[1:2]), tls)
+        fields = {"games": games, "table": table, "against": against, "ms": ms, "token": token}
+        with Connection(endpoint, name or client_name(bot.__name__), fields) as connection:
+            play(bot, describe(connection.lines()), connection.send)
+    except ArenaError as error:
+        print(error if isinstance(error, BotError) else f"arena: {error}", file=sys.stderr)
+        sys.exit(error.status)
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+@cache
+def claim_standard_output() -> TextIO:
+    """Keep the real standard output for the protocol, and send all that the bot prints to standard error."""
+    wire = os.fdopen(os.dup(1), "w", buffering=1, encoding="utf-8", newline="\n")
+    os.dup2(2, 1)
+    sys.stdout.flush()
+    sys.stdout = sys.stderr
+    return wire
+
+
+def play(bot: type[Player], lines: Iterable[str], send: Callable[[str], object]) -> None:
+    driver = Driver(bot)
+    for line in lines:
+        if answer := driver.hear(line):
+            send(answer)
+        elif line.startswith("FAULT"):
+            rule = RULES.get(notices.parse(line)[2].get("rule", ""), "the answer came too late")
+            print(f"{printable(line.strip())}: {rule}\nThe position: {driver.view.describe()}", file=sys.stderr)
+        elif line.startswith("BYE"):
+            return

@@ -1,0 +1,1 @@
+"""Matches, comparisons and contests: schedules, workers, resumption and proof."""

@@ -1,0 +1,13 @@
+"""The errors that a person is meant to read. Each message names the cause and the cure."""
+
+
+class ArenaError(Exception):
+    """Bad usage or settings. The command prints the message and exits with `status`."""
+
+    status = 2
+
+
+class CheckError(ArenaError):
+    """The thing that was checked is wrong: a bot, a record or a deal."""
+
+    status = 1

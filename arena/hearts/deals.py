@@ -1,0 +1,34 @@
+"""Deals and bots' seeds, drawn from a secret through SHAKE-256.
+
+Stored games are verified by dealing them again, so these functions never change.
+"""
+
+import hashlib
+import os
+import struct
+
+_SORT_KEYS = struct.Struct(">52Q")
+
+
+def new_secret(seed: str | None = None) -> bytes:
+    """256 random bits, or, for rehearsals and tests, bits that follow from a seed that can be guessed."""
+    if seed is None:
+        return os.urandom(32)
+    return hashlib.sha256(b"seed/" + seed.encode("utf-8", "replace")).digest()
+
+
+def draw(secret: bytes, purpose: str, size: int) -> bytes:
+    """Bytes that tell nothing of the secret, or of those drawn for any other purpose."""
+    return hashlib.shake_256(secret + purpose.encode()).digest(size)
+
+
+def deal(secret: bytes, label: str, round_number: int) -> bytes:
+    """The 52 cards of a round, thirteen for each seat in turn. Games with one label get the same deals."""
+    keys = _SORT_KEYS.unpack(draw(secret, f"deal/{label}/{round_number}", _SORT_KEYS.size))
+    return bytes(sorted(range(52), key=keys.__getitem__))
+
+
+def seeds(secret: bytes, label: str) -> tuple[int, ...]:
+    """Four different values for `seed=`, each below 2^31."""
+    drawn = (word >> 1 for word in struct.unpack(">16I", draw(secret, f"seeds/{label}", 64)))
+    return tuple(dict.fromkeys(drawn))[:4]

@@ -1,0 +1,1 @@
+"""From a BOT argument to a running process: building, caching, isolating, reaping."""

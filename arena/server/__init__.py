@@ -1,0 +1,1 @@
+"""The TCP server: listener, handshake, lobby and the Belote mode."""

@@ -1,0 +1,1 @@
+"""Standings and tests, as pure functions of results."""

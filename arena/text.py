@@ -1,0 +1,59 @@
+"""Text that comes from users: reading it as they save it, and showing it safely."""
+
+import codecs
+from collections.abc import Iterable
+from pathlib import Path
+
+from arena.errors import ArenaError
+
+
+def printable(text: str, limit: int = 200) -> str:
+    """One line of at most `limit` characters, with nothing that a terminal would obey."""
+    shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[: limit + 1])
+    return shown if len(shown) <= limit else shown[: limit - 3] + "..."
+
+
+def printable_lines(text: str, limit: int = 400) -> str:
+    """Like `printable`, but line breaks and indentation stay."""
+    return "\n".join(printable(line.expandtabs(4), limit) for line in text.splitlines())
+
+
+def spreadsheet_cell(value: object) -> object:
+    """A CSV cell that no spreadsheet will run as a formula."""
+    return "'" + value if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """The end of a message about a mistyped word: the nearest right one, or else all of them."""
+    import difflib
+
+    known = list(choices)
+    nearest = difflib.get_close_matches(word.lower(), known, n=1)
+    return f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(known)}"
+
+
+def encoding_of(start: bytes) -> str:
+    """The encoding of a text file, told from its first bytes: UTF-16 as Windows saves it, or else UTF-8."""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if start[:2].count(0) == 1 and len(start) > 1:
+        return "utf-16-le" if start[0] else "utf-16-be"
+    return "utf-8-sig"
+
+
+def read_text(path: Path, limit: int) -> str:
+    """A small file that a person saved, as UTF-8, UTF-16 or Windows-1252, with LF line ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise ArenaError(f"cannot read {path}: {error.strerror}; check the path") from None
+    if len(data) > limit:
+        raise ArenaError(f"{path} is larger than the limit of {limit:,} bytes; check that it is the right file")
+    try:
+        text = data.decode(encoding_of(data))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", "replace")
+    if "\0" in text:
+        raise ArenaError(f"{path} is not a text file; save it as plain UTF-8 text")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

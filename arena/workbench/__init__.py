@@ -1,0 +1,1 @@
+"""A bot author's tools: starters, the conformance check, reruns, the relay and play by hand."""
