@@ -1,0 +1,86 @@
+"""Two small policies learned by self-play: `STEADY` avoids points, and `BOLD` goes for the moon.
+
+Each is three networks (leading, following, discarding) of one hidden layer, which give each legal card a score.
+"""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from arena.shark.compiling import inlined, kernel
+from arena.shark.features import BIAS, OUTPUT, ROWS, card_rows, holding_rows, suit_rows, table_rows
+from arena.shark.machine import WIDTH, Floats, Weights, add_rows, decay, lowest, rectified_dot, row
+from arena.shark.rules import SUIT, Table, can_shoot, suit_of
+
+STEADY, BOLD = 0, 1
+SHAPE = (2 * 3 * ROWS, WIDTH)
+WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
+
+
+def blank_weights() -> Weights:
+    """Zeros, with each row starting a cache line."""
+    size = SHAPE[0] * WIDTH
+    room = np.zeros(size + 16, np.float32)
+    skip = -room.ctypes.data % 64 // 4
+    return room[skip : skip + size].reshape(SHAPE)
+
+
+@cache
+def learned_weights() -> Weights:
+    """The file holds a byte for each weight, and a scale for each row."""
+    weights = blank_weights()
+    with np.load(WEIGHTS_FILE) as stored:
+        weights[:] = stored["steps"] * stored["scales"].astype(np.float32)
+    return weights
+
+
+@inlined
+def first_row(table: Table, legal: int, plan: int) -> int:
+    """Where the network for this move starts. `BOLD` gives way to `STEADY` once the moon is out of reach."""
+    move = 0 if table.place == 0 else 1 if legal & suit_of(table.best) else 2
+    return (plan * can_shoot(table, table.turn) * 3 + move) * ROWS
+
+
+@kernel
+def judge(weights: Weights, first: int, table: Table, hand: int, legal: int, scores: Floats) -> int:
+    """Put each legal card's score at its number in `scores`, and return the best card."""
+    shared = add_rows(row(weights, first + BIAS), weights, first, table_rows(table, hand))
+    for suit in range(4):
+        shared = add_rows(shared, weights, first, holding_rows(table, hand, suit))
+    best, top = lowest(legal), -1e30
+    while legal:
+        suit = lowest(legal) >> 4
+        cards = legal & SUIT << 16 * suit
+        legal ^= cards
+        of_suit = add_rows(shared, weights, first, suit_rows(table, hand, suit))
+        while cards:
+            card = lowest(cards)
+            cards &= cards - 1
+            hidden = add_rows(of_suit, weights, first, card_rows(table, hand, card))
+            scores[card] = value = rectified_dot(hidden, row(weights, first + OUTPUT))
+            if value > top:
+                best, top = card, value
+    return int(best)
+
+
+@inlined
+def total_odds(scores: Floats, legal: int, top: float, sharpness: float) -> float:
+    """The denominator of a softmax in which the best card, scored `top`, has odds of 1."""
+    total = 0.0
+    while legal:
+        total += decay((top - scores[lowest(legal)]) * sharpness)
+        legal &= legal - 1
+    return total
+
+
+@inlined
+def soft_choice(scores: Floats, legal: int, top: float, sharpness: float, chance: float) -> int:
+    """A card drawn from that softmax, by a `chance` from 0 up to 1."""
+    left = chance * total_odds(scores, legal, top, sharpness)
+    while legal & legal - 1:
+        left -= decay((top - scores[lowest(legal)]) * sharpness)
+        if left < 0:
+            break
+        legal &= legal - 1
+    return int(lowest(legal))

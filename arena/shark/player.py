@@ -1,0 +1,66 @@
+"""`shark` and its levels, as `Player`s. Get them from `arena.shark.load`, which compiles what they call."""
+
+from time import perf_counter
+
+from arena.client import Card, Player
+from arena.shark.network import learned_weights
+from arena.shark.thinking import Opponents, Search
+
+_SLOWEST_SIMULATION = 50e-6
+"""Seconds, on a machine several times slower than usual. With this long for each, the clock needs no watching."""
+_SLICE = 200
+"""The simulations between two looks at the clock."""
+_SHARE_OF_CLOCK = 0.25
+
+
+class Shark(Player):
+    """Samples the hidden hands, and plays each card out against what it has learned of its opponents."""
+
+    simulations = 8000
+    """The most for one decision."""
+    ambition = 20.0
+    """What winning the game is worth, in points."""
+
+    def __init__(self, seat: int) -> None:
+        super().__init__(seat)
+        self._opponents = Opponents(seat)
+
+    def lead(self, legal: list[Card]) -> Card:
+        return self._decide(legal)
+
+    def follow(self, trick: list[Card], legal: list[Card]) -> Card:
+        return self._decide(legal)
+
+    def end_round(self, points: list[int], totals: list[int]) -> None:
+        if self.simulations:
+            self._opponents.study(self.tricks)
+
+    def _decide(self, legal: list[Card]) -> Card:
+        if len(legal) == 1:
+            return legal[0]
+        started, time_left = perf_counter(), self.time_left
+        search = Search(self._arena_view, self._opponents, self.random.getrandbits(62), self.ambition)
+        if len({card for card, _ in search.options}) == 1:
+            return search.race(0)
+        if time_left is None or time_left > self.simulations * _SLOWEST_SIMULATION:
+            return search.race(self.simulations)
+        done = 0
+        card = search.race(done)
+        while done < self.simulations and perf_counter() - started + 0.001 < time_left * _SHARE_OF_CLOCK:
+            done = min(done + _SLICE, self.simulations)
+            card = search.race(done)
+        return card
+
+
+class MediumShark(Shark):
+    simulations = 400
+
+
+class EasyShark(Shark):
+    """Plays the network's first choice, with no search."""
+
+    simulations = 0
+
+
+LEVELS: dict[str, type[Player]] = {"shark:easy": EasyShark, "shark:medium": MediumShark, "shark": Shark}
+learned_weights()  # read now, so that no move waits for the disk
