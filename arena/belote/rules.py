@@ -1,0 +1,70 @@
+"""The deck, and what each card is worth. Cards are numbers and sets of them are masks, as in `arena.cards`."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from arena.cards import NAMES, NUMBERS, SUIT_NAMES, SUITS, mask_of
+
+TRICKS = 8
+BELOTE = 20
+LAST_TRICK = 10
+ALL_POINTS = 162
+CAPOT = 252
+
+TRUMP_POINTS = {"7": 0, "8": 0, "Q": 3, "K": 4, "T": 10, "A": 11, "9": 14, "J": 20}
+PLAIN_POINTS = {"7": 0, "8": 0, "9": 0, "J": 2, "Q": 3, "K": 4, "T": 10, "A": 11}
+"""Both are in order, weakest first."""
+
+DECK = {name: number for name, number in NUMBERS.items() if name[0] in PLAIN_POINTS}
+DECK_MASK = mask_of(DECK.values())
+SUIT_WORDS = tuple(SUIT_NAMES[suit] for suit in SUITS)
+
+
+class Trick(NamedTuple):
+    """A trick that was accepted. Seats count from 0, so player 1 has seat 0."""
+
+    cards: tuple[int, ...]
+    leader: int
+    winner: int
+    ruled_out: list[int]
+    """For each seat, the cards that it cannot hold after this trick."""
+    scores: tuple[int, int]
+    """The teams' running scores after this trick."""
+
+    def card_of(self, seat: int) -> int:
+        return self.cards[(seat - self.leader) % 4]
+
+    def seat_of(self, card: int) -> int:
+        return (self.leader + self.cards.index(card)) % 4
+
+
+def _values(trump: str) -> dict[int, tuple[int, int, int, int, int]]:
+    values = {}
+    for suit_number, suit in enumerate(SUITS):
+        points = TRUMP_POINTS if suit == trump else PLAIN_POINTS
+        cards = [DECK[rank + suit] for rank in points]
+        for place, (card, worth) in enumerate(zip(cards, points.values(), strict=True)):
+            strength = place + (len(cards) if suit == trump else 0)
+            values[card] = (1 << card, suit_number, worth, strength, mask_of(cards[place + 1 :]))
+    return values
+
+
+VALUES = tuple(map(_values, SUITS))
+"""For each trump suit and card: its bit, suit, points and strength, and the stronger cards of its suit."""
+ROYALS = tuple(mask_of((DECK["K" + suit], DECK["Q" + suit])) for suit in SUITS)
+
+
+def suit_of(card: int) -> int:
+    return card % 4
+
+
+def points_of(card: int, trump: int) -> int:
+    return VALUES[trump][card][2]
+
+
+def strength_of(card: int, trump: int) -> int:
+    return VALUES[trump][card][3]
+
+
+def written(cards: Iterable[int]) -> str:
+    return " ".join(NAMES[card] for card in cards)
