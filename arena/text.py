@@ -9,6 +9,8 @@ from arena.errors import ArenaError
 
 def printable(text: str, limit: int = 200) -> str:
     """One line of at most `limit` characters, with nothing that a terminal would obey."""
+    if len(text) <= limit and text.isprintable():
+        return text
     shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[: limit + 1])
     return shown if len(shown) <= limit else shown[: limit - 3] + "..."
 

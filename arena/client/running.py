@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import takewhile
 from typing import TextIO
 
 from arena.client.driver import BotError, Driver
@@ -43,7 +44,7 @@ def run(
         if os.environ.get(STARTED_BY_ARENA):
             wire = claim_standard_output()
             wire.write("HELLO bot\n")
-            play(bot, sys.stdin, wire.write)
+            play(bot, takewhile(lambda line: not line.startswith("BYE"), sys.stdin), wire.write)
             sys.exit(0)
         from arena.client.connection import Connection, Endpoint, describe
         from arena.protocol.requests import client_name
@@ -77,5 +78,3 @@ def play(bot: type[Player], lines: Iterable[str], send: Callable[[str], object])
         elif line.startswith("FAULT"):
             rule = RULES.get(notices.parse(line)[2].get("rule", ""), "the answer came too late")
             print(f"{printable(line.strip())}: {rule}\nThe position: {driver.view.describe()}", file=sys.stderr)
-        elif line.startswith("BYE"):
-            return

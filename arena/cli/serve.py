@@ -1,0 +1,61 @@
+"""`arena serve`: the server for Hearts and Belote."""
+
+import gc
+import math
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+from arena.errors import ArenaError
+from arena.protocol.lines import DEFAULT_PORT
+
+
+def command(
+    host: Annotated[
+        str, typer.Option("--host", metavar="HOST", help="The address to listen on; 0.0.0.0 for the whole network.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option("--port", metavar="PORT", min=0, max=65535, help="The port for bots; 0 picks one.")
+    ] = DEFAULT_PORT,
+    db: options.Db = options.DEFAULT_DB,
+    seed: options.Seed = None,
+    move_ms: options.MoveMs = 2000,
+    bank_ms: options.BankMs = 5000,
+    fill_after: Annotated[
+        float, typer.Option(metavar="SECONDS", min=0, help="How long a bot waits before house bots fill its table.")
+    ] = 3,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Speak TLS to bots, with this PEM certificate.")
+    ] = None,
+    key: Annotated[Path | None, typer.Option(metavar="FILE", help="Its private key, if that is another file.")] = None,
+    log_wire: Annotated[bool, typer.Option("--log-wire", help="Log every line: < from a bot, > to it.")] = False,
+    web_host: options.WebHost = "127.0.0.1",
+    web_port: options.WebPort = None,
+    no_web: options.NoWeb = False,
+) -> None:
+    """Run a server for Hearts and Belote, with its viewer, until Ctrl-C.
+
+    Games in the open lobby are rated, unless there is a --seed. The log goes to standard error.
+    """
+    from arena.cli.signals import run_service
+    from arena.server.log import open_log
+    from arena.server.server import open_server
+    from arena.server.settings import Settings
+
+    if math.isnan(fill_after):
+        raise ArenaError("--fill-after takes a number of seconds, or inf for never")
+    settings = Settings(db, host, port, seed, move_ms, bank_ms, fill_after, certificate, key, log_wire)
+
+    async def serve(stopped: Callable[[], Awaitable[None]]) -> None:
+        async with open_server(settings, log) as server:
+            print(f"listening on {server.endpoint}", flush=True)
+            # Play makes no reference cycles, and a full collection with 10,000 bots seated would pause every table.
+            gc.freeze()
+            gc.set_threshold(10_000, 10, 1000)
+            await stopped()
+
+    with open_log() as log:
+        run_service(serve)

@@ -1,0 +1,225 @@
+"""A connection to a server that survives drops, for the reference client and `arena connect`."""
+
+import os
+import socket
+import sys
+import threading
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import NamedTuple, Self
+
+from arena.errors import ArenaError, CheckError
+from arena.protocol import notices
+from arena.protocol.lines import DEFAULT_PORT, SERVER_LINE_LIMIT, LineSplitter
+from arena.text import printable
+
+CONNECT_SECONDS = 10
+RESUME_SECONDS = 60
+REFUSED_SECONDS = 5
+"""A port that refuses for this long has lost its server, and our place with it."""
+_ORDERLY_GOODBYES = ("done", "table", "shutdown")
+
+
+class Endpoint(NamedTuple):
+    host: str
+    port: int
+    tls: bool | str = False
+    """True to trust the system's authorities, or the path of a certificate to trust."""
+
+    @classmethod
+    def parse(cls, text: str, tls: bool | str = False) -> Self:
+        """Reads HOST:PORT, HOST, :PORT, PORT or [IPv6]:PORT."""
+        host, colon, port = text.rpartition(":")
+        if text.endswith("]") or not (colon or text.isdigit()):
+            host, port = text, str(DEFAULT_PORT)
+        if not (port.isascii() and port.isdigit() and len(port) < 6 and 0 < int(port) < 65536) or "/" in host:
+            raise ArenaError(f"'{printable(text)}' is not a server's address; write HOST:PORT, as in 127.0.0.1:2626")
+        return cls(host.strip("[]") or "127.0.0.1", int(port), tls)
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    def connect(self) -> socket.socket:
+        """A blocking socket with `CONNECT_SECONDS` as its time-out."""
+        try:
+            sock = socket.create_connection((self.host, self.port), CONNECT_SECONDS)
+            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        except (OSError, UnicodeError) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise ArenaError(f"cannot reach {self}: {reason}; check the address, or start `arena serve`") from error
+        return self._secure(sock) if self.tls else sock
+
+    def _secure(self, sock: socket.socket) -> socket.socket:
+        import ssl
+
+        with sock:
+            try:
+                context = ssl.create_default_context(cafile=self.tls if isinstance(self.tls, str) else None)
+            except OSError as error:
+                raise ArenaError(f"cannot read the certificate {self.tls}: {error.strerror}; give a PEM file") from None
+            try:
+                return context.wrap_socket(sock, server_hostname=self.host)
+            except ssl.SSLCertVerificationError as error:
+                cure = "check the host's name, or get its certificate from the organiser and pass it with --trust"
+                raise ArenaError(f"cannot trust {self}: {error.verify_message.rstrip('.')}; {cure}") from None
+            except OSError as error:
+                raise ArenaError(f"{self} did not answer in TLS; leave TLS off if it has no certificate") from error
+
+
+class Connection:
+    """Gives each of the server's lines once, as if the connection had never dropped.
+
+    One thread reads `lines`; any thread may `send`.
+    """
+
+    def __init__(self, endpoint: Endpoint, name: str, fields: Mapping[str, object]) -> None:
+        self._endpoint, self._name = endpoint, name
+        fields = {**fields, "token": fields.get("token") or os.environ.get("ARENA_TOKEN") or None}
+        words = [name, *(f"{key}={value}" for key, value in fields.items() if value is not None)]
+        if any(len(word.split()) != 1 for word in words):
+            raise ArenaError("a name, table, opponent or token cannot be empty or hold a space; check each")
+        self._lock = threading.Lock()
+        self._key: str | None = None
+        self._game: str | None = None
+        self._seen = 0
+        """How many of this game's lines have been given out."""
+        self._to_skip = 0
+        self._turn: str | None = None
+        self._answer: str | None = None
+        self._farewell: str | None = None
+        self._closed = False
+        self._socket = endpoint.connect()
+        self.send(f"HELLO {' '.join(words)}\n")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.send("QUIT\n")
+        self._closed = True
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+        self._socket.close()
+
+    def send(self, line: str) -> None:
+        """Send a line. An answer or a `QUIT` is remembered, in case it is lost."""
+        words = line.upper().split()
+        with self._lock:
+            if words[:2] == ["PLAY", self._turn] and self._answer is None:
+                self._answer = line
+            elif words[:1] == ["QUIT"]:
+                self._farewell = line
+            with suppress(OSError):  # the reader finds the drop and mends it
+                self._socket.sendall(line.encode("utf-8", "replace"))
+
+    def lines(self) -> Iterator[str]:
+        """The lines from `WELCOME` to `BYE`. After a `BYE` that is not an orderly end, raises its reason."""
+        while True:
+            for line in self._read():
+                verb, words, fields = notices.parse(line)
+                if self._is_news(verb, words, fields):
+                    yield line.replace(notices.REPLAY_MARK, "") + "\n"
+                if verb == "BYE" and words[0] != "dropped":
+                    if words[0] in _ORDERLY_GOODBYES:
+                        return
+                    kind = CheckError if words[0] in ("idle", "flood", "slow") else ArenaError
+                    raise kind(f"{self._endpoint} said goodbye ({printable(words[0])}): {printable(words[1], 600)}")
+            if self._closed:
+                return
+            self._resume()
+
+    def _read(self) -> Iterator[str]:
+        splitter = LineSplitter(SERVER_LINE_LIMIT)
+        with suppress(OSError):
+            while data := self._receive_securely() if self._endpoint.tls else self._socket.recv(65536):
+                yield from (line.decode("utf-8", "replace") for line in splitter.feed(data) if line)
+
+    def _receive_securely(self) -> bytes:
+        """OpenSSL lets only one thread use a connection at a time, so wait outside the lock and read inside it."""
+        import select
+        import ssl
+
+        sock, timeout = self._socket, self._socket.gettimeout()
+        while not self._closed and select.select([sock], [], [], timeout)[0]:
+            with self._lock:
+                sock.settimeout(0)
+                try:
+                    return sock.recv(65536)
+                except ssl.SSLWantReadError:
+                    continue
+                finally:
+                    sock.settimeout(timeout)
+        return b""
+
+    def _is_news(self, verb: str, words: list[str], fields: dict[str, str]) -> bool:
+        if verb in notices.PROMPTS:
+            if words[:1] != [self._turn]:
+                with self._lock:
+                    self._turn, self._answer = "".join(words[:1]), None
+                return True
+            if self._answer:
+                self.send(self._answer)
+            return False
+        if verb == "WELCOME":
+            first, self._key = self._key is None, fields.get("resume")
+            self._socket.settimeout(None)
+            return first
+        if verb == "GAME":
+            if fields.get("id") != self._game or "replay" not in fields:
+                self._game, self._seen = fields.get("id"), 0
+            self._to_skip = self._seen
+        if verb in notices.GAME_VERBS:
+            if self._to_skip:
+                self._to_skip -= 1
+                return False
+            self._seen += 1
+            return True
+        return verb != "ARENA" and "replay" not in fields and (verb, words[:1]) != ("BYE", ["dropped"])
+
+    def _resume(self) -> None:
+        if self._key is None:
+            cure = "check that this is the port of `arena serve`, and whether it wants TLS"
+            raise ArenaError(f"{self._endpoint} did not welcome us; {cure}")
+        if self._socket.gettimeout() is None:  # the last connection was welcomed, so this is a new outage
+            self._dropped_at, self._pause = time.monotonic(), 0.0
+        self._socket.close()
+        while True:
+            time.sleep(self._pause)
+            self._pause = min(1.0, self._pause * 2 + 0.01)
+            waited = time.monotonic() - self._dropped_at
+            if waited > RESUME_SECONDS:
+                raise ArenaError(f"lost {self._endpoint} for {RESUME_SECONDS} s; check the network and connect again")
+            try:
+                sock = self._endpoint.connect()
+                break
+            except ArenaError as error:
+                if isinstance(error.__cause__, ConnectionRefusedError) and waited > REFUSED_SECONDS:
+                    raise ArenaError(
+                        f"the server at {self._endpoint} has gone; connect again when it is back"
+                    ) from None
+        with self._lock, suppress(OSError):
+            self._socket = sock
+            sock.sendall(f"HELLO {self._name} resume={self._key}\n{self._farewell or ''}".encode())
+
+
+def describe(lines: Iterable[str]) -> Iterator[str]:
+    """Pass the lines on, and tell the person at the terminal how it goes."""
+    game, players = "", [""]
+    for line in lines:
+        if line.startswith(("WELCOME", "GAME", "END", "ERROR", "BYE")):
+            verb, words, fields = notices.parse(line)
+            if verb == "WELCOME":
+                _tell(f"connected as {''.join(words[:1])}; waiting for a table")
+            elif verb == "GAME":
+                game, players = fields.get("id", ""), fields.get("players", "").split(",")
+            elif verb == "END":
+                _tell(f"game {game}: " + ", ".join(map(" ".join, zip(players, words, strict=False))))
+            elif verb == "ERROR" or (words[0] in _ORDERLY_GOODBYES and words[1]):
+                _tell(f"the server says: {words[1]}")
+        yield line
+
+
+def _tell(text: str) -> None:
+    print(printable(text, 600), file=sys.stderr)

@@ -1,0 +1,122 @@
+"""All that differs between operating systems. No other module makes a POSIX-only call, and each here has a fallback."""
+
+import math
+import os
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+POSIX = os.name == "posix" and hasattr(os, "killpg")
+LINUX = POSIX and sys.platform == "linux"
+_PR_SET_CHILD_SUBREAPER = 36
+_WINDOWS_NEW_PROCESS_GROUP = 0x200
+
+OWN_GROUP = {"start_new_session": POSIX, "creationflags": _WINDOWS_NEW_PROCESS_GROUP if os.name == "nt" else 0}
+"""Arguments of `Popen` for a process that Ctrl-C does not reach, and that can be ended with its children."""
+STOP_SIGNALS = tuple(getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name))
+
+
+def raise_descriptor_limit(wanted: int) -> int:
+    """Allow as many open files as may be, up to `wanted`, and say how many that is."""
+    try:
+        import resource
+    except ImportError:
+        return min(wanted, 10_000)
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY or soft >= wanted:
+        return wanted
+    most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    for attempt in (most, min(most, 10_240)):  # macOS reports no hard limit, and may refuse more than 10,240
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(attempt, soft), hard))
+            return max(attempt, soft)
+    return soft
+
+
+def usable_cores() -> int:
+    """The cores that this process may use, within a container's quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with suppress(OSError, ValueError):
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        cores = min(cores, math.floor(int(quota) / int(period)))
+    return max(1, cores)
+
+
+def is_ours(path: Path) -> bool:
+    return not hasattr(os, "getuid") or path.lstat().st_uid == os.getuid()
+
+
+def adopt_orphans() -> None:
+    """Become the parent of any descendant whose own parent ends, so that none can slip away. Linux only."""
+    if LINUX:
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def descendants(pid: int) -> list[int]:
+    """Parents come before their children."""
+    if not (LINUX and Path(f"/proc/self/task/{os.getpid()}/children").exists()):
+        import psutil
+
+        try:
+            return [child.pid for child in psutil.Process(pid).children(recursive=True)]
+        except psutil.Error:
+            return []
+    found = [pid]  # psutil reads every process of the machine for this, which a watchdog cannot afford
+    for parent in found:
+        with suppress(OSError):
+            for task in Path(f"/proc/{parent}/task").iterdir():
+                with suppress(OSError):
+                    found += map(int, (task / "children").read_bytes().split())
+    return found[1:]
+
+
+def kill(pid: int) -> None:
+    with suppress(OSError):
+        os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+
+
+def kill_tree(pid: int) -> None:
+    """End a child that was started with `OWN_GROUP` and has not been waited for, and all that it started."""
+    others = descendants(pid)
+    if POSIX:
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
+    for each in (pid, *others):
+        kill(each)
+
+
+def has_ended(pid: int) -> bool | None:
+    """Whether a child has ended, told without waiting for it, so that its id stays ours. `None` if that cannot be."""
+    if not (POSIX and hasattr(os, "waitid")):
+        return None
+    try:
+        return os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
+    except ChildProcessError:
+        return True
+
+
+def reap(pid: int) -> None:
+    if POSIX:
+        with suppress(ChildProcessError):
+            os.waitpid(pid, os.WNOHANG)
+
+
+def under_limits(command: list[str], memory_mb: int, tasks: int | None) -> list[str]:
+    """The command with a cap on each process's memory and, in a user namespace of its own, on their number."""
+    if not LINUX:
+        return command
+    # RLIMIT_DATA, because Node and Java do not start under RLIMIT_AS. Bash and dash spell RLIMIT_NPROC differently.
+    limits = f"ulimit -c 0; ulimit -d {memory_mb * 1024}; "
+    if tasks:
+        limits += f"{{ ulimit -u {tasks} || ulimit -p {tasks}; }} 2>/dev/null; "
+    return ["/bin/sh", "-c", limits + 'exec "$@"', "sh", *command]
+
+
+def describe_exit(status: int) -> str:
+    with suppress(ValueError):
+        if status < 0 or (POSIX and status > 128):  # a shell or a sandbox adds 128 to a signal's number
+            return f"was ended by {signal.Signals(-status if status < 0 else status - 128).name}"
+    return f"exited with status {status}"

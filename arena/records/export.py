@@ -1,0 +1,204 @@
+"""Games as JSON and CSV, and back from JSON. An export comes from anyone, so reading checks every value."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from arena.cards import NAMES, NUMBERS, spell
+from arena.errors import ArenaError, CheckError
+from arena.hearts.rules import RULES
+from arena.records.game import FORFEIT_REASONS, Fault, Forfeit, Game, Heading, RoundRecord, SeatRecord
+from arena.records.summary import summarise
+from arena.text import encoding_of, printable, spreadsheet_cell
+
+FORMAT = 1
+LINE_LIMIT = 4_000_000
+MOST_ROUNDS = 16
+"""Each round adds at least 26 to the four totals, so sixteen bring one of them to 100."""
+CSV_HEADER = "game,seat,name,score,place,rounds,charged,moons,faults,forfeits,ms_per_move,rated,stage,set,finished"
+
+_T = TypeVar("_T")
+
+
+def to_json(game: Game) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        **game.heading._asdict(),
+        "finished": game.finished,
+        "players": game.players,
+        "scores": list(game.scores),
+        "places": list(game.places),
+        "faults": [fault._asdict() for fault in game.faults],
+        "forfeits": [forfeit._asdict() for forfeit in game.forfeits],
+        "seats": [dict(zip(SeatRecord._fields[1:], seat[1:], strict=True)) for seat in game.seats],
+        "rounds": [
+            {
+                "hands": [spell(record.hand(seat)) for seat in range(4)],
+                "plays": spell(record.plays),
+                "points": list(record.points),
+                "micros": list(record.micros),
+            }
+            for record in game.rounds
+        ],
+    }
+
+
+def to_line(game: Game, **further: object) -> str:
+    return json.dumps(to_json(game) | further, separators=(",", ":"))
+
+
+def to_rows(game: Game) -> Iterator[list[object]]:
+    """A row for each seat, under `CSV_HEADER`."""
+    heading = game.heading
+    for seat, (name, own) in enumerate(zip(game.players, summarise(game), strict=True)):
+        row = [game.id, seat, name, own.score, own.place, len(game.rounds), own.charged, own.moons, own.faults]
+        row += [own.forfeits, round(own.micros / 1000 / max(own.moves, 1), 3)]
+        row += [int(heading.rated), heading.stage, heading.set, game.finished]
+        yield [spreadsheet_cell(value) for value in row]
+
+
+def read_export(path: Path) -> Iterator[tuple[Game, dict[str, Any]]]:
+    """Each game of an export, with the whole object that it came from."""
+    with path.open("rb") as file:
+        encoding = encoding_of(file.read(4))
+    with path.open(encoding=encoding, errors="replace") as file:
+        for number, line in enumerate(iter(lambda: file.readline(LINE_LIMIT + 1), ""), 1):
+            if len(line) > LINE_LIMIT:
+                raise ArenaError(f"{path}, line {number}: longer than {LINE_LIMIT:,} characters, so not an export")
+            if line.strip():
+                if line.strip() == "{":  # one game, indented by an editor or by jq
+                    line += file.read(LINE_LIMIT)
+                try:
+                    yield from_line(line)
+                except ArenaError as error:
+                    raise type(error)(f"{path}, line {number}: {error}") from None
+
+
+def from_line(line: str) -> tuple[Game, dict[str, Any]]:
+    try:
+        data = json.loads(line)
+    except (ValueError, RecursionError):
+        raise CheckError("this is not JSON; use the output of `arena export`, a game on each line") from None
+    if not isinstance(data, dict) or type(data.get("format")) is not int:
+        raise CheckError("this is not an exported game; use the output of `arena export`")
+    if data["format"] != FORMAT:
+        raise ArenaError(f"this game is in format {data['format']}, from a newer release; upgrade card-arena")
+    return _game(_Object(data, f"game {printable(str(data.get('id')), 20)}")), data
+
+
+class _Object:
+    """A JSON object whose values come out only with the type and range asked for."""
+
+    def __init__(self, data: object, where: str) -> None:
+        self._data = data if isinstance(data, dict) else {}
+        self._where = where
+
+    def _wrong(self, key: str, wanted: str) -> CheckError:
+        return CheckError(f"{self._where}: '{key}' must be {wanted}; export the game again")
+
+    def number(self, key: str, least: int = 0, most: int = 2**31 - 1) -> int:
+        value = self._data.get(key)
+        if type(value) is not int or not least <= value <= most:
+            raise self._wrong(key, f"a whole number from {least} to {most}")
+        return value
+
+    def flag(self, key: str) -> bool:
+        if not isinstance(value := self._data.get(key), bool):
+            raise self._wrong(key, "true or false")
+        return value
+
+    def text(self, key: str) -> str:
+        if not _is_text(value := self._data.get(key)):
+            raise self._wrong(key, "a short line of text")
+        return str(value)
+
+    def optional_text(self, key: str) -> str | None:
+        return None if self._data.get(key) is None else self.text(key)
+
+    def choice(self, key: str, choices: list[_T]) -> _T:
+        if (value := self._data.get(key)) not in choices:
+            raise self._wrong(key, f"one of {', '.join(map(str, choices))}")
+        return choices[choices.index(value)]
+
+    def items(self, key: str, least: int, most: int) -> list[Any]:
+        value = self._data.get(key)
+        if not isinstance(value, list) or not least <= len(value) <= most:
+            raise self._wrong(key, f"a list of {least}" + (f" to {most}" if most > least else ""))
+        return value
+
+    def objects(self, key: str, least: int, most: int) -> list["_Object"]:
+        return [_Object(item, f"{self._where}, {key}[{at}]") for at, item in enumerate(self.items(key, least, most))]
+
+    def numbers(self, key: str, count: int) -> tuple[int, ...]:
+        values = self.items(key, count, count)
+        if not all(type(value) is int and 0 <= value < 2**32 for value in values):
+            raise self._wrong(key, f"{count} whole numbers")
+        return tuple(values)
+
+    def cards(self, key: str, count: int) -> bytes:
+        try:
+            return bytes(NUMBERS[card] for card in self.items(key, count, count))
+        except (KeyError, TypeError):
+            raise self._wrong(key, f"{count} cards, spelled like Td") from None
+
+    def each(self, key: str, least: int, most: int) -> list["_Object"]:
+        """Each item of a list, wrapped so that it can be asked for under the list's key."""
+        return [_Object({key: item}, self._where) for item in self.items(key, least, most)]
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and len(value) <= 64 and value.isprintable()
+
+
+def _game(data: _Object) -> Game:
+    rounds = [
+        RoundRecord(
+            b"".join(hand.cards("hands", 13) for hand in record.each("hands", 4, 4)),
+            record.cards("plays", 52),
+            record.numbers("micros", 52),
+            record.numbers("points", 4),
+        )
+        for record in data.objects("rounds", 1, MOST_ROUNDS)
+    ]
+
+    def position(event: _Object) -> tuple[int, int, int]:
+        return event.number("seat", 0, 3), event.number("round", 1, len(rounds)), event.number("trick", 1, 13)
+
+    seats = [
+        SeatRecord(
+            name.text("players"),
+            seat.number("seed"),
+            seat.number("ms"),
+            seat.number("bank"),
+            seat.number("first_turn", 1, 2**62),
+            seat.number("turns"),
+            [(pair[0], pair[1]) for item in seat.each("overtime", 0, 208) if (pair := item.numbers("overtime", 2))],
+        )
+        for name, seat in zip(data.each("players", 4, 4), data.objects("seats", 4, 4), strict=True)
+    ]
+    faults = [
+        Fault(
+            *position(fault),
+            fault.number("turn", 1, 2**62),
+            fault.choice("kind", ["timeout", "illegal"]),
+            fault.choice("played", list(NAMES)),
+            fault.choice("rule", [None, *RULES]),
+            fault.optional_text("sent"),
+        )
+        for fault in data.objects("faults", 0, 12)
+    ]
+    forfeits = [
+        Forfeit(*position(forfeit), forfeit.choice("reason", list(FORFEIT_REASONS)))
+        for forfeit in data.objects("forfeits", 0, 4)
+    ]
+    heading = Heading(
+        data.number("id"),
+        data.number("run"),
+        data.text("deal"),
+        data.number("set"),
+        data.flag("rated"),
+        data.number("stage"),
+    )
+    scores, places = data.numbers("scores", 4), data.numbers("places", 4)
+    return Game(heading, seats, rounds, faults, forfeits, scores, places, data.text("finished"))

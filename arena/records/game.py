@@ -1,0 +1,129 @@
+"""The record of a finished game: enough to check it, to score it, and to say again what each seat was told.
+
+Rounds and tricks count from 1, seats from 0.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from arena.hearts.rules import RULES, Round
+
+FAULTS_ALLOWED = 3
+FORFEIT_REASONS = {
+    "faults": "made a third fault",
+    "quit": "left the game",
+    "dropped": "lost its connection",
+    "expelled": "was disconnected for flooding or not reading",
+    "crash": "crashed or ended",
+    "limit": "passed a limit on memory, processes or CPU",
+}
+
+
+def timestamp() -> str:
+    """Now, in UTC, as 2026-01-31T20:15:00Z."""
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+
+class Heading(NamedTuple):
+    """Where a game belongs. All of it is known before the first card."""
+
+    id: int
+    run: int
+    """The server start, match or contest whose secret dealt it."""
+    deal: str
+    """The label that its deals were drawn under."""
+    set: int
+    """The id of the first game that had these deals. The games of a set are one sample."""
+    rated: bool = False
+    stage: int = 1
+
+
+class SeatRecord(NamedTuple):
+    name: str
+    seed: int
+    ms: int
+    bank: int
+    first_turn: int
+    turns: int
+    """How many prompts it was sent."""
+    overtime: Sequence[tuple[int, int]] = ()
+    """Each turn that drew on the bank, with the milliseconds drawn."""
+
+
+class RoundRecord(NamedTuple):
+    deal: bytes
+    """Thirteen card numbers for each seat in turn, in dealt order."""
+    plays: bytes
+    micros: Sequence[int]
+    """The time taken for each play."""
+    points: Sequence[int]
+
+    def hand(self, seat: int) -> bytes:
+        return self.deal[13 * seat : 13 * seat + 13]
+
+    @property
+    def moon(self) -> int | None:
+        return self.points.index(0) if sum(self.points) == 78 and 0 in self.points else None
+
+    def tricks(self) -> Iterator[tuple[list[int], int, int, int]]:
+        """Each trick as `Round.play` gives it: cards in seat order, leader, winner and points."""
+        return filter(None, map(Round(self.deal).play, self.plays))
+
+
+class Fault(NamedTuple):
+    seat: int
+    round: int
+    trick: int
+    turn: int
+    kind: str
+    played: str
+    rule: str | None = None
+    sent: str | None = None
+    """The word that was refused. It may name a card that the seat still holds."""
+
+    @property
+    def reason(self) -> str:
+        if self.rule is None:
+            return "no answer in time"
+        return RULES[self.rule] if self.sent is None else f"sent '{self.sent}', but {RULES[self.rule]}"
+
+    def __str__(self) -> str:
+        return f"round {self.round}, trick {self.trick}: {self.reason}; the dealer played {self.played}"
+
+
+class Forfeit(NamedTuple):
+    """`round` and `trick` are those of the first card that the seat did not get to choose, or of its last fault."""
+
+    seat: int
+    round: int
+    trick: int
+    reason: str
+
+    def __str__(self) -> str:
+        return f"round {self.round}, trick {self.trick}: {FORFEIT_REASONS[self.reason]}, and forfeited"
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    heading: Heading
+    seats: Sequence[SeatRecord]
+    rounds: Sequence[RoundRecord]
+    faults: Sequence[Fault]
+    forfeits: Sequence[Forfeit]
+    scores: Sequence[int]
+    places: Sequence[int]
+    finished: str
+
+    @property
+    def id(self) -> int:
+        return self.heading.id
+
+    @property
+    def players(self) -> list[str]:
+        return [seat.name for seat in self.seats]
+
+    def ends_seat(self, fault: Fault) -> bool:
+        """Whether this fault forfeited the game."""
+        return any(forfeit[:3] == fault[:3] for forfeit in self.forfeits)

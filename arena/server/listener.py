@@ -1,0 +1,147 @@
+"""Accepting connections, turning away those past a limit, and shaking hands in TLS."""
+
+import socket
+import ssl
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+import trio
+
+from arena.protocol import notices
+from arena.server.door import HELLO_SECONDS
+from arena.server.log import Log
+from arena.server.sockets import PER_ADDRESS, is_loopback
+from arena.table.hub import Hub
+from arena.table.link import Link
+
+BATCH = 32
+"""How many are accepted before the tables get a turn."""
+MOST_REFUSED = 8
+"""How many refused connections are held open at once, so that their `BYE` is not lost in a reset."""
+_TLS_HANDSHAKE = b"\x16"
+
+
+class Listener:
+    def __init__(
+        self,
+        hub: Hub,
+        sock: socket.socket,
+        tls: ssl.SSLContext | None,
+        capacity: int,
+        log: Log,
+        on_link: Callable[[Link, str], None],
+    ) -> None:
+        self.links: set[Link] = set()
+        self.wake_at = 0.0
+        self._hub, self._socket, self._tls, self._capacity = hub, sock, tls, capacity
+        self._log, self._on_link = log, on_link
+        self._by_host: Counter[str] = Counter()
+        self._count = 0
+        self._watching = False
+        sock.setblocking(False)
+        self.wake(0)
+
+    def stop(self) -> None:
+        self._hub.remove_sleeper(self)
+        if self._watching:
+            self._watching = False
+            self._hub.unwatch(self._socket.fileno())
+
+    def wake(self, now: float) -> None:
+        self._hub.remove_sleeper(self)
+        self._watching = True
+        self._hub.watch(self._socket.fileno(), self._accept)
+
+    def _accept(self) -> None:
+        for _ in range(BATCH):
+            try:
+                sock, (host, *_) = self._socket.accept()
+            except BlockingIOError:
+                return
+            except ConnectionError:  # it gave up while it was queued
+                continue
+            except OSError as error:
+                self._log(f"cannot accept a connection: {error.strerror}; trying again in a second")
+                self.stop()
+                self.wake_at = self._hub.now() + 1
+                self._hub.add_sleeper(self)
+                return
+            with suppress(OSError):
+                sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            self._admit(sock, host)
+
+    def _admit(self, sock: socket.socket, host: str) -> None:
+        self._count += 1
+        self._by_host[host] += 1
+        refusal = None
+        if self._count > self._capacity:
+            refusal = "busy", f"this server holds {self._capacity} connections at most; try again later"
+        elif self._by_host[host] > PER_ADDRESS and not is_loopback(host):
+            refusal = "busy", f"one address may hold {PER_ADDRESS} connections at most; close some"
+        hurried = bool(refusal) and (
+            self._count > self._capacity + MOST_REFUSED or self._by_host[host] > PER_ADDRESS + MOST_REFUSED
+        )
+        if self._tls and not hurried:
+            self._hub.spawn(partial(self._shake_hands, self._tls, sock, host, refusal))
+        else:
+            link = self._open(sock, host, refusal)
+            if hurried:
+                link.poll()
+                link.abort()
+
+    def _open(self, sock: socket.socket, host: str, refusal: tuple[str, str] | None) -> Link:
+        link = Link(self._hub, sock)
+        self.links.add(link)
+        link.on_closed = partial(self._release, host, link)
+        if refusal:
+            self._log(f"{host} was turned away: {refusal[1]}")
+            link.send((notices.GREETING + notices.bye(*refusal)).encode())
+            link.close()
+        else:
+            self._on_link(link, host)
+        return link
+
+    def _release(self, host: str, link: Link | None = None) -> None:
+        if link:
+            self.links.remove(link)
+        self._count -= 1
+        self._by_host[host] -= 1
+        if not self._by_host[host]:
+            del self._by_host[host]
+
+    async def _shake_hands(
+        self, context: ssl.SSLContext, sock: socket.socket, host: str, refusal: tuple[str, str] | None
+    ) -> None:
+        deadline = trio.current_time() + (1 if refusal else HELLO_SECONDS)
+        opened = False
+        try:
+            sock.setblocking(False)
+            with trio.move_on_at(deadline) as silence:
+                await trio.lowlevel.wait_readable(sock)
+            if silence.cancelled_caught or sock.recv(1, socket.MSG_PEEK) != _TLS_HANDSHAKE:
+                refusal = "tls", "this server speaks only TLS; connect with --tls, or with --trust and its certificate"
+            else:
+                sock = secure = context.wrap_socket(sock, server_side=True, do_handshake_on_connect=False)
+                with trio.fail_at(deadline):
+                    await _handshake(secure)
+            opened = True
+            self._open(sock, host, refusal)
+        except (OSError, trio.TooSlowError) as error:
+            self._log(f"{host} did not finish the TLS handshake ({getattr(error, 'reason', None) or 'it went quiet'})")
+        finally:
+            if not opened:
+                sock.close()
+                self._release(host)
+
+
+async def _handshake(sock: ssl.SSLSocket) -> None:
+    while True:
+        try:
+            return sock.do_handshake()
+        except ssl.SSLWantReadError:
+            await trio.lowlevel.wait_readable(sock)
+        except ssl.SSLWantWriteError:
+            await trio.lowlevel.wait_writable(sock)

@@ -1,0 +1,61 @@
+"""Every session that is here or may come back, by its resume key."""
+
+from collections import Counter, OrderedDict
+from collections.abc import Iterator
+from math import inf
+
+from arena.protocol.requests import PeerError
+from arena.server.session import Session
+from arena.table.hub import Hub
+
+RESUME_SECONDS = 60.0
+MOST_ABSENT = 20_000
+"""Beyond this many places kept for bots that have left or dropped, the oldest goes early."""
+
+
+class Register:
+    def __init__(self, hub: Hub) -> None:
+        self.wake_at = inf
+        self.active: set[Session] = set()
+        """Those that are connected or hold a seat."""
+        self.active_by_host: Counter[str] = Counter()
+        self._hub = hub
+        self._by_key: dict[str, Session] = {}
+        self._absent: OrderedDict[Session, float] = OrderedDict()
+
+    def __iter__(self) -> Iterator[Session]:
+        return iter(list(self._by_key.values()))
+
+    def find(self, name: str, key: str) -> Session:
+        session = self._by_key.get(key)
+        if session is None or not session.resumable or session.name.lower() != name.lower():
+            text = "no place is kept for that name and key: a key lasts a minute after END; say HELLO without resume="
+            raise PeerError("resume", text)
+        return session
+
+    def update(self, session: Session) -> None:
+        active = session.peer is not None or session.table is not None
+        if active != (session in self.active):
+            self.active ^= {session}
+            self.active_by_host[session.host] += 1 if active else -1
+            if not self.active_by_host[session.host]:
+                del self.active_by_host[session.host]
+        if active:
+            self._by_key[session.key] = session
+            self._absent.pop(session, None)
+        elif not session.resumable:
+            self._by_key.pop(session.key, None)
+            self._absent.pop(session, None)
+        elif session not in self._absent:
+            self._absent[session] = self._hub.now() + RESUME_SECONDS
+            self._hub.add_sleeper(self)
+            self.wake(self._hub.now())
+
+    def wake(self, now: float) -> None:
+        while self._absent:
+            session, self.wake_at = next(iter(self._absent.items()))
+            if self.wake_at > now and len(self._absent) <= MOST_ABSENT:
+                return
+            session.resumable = False
+            self.update(session)
+        self._hub.remove_sleeper(self)

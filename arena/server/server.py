@@ -1,0 +1,89 @@
+"""Putting a server together, and taking it down in good order."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+import trio
+
+from arena.client.connection import Endpoint
+from arena.hearts.deals import new_secret
+from arena.launch.system import raise_descriptor_limit
+from arena.server.belote import BeloteDesk
+from arena.server.door import Door
+from arena.server.hall import Hall
+from arena.server.listener import Listener
+from arena.server.log import Log
+from arena.server.settings import Settings
+from arena.server.sockets import is_loopback, listen, tls_context
+from arena.store import roster
+from arena.store.database import BUSY_SECONDS, Database, sole_writer
+from arena.store.runs import start_run
+from arena.table.hub import TICK, open_hub
+
+MOST_BOTS = 50_000
+
+
+@dataclass(frozen=True)
+class Server:
+    endpoint: Endpoint
+    settings: Settings
+    hall: Hall
+    capacity: int
+    """How many bots it can hold."""
+    spare_descriptors: int
+    """How many more connections the process can afford, for a viewer."""
+
+
+@asynccontextmanager
+async def open_server(settings: Settings, log: Log) -> AsyncIterator[Server]:
+    tls = tls_context(settings.certificate, settings.key)
+    descriptors = raise_descriptor_limit(MOST_BOTS + 1000)
+    reserve = max(32, min(descriptors // 4, 1000))
+    capacity = max(4, descriptors - reserve)
+    with (
+        listen(settings.host, settings.port) as sock,
+        sole_writer(settings.db) as writer,
+        Database(settings.db) as reader,
+    ):
+        reader.query("PRAGMA busy_timeout = 50")  # it is read on the event loop
+        clock = {"move_ms": settings.move_ms, "bank_ms": settings.bank_ms}
+        run = start_run(writer, "serve", new_secret(settings.seed), clock)
+        host, port, *_ = sock.getsockname()
+        endpoint = Endpoint(host, port, tls is not None)
+        log(f"room for {capacity:,} bots; games go to {settings.db}")
+        if not is_loopback(endpoint.host) and not roster.in_force(reader):
+            log("warning: with no roster, anyone who can reach this port can play under any name; see `arena roster`")
+        async with open_hub() as hub:
+            hall = Hall(hub, settings, writer, reader, run, capacity, log)
+            door = Door(hub, hall, BeloteDesk(hub, lambda: bool(hall.tables.live)), log, settings.log_wire)
+            listener = Listener(hub, sock, tls, capacity, log, door.greet)
+            try:
+                yield Server(endpoint, settings, hall, capacity, max(0, reserve - 32))
+                await _close(listener, door, log)
+            finally:
+                listener.stop()
+                for link in list(listener.links):
+                    link.abort()
+
+
+async def _close(listener: Listener, door: Door, log: Log) -> None:
+    """Store and announce the games that are over. Those in play are abandoned, and leave no record."""
+    listener.stop()
+    tables = door.hall.tables
+    tables.closing = True
+    with trio.move_on_after(BUSY_SECONDS + 1):
+        while tables.recorder.waiting:
+            await trio.sleep(TICK)
+    if tables.live:
+        log(f"stopping; games that had not ended, and are not kept: {len(tables.live)}")
+    for table in tables.live.values():
+        table.abandon()
+    goodbye = "shutdown", "the server is stopping"
+    for session in door.hall.register:
+        session.part(*goodbye)
+    for peer in [*(caller.peer for caller in door.callers), *door.belote.peers]:
+        peer.goodbye(*goodbye)
+    with trio.move_on_after(0.5):
+        while listener.links:
+            await trio.sleep(TICK)

@@ -1,0 +1,30 @@
+"""What an organiser chooses about a server."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.protocol.lines import DEFAULT_PORT
+from arena.table.table import Clock
+
+LONGEST_MS = 600_000
+"""The most that `ms=` in `HELLO` can ask for."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    db: Path
+    host: str = "127.0.0.1"
+    port: int = DEFAULT_PORT
+    seed: str | None = None
+    move_ms: int = 2000
+    bank_ms: int = 5000
+    fill_after: float = 3.0
+    certificate: Path | None = None
+    key: Path | None = None
+    log_wire: bool = False
+
+    def clock(self, asked_ms: int | None = None) -> Clock:
+        """The server's clock, or a longer one for a seat that asked. Asking for 0 is asking for the longest."""
+        if asked_ms is None or not self.move_ms:
+            return Clock(self.move_ms, self.bank_ms)
+        return Clock(max(self.move_ms, min(asked_ms or LONGEST_MS, LONGEST_MS)), self.bank_ms)

@@ -1,0 +1,145 @@
+"""Opening a database: telling ours from anyone else's, migrating it, and putting SQLite's errors into words."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from arena.errors import ArenaError
+
+APPLICATION_ID = 0x43415244  # "CARD"
+BUSY_SECONDS = 2.0
+
+MIGRATIONS = (
+    """
+    CREATE TABLE runs (
+        id INTEGER PRIMARY KEY, kind TEXT NOT NULL, started TEXT NOT NULL, secret BLOB NOT NULL,
+        settings TEXT NOT NULL, outcome TEXT);
+    CREATE TABLE players (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE);
+    CREATE TABLE games (id INTEGER PRIMARY KEY, details TEXT NOT NULL, moves BLOB NOT NULL);
+    CREATE TABLE summaries (arrival INTEGER PRIMARY KEY, summary BLOB NOT NULL);
+    CREATE TABLE roster (name TEXT PRIMARY KEY COLLATE NOCASE, digest BLOB)
+    """,
+)
+"""Entry n takes a database from version n to n + 1. Released entries never change."""
+
+_CURES = {
+    "SQLITE_BUSY": "it is locked by another program; close that program, or choose another --db",
+    "SQLITE_LOCKED": "it is locked by another program; close that program, or choose another --db",
+    "SQLITE_NOTADB": "it is not a Card Arena database; choose another --db",
+    "SQLITE_CORRUPT": "it is damaged; restore a copy, or try the .recover command of sqlite3",
+    "SQLITE_FULL": "the disk is full; free some space",
+    "SQLITE_IOERR": "the disk refused a write or a read; free some space, or check the disk",
+    "SQLITE_READONLY": "it cannot be written; check its permissions and its folder's, or choose another --db",
+    "SQLITE_CANTOPEN": "it cannot be opened; check that its folder exists and is writable, or choose another --db",
+}
+
+
+class StoreError(ArenaError):
+    """The database cannot be used just now."""
+
+
+class Database:
+    """One connection. It may pass between threads, but only one may use it at a time."""
+
+    def __init__(self, path: Path, mode: Literal["read", "write"] = "read") -> None:
+        self.path = path
+        if mode == "read" and not path.is_file():
+            raise StoreError(f"there is no database at {path}; name one with --db")
+        with self.translated():
+            try:
+                self._open("mode=rw" if mode == "read" else "mode=rwc", mode)
+            except sqlite3.OperationalError as error:
+                # A WAL database cannot be read where its side files cannot be made, unless declared unchanging.
+                read_only = error.sqlite_errorname.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN"))
+                if mode == "write" or not read_only or Path(f"{path}-wal").exists():
+                    raise
+                self._open("immutable=1", mode)
+
+    def _open(self, options: str, mode: str) -> None:
+        uri = f"{self.path.absolute().as_uri()}?{options}"
+        self.sql = sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+        try:
+            version = self._version(may_be_new=mode == "write")
+            if mode == "write":
+                # With NORMAL a commit outlives the process but not a power cut, and costs no wait for the disk.
+                self.sql.execute("PRAGMA journal_mode = WAL")
+                self.sql.execute("PRAGMA synchronous = NORMAL")
+            if mode == "write" or version < len(MIGRATIONS):
+                self._migrate()
+            if mode == "read":
+                self.sql.execute("PRAGMA query_only = ON")
+        except BaseException:
+            self.sql.close()
+            raise
+
+    def _version(self, may_be_new: bool) -> int:
+        application, version, tables = self.sql.execute(
+            "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+        if (application, version, tables) == (0, 0, 0):
+            if not may_be_new:
+                raise StoreError(f"{self.path} is empty; play a game into it first, or name another with --db")
+        elif application != APPLICATION_ID:
+            raise StoreError(f"cannot use {self.path}: {_CURES['SQLITE_NOTADB']}")
+        elif version > len(MIGRATIONS):
+            raise StoreError(f"{self.path} is from a newer release (format {version}); upgrade card-arena to open it")
+        return int(version)
+
+    def _migrate(self) -> None:
+        with self.transaction():
+            for script in MIGRATIONS[self._version(may_be_new=True) :]:
+                for statement in script.split(";"):
+                    self.sql.execute(statement)
+            self.sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            self.sql.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    @contextmanager
+    def translated(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+            raise StoreError(f"cannot use {self.path}: {_CURES.get(kind, error)}") from None
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with self.translated():
+            self.sql.execute("BEGIN IMMEDIATE")
+            try:
+                yield self.sql
+                self.sql.execute("COMMIT")
+            finally:
+                if self.sql.in_transaction:
+                    self.sql.execute("ROLLBACK")
+
+    def query(self, statement: str, *values: object) -> list[Any]:
+        with self.translated():
+            return self.sql.execute(statement, values).fetchall()
+
+    def close(self) -> None:
+        self.sql.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+
+@contextmanager
+def sole_writer(path: Path) -> Iterator[Database]:
+    """The database, for the one server, match or contest that may add games to it. The claim dies with the process."""
+    from filelock import FileLock, Timeout
+
+    with Database(path, "write") as database:
+        lock = FileLock(f"{path.resolve()}.lock", blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise StoreError(f"another arena is writing {path}; stop it first, or choose another --db") from None
+        try:
+            yield database
+        finally:
+            lock.release()

@@ -1,0 +1,120 @@
+"""The one trio task that drives every link and every clock.
+
+The cost of a card is set by how often it passes through trio's scheduler. So tables are state machines, and the hub
+calls them: a card is one `epoll_wait`, one `recv` and one `send`, with no task switch and no cancel scope.
+"""
+
+import select
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from time import perf_counter
+from typing import Protocol
+
+import trio
+
+TICK = 0.01
+"""Seconds between two looks at the sleepers: the grain of every clock."""
+SLICE = 0.002
+"""The longest that the hub keeps other trio tasks waiting, give or take one batch of ready links."""
+
+
+class Sleeper(Protocol):
+    wake_at: float
+
+    def wake(self, now: float) -> None: ...
+
+
+class Hub:
+    """Watches each descriptor with a trio task, which works on every system."""
+
+    def __init__(self, nursery: trio.Nursery) -> None:
+        self.now = trio.lowlevel.current_clock().current_time
+        self._nursery = nursery
+        self._sleepers: dict[Sleeper, None] = {}
+        self._has_sleepers = trio.Event()
+        self._watchers: dict[int, trio.CancelScope] = {}
+        self._give_way = False
+        nursery.start_soon(self._tick)
+
+    def spawn(self, task: Callable[[], Awaitable[None]]) -> None:
+        self._nursery.start_soon(task)
+        self.give_way()
+
+    def give_way(self) -> None:
+        """Let other trio tasks run as soon as the links that are ready have been served."""
+        self._give_way = True
+
+    def add_sleeper(self, sleeper: Sleeper) -> None:
+        """Call `wake` at each tick that finds `wake_at` passed. The sleeper moves `wake_at` as it likes, for free."""
+        self._sleepers[sleeper] = None
+        self._has_sleepers.set()
+
+    def remove_sleeper(self, sleeper: Sleeper) -> None:
+        self._sleepers.pop(sleeper, None)
+
+    def watch(self, descriptor: int, on_readable: Callable[[], None]) -> None:
+        scope = self._watchers[descriptor] = trio.CancelScope()
+
+        async def watcher() -> None:
+            with scope:
+                while True:
+                    await trio.lowlevel.wait_readable(descriptor)
+                    if not scope.cancel_called:
+                        on_readable()
+
+        self._nursery.start_soon(watcher)
+
+    def unwatch(self, descriptor: int) -> None:
+        self._watchers.pop(descriptor).cancel()
+
+    async def _tick(self) -> None:
+        while True:
+            if not self._sleepers:
+                self._has_sleepers = trio.Event()
+                await self._has_sleepers.wait()
+            await trio.sleep(TICK)
+            now = self.now()
+            for sleeper in [sleeper for sleeper in self._sleepers if sleeper.wake_at <= now]:
+                if sleeper.wake_at <= now and sleeper in self._sleepers:
+                    sleeper.wake(now)
+
+
+class _EpollHub(Hub):
+    """Watches all descriptors with one epoll set, which is itself what trio waits on."""
+
+    def __init__(self, nursery: trio.Nursery) -> None:
+        super().__init__(nursery)
+        self._epoll = select.epoll()
+        self._readers: dict[int, Callable[[], None]] = {}
+        nursery.start_soon(self._pump)
+
+    def watch(self, descriptor: int, on_readable: Callable[[], None]) -> None:
+        self._epoll.register(descriptor, select.EPOLLIN)
+        self._readers[descriptor] = on_readable
+
+    def unwatch(self, descriptor: int) -> None:
+        del self._readers[descriptor]
+        if not self._epoll.closed:
+            self._epoll.unregister(descriptor)
+
+    async def _pump(self) -> None:
+        poll, reader_of = self._epoll.poll, self._readers.get
+        with self._epoll:
+            while True:
+                await trio.lowlevel.wait_readable(self._epoll.fileno())
+                self._give_way = False
+                until = perf_counter() + SLICE
+                # A quick bot answers within microseconds, so waiting here for a moment spares a pass through trio.
+                while ready := poll(0.001, 128):
+                    for descriptor, _ in ready:
+                        if reader := reader_of(descriptor):
+                            reader()
+                    if self._give_way or perf_counter() > until:
+                        break
+
+
+@asynccontextmanager
+async def open_hub() -> AsyncIterator[Hub]:
+    async with trio.open_nursery() as nursery:
+        yield (_EpollHub if hasattr(select, "epoll") else Hub)(nursery)
+        nursery.cancel_scope.cancel()

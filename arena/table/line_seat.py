@@ -1,0 +1,84 @@
+"""A seat whose bot is at the far end of a link: a TCP client, or a process that the arena started."""
+
+from arena.cards import NAMES
+from arena.protocol.requests import PeerError, Play, Quit, Request, redacted
+from arena.table.peer import Peer
+from arena.table.table import Clock, Seat
+from arena.text import printable
+
+_CARD_ENDINGS = {f"{name}\n".encode(): number for number, name in enumerate(NAMES)}
+
+
+class LineSeat(Seat):
+    def __init__(self, name: str, clock: Clock) -> None:
+        super().__init__(name, clock)
+        self.peer: Peer | None = None
+        self.quitting = False
+        """It has said `QUIT after=game`."""
+
+    def attach(self, peer: Peer) -> None:
+        self.peer, self.dropped_at = peer, None
+        peer.listener = self
+        peer.link.on_data = peer.receive if peer.tap else self._receive
+
+    def ask(self, prompt: str) -> None:
+        told, peer = self.told, self.peer
+        if self.delivered < len(told):
+            prompt = "".join(told[self.delivered :]) + prompt
+            self.delivered = len(told)
+        if peer:
+            peer.junk = peer.errors = 0
+            peer.send(prompt)
+
+    def flush(self) -> None:
+        if self.delivered < len(self.told):
+            if self.peer:
+                self.peer.send("".join(self.told[self.delivered :]))
+            self.delivered = len(self.told)
+
+    def poll(self) -> None:
+        if self.peer:
+            self.peer.link.poll()
+
+    def _receive(self, data: bytes) -> None:
+        """Nearly every read is exactly the awaited line in the usual spelling, which needs no parsing."""
+        table, peer = self.table, self.peer
+        assert peer is not None
+        card = _CARD_ENDINGS.get(data[-3:])
+        if (
+            card is not None
+            and table
+            and table.asked is self
+            and data[:-3] == b"PLAY %d " % self.turn
+            and peer.splitter.between_lines
+            and not peer.link.backlog
+        ):
+            table.answer(card, NAMES[card])
+        else:
+            peer.receive(data)
+
+    def request(self, request: Request) -> None:
+        if isinstance(request, Play):
+            if not self.table or self.table.asked is not self:
+                raise PeerError("turn", "no turn is open for you; wait for LEAD or FOLLOW, and answer it once, in time")
+            if request.turn != self.turn:
+                raise PeerError("turn", f"the open turn is {self.turn}; copy the number from the latest LEAD or FOLLOW")
+            self.table.answer(request.card, request.word)
+        elif not isinstance(request, Quit):
+            raise PeerError("syntax", f"{request.verb} is only for a connection's first line; answer prompts with PLAY")
+        elif not (request.after_game and self.table):
+            self.quit()
+        else:
+            self.quitting = True
+
+    def timed_out(self) -> None:
+        if self.peer and (partial := self.peer.splitter.partial):
+            shown = printable(redacted(partial.decode("utf-8", "replace")), 60)
+            self.peer.refuse(PeerError("syntax", f"'{shown}' has no end yet; finish each line with a newline"))
+
+    def quit(self) -> None:
+        """It has asked to leave now."""
+        raise NotImplementedError
+
+    def lost(self, why: str) -> None:
+        raise NotImplementedError

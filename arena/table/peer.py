@@ -1,0 +1,108 @@
+"""The client at the far end of a link: its bytes become requests, and its mistakes get their `ERROR` or `BYE`."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from arena.protocol import notices, requests
+from arena.protocol.lines import CLIENT_LINE_LIMIT, LineSplitter
+from arena.protocol.requests import PeerError, Request
+from arena.table.hub import Hub
+from arena.table.link import Link
+
+SYNTAX_ERRORS = 3
+"""How many are answered between two prompts."""
+JUNK_LINES = 1000
+"""How many lines that are not accepted may come between two prompts. Each 100 bytes of them count as one more."""
+JUNK_FORGIVEN = 100
+"""Lines a second."""
+BACKLOG_LIMIT = 1 << 16
+
+Tap = Callable[[str, str], None]
+"""Gets each line with its direction: "<" from the client, ">" to it."""
+
+
+class Listener(Protocol):
+    def request(self, request: Request) -> None:
+        """Act on a message, or raise `PeerError` to refuse it."""
+
+    def lost(self, why: str) -> None:
+        """The input ended ("dropped"), or the peer was sent away ("expelled")."""
+
+
+class Peer:
+    def __init__(self, hub: Hub, link: Link, listener: Listener, tap: Tap | None = None) -> None:
+        self.link, self.listener, self.tap = link, listener, tap
+        self.splitter = LineSplitter(CLIENT_LINE_LIMIT)
+        self.junk = self.errors = 0.0
+        """Both are set to zero by each prompt."""
+        self.last_error: str | None = None
+        self._hub = hub
+        self._junk_at = 0.0
+        self._reading, self._parted = True, False
+        self._unread = b""
+        link.on_data = self.receive
+
+    def send(self, lines: str) -> None:
+        if self.tap:
+            for line in lines.splitlines():
+                self.tap(">", requests.redacted(line))
+        self.link.send(lines.encode())
+
+    def goodbye(self, code: str, text: str = "") -> None:
+        if not self._parted:
+            self._reading, self._parted = False, True
+            self.send(notices.bye(code, text))
+            self.link.close()
+
+    def detach(self) -> bytes:
+        """Stop reading the link, and return the bytes that followed the line being handled."""
+        self._reading = False
+        return self._unread
+
+    def expel_if_deaf(self) -> None:
+        if self._reading and len(self.link.backlog) > BACKLOG_LIMIT:
+            self._expel("slow", f"{BACKLOG_LIMIT} bytes are waiting for you; read every line, not only when you play")
+
+    def receive(self, data: bytes) -> None:
+        if not data and self._reading:
+            self.listener.lost("dropped")
+        while data and self._reading:
+            piece, newline, data = data.partition(b"\n")
+            self._unread = data
+            lines = self.splitter.feed(piece + newline)
+            for line in lines:
+                self._handle(line)
+            if not lines and not self.splitter.partial:  # more of a line that is already too long
+                self._count_junk(len(piece))
+        self.expel_if_deaf()
+
+    def _handle(self, line: bytes | None) -> None:
+        if self.tap and line is not None:
+            self.tap("<", requests.redacted(line.decode("utf-8", "replace")))
+        try:
+            if request := requests.parse(line):
+                self.listener.request(request)
+                return
+        except PeerError as error:
+            self.refuse(error)
+        self._count_junk(CLIENT_LINE_LIMIT if line is None else len(line))
+
+    def refuse(self, error: PeerError) -> None:
+        self.errors += error.code == "syntax"
+        if error.code != "syntax" or self.errors <= SYNTAX_ERRORS:
+            self.last_error = error.text
+            self.send(notices.error(error.code, error.text))
+
+    def _count_junk(self, size: int) -> None:
+        now = self._hub.now()
+        self.junk = max(0.0, self.junk - (now - self._junk_at) * JUNK_FORGIVEN) + 1 + size / 100
+        self._junk_at = now
+        if self.junk > JUNK_LINES:
+            self._expel(
+                "flood", "too much that is no message; answer each prompt with one PLAY line, ended by a newline"
+            )
+
+    def _expel(self, code: str, text: str) -> None:
+        self.last_error = text
+        self.goodbye(code, text)
+        self.listener.lost("expelled")

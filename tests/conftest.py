@@ -1,0 +1,37 @@
+import os
+import tempfile
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support import Server  # noqa: E402
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Builds go to a folder of this run, shared by its workers, and not to the user's cache."""
+    base = tmp_path_factory.getbasetemp()
+    os.environ["ARENA_CACHE"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache")
+    os.environ.pop("ARENA_TOKEN", None)
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """`serve(*flags, web=False)` starts a server with a database of its own, and stops it after the test."""
+    with ExitStack() as stack:
+        yield lambda *flags, **options: stack.enter_context(Server(tempfile.mkdtemp(dir=tmp_path), *flags, **options))
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A server with default settings that many tests share. Use `against=` or a table name of your own."""
+    with Server(tmp_path_factory.mktemp("server")) as shared:
+        yield shared
