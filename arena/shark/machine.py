@@ -18,7 +18,7 @@ Ints: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
 Weights: TypeAlias = NDArray[np.float32]
 
-WIDTH = 32
+WIDTH = 64
 """The numbers in a vector, and so in a row of weights."""
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 

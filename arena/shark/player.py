@@ -7,9 +7,8 @@ from arena.shark.network import learned_weights
 from arena.shark.thinking import Opponents, Search
 
 _SLOWEST_SIMULATION = 50e-6
-"""Seconds, on a machine several times slower than usual. With this long for each, the clock needs no watching."""
-_SLICE = 200
-"""The simulations between two looks at the clock."""
+"""Seconds, on a machine several times slower than usual. Between two looks at the clock, it runs what would fit."""
+_SMALLEST_SLICE = 40
 _SHARE_OF_CLOCK = 0.25
 
 
@@ -42,12 +41,15 @@ class Shark(Player):
         search = Search(self._arena_view, self._opponents, self.random.getrandbits(62), self.ambition)
         if len({card for card, _ in search.options}) == 1:
             return search.race(0)
-        if time_left is None or time_left > self.simulations * _SLOWEST_SIMULATION:
+        if time_left is None:
             return search.race(self.simulations)
-        done = 0
+        deadline, done = started + time_left * _SHARE_OF_CLOCK, 0
         card = search.race(done)
-        while done < self.simulations and perf_counter() - started + 0.001 < time_left * _SHARE_OF_CLOCK:
-            done = min(done + _SLICE, self.simulations)
+        while done < self.simulations and not search.is_clear:
+            affordable = int((deadline - perf_counter()) / _SLOWEST_SIMULATION)
+            if affordable < _SMALLEST_SLICE:
+                break
+            done = min(done + affordable, self.simulations)
             card = search.race(done)
         return card
 

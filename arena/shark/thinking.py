@@ -74,6 +74,11 @@ class Search:
         """Each card with the policy that follows it. Of cards that are worth the same, only one is listed."""
         return [(_CARDS[code], plan) for code, plan in self._options.tolist()]
 
+    @property
+    def is_clear(self) -> bool:
+        """Whether the race is down to one option."""
+        return int(self._progress[search.LIVE]).bit_count() == 1
+
     def race(self, simulations: int) -> Card:
         """The best card, once this many simulations in all have been run or it is clear."""
         return _CARDS[int(self._options[self._simulate(True, simulations), search.CARD])]

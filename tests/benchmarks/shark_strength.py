@@ -6,6 +6,7 @@ python -m tests.benchmarks.shark_strength [--rounds N] [--deals LABEL] [BOT/OPPO
 import argparse
 import sys
 import time
+from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
@@ -21,6 +22,35 @@ TABLE = [
     "shark:medium/shark:easy",
     "shark/shark:medium",
 ]
+HEADING = (
+    "| bot | against three | its points | each other seat | margin | rounds | games won | ms a decision |\n"
+    "|---|---|---|---|---|---|---|---|"
+)
+
+
+class Estimate(NamedTuple):
+    mean: float
+    error: float
+    """Half the width of the 95% interval."""
+
+    def __str__(self):
+        return f"{self.mean:.2f} ± {self.error:.2f}"
+
+
+class Result(NamedTuple):
+    points: Estimate
+    others: Estimate
+    margin: Estimate
+    rounds: int
+    games: int
+    wins: float
+    mean_ms: float
+
+    def row(self, bot, opponent):
+        return (
+            f"| `{bot}` | `{opponent}` | {self.points} | {self.others} | {self.margin} | {self.rounds:,} "
+            f"| {self.wins / self.games:.0%} of {self.games:,} | {self.mean_ms:.{1 if self.mean_ms >= 1 else 3}f} |"
+        )
 
 
 def find(name):
@@ -43,42 +73,35 @@ def timed(bot, times):
     return type(bot.__name__, (bot,), {"lead": clocked(bot.lead), "follow": clocked(bot.follow)})
 
 
-def play_set(bot, opponent, label):
+def play_set(bot, opponent, label, start=(0, 0, 0, 0)):
     """Four games on the same deals: the rounds, the bot's points, each other seat's, and the games that it won."""
     rounds = own = others = wins = 0
     for seat in range(4):
-        scores = play_game([bot if at == seat else opponent for at in range(4)], label)
+        scores = play_game([bot if at == seat else opponent for at in range(4)], label, start=start)
         totals = np.sum(scores, axis=0)
         rounds += len(scores)
         own += totals[seat]
         others += (totals.sum() - totals[seat]) / 3
+        totals += start
         wins += (totals[seat] == totals.min()) / (totals == totals.min()).sum()
     return rounds, own, others, wins
 
 
 def per_round(points, rounds):
-    """A ratio with its 95% interval. Sets of games are independent, where rounds are not."""
+    """Sets of games are independent, where rounds are not, so the interval is that of a ratio over sets."""
     mean = points.sum() / rounds.sum()
     error = stats.sem(points - mean * rounds) / rounds.mean()
-    return f"{mean:.2f} ± {error * stats.t.ppf(0.975, len(rounds) - 1):.2f}"
+    return Estimate(mean, error * stats.t.ppf(0.975, len(rounds) - 1))
 
 
 def measure(bot, opponent, least_rounds, label):
-    """The cells of one row."""
     times, sets = [], []
     bot = timed(bot, times)
     while len(sets) < 2 or sum(played[0] for played in sets) < least_rounds:
         sets.append(play_set(bot, opponent, f"{label}/{len(sets)}"))
     rounds, own, others, wins = np.array(sets).T
-    return [
-        per_round(own, rounds),
-        f"{others.sum() / rounds.sum():.2f}",
-        per_round(others - own, rounds),
-        f"{rounds.sum():,.0f}",
-        f"{wins.sum() / len(sets) / 4:.0%} of {4 * len(sets)}",
-        f"{1000 * np.mean(times):.1f}",
-        f"{1000 * max(times):.0f}",
-    ]
+    estimates = (per_round(points, rounds) for points in (own, others, others - own))
+    return Result(*estimates, int(rounds.sum()), 4 * len(sets), wins.sum(), 1000 * np.mean(times))
 
 
 if __name__ == "__main__":
@@ -87,9 +110,7 @@ if __name__ == "__main__":
     parser.add_argument("--rounds", type=int, default=2000)
     parser.add_argument("--deals", default="table", help="names the deals; tune on any but the default")
     arguments = parser.parse_args()
-    print("| bot | against three | its points | each other seat | margin | rounds | games won | mean ms | most ms |")
-    print("|---" * 9 + "|")
+    print(HEADING)
     for pair in arguments.pairs:
         names = pair.split("/")
-        cells = measure(*map(find, names), arguments.rounds, arguments.deals)
-        print("|", " | ".join([*(f"`{name}`" for name in names), *cells]), "|", flush=True)
+        print(measure(*map(find, names), arguments.rounds, arguments.deals).row(*names), flush=True)

@@ -1,6 +1,6 @@
 """Train shark's two policies by self-play, and write `arena/shark/weights.npz`.
 
-    python -m tests.benchmarks.shark_train [--steps N] [--out FILE] [--resume FILE]
+    python -m tests.benchmarks.shark_train [--steps N] [--out FILE]
 
 At each of the learner's moves, every legal card is played out on the true deal, and the policy is pushed towards the
 cards that cost least (a policy gradient over all actions, with an entropy bonus). The opponents are the policies

@@ -6,10 +6,10 @@ from arena.hearts import deals, rules
 from arena.protocol import notices
 
 
-def play_game(bots, label, *, most_rounds=None, told=None, deal=None, ms=0):
+def play_game(bots, label, *, most_rounds=None, told=None, deal=None, ms=0, start=(0, 0, 0, 0)):
     """Play a game on the deals that `label` names, and return each round's scores.
 
-    `told` gathers each seat's lines. `deal` replaces the first round's deal.
+    `told` gathers each seat's lines. `deal` replaces the first round's deal. `start` is the totals so far.
     """
     secret = deals.new_secret("shark")
     drivers = [Driver(bot) for bot in bots]
@@ -21,7 +21,8 @@ def play_game(bots, label, *, most_rounds=None, told=None, deal=None, ms=0):
 
     for seat, seed in enumerate(deals.seeds(secret, label)):
         tell(seat, notices.game(seat, 1, "abcd", seed))
-    scores, totals, turns = [], [0, 0, 0, 0], [0, 0, 0, 0]
+        drivers[seat].view.totals = list(start)
+    scores, totals, turns = [], list(start), [0, 0, 0, 0]
     while not rules.game_is_over(totals) and len(scores) != most_rounds:
         cards = deal if deal and not scores else deals.deal(secret, label, len(scores) + 1)
         state = rules.Round(cards)

@@ -1,0 +1,81 @@
+"""What each part of shark is worth: the same deals against three `fox`es, with the part and without it.
+
+python -m tests.benchmarks.shark_parts [--sets N] [--simulations N] [--deals LABEL]
+"""
+
+import argparse
+from unittest.mock import patch
+
+import numpy as np
+from scipy import stats
+
+from arena.house import Fox
+from arena.shark import search
+from arena.shark.network import STEADY
+from arena.shark.thinking import Opponents, Search
+from tests.benchmarks.shark_strength import Estimate, find, play_set
+
+CLOSE_FINISH = (88, 80, 91, 85)
+
+
+class Unweighted(Search):
+    """Takes every deal that fits as equally likely, since no play is put down to any seat."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self._history[:-1, 3] = -1
+
+
+class Unambitious(Search):
+    def __init__(self, view, opponents, seed, ambition):
+        super().__init__(view, opponents, seed)
+
+
+class SteadyOnly(Search):
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self._progress[search.LIVE] = sum(1 << at for at, (_, plan) in enumerate(self.options) if plan == STEADY)
+
+
+def searching_with(kind):
+    return patch("arena.shark.player.Search", kind)
+
+
+def margins(bot, sets, label):
+    rounds, own, others, _ = np.array([play_set(bot, Fox, f"{label}/{number}") for number in range(sets)]).T
+    return (others - own) / rounds
+
+
+def close_wins(bot, sets, label):
+    return np.array([25 * play_set(bot, Fox, f"{label}/{number}", CLOSE_FINISH)[3] for number in range(sets)])
+
+
+def report(part, gains, unit):
+    gain = Estimate(gains.mean(), stats.sem(gains) * stats.t.ppf(0.975, len(gains) - 1))
+    print(f"| {part} | {gain} {unit} |", flush=True)
+
+
+def compare(sets, simulations, label):
+    bot = type("Quick", (find("shark"),), {"simulations": simulations})
+    whole = margins(bot, sets, label)
+    print("| part | gain |\n|---|---|")
+    report("searching at all", whole - margins(find("shark:easy"), sets, label), "points a round")
+    for part, without in {
+        "weighting deals by the play so far": searching_with(Unweighted),
+        "learning the opponents' habits": patch.object(Opponents, "study"),
+        "trying the policy that goes for the moon": searching_with(SteadyOnly),
+    }.items():
+        with without:
+            report(part, whole - margins(bot, sets, label), "points a round")
+    wins = close_wins(bot, 4 * sets, label)
+    with searching_with(Unambitious):
+        report("playing for first place", wins - close_wins(bot, 4 * sets, label), "wins in 100 close finishes")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--sets", type=int, default=80, help="of four games each")
+    parser.add_argument("--simulations", type=int, default=1000)
+    parser.add_argument("--deals", default="parts")
+    arguments = parser.parse_args()
+    compare(arguments.sets, arguments.simulations, arguments.deals)

@@ -1,0 +1,34 @@
+"""Rounds played at random under the referee, and what a seat sees of them."""
+
+from arena.cards import DECK, numbers_in
+from arena.hearts.rules import Round
+from arena.hearts.view import Trick, View
+
+
+def shuffled(random):
+    """A deal. Half of them keep suits together, for the early voids, hands of hearts and moons that are else rare."""
+    clumping = random.choice([0, 0, 1, 4])
+    order = random.sample(range(4), 4)
+    return sorted(range(52), key=lambda card: random.random() + clumping * 0.5 * order[card & 3])
+
+
+def random_plays(deal, random):
+    state = Round(deal)
+    while state.legal:
+        state.play(random.choice(numbers_in(state.legal)))
+    return list(state.plays)
+
+
+def position(deal, plays):
+    """The referee's state after these plays, and the view of the seat in turn."""
+    state, tricks = Round(deal), []
+    for card in plays:
+        assert state.broken_rule(card) is None
+        if finished := state.play(card):
+            tricks.append(Trick(tuple(DECK[number] for number in finished[0]), *finished[1:]))
+    view = View(state.turn)
+    view.start_round([DECK[number] for number in deal[13 * view.seat : 13 * view.seat + 13]], 1)
+    for trick in tricks:
+        view.finish_trick(trick)
+    view.trick = [DECK[number] for number in state.trick]
+    return state, view
