@@ -1,14 +1,15 @@
-"""Games as JSON and CSV, and back from JSON. An export comes from anyone, so reading checks every value."""
+"""Games as JSON and CSV, and back from JSON, with every value checked."""
 
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from arena.cards import NAMES, NUMBERS, spell
+from arena.cards import NAMES, spell
 from arena.errors import ArenaError, CheckError
 from arena.hearts.rules import RULES
 from arena.records.game import FORFEIT_REASONS, Fault, Forfeit, Game, Heading, RoundRecord, SeatRecord
+from arena.records.reading import JsonObject
 from arena.records.summary import summarise
 from arena.text import encoding_of, printable, spreadsheet_cell
 
@@ -17,8 +18,6 @@ LINE_LIMIT = 4_000_000
 MOST_ROUNDS = 16
 """Each round adds at least 26 to the four totals, so sixteen bring one of them to 100."""
 CSV_HEADER = "game,seat,name,score,place,rounds,charged,moons,faults,forfeits,ms_per_move,rated,stage,set,finished"
-
-_T = TypeVar("_T")
 
 
 def to_json(game: Game) -> dict[str, Any]:
@@ -84,74 +83,10 @@ def from_line(line: str) -> tuple[Game, dict[str, Any]]:
         raise CheckError("this is not an exported game; use the output of `arena export`")
     if data["format"] != FORMAT:
         raise ArenaError(f"this game is in format {data['format']}, from a newer release; upgrade card-arena")
-    return _game(_Object(data, f"game {printable(str(data.get('id')), 20)}")), data
+    return _game(JsonObject(data, f"game {printable(str(data.get('id')), 20)}")), data
 
 
-class _Object:
-    """A JSON object whose values come out only with the type and range asked for."""
-
-    def __init__(self, data: object, where: str) -> None:
-        self._data = data if isinstance(data, dict) else {}
-        self._where = where
-
-    def _wrong(self, key: str, wanted: str) -> CheckError:
-        return CheckError(f"{self._where}: '{key}' must be {wanted}; export the game again")
-
-    def number(self, key: str, least: int = 0, most: int = 2**31 - 1) -> int:
-        value = self._data.get(key)
-        if type(value) is not int or not least <= value <= most:
-            raise self._wrong(key, f"a whole number from {least} to {most}")
-        return value
-
-    def flag(self, key: str) -> bool:
-        if not isinstance(value := self._data.get(key), bool):
-            raise self._wrong(key, "true or false")
-        return value
-
-    def text(self, key: str) -> str:
-        if not _is_text(value := self._data.get(key)):
-            raise self._wrong(key, "a short line of text")
-        return str(value)
-
-    def optional_text(self, key: str) -> str | None:
-        return None if self._data.get(key) is None else self.text(key)
-
-    def choice(self, key: str, choices: list[_T]) -> _T:
-        if (value := self._data.get(key)) not in choices:
-            raise self._wrong(key, f"one of {', '.join(map(str, choices))}")
-        return choices[choices.index(value)]
-
-    def items(self, key: str, least: int, most: int) -> list[Any]:
-        value = self._data.get(key)
-        if not isinstance(value, list) or not least <= len(value) <= most:
-            raise self._wrong(key, f"a list of {least}" + (f" to {most}" if most > least else ""))
-        return value
-
-    def objects(self, key: str, least: int, most: int) -> list["_Object"]:
-        return [_Object(item, f"{self._where}, {key}[{at}]") for at, item in enumerate(self.items(key, least, most))]
-
-    def numbers(self, key: str, count: int) -> tuple[int, ...]:
-        values = self.items(key, count, count)
-        if not all(type(value) is int and 0 <= value < 2**32 for value in values):
-            raise self._wrong(key, f"{count} whole numbers")
-        return tuple(values)
-
-    def cards(self, key: str, count: int) -> bytes:
-        try:
-            return bytes(NUMBERS[card] for card in self.items(key, count, count))
-        except (KeyError, TypeError):
-            raise self._wrong(key, f"{count} cards, spelled like Td") from None
-
-    def each(self, key: str, least: int, most: int) -> list["_Object"]:
-        """Each item of a list, wrapped so that it can be asked for under the list's key."""
-        return [_Object({key: item}, self._where) for item in self.items(key, least, most)]
-
-
-def _is_text(value: object) -> bool:
-    return isinstance(value, str) and len(value) <= 64 and value.isprintable()
-
-
-def _game(data: _Object) -> Game:
+def _game(data: JsonObject) -> Game:
     rounds = [
         RoundRecord(
             b"".join(hand.cards("hands", 13) for hand in record.each("hands", 4, 4)),
@@ -162,7 +97,7 @@ def _game(data: _Object) -> Game:
         for record in data.objects("rounds", 1, MOST_ROUNDS)
     ]
 
-    def position(event: _Object) -> tuple[int, int, int]:
+    def position(event: JsonObject) -> tuple[int, int, int]:
         return event.number("seat", 0, 3), event.number("round", 1, len(rounds)), event.number("trick", 1, 13)
 
     seats = [

@@ -1,0 +1,73 @@
+"""95% intervals for points a round: one for a fixed number of games, and one that may be looked at after each."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.hearts.rules import ALL_POINTS
+from arena.stats.summaries import Array
+
+ROUND_VARIANCE = 80.0
+"""Of one seat's points in one round: a standard deviation of about 9."""
+ALPHA = 0.05
+_MIXTURE = 10.0
+"""The sequential test is keenest on differences of about 1 / sqrt(this) of a sample's standard deviation."""
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+def student(samples: Array) -> Array:
+    """Student's t for a 95% interval from this many samples."""
+    from scipy.special import stdtrit
+
+    return np.asarray(stdtrit(np.maximum(samples - 1, 1), 1 - ALPHA / 2))
+
+
+def doubt(samples: Array) -> Array:
+    """Variance a round that is added to what the samples show. It fades, but a few that agree are never certainty."""
+    return np.asarray(2 * ROUND_VARIANCE / np.maximum(samples, 1) ** 2)
+
+
+def points_a_round(points: Array, rounds: Array) -> Estimate:
+    """From each independent sample's points and rounds."""
+    count, total = np.array(len(points)), rounds.sum()
+    mean = points.sum() / total
+    spread = ((points - mean * rounds) ** 2).sum() * count / max(len(points) - 1, 1)
+    half = student(count) * math.sqrt(spread / total**2 + doubt(count) / total)
+    return Estimate(float(mean), float(max(0, mean - half)), float(min(ALL_POINTS, mean + half)))
+
+
+class RunningDifference:
+    """A difference in points a round whose interval holds at every sample at once, so a test may stop at any.
+
+    The interval is all that a mixture t-test has not rejected: a normal prior on the effect size and a scale-free one
+    on the spread make its likelihood ratio a martingale, which passes 1 / ALPHA with probability ALPHA at most.
+    """
+
+    def __init__(self) -> None:
+        self.samples = self.rounds = 0
+        self._points = self._points_squared = self._product = self._rounds_squared = 0.0
+
+    def add(self, differences: Sequence[float]) -> None:
+        """One independent sample: the difference in each of its rounds."""
+        points, rounds = sum(differences), len(differences)
+        self.samples += 1
+        self.rounds += rounds
+        self._points += points
+        self._points_squared += points**2
+        self._product += points * rounds
+        self._rounds_squared += rounds**2
+
+    def estimate(self) -> Estimate:
+        count, mean = self.samples, self._points / self.rounds
+        spread = max(0.0, self._points_squared - 2 * mean * self._product + mean**2 * self._rounds_squared)
+        variance = (spread * count / self.rounds + ROUND_VARIANCE) / self.rounds  # with one ordinary sample's worth
+        reach = (count + _MIXTURE) * (1 - (ALPHA**2 * _MIXTURE / (count + _MIXTURE)) ** (1 / count))
+        half = math.sqrt(variance * reach / (count - reach)) if reach < count else math.inf
+        return Estimate(mean, max(-2 * ALL_POINTS, mean - half), min(2 * ALL_POINTS, mean + half))

@@ -1,0 +1,173 @@
+"""The ranking rule. A finished contest is verified by applying it again, so its order never changes."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from arena.hearts.rules import ALL_POINTS
+from arena.protocol.requests import RESERVED_NAMES
+from arena.records.terms import Terms
+from arena.stats.intervals import student
+from arena.stats.strength import Fit, fit
+from arena.stats.summaries import Array, Summaries
+from arena.store.runs import Run
+
+RECENT_GAMES = 500
+"""On a server, a bot's strength comes from this many of its latest games."""
+SETTLED_GAMES = 10
+"""On a server, a bot with fewer is provisional, and ranks after those with more."""
+MOST_RANKED = 1000
+"""On a server with more names, those with the fewest games are left out."""
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Which games of a database its standings are about."""
+
+    kind: Literal["contest", "rated", "match"]
+    run: int | None = None
+    entrants: Collection[str] | None = None
+    """Who is ranked, if not everyone: the house bots that fill a contest's tables are not."""
+
+    def select(self, games: Summaries) -> Summaries:
+        return games.where(games["rated"] == 1 if self.run is None else games["run"] == self.run)
+
+
+@dataclass(frozen=True)
+class Standing:
+    rank: int
+    name: str
+    strength: float
+    low: float
+    high: float
+    close_to_next: bool
+    """The next row cannot be told apart from this one."""
+    provisional: bool
+    stage: int
+    """The last that it reached. The row's figures are from that stage alone."""
+    games: int
+    points: float
+    """A round, forfeits charged."""
+    mean_place: float
+    wins: int
+    moons: int
+    faults: int
+    forfeits: int
+    ms_per_move: float
+
+
+def scope_of(runs: Sequence[Run], games: Summaries) -> Scope:
+    """The contest if there is one, else the rated games, else the latest match."""
+    if runs and runs[0].kind == "contest":
+        return Scope("contest", runs[0].id, Terms.from_json(runs[0].settings["terms"]).entrants)
+    matches = [run.id for run in runs if run.kind == "match"]
+    return Scope("match", matches[-1]) if matches and not games["rated"].any() else Scope("rated")
+
+
+def standings(games: Summaries, scope: Scope) -> list[Standing]:
+    """Those who reached a later stage come first."""
+    games = scope.select(games)
+    rows: list[Standing] = []
+    for stage in np.unique(games["stage"])[::-1]:
+        above = {row.name for row in rows}
+        played = games.where(games["stage"] == stage) if rows or stage > 1 else games
+        rest = [row for row in _stage(played, scope, int(stage)) if row.name not in above]
+        ranks = [row.rank for row in rest]
+        rows += [replace(row, rank=len(above) + ranks.index(row.rank) + 1) for row in rest]
+    return rows
+
+
+def _stage(games: Summaries, scope: Scope, stage: int) -> list[Standing]:
+    players = np.ascontiguousarray(games["player"], np.intp)
+    counts = np.bincount(players.ravel())
+    present = sorted(map(int, np.flatnonzero(counts)), key=lambda player: (-counts[player], games.names[player]))
+    ranked = [player for player in present if scope.entrants is None or games.names[player] in scope.entrants]
+    del ranked[MOST_RANKED:]
+    if not ranked:
+        return []
+    found = _fit_recent(games, players, ranked) if scope.kind == "rated" else _fit_all(games, players, ranked, present)
+    quantile = student(found.samples)
+    half = quantile * np.sqrt(np.diag(found.covariance))
+
+    def total(values: Array) -> Array:
+        return np.bincount(players.ravel(), values.ravel())[ranked]
+
+    sums = {name: total(games[name]) for name in ("charged", "place", "moons", "faults", "forfeits", "moves", "micros")}
+    rounds, wins = total(np.repeat(games["rounds"], 4)), total(games["place"] == 1)
+    rows = [
+        Standing(
+            rank=0,
+            name=games.names[player],
+            strength=_rounded(found.strength[at]),
+            low=_rounded(max(found.strength[at] - half[at], -2 * ALL_POINTS)),
+            high=_rounded(min(found.strength[at] + half[at], 2 * ALL_POINTS)),
+            close_to_next=False,
+            provisional=bool(scope.kind == "rated" and counts[player] < SETTLED_GAMES),
+            stage=stage,
+            games=int(counts[player]),
+            points=_rounded(sums["charged"][at] / rounds[at]),
+            mean_place=_rounded(sums["place"][at] / counts[player]),
+            wins=int(wins[at]),
+            moons=int(sums["moons"][at]),
+            faults=int(sums["faults"][at]),
+            forfeits=int(sums["forfeits"][at]),
+            ms_per_move=_rounded(sums["micros"][at] / 1000 / max(sums["moves"][at], 1)),
+        )
+        for at, player in enumerate(ranked)
+    ]
+    return _in_order(rows, found, quantile)
+
+
+def _in_order(rows: list[Standing], found: Fit, quantile: Array) -> list[Standing]:
+    merits = [(row.provisional, -row.strength, row.mean_place, row.faults) for row in rows]
+    order = sorted(range(len(rows)), key=lambda at: (merits[at], rows[at].name))
+    first_with = {merits[at]: place for place, at in reversed(list(enumerate(order, 1)))}
+
+    def close(upper: int, lower: int) -> bool:
+        variance = found.covariance[upper, upper] + found.covariance[lower, lower] - 2 * found.covariance[upper, lower]
+        gap = found.strength[upper] - found.strength[lower]
+        return bool(gap <= max(quantile[upper], quantile[lower]) * np.sqrt(max(variance, 0)))
+
+    return [
+        replace(rows[at], rank=first_with[merits[at]], close_to_next=below is not None and close(at, below))
+        for at, below in zip(order, [*order[1:], None], strict=True)
+    ]
+
+
+def _fit_all(games: Summaries, players: Array, ranked: list[int], present: list[int]) -> Fit:
+    """Fillers are part of the field, since a lone entrant has nobody else to be measured against."""
+    everyone = list(dict.fromkeys(ranked + present))
+    numbers = np.zeros(players.max() + 1, np.intp)
+    numbers[everyone] = np.arange(len(everyone))
+    return _fit(games, numbers[players], len(ranked), len(everyone))
+
+
+def _fit_recent(games: Summaries, players: Array, ranked: list[int]) -> Fit:
+    """A bot's older games are its earlier self's, a player of its own, so its opponents in them are judged fairly."""
+    count = len(ranked)
+    numbers = np.full(players.max() + 1, count, np.int16)  # all who are not ranked count as one player
+    numbers[ranked] = np.arange(count)
+    seats = numbers[players].ravel()
+    order = np.argsort(seats, kind="stable")
+    games_since = np.empty(len(seats), np.intp)
+    games_since[order] = np.cumsum(np.bincount(seats))[seats[order]] - np.arange(len(seats)) - 1
+    old = games_since >= RECENT_GAMES
+    kept = np.asarray((~old & (seats < count)).reshape(-1, 4).any(axis=1))
+
+    may_change = np.array([games.names[player] not in RESERVED_NAMES for player in ranked] + [False])
+    earlier = old & may_change[seats] & np.repeat(kept, 4)
+    changed, selves = np.unique(seats[earlier], return_inverse=True)
+    seats[earlier] = count + 1 + selves
+    kin = [(int(player), count + 1 + self) for self, player in enumerate(changed)]
+    return _fit(games.where(kept), seats.reshape(-1, 4)[kept].astype(np.intp), count, count, kin)
+
+
+def _fit(games: Summaries, players: Array, ranked: int, field: int, kin: Sequence[tuple[int, int]] = ()) -> Fit:
+    penalties = games["charged"] - games["score"]
+    return fit(players, games["score"], penalties, games["rounds"], games["set"], ranked, field, kin)
+
+
+def _rounded(value: float) -> float:
+    return round(float(value), 3) + 0.0  # never -0.0
