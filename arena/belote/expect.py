@@ -95,8 +95,7 @@ class Comparison(Listener):
                 words = notation.words_of(text)
                 if not words and not self._strict:
                     continue
-                whole = all(word.isascii() and word.removeprefix("-").isdigit() for word in words)
-                line = _Line(number, text, tuple(map(int, words)) if whole else None, not source.unterminated)
+                line = _Line(number, text, _whole_numbers(words), not source.unterminated)
                 started = started or titles == notation.TITLE_LIMIT or line.is_error or _resembles_scores(words)
                 if started:
                     yield line
@@ -148,6 +147,13 @@ class Comparison(Listener):
         raise CheckError(
             f"{self._name} differs from the referee{where}\n  program: {found}\n  referee: {ours}\n  rule: {rule}"
         )
+
+
+def _whole_numbers(words: list[str]) -> tuple[int, ...] | None:
+    """A spreadsheet writes 14 as 14.0."""
+    if all(re.fullmatch(r"-?[0-9]+(\.0+)?", word) for word in words):
+        return tuple(int(word.partition(".")[0]) for word in words)
+    return None
 
 
 def _resembles_scores(words: list[str]) -> bool:

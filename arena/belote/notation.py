@@ -15,7 +15,8 @@ HEADER_FORM = "a header is the trump suit (c, d, h or s), then the contracting t
 
 _SYMBOLS = {symbol: suit for suit, symbol in SUIT_SYMBOLS.items()} | dict(zip("♧♢♡♤", SUITS, strict=True))
 _INVISIBLE = "\ufeff\ufe0e\ufe0f\u200b\u200e\u200f\u2060\x1a"  # marks of byte order, emoji style, direction, DOS's end
-_PLAIN = str.maketrans(_SYMBOLS | dict.fromkeys(_INVISIBLE, "") | dict.fromkeys('"“”', " "))
+_FULL_WIDTH = {chr(code + 0xFEE0): chr(code) for code in range(ord("!"), ord("~") + 1)}
+_PLAIN = str.maketrans(_SYMBOLS | _FULL_WIDTH | dict.fromkeys(_INVISIBLE, "") | dict.fromkeys('"“”', " "))
 _CARDS = {form: card for name, card in DECK.items() for form in (name.lower(), name.replace("T", "10").lower())}
 _TRUMPS = {form: number for number, word in enumerate(SUIT_WORDS) for form in (word[0], word[:-1], word)}
 
@@ -23,15 +24,15 @@ _FRENCH_RANKS = {"r": "K", "d": "Q", "v": "J", "1": "A"}
 _FRENCH_SUITS = {"trèfle": "c", "trefle": "c", "carreau": "d", "cœur": "h", "coeur": "h", "pique": "s"}
 _SUIT_ADVICE = "write c for clubs (trèfle), d for diamonds (carreau), h for hearts (cœur) and s for spades (pique)"
 _TITLE_WORDS = ("belote", "board", "day", "deal", "donne", "game", "hand", "match", "partie", "round", "table", "week")
+_EXCEL_HINT = "sep="
 _LIKE_A_CARD = r"(?:(?:10|[1-9tjqkardv])[cdhspkt]|[cdhs](?:10|[7-9tjqka]))"
 
 
 def words_of(line: str) -> list[str]:
     """A line's words, without its comment, its separators and what cannot be seen."""
-    line = line.partition("#")[0].replace(",", " ").replace(";", " ")
     if not line.isascii() or '"' in line or "\x1a" in line:
         line = line.translate(_PLAIN)
-    return line.split()
+    return line.partition("#")[0].replace(",", " ").replace(";", " ").split()
 
 
 def quoted(text: str) -> str:
@@ -128,7 +129,7 @@ def resembles_header(words: Sequence[str]) -> bool:
     if len(pieces) > 2:
         suits = [piece for piece in pieces if _names_suit(piece) and (len(piece) > 1 or piece in words)]
         return bool(suits and numbers)
-    if any(piece in _TITLE_WORDS for piece in pieces):
+    if any(piece in _TITLE_WORDS for piece in pieces) or list(words) == [_EXCEL_HINT]:
         return False
     short = 0 < len("".join(pieces)) <= 3
     return short or bool(numbers) or any(_names_suit(piece.rstrip("0123456789")) for piece in pieces)

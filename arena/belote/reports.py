@@ -57,6 +57,9 @@ class Report(Listener):
     def title(self, line: int, text: str) -> None:
         self.say(f"Note: {self.place}line {line} ({quoted(text)}) is passed over as a title.\n")
 
+    def no_deal(self, name: str) -> None:
+        self.say(f"Note: there is no deal in {printable(name)}.\n")
+
 
 class JsonReport(Report):
     """One object a deal, in place of the score lines."""

@@ -1,16 +1,16 @@
 """Refereeing files, pipes and terminals: the work of `arena belote`."""
 
+import io
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from arena.belote.lines import Source
-from arena.belote.reports import Report
+from arena.belote.reports import JsonReport, Report
 from arena.belote.stream import Listener, Stream
 from arena.belote.wire import is_quit
 from arena.errors import ArenaError
-from arena.text import printable
 
 STANDARD_INPUT = "-"
 WELCOME = "Type the trump suit and the contracting team (s 2), then each trick (Qh 8h Ah 9h). Type quit to leave.\n"
@@ -36,16 +36,25 @@ def at_terminal(file: str) -> bool:
     return file == STANDARD_INPUT and sys.stdin is not None and sys.stdin.isatty()
 
 
-def score(files: Sequence[str], report: Report, *, early: bool, strict: bool) -> None:
-    """Referee each file on its own. `report.failed` then says whether any had an error."""
+def standard_report(*, as_json: bool = False) -> Report:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(newline="\n")  # score lines are the same bytes on Windows
+    return (JsonReport if as_json else Report)(sys.stdout, sys.stderr)
+
+
+def score(files: Sequence[str], *, as_json: bool = False, early: bool = False, strict: bool = False) -> int:
+    """Referee each file on its own, or else standard input, and return the exit status."""
+    report = standard_report(as_json=as_json)
     _score(files, report, report, early=early, strict=strict)
+    return int(report.failed)
 
 
-def compare(files: Sequence[str], expected: str, report: Report, *, early: bool, strict: bool) -> None:
+def compare(files: Sequence[str], expected: str, *, as_json: bool, early: bool, strict: bool) -> None:
     """Like `score`, but raises `CheckError` at the first line in which the file `expected` differs."""
     from arena.belote.expect import Comparison
 
-    if expected == STANDARD_INPUT and STANDARD_INPUT in files:
+    report = standard_report(as_json=as_json)
+    if expected == STANDARD_INPUT and (STANDARD_INPUT in files or not files):
         raise ArenaError("standard input cannot hold both the deals and the output to compare; name a file of deals")
     with opened(expected, strict=strict) as theirs:
         comparison = Comparison(report, theirs, strict=strict)
@@ -55,7 +64,7 @@ def compare(files: Sequence[str], expected: str, report: Report, *, early: bool,
 
 def _score(files: Sequence[str], report: Report, listener: Listener, *, early: bool, strict: bool) -> None:
     try:
-        for file in files:
+        for file in files or [STANDARD_INPUT]:
             report.file = None if file == STANDARD_INPUT else file
             typed, deals = at_terminal(file), report.deals
             stream = Stream(listener, early=early, strict=strict, titles=not typed, retry=typed)
@@ -63,7 +72,7 @@ def _score(files: Sequence[str], report: Report, listener: Listener, *, early: b
                 (_converse if typed else _read)(source, stream, report)
             stream.end()
             if report.deals == deals and not typed:
-                report.say(f"Note: there is no deal in {printable(source.name)}.\n")
+                report.no_deal(source.name)
     finally:
         report.flush()
 

@@ -10,6 +10,8 @@ GOODBYE = "BYE done\n"
 
 
 def is_quit(line: str) -> bool:
+    if "U" not in line and "u" not in line:  # the quick answer for every trick
+        return False
     return line.lstrip("\ufeff \t").partition("#")[0].upper().split()[:1] == ["QUIT"]
 
 
@@ -39,7 +41,7 @@ class Conversation(Listener):
                 continue
             if not line.isascii():
                 line = line.encode("latin-1").decode("utf-8", "replace")
-            if ("U" in line or "u" in line) and is_quit(line):
+            if is_quit(line):
                 stream.end()
                 self._answers.append(GOODBYE)
                 self.over = True

@@ -1,17 +1,19 @@
 """`arena belote`: score Belote deals and catch misplays."""
 
-import io
-import sys
+import os
 from typing import Annotated
 
 import typer
+
+from arena.cli import options
+from arena.errors import ArenaError
 
 
 def command(
     files: Annotated[
         list[str] | None, typer.Argument(metavar="[FILE]...", help="Files of deals. Standard input is - or no file.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a deal.")] = False,
+    as_json: options.Json = False,
     early: Annotated[
         bool, typer.Option("--early", help="Stop a deal as soon as no hands fit the play, and name the suspects.")
     ] = False,
@@ -20,6 +22,10 @@ def command(
         str | None,
         typer.Option(metavar="FILE", help="Compare another program's output, and explain the first difference."),
     ] = None,
+    server: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Have this server referee the deals.")] = None,
+    token: options.Token = None,
+    tls: options.Tls = False,
+    trust: options.Trust = None,
 ) -> None:
     """Score Belote deals and catch misplays.
 
@@ -28,15 +34,19 @@ def command(
     player who leads next, and the eighth with the final scores too. After any error the exit status is 1.
     """
     from arena.belote import scoring
-    from arena.belote.reports import JsonReport, Report
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(newline="\n")  # score lines are the same bytes on Windows
-    files = files or [scoring.STANDARD_INPUT]
-    report = (JsonReport if as_json else Report)(sys.stdout, sys.stderr)
-    if expect is not None:
-        scoring.compare(files, expect, report, early=early, strict=strict)
-        return
-    scoring.score(files, report, early=early, strict=strict)
-    if report.failed:
-        raise typer.Exit(1)
+    files = files or []
+    if server is not None:
+        if as_json or early or strict or expect is not None:
+            raise ArenaError("--json, --early, --strict and --expect need the local referee; drop them or --server")
+        from arena.belote import remote
+        from arena.client.connection import Endpoint
+
+        endpoint = Endpoint.parse(server, trust or tls)
+        token = token or os.environ.get("ARENA_TOKEN")
+        raise typer.Exit(remote.score(files, remote.Server(str(endpoint), endpoint.connect, token)))
+    if token or tls or trust:
+        raise ArenaError("--token, --tls and --trust are for a server; add --server HOST:PORT")
+    if expect is None:
+        raise typer.Exit(scoring.score(files, as_json=as_json, early=early, strict=strict))
+    scoring.compare(files, expect, as_json=as_json, early=early, strict=strict)

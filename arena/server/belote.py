@@ -14,9 +14,12 @@ from arena.table.peer import Peer
 
 IDLE_SECONDS = 3600
 PIECE = 512
-"""Bytes refereed at a go: some forty tricks, in about a third of a millisecond."""
+"""Bytes refereed at a go, with the rest of their last line: some forty tricks."""
 REST = 4
 """While Hearts is being played, all Belote streams together rest this many times as long as they work."""
+BRIEF = 0.0001
+"""Seconds of work that earn no rest, so that a client that sends a trick at a time is answered at once."""
+LONGEST_PAUSE = 0.25
 
 
 class BeloteDesk:
@@ -33,25 +36,42 @@ class BeloteDesk:
 
     async def _converse(self, peer: Peer, data: bytes) -> None:
         conversation, link = Conversation(), peer.link
-        while not conversation.over:
-            with trio.move_on_after(IDLE_SECONDS) as silence:
-                data = data or await _receive(link, self._hub)
-            if silence.cancelled_caught:
-                peer.goodbye("idle", f"nothing came for {IDLE_SECONDS} s; connect again")
+        while not (conversation.over or link.closed):
+            if not data:
+                with trio.move_on_after(IDLE_SECONDS) as silence:
+                    data = await _receive(link, self._hub)
+                if silence.cancelled_caught:
+                    peer.goodbye("idle", f"nothing came for {IDLE_SECONDS} s; connect again")
+                    break
+            end = data.find(b"\n", PIECE) + 1 or len(data)
+            piece, data = data[:end], data[end:]
+            await self._answer(peer, conversation, piece)
+            if link.backlog and not await _drained(link):
+                peer.goodbye("idle", f"you read nothing for {IDLE_SECONDS} s; read the answers as you send")
                 break
-            piece, data = data[:PIECE], data[PIECE:]
-            async with self._turn:
-                began = perf_counter()
-                _log(peer, "<", piece)
-                answers = conversation.feed(piece)
-                _log(peer, ">", answers)
-                link.send(answers)
-                if self._hearts_in_play() and len(piece) == PIECE:
-                    await trio.sleep(REST * (perf_counter() - began))
-            while link.backlog:  # it sends faster than it reads
-                await trio.sleep(TICK)
         self.peers.remove(peer)
         link.close()
+
+    async def _answer(self, peer: Peer, conversation: Conversation, piece: bytes) -> None:
+        async with self._turn:
+            began = perf_counter()
+            _log(peer, "<", piece)
+            answers = conversation.feed(piece)
+            _log(peer, ">", answers)
+            peer.link.send(answers)
+            worked = perf_counter() - began
+            if worked > BRIEF and self._hearts_in_play():
+                await trio.sleep(REST * worked)
+
+
+async def _drained(link: Link) -> bool:
+    """Wait for a client that sends faster than it reads. Nothing is read from it meanwhile, which slows it."""
+    pause = TICK
+    with trio.move_on_after(IDLE_SECONDS):
+        while link.backlog:
+            await trio.sleep(pause)
+            pause = min(2 * pause, LONGEST_PAUSE)
+    return not link.backlog
 
 
 async def _receive(link: Link, hub: Hub) -> bytes:

@@ -1,15 +1,20 @@
 """Ways to run `arena belote`."""
 
 import io
+import os
 import subprocess
 import sys
 from contextlib import contextmanager
 from typing import NamedTuple
 from unittest.mock import patch
 
-from arena.cli.main import main
+import pytest
 
-COMMAND = [sys.executable, "-m", "arena", "belote"]
+from arena.cli.main import main
+from tests.belote.deals import text
+from tests.support import ARENA
+
+COMMAND = [*ARENA, "belote"]
 
 
 class Result(NamedTuple):
@@ -44,3 +49,16 @@ def answers(vector):
     """Each input line of a clean deal, with the lines that answer it."""
     out = vector["out"]
     return zip(vector["in"], [[], *([line] for line in out[:7]), out[7:]], strict=True)
+
+
+def at_terminal(lines, *arguments):
+    pty = pytest.importorskip("pty", reason="Windows has no pseudo-terminals")
+    keyboard, terminal = pty.openpty()
+    try:
+        with started([*COMMAND, *arguments], terminal) as process:
+            os.write(keyboard, text(lines).encode())
+            out, err = process.communicate()
+            return process.returncode, out.decode(), err.decode()
+    finally:
+        os.close(keyboard)
+        os.close(terminal)

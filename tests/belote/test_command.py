@@ -1,11 +1,10 @@
 import json
-import os
 import subprocess
 
 import pytest
 
 from tests.belote.deals import CLEAN, EXAMPLE, EXAMPLE_ERROR, EXAMPLE_OUT, VECTORS, text, vector
-from tests.belote.running import COMMAND, answers, belote, started
+from tests.belote.running import COMMAND, answers, at_terminal, belote, started
 
 DEAL, SCORES = text(CLEAN["in"]), text(CLEAN["out"])
 
@@ -129,19 +128,6 @@ def test_early_is_off_by_default():
     result = belote("--early", input=source)
     assert result[:2] == (1, "")
     assert result.err.startswith("Error: player 2 or player 4 has misplayed")
-
-
-def at_terminal(lines):
-    pty = pytest.importorskip("pty", reason="Windows has no pseudo-terminals")
-    keyboard, terminal = pty.openpty()
-    try:
-        with started(COMMAND, terminal) as process:
-            os.write(keyboard, text(lines).encode())
-            out, err = process.communicate()
-            return process.returncode, out.decode(), err.decode()
-    finally:
-        os.close(keyboard)
-        os.close(terminal)
 
 
 def test_at_a_terminal_a_mistyped_line_is_typed_again():

@@ -92,9 +92,10 @@ def test_the_file_may_hold_the_errors_too(compare):
         SCORES.replace(" ", "\t"),
         SCORES.replace("\n", " \n\n"),
         SCORES.rstrip(),
+        SCORES.replace(" ", ".0,"),
         "My tracker, 2024-05-03\n" + SCORES,
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_only_strict_minds_the_spelling(compare, theirs):
     assert compare(DEAL, theirs).status == 0

@@ -30,6 +30,7 @@ FORMS = {
     "10": DEAL.replace("T", "10"),
     "symbols": SYMBOLS,
     "emoji": re.sub("[♣♦♥♠]", "\\g<0>\ufe0f", SYMBOLS),
+    "full-width": DEAL.replace(" ", ",").translate({code: code + 0xFEE0 for code in range(33, 127)}),
     "trump spelled out": DEAL.replace("s 1", "Spades 1"),
     "no final newline": DEAL.rstrip(),
 }
@@ -63,7 +64,7 @@ def test_bytes_may_come_one_at_a_time(form):
 @pytest.mark.parametrize(
     "title",
     ["Friday at the club", "Belote", "Deal 1", "Scores 2024", "Belote as played on 3 May", "Soirée à Sète", "=====",
-     "Hearts and Belote night", "Anna's deals, round 2"],
+     "Hearts and Belote night", "Anna's deals, round 2", "sep=;"],
 )  # fmt: skip
 def test_a_title_is_passed_over_aloud(title):
     result = belote(input=f"{title}\n{DEAL}")
