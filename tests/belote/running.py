@@ -23,12 +23,14 @@ class Result(NamedTuple):
     err: str
 
 
-def belote(*arguments, input=""):
+def belote(*arguments, input="", merged=False):
     """The whole command in this process, which spares hundreds of cases the start of an interpreter."""
     data = input if isinstance(input, bytes) else input.encode()
     out, err, status = io.StringIO(), io.StringIO(), 0
     argv = ["arena", "belote", *map(str, arguments)]
-    with patch.multiple(sys, argv=argv, stdin=io.TextIOWrapper(io.BytesIO(data)), stdout=out, stderr=err):
+    with patch.multiple(
+        sys, argv=argv, stdin=io.TextIOWrapper(io.BytesIO(data)), stdout=out, stderr=out if merged else err
+    ):
         try:
             main()
         except SystemExit as stop:
