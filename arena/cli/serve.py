@@ -3,6 +3,7 @@
 import gc
 import math
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -42,16 +43,25 @@ def command(
     """
     from arena.cli.signals import run_service
     from arena.server.log import open_log
-    from arena.server.server import open_server
+    from arena.server.server import Server, open_server
     from arena.server.settings import Settings
 
     if math.isnan(fill_after):
         raise ArenaError("--fill-after takes a number of seconds, or inf for never")
     settings = Settings(db, host, port, seed, move_ms, bank_ms, fill_after, certificate, key, log_wire)
 
+    def viewer(server: Server) -> AbstractAsyncContextManager[str | None]:
+        if no_web:
+            return nullcontext()
+        from arena.web.viewer import open_viewer
+
+        return open_viewer(db, web_host, web_port, log, server)
+
     async def serve(stopped: Callable[[], Awaitable[None]]) -> None:
-        async with open_server(settings, log) as server:
+        async with open_server(settings, log) as server, viewer(server) as url:
             print(f"listening on {server.endpoint}", flush=True)
+            if url:
+                print(f"watch at {url}", flush=True)
             # Play makes no reference cycles, and a full collection with 10,000 bots seated would pause every table.
             gc.freeze()
             gc.set_threshold(10_000, 10, 1000)

@@ -1,0 +1,199 @@
+"""Every answer that comes from the database, for the viewer's routes and for the static site alike.
+
+Nothing of a run is passed on but the few values that `_contest` picks: the rest holds secrets and bots' own output.
+"""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import quote, urlencode
+
+import numpy as np
+import scipy.special  # noqa: F401  # here, so that loading it is not taken for the cost of the standings
+
+from arena.records.terms import Terms
+from arena.stats.standings import scope_of
+from arena.stats.summaries import Array, Summaries
+from arena.store import roster
+from arena.store.database import Database
+from arena.store.games import get_game, last_id
+from arena.store.runs import Run, all_runs
+from arena.text import printable
+from arena.web import figures
+from arena.web.answers import Json, RefusalError
+from arena.web.games import stored_game, stored_notes
+from arena.web.ranking import History, Ranking
+
+GAMES_A_PAGE = 50
+FAULTY_GAMES_A_PAGE = 20
+STANDINGS_A_PAGE = 100
+ON_THE_FRONT_PAGE = 10
+_GAMES_A_SET = 4
+
+
+class _Ration:
+    """Says when work may be done again, so that it takes no more than a share of the time."""
+
+    def __init__(self, share: float) -> None:
+        self._share = share
+        self._due_at = 0.0
+
+    @property
+    def due(self) -> bool:
+        return time.monotonic() >= self._due_at
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        began, used = time.monotonic(), time.thread_time()
+        yield
+        self._due_at = max(self._due_at, began) + (time.thread_time() - used) / self._share
+
+
+class Archive:
+    """For one thread at a time. Its lists and its ranking each lag enough to take only `refresh_share` of the time."""
+
+    def __init__(self, database: Database, refresh_share: float) -> None:
+        self._database = database
+        self._runs: list[Run] = []
+        self._summaries = Summaries()
+        self._reading, self._ranking_work = _Ration(refresh_share), _Ration(refresh_share)
+        self._ranking = Ranking(self._summaries, scope_of([], self._summaries))
+        self._ranked_from: tuple[int, int, bool] | None = None
+        self._history = History()
+        self._frozen = False
+        self._listed: Array | None = None
+
+    def freeze(self) -> Summaries:
+        """Take no notice of games stored from now on, and give those that there are."""
+        self._rank()
+        self._frozen = True
+        return self._summaries
+
+    def list_only(self, game_ids: list[int]) -> None:
+        self._listed = np.isin(self._summaries["id"], game_ids)
+
+    def withheld(self) -> Array:
+        """Which games have deals that a running contest will play again."""
+        sets = self._summaries["set"]
+        if not self._contest_is_running:
+            return np.zeros(len(sets), bool)
+        _, which, counts = np.unique(sets, return_inverse=True, return_counts=True)
+        return np.asarray(counts[which] < _GAMES_A_SET)
+
+    def overview(self) -> Json:
+        ranking = self._rank()
+        return {
+            "scope": ranking.scope.kind,
+            "contest": self._contest(),
+            "games": len(self._summaries),
+            "recent": self._page_of_games(None, None, ON_THE_FRONT_PAGE)[0],
+            "ranked_games": len(ranking.games),
+            "leaders": ranking.rows[:ON_THE_FRONT_PAGE],
+            "roster": roster.in_force(self._database),
+            "server": None,
+            "problem": None,
+        }
+
+    def games(self, bot: str | None, before: int | None) -> Json:
+        self._read()
+        games, last = self._page_of_games(bot, before, GAMES_A_PAGE)
+        query = {"before": last} if bot is None else {"bot": bot, "before": last}
+        return {"games": games, "next": last and f"games?{urlencode(query)}"}
+
+    def game(self, game_id: int) -> Json:
+        game = get_game(self._database, game_id)
+        if game is None:
+            last = last_id(self._database)
+            cure = f"the ids of finished games go up to {last}" if last else "no game has finished yet"
+            raise RefusalError(404, f"there is no game {game_id}; {cure}")
+        self._read()
+        if self._contest_is_running and np.count_nonzero(self._summaries["set"] == game.heading.set) < _GAMES_A_SET:
+            raise RefusalError(403, f"the deals of game {game_id} are still to be played again; try again shortly")
+        return stored_game(game)
+
+    def standings(self, after: int) -> Json:
+        ranking, end = self._rank(), after + STANDINGS_A_PAGE
+        return {
+            "games": len(ranking.games),
+            "standings": ranking.rows[after:end],
+            "next": f"standings?after={end}" if end < len(ranking.rows) else None,
+        }
+
+    def extend_history(self) -> bool:
+        """Work out one more of its points, if one is missing."""
+        return self._history.extend(self._rank())
+
+    def history(self) -> Json:
+        return self._history.of(self._rank())
+
+    def rivals(self) -> Json:
+        return self._rank().rivals
+
+    def final(self, after: int) -> Json:
+        ranking = self._rank()
+        if self._contest_is_running:
+            raise RefusalError(403, "the contest is still being played; its final can be shown once it has ended")
+        return ranking.final(after)
+
+    def bot(self, name: str) -> Json:
+        ranking, player = self._rank(), self._player(name)
+        name = self._summaries.names[player]
+        standing = next((row for row in ranking.rows if row["name"] == name), None)
+        return {"name": name, "standing": standing, **figures.career(self._summaries, player)}
+
+    def faults(self, name: str, before: int | None) -> Json:
+        """A fault names cards, so those of a withheld game wait with it."""
+        self._read()
+        games, player = self._summaries, self._player(name)
+        rows, seats = figures.seats_of(games, player)
+        faulty = rows[games["faults"][rows, seats] + games["forfeits"][rows, seats] > 0]
+        page, last = figures.newest(games, faulty[~self.withheld()[faulty]], before, FAULTY_GAMES_A_PAGE)
+        faults = [
+            {"game": game.id, **note}
+            for row in page
+            if (game := get_game(self._database, int(games["id"][row])))
+            for note in stored_notes(game)
+            if games["player"][row, note["seat"]] == player
+        ]
+        return {"faults": faults, "next": last and f"bots/{quote(name)}/faults?before={last}"}
+
+    @property
+    def _contest_is_running(self) -> bool:
+        return any(run.kind == "contest" and run.outcome is None for run in self._runs)
+
+    def _contest(self) -> Json | None:
+        if not self._runs or self._runs[0].kind != "contest":
+            return None
+        terms = Terms.from_json(self._runs[0].settings["terms"])
+        stages = [stage.name for stage in terms.stages]
+        return {"entrants": len(terms.entrants), "stages": stages, "ended": not self._contest_is_running}
+
+    def _read(self) -> None:
+        """The runs come first, so that a contest which is seen to have ended is seen with all of its games."""
+        if not self._frozen and (self._reading.due or not len(self._summaries)):
+            with self._reading.working():
+                runs = all_runs(self._database)
+                self._summaries = self._summaries.updated(self._database)
+                self._runs = runs or all_runs(self._database)
+
+    def _rank(self) -> Ranking:
+        self._read()
+        source = len(self._summaries), len(self._runs), self._contest_is_running
+        was = self._ranked_from
+        if was is None or source[1:] != was[1:] or (source != was and self._ranking_work.due):
+            with self._ranking_work.working():
+                self._ranking = self._ranking.updated(self._summaries, scope_of(self._runs, self._summaries))
+            self._ranked_from = source
+        return self._ranking
+
+    def _player(self, name: str) -> int:
+        for player, known in self._summaries.names.items():
+            if known.lower() == name.lower():
+                return player
+        raise RefusalError(404, f"no bot called '{printable(name, 40)}' has finished a game here; see the standings")
+
+    def _page_of_games(self, bot: str | None, before: int | None, size: int) -> tuple[list[Json], int | None]:
+        games = self._summaries
+        rows = np.arange(len(games)) if bot is None else figures.seats_of(games, self._player(bot))[0]
+        page, last = figures.newest(games, rows if self._listed is None else rows[self._listed[rows]], before, size)
+        return figures.listing(games.where(page), self.withheld()[page]), last

@@ -1,0 +1,83 @@
+"""Accepting browsers, and seeing that none of them can hold on to anything.
+
+Hypercorn speaks the HTTP, but its own accept loop will not do beside the tables: it takes any number of connections,
+an error on one of them ends all, and its writes are shielded, so that a peer which stops reading blocks shutdown.
+"""
+
+import socket
+from contextlib import suppress
+from typing import Any, cast
+
+import trio
+from hypercorn.app_wrappers import ASGIWrapper
+from hypercorn.config import Config
+from hypercorn.trio.tcp_server import TCPServer
+from hypercorn.trio.worker_context import WorkerContext
+from hypercorn.typing import ConnectionState
+from starlette.types import ASGIApp
+
+from arena.server.log import Log
+
+STALL_SECONDS = 20.0
+"""A connection that has taken nothing from us for this long is dropped. A live stream is never silent so long."""
+MOST_RECEIVED = 1 << 20
+SEND_BUFFER = 1 << 16
+
+
+class _Stream:
+    """The part of a trio stream that Hypercorn uses, with a record of its progress."""
+
+    def __init__(self, stream: trio.SocketStream) -> None:
+        self.socket, self.send_eof, self.aclose = stream.socket, stream.send_eof, stream.aclose
+        self.sent_at = trio.current_time()
+        self._stream = stream
+        self._received = 0
+
+    async def send_all(self, data: bytes) -> None:
+        await self._stream.send_all(data)
+        self.sent_at = trio.current_time()
+
+    async def receive_some(self, most: int) -> bytes:
+        data = await self._stream.receive_some(most)
+        self._received += len(data)
+        if self._received > MOST_RECEIVED:
+            raise trio.BrokenResourceError
+        return data
+
+
+async def serve_connections(sock: socket.socket, app: ASGIApp, most: int, log: Log) -> None:
+    """Until cancelled. Beyond `most` connections, the next waits in the system's queue."""
+    listener = trio.SocketListener(trio.socket.from_stdlib_socket(sock))
+    places = trio.Semaphore(most)
+    wrapped, context, config = ASGIWrapper(cast(Any, app)), WorkerContext(None), Config()
+    config.errorlog = None
+    config.include_server_header = False
+    config.keep_alive_max_requests = 100
+
+    async def speak(stream: _Stream, scope: trio.CancelScope) -> None:
+        with suppress(Exception):  # whatever a peer's bytes provoke ends its own connection alone
+            await TCPServer(wrapped, config, context, ConnectionState({}), cast(Any, stream)).run()
+        scope.cancel()
+
+    async def attend(stream: _Stream) -> None:
+        async with trio.open_nursery() as nursery:
+            with stream.socket:  # closing it is what ends a shielded write
+                nursery.start_soon(speak, stream, nursery.cancel_scope)
+                while trio.current_time() < stream.sent_at + STALL_SECONDS:
+                    await trio.sleep_until(stream.sent_at + STALL_SECONDS)
+            nursery.cancel_scope.cancel()
+        places.release()
+
+    async with trio.open_nursery() as nursery:
+        while True:
+            await places.acquire()
+            try:
+                accepted = await listener.accept()
+            except OSError as error:
+                log(f"the viewer cannot accept a connection: {error.strerror}; trying again in a second")
+                places.release()
+                await trio.sleep(1)
+                continue
+            with suppress(OSError):
+                accepted.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
+            nursery.start_soon(attend, _Stream(accepted))

@@ -1,0 +1,42 @@
+"""One game as the page gets it: a stored one whole, and a live one only as far as its whole table has seen."""
+
+from collections.abc import Sequence
+
+from arena.cards import spell
+from arena.records.export import to_json
+from arena.records.game import FORFEIT_REASONS, Fault, Forfeit, Game
+from arena.table.table import Sight
+from arena.web.answers import Json
+
+
+def stored_game(game: Game) -> Json:
+    return to_json(game) | {"live": False, "notes": stored_notes(game)}
+
+
+def stored_notes(game: Game) -> list[Json]:
+    return _notes([(fault, fault.reason) for fault in game.faults], game.forfeits)
+
+
+def live_game(sight: Sight) -> Json:
+    """Which rule a refused card broke stays unsaid, since that tells what its seat holds."""
+    faults = [(fault, fault.reason if fault.rule is None else "an illegal card") for fault in sight.faults]
+    return {
+        **sight.heading._asdict(),
+        "players": sight.players,
+        "rounds": [{"leader": leader, "plays": spell(plays)} for leader, plays in sight.rounds],
+        "live": True,
+        "notes": _notes(faults, sight.forfeits),
+    }
+
+
+def table_in_play(sight: Sight) -> Json:
+    return {"id": sight.heading.id, "players": sight.players, "scores": sight.totals, "round": len(sight.rounds)}
+
+
+def _notes(faults: Sequence[tuple[Fault, str]], forfeits: Sequence[Forfeit]) -> list[Json]:
+    def note(event: Fault | Forfeit, kind: str, text: str) -> Json:
+        return {"kind": kind, "seat": event.seat, "round": event.round, "trick": event.trick, "text": text}
+
+    notes = [note(fault, "fault", f"{reason}; the dealer played {fault.played}") for fault, reason in faults]
+    notes += [note(forfeit, "forfeit", FORFEIT_REASONS[forfeit.reason]) for forfeit in forfeits]
+    return sorted(notes, key=lambda note: (note["round"], note["trick"]))

@@ -1,0 +1,58 @@
+"""What holds for every request: who may ask, how often, and the headers of the answer."""
+
+import ipaddress
+import re
+
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from arena.server.log import Log
+from arena.web.allowance import Allowance
+from arena.web.assets import POLICY
+
+REQUESTS_A_SECOND = 200
+REQUESTS_AT_ONCE = 6000
+"""Enough for a full room to open the page together."""
+_HEADERS = [
+    (b"content-security-policy", f"{POLICY}; frame-ancestors 'none'".encode()),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"no-referrer"),
+    (b"cross-origin-resource-policy", b"same-origin"),
+    (b"cache-control", b"no-cache"),
+]
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, loopback_name: str | None, log: Log) -> None:
+        """`loopback_name` is the host that was asked for, if the viewer is for this machine alone."""
+        self._app, self._loopback_name, self._log = app, loopback_name, log
+        self._requests = Allowance(REQUESTS_A_SECOND, REQUESTS_AT_ONCE)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS]
+            await send(message)
+
+        self._requests.spend(1)
+        await self._requests.wait()
+        app = self._app
+        if not self._is_addressed_to_us(Headers(scope=scope).get("host", "")):
+            cure = "open it as localhost or 127.0.0.1, or start it with another --web-host"
+            app = JSONResponse({"error": f"this viewer is for its own machine; {cure}"}, 403)
+        try:
+            await app(scope, receive, send_with_headers)
+        except Exception as error:
+            self._log(f"the viewer could not answer {scope['path'][:100]}: {error!r}")
+
+    def _is_addressed_to_us(self, authority: str) -> bool:
+        """A foreign page can point its own name at loopback (DNS rebinding), but the browser then sends that name."""
+        name = re.sub(r":\d*$", "", authority).strip("[]").lower()
+        if self._loopback_name is None or name in ("", "localhost", self._loopback_name.lower()):
+            return True
+        try:
+            ipaddress.ip_address(name)
+        except ValueError:
+            return False
+        return True

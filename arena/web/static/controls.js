@@ -1,0 +1,138 @@
+// What surrounds a table: its buttons and keys, its score sheet and its list of faults.
+"use strict";
+
+function iconButton(drawing, label, key, onclick) {
+  return el("button.round-button", { "aria-label": label, title: `${label} (${key})`, onclick }, icon(drawing));
+}
+
+function playButton(pacer, toggle) {
+  const button = el("button.round-button.primary", { title: "Play or pause (Space)", onclick: toggle });
+  pacer.on("move", () => {
+    const label = pacer.playing ? "Pause" : "Play";
+    if (button.ariaLabel !== label) fill(button, icon(label.toLowerCase())).ariaLabel = label;
+  });
+  return button;
+}
+
+function speedMenu(pacer) {
+  const options = SPEEDS.map((speed) => el("option", { value: speed }, `${speed}×`));
+  const choose = () => pacer.setSpeed(Number(menu.value));
+  const menu = el("select", { "aria-label": "Speed", title: "Speed (− and +)", onchange: choose }, options);
+  pacer.on("move", () => {
+    if (Number(menu.value) !== pacer.speed) menu.value = pacer.speed;
+  });
+  return menu;
+}
+
+function speedKeys(pacer) {
+  const faster = () => pacer.shiftSpeed(1);
+  return { "+": faster, "=": faster, "-": () => pacer.shiftSpeed(-1) };
+}
+
+function toggleFullScreen(node) {
+  const change = document.fullscreenElement ? document.exitFullscreen() : node.requestFullscreen?.();
+  change?.catch(() => {}); // where it is not allowed, the window will do
+}
+
+/** A table with its slider and buttons, and the keys that go with them. */
+function theatre(scene, pacer, { pauseOnStep }) {
+  const go = (move) => () => {
+    if (pauseOnStep) pacer.playing = false;
+    move();
+  };
+  const step = (unit, direction) => go(() => pacer.step(unit, direction));
+  const toggle = () => {
+    if (pacer.moment.over && !pacer.playing) pacer.seek(0);
+    pacer.setPlaying(!pacer.playing);
+  };
+  const back = (unit, key) => {
+    const button = iconButton(unit, `Previous ${unit}`, key, step(unit, -1));
+    button.classList.add("mirrored");
+    return button;
+  };
+  const forward = (unit, key) => iconButton(unit, `Next ${unit}`, key, step(unit, 1));
+  const slide = go(() => pacer.seek(slider.valueAsNumber));
+  const slider = el("input", { type: "range", min: 0, "aria-label": "Position in the game", oninput: slide });
+  const commentary = el("p.commentary");
+  const node = el(
+    "div.theatre",
+    pacer.table.node,
+    slider,
+    el(
+      "div.controls",
+      commentary,
+      el(
+        "div.transport",
+        [back("round", "Page Up"), back("trick", "↑"), back("card", "←")],
+        playButton(pacer, toggle),
+        [forward("card", "→"), forward("trick", "↓"), forward("round", "Page Down")],
+      ),
+      el("div.extras", speedMenu(pacer), iconButton("screen", "Full screen", "F", () => toggleFullScreen(node))),
+    ),
+  );
+  pacer.on("move", (moment) => {
+    slider.max = pacer.story.last;
+    slider.value = moment.position;
+    slider.ariaValueText = `Round ${moment.number}, trick ${moment.trick}`;
+    commentary.ariaLive = pacer.playing ? "off" : "polite";
+    commentary.textContent = pacer.story.describe(moment);
+  });
+  Object.assign(scene.keys, speedKeys(pacer), {
+    " ": toggle,
+    k: toggle,
+    f: () => toggleFullScreen(node),
+    ArrowLeft: step("card", -1),
+    ArrowRight: step("card", 1),
+    ArrowUp: step("trick", -1),
+    ArrowDown: step("trick", 1),
+    PageUp: step("round", -1),
+    PageDown: step("round", 1),
+    Home: go(() => pacer.seek(0)),
+    End: go(() => pacer.seek(pacer.story.last)),
+  });
+  return node;
+}
+
+/** With `whole`, it shows the rounds that are still to come too. */
+function scoreSheet(pacer, { whole }) {
+  const { players } = pacer.story;
+  const body = el("tbody");
+  const totals = el("tr");
+  const row = (round, index) =>
+    el(
+      "tr",
+      el("th", el("button.plain", { "aria-label": `Round ${index + 1}`, onclick: () => pacer.seek(index * ROUND_SPAN) }, index + 1)),
+      SEATS.map((seat) =>
+        seat === round.moon
+          ? el("td.shot", { title: "Shot the moon" }, icon("moon"), 0)
+          : el(round.points[seat] >= 13 ? "td.heavy" : round.points[seat] ? "td" : "td.quiet", round.points[seat]),
+      ),
+    );
+  const draw = ({ number, scored }) => {
+    const rounds = whole ? pacer.story.rounds : pacer.story.rounds.slice(0, number - !scored);
+    while (body.rows.length > rounds.length) body.lastChild.remove();
+    while (body.rows.length < rounds.length) body.append(row(rounds[body.rows.length], body.rows.length));
+    [...body.rows].forEach((each, index) => each.classList.toggle("current", index + 1 === number));
+    fill(totals, el("th", "Total"), (rounds.at(-1)?.after ?? [0, 0, 0, 0]).map((total) => el("td", total)));
+  };
+  pacer.on("move", draw);
+  const head = el("tr", el("td"), players.map((name) => el("th", { scope: "col" }, pacer.story.game.live ? el("span.name", { title: name }, name) : botLink(name))));
+  return panel("Score sheet", el("table.sheet", el("thead", head), body, el("tfoot", totals)));
+}
+
+function faultList(pacer, { whole }) {
+  const list = el("ul.notes");
+  const node = panel("Faults", list);
+  const item = (note) =>
+    el(
+      "li",
+      el("button.plain", { onclick: () => pacer.seek(note.position) }, `Round ${note.round}, trick ${note.trick}`),
+      el("span", el("b", pacer.story.players[note.seat]), note.kind === "forfeit" ? ` ${note.text}, and forfeited` : `: ${note.text}`),
+    );
+  pacer.on("move", (moment) => {
+    const notes = whole ? pacer.story.notes : moment.notes;
+    node.hidden = !notes.length;
+    if (list.children.length !== notes.length) fill(list, notes.map(item));
+  });
+  return node;
+}

@@ -1,0 +1,221 @@
+// The final, for a projector. The page asks for one game at a time, so it never holds a result before the room does.
+"use strict";
+
+const SCOREBOARD_ROWS = 8;
+const IDLE_MS = 3000;
+
+/** Rows keep their elements, so that they slide when the order changes. */
+class Scoreboard {
+  #rows = new Map();
+  #list = el("ol");
+  #caption = el("p.caption");
+  node = el("aside.scoreboard", el("h2", "Scoreboard"), this.#list, this.#caption);
+
+  show({ finalists, standings }, played) {
+    const ranked = new Map(standings.filter((row) => finalists.includes(row.name)).map((row) => [row.name, row]));
+    const names = [...new Set([...ranked.keys(), ...finalists])];
+    this.#list.style.setProperty("--rows", Math.min(names.length, SCOREBOARD_ROWS));
+    names.forEach((name, at) => {
+      const row = ranked.get(name);
+      if (!this.#rows.has(name)) this.#rows.set(name, this.#list.appendChild(el("li")));
+      const node = this.#rows.get(name);
+      node.hidden = at >= SCOREBOARD_ROWS;
+      node.classList.toggle("leader", row?.rank === 1);
+      node.style.setProperty("--at", at);
+      const record = row ? `${counted(row.wins, "win")} in ${grouped(row.games)}` : "to play";
+      fill(node, el("span.rank", row?.rank ?? "–"), el("span.name", { "--letters": name.length }, name), el("small", record), el("b", row && signed(row.strength, 1)));
+    });
+    this.#caption.textContent = played ? `Points a round better than the field, after ${counted(played, "game")}` : "All square";
+  }
+}
+
+function titleCard(title, { finalists, games }, start) {
+  const shown = finalists.slice(0, 12);
+  return el(
+    "div.title-card",
+    fan("Ac", "Kd", "Qs", "Jh", "Th"),
+    el("h1", title),
+    el("ul", shown.map((name) => el("li", name)), finalists.length > shown.length && el("li", "and others")),
+    el("p", `${counted(games, "game")} of Hearts. A heart costs 1, the queen of spades 13, and the lowest score wins.`),
+    el("button.primary", { onclick: start }, icon("play"), "Deal"),
+  );
+}
+
+function podium({ standings }) {
+  const champions = standings.filter((row) => row.rank === 1).map((row) => row.name);
+  const honour = feed.arena.contest ? "Card Shark" : "Winner";
+  const steps = standings.slice(0, 3).map((row, at) =>
+    el(
+      `li.step.at-${at}.rank-${row.rank}`,
+      el("span.name", { "--letters": row.name.length }, row.name),
+      el("div.block", el("b", row.rank), el("span", `${signed(row.strength)} points a round`), el("span", `${counted(row.wins, "win")} in ${grouped(row.games)}`)),
+    ),
+  );
+  const confetti = Array.from({ length: 36 }, (_, at) => el("i", { "--x": (at * 37) % 100, "--wait": (at * 13) % 36 }, icon(`suit-${"hsdc"[at % 4]}`)));
+  const names = champions.length > 3 ? `${champions.length} bots, tied` : listed(champions);
+  return el(
+    "div.podium",
+    el("div.confetti", { "aria-hidden": "true" }, confetti),
+    el("header", icon("shark"), el("p", champions.length > 1 ? `${honour}s` : honour), el("h1", { "--letters": names.length }, names)),
+    el("ol", steps),
+  );
+}
+
+/** The presenter's buttons, and the pointer, get out of the way when left alone. */
+function hideWhenIdle(node) {
+  let timer;
+  const wake = () => {
+    node.classList.remove("idle");
+    clearTimeout(timer);
+    timer = setTimeout(() => node.classList.add("idle"), IDLE_MS);
+  };
+  node.addEventListener("pointermove", wake);
+  node.addEventListener("pointerdown", wake);
+  wake();
+}
+
+class Final {
+  #scene;
+  #opening;
+  #title;
+  #pacer;
+  #board = new Scoreboard();
+  #heading = el("p");
+  #play;
+  /** 0 is the title card, then come the games, and last the podium. */
+  #act = 0;
+  #wanted = 0;
+  #screen = el("div.screen");
+
+  constructor(scene, opening, title) {
+    this.#scene = scene;
+    this.#opening = opening;
+    this.#title = title;
+    const pacer = (this.#pacer = new Pacer({ open: true, signal: scene.signal }));
+    pacer.on("end", () => this.go(this.#act + 1));
+    pacer.on("move", ({ over }) => {
+      this.node.classList.toggle("paused", !pacer.playing && this.#inPlay);
+      if (over && this.#inPlay) this.#countResult().catch(scene.fail);
+    });
+    this.#play = el("div.play", el("header", el("h1", title), this.#heading), pacer.table.node, this.#board.node);
+    this.node = el("div.final", this.#screen, this.#controls());
+    hideWhenIdle(this.node);
+  }
+
+  get podiumAct() {
+    return this.#opening.games + 1;
+  }
+
+  get #inPlay() {
+    return this.#act > 0 && this.#act < this.podiumAct;
+  }
+
+  go(act) {
+    this.#enter(Math.max(0, Math.min(this.podiumAct, act))).catch(this.#scene.fail);
+  }
+
+  async #enter(act) {
+    this.#wanted = act;
+    const state = act ? await this.#scene.ask(`final?after=${act - 1}`).catch(this.#unlessLeftOut) : this.#opening;
+    const game = act && state?.game && (await this.#scene.ask(`games/${state.game}`).catch(this.#unlessLeftOut));
+    if (act !== this.#wanted) return;
+    if (act && act < this.podiumAct && !game) return this.go(this.podiumAct);
+    const wasInPlay = this.#inPlay;
+    this.#act = act;
+    this.node.dataset.act = game ? "play" : act ? "podium" : "title";
+    this.#scene.rename(`#/final${game ? `/${act}` : act ? "/podium" : ""}`);
+    if (!game) {
+      if (wasInPlay) this.#pacer.setPlaying(false);
+      return fill(this.#screen, act ? podium(state) : titleCard(this.#title, state, () => this.#start()));
+    }
+    if (!wasInPlay) fill(this.#screen, this.#play);
+    this.#heading.textContent = `Game ${grouped(act)} of ${grouped(state.games)}`;
+    this.#board.show(state, act - 1);
+    this.#pacer.playing ||= !wasInPlay;
+    this.#pacer.begin(new Story(game));
+  }
+
+  /** A static site may hold only the first games of a long final. */
+  #unlessLeftOut(error) {
+    if (!IS_SITE || error.status !== 404) throw error;
+  }
+
+  /** The last game's result is left off the scoreboard: the podium tells it. */
+  async #countResult() {
+    const act = this.#act;
+    if (act === this.#opening.games) return;
+    const state = await this.#scene.ask(`final?after=${act}`);
+    if (act === this.#act) this.#board.show(state, act);
+  }
+
+  #start() {
+    if (!document.fullscreenElement) toggleFullScreen(document.documentElement);
+    this.go(1);
+  }
+
+  #toggle() {
+    if (this.#inPlay) this.#pacer.setPlaying(!this.#pacer.playing);
+    else if (this.#act === 0) this.#start();
+  }
+
+  /** A skip stops at each score on its way, and goes on to the next game from the result. */
+  #skip(unit, direction) {
+    const pacer = this.#pacer;
+    if (!this.#inPlay || (direction > 0 ? pacer.moment.over : pacer.position === 0)) return this.go(this.#wanted + direction);
+    const { scored, number } = pacer.moment;
+    if (direction < 0 || (unit === "trick" && !scored)) pacer.step(unit, direction);
+    else if (scored) pacer.seek(pacer.position + 1);
+    else pacer.seek(number * ROUND_SPAN - 1);
+  }
+
+  #nextGame() {
+    if (this.#inPlay && !this.#pacer.moment.over) this.#pacer.seek(this.#pacer.story.last);
+    else this.go(this.#wanted + 1);
+  }
+
+  #controls() {
+    const pacer = this.#pacer;
+    const fullScreen = () => toggleFullScreen(document.documentElement);
+    const whileInPlay = (action) => () => this.#inPlay && action();
+    const speeds = Object.entries(speedKeys(pacer)).map(([key, action]) => [key, whileInPlay(action)]);
+    const keys = Object.assign(this.#scene.keys, Object.fromEntries(speeds), {
+      " ": () => this.#toggle(),
+      k: () => this.#toggle(),
+      ArrowRight: () => this.#skip("trick", 1),
+      ArrowLeft: () => this.#skip("trick", -1),
+      PageDown: () => this.#skip("round", 1),
+      PageUp: () => this.#skip("round", -1),
+      n: () => this.#nextGame(),
+      b: () => this.go(this.#wanted - 1),
+      p: () => this.go(this.podiumAct),
+      h: whileInPlay(() => pacer.setOpen(!pacer.open)),
+      f: fullScreen,
+    });
+    const button = (label, key, action) => el("button", { onclick: action }, label, el("kbd", key));
+    return el(
+      "div.presenter",
+      el(
+        "div.in-play",
+        playButton(pacer, keys[" "]),
+        button("Skip trick", "→", keys.ArrowRight),
+        button("Skip round", "PgDn", keys.PageDown),
+        button("Skip game", "N", keys.n),
+        button("Podium", "P", keys.p),
+        speedMenu(pacer),
+      ),
+      iconButton("screen", "Full screen", "F", fullScreen),
+      el("a.button", { href: "#/" }, "Leave"),
+    );
+  }
+}
+
+async function finalPage(scene, act) {
+  const { contest, leaders } = feed.arena;
+  if (contest && !contest.ended) return scene.waitForGames("The contest is still being played", "Its final can be shown here as soon as it has ended.");
+  if (!leaders.length) return scene.waitForGames("No final yet", "A final plays the last stage of a contest, or a match, or a server's rated games.");
+  const name = contest?.stages.length > 1 ? contest.stages[leaders[0].stage - 1] : "The final";
+  const final = new Final(scene, await scene.ask("final?after=0"), name);
+  scene.show("The final", final.node);
+  scene.signal.addEventListener("abort", () => document.fullscreenElement && toggleFullScreen());
+  final.go(act === "podium" ? final.podiumAct : Number(act ?? 0));
+}

@@ -1,0 +1,127 @@
+// The front page, and the list of all games.
+"use strict";
+
+function connectLine({ host, port, tls, roster }) {
+  const name = host === null ? location.hostname : host.includes(":") ? `[${host}]` : host;
+  return `arena connect BOT ${name}:${port}${tls ? " --tls" : ""}${roster ? " --token TOKEN" : ""}`;
+}
+
+function connectPanel(address) {
+  const token = address.roster ? " The organiser has your TOKEN." : "";
+  return panel("Bring a bot", commandLine(connectLine(address)), el("p.hint", `BOT is a source file, a folder or a command.${token}`));
+}
+
+function lobbyPanel({ waiting, lobby }) {
+  const others = waiting > lobby.length && el("li.quiet", `and ${grouped(waiting - lobby.length)} more`);
+  return panel("Waiting for a table", waiting ? el("ul.lobby", lobby.map((name) => el("li", name)), others) : el("p.hint", "Nobody is waiting."));
+}
+
+function contestPanel({ contest, games }) {
+  const facts = `${counted(contest.entrants, "entrant")}, ${counted(games, "game")}${contest.ended ? "" : " so far"}.`;
+  const final = contest.ended && el("div.actions", el("a.button.primary", { href: "#/final" }, icon("play"), "Show the final"));
+  return panel(contest.ended ? "The contest is over" : "The contest is being played", el("p.hint", facts), final);
+}
+
+function leadersPanel(leaders) {
+  if (!leaders.length) return panel("Standings", el("p.hint", "No rated game has finished yet."));
+  const table = el("table.standings.brief", el("tbody", standingRows(scaleOf(leaders), [])(leaders)));
+  return panel(["Standings", el("a", { href: "#/standings" }, "In full")], table);
+}
+
+function tablesPanel({ playing, tables }) {
+  const tile = ({ id, round, players, scores }) =>
+    el("a.tile", { href: `#/table/${id}` }, el("span.heading", el("b", `Game ${id}`), `Round ${round}`), SEATS.map((seat) => el("span", el("span.name", players[seat]), el("b", scores[seat]))));
+  const count = playing > tables.length && el("small", `${tables.length} of ${grouped(playing)}`);
+  return panel(["Tables in play", count], playing ? el("div.tiles", tables.map(tile)) : el("p.hint", "None just now."));
+}
+
+function recentPanel(recent) {
+  return recent.length > 0 && panel(["Recent games", el("a", { href: "#/games" }, "All games")], el("ol.games", recent.map((game) => gameRow(game))));
+}
+
+function welcome({ address, contest }) {
+  const step = (text, command) => el("li", text, commandLine(command));
+  let advice = [el("p", "This database has no games yet. Play some into it, and they appear here."), commandLine("arena match fox duck --db FILE")];
+  if (address) advice = el("ol", step("Write a bot, or start from ours:", "arena new python"), step("Send it here. House bots fill the empty seats.", connectLine(address)));
+  if (contest) advice = el("p", "The first games of the contest appear here as they finish.");
+  return el("div.welcome", fan("Qs", "Ah", "Td", "2c"), el("h2", "The table is laid"), advice);
+}
+
+/** The table on the front page. It shows one game to its end, then takes up another. */
+function featuredTable(scene) {
+  const pacer = new Pacer({ open: false, signal: scene.signal });
+  const link = el("a.button");
+  const toggle = () => pacer.setPlaying(!pacer.playing);
+  const commentary = el("p.commentary");
+  const node = el("div.featured", { hidden: true }, pacer.table.node, el("div.controls", playButton(pacer, toggle), commentary, link));
+  let watching = null;
+  const release = () => {
+    watching?.abort();
+    watching = null;
+  };
+  const takeUp = async () => {
+    const id = gameToWatch(feed.arena, pacer.story?.game.id) ?? gameToWatch(feed.arena);
+    if (watching || id === null) return;
+    watching = new AbortController();
+    const game = await scene.ask(`games/${id}`).catch(() => null);
+    if (!game) return release();
+    const story = new Story(game);
+    node.hidden = false;
+    pacer.begin(story, joiningPosition(story));
+    followGame(pacer, watching.signal, moveOn);
+  };
+  const moveOn = () => {
+    release();
+    takeUp();
+  };
+  pacer.playing = !calm.matches;
+  pacer.on("end", moveOn);
+  pacer.on("move", (moment) => {
+    const { id, live } = pacer.story.game;
+    commentary.textContent = pacer.story.describe(moment);
+    link.textContent = live ? `Watch game ${id}` : `Replay game ${id}`;
+    link.href = live ? `#/table/${id}` : replayAddress(id, moment.position);
+  });
+  scene.signal.addEventListener("abort", release);
+  scene.onArena(takeUp);
+  return node;
+}
+
+function frontPage(scene) {
+  const addressOf = ({ server, roster }) => server && { host: server.host, port: server.port, tls: server.tls, roster };
+  const isEmpty = (arena) => gameToWatch(arena) === null;
+  const part = (render, pick) => {
+    const node = el("div.part");
+    const update = redrawing(node, (data) => (data ? render(data) : null));
+    scene.onArena((arena) => update(pick(arena)));
+    return node;
+  };
+  scene.show(
+    null,
+    el("h1.unseen", "Card Arena"),
+    el(
+      "div.front",
+      el(
+        "div.wide",
+        part(welcome, (arena) => isEmpty(arena) && { address: addressOf(arena), contest: arena.contest }),
+        featuredTable(scene),
+        part(tablesPanel, ({ server }) => server && { playing: server.playing, tables: server.tables }),
+        part(recentPanel, ({ recent }) => recent),
+      ),
+      el(
+        "aside",
+        part(contestPanel, ({ contest, games }) => contest && { contest, games }),
+        part(connectPanel, (arena) => !isEmpty(arena) && addressOf(arena)),
+        part(lobbyPanel, ({ server }) => server && { waiting: server.waiting, lobby: server.lobby }),
+        part(leadersPanel, ({ leaders }) => leaders),
+      ),
+    ),
+  );
+}
+
+async function gamesPage(scene) {
+  const answer = await scene.ask("games");
+  if (!answer.games.length) return scene.waitForGames("No games yet", "Each game appears here when it is over.");
+  const heading = el("header.title", el("h1", "Games"), el("p", `${counted(feed.arena.games, "game")}, the newest first. The lowest score wins.`));
+  scene.show("Games", heading, el("section.panel", pagedGames(scene, answer)));
+}

@@ -1,0 +1,77 @@
+// A live table. Once its game has ended it goes on from the stored record, since the eye is slower than the bots.
+"use strict";
+
+/** Keep a pacer supplied with a live game. `onGone` is called if the server stopped before the game ended. */
+function followGame(pacer, signal, onGone) {
+  const { id, run, live } = pacer.story.game;
+  if (!live) return;
+  const following = new AbortController();
+  const stop = () => {
+    if (!following.signal.aborted) feed.follow(null);
+    following.abort();
+  };
+  const hear = async (game) => {
+    if (game.id !== id) return;
+    if (game.live && game.run === run) return pacer.extend(new Story(game));
+    stop();
+    const stored = await askUntilAnswered(`games/${id}`, signal).catch(() => null);
+    if (signal.aborted) return;
+    if (stored?.run === run) pacer.extend(new Story(stored));
+    else onGone();
+  };
+  signal.addEventListener("abort", stop);
+  feed.on("table", hear, following.signal);
+  feed.follow(id);
+}
+
+/** A game that is still being played is joined at its present trick. */
+function joiningPosition(story) {
+  return story.game.live ? story.step(story.last, "trick", -1) : 0;
+}
+
+/** The game most worth watching now, other than this one: one in play, or else the last to finish. */
+function gameToWatch({ server, recent }, except = null) {
+  const games = [...(server?.tables ?? []), ...recent.filter((game) => !game.withheld)];
+  return games.find((game) => game.id !== except)?.id ?? null;
+}
+
+async function tablePage(scene, id) {
+  const story = new Story(await scene.ask(`games/${id}`));
+  const pacer = new Pacer({ open: false, signal: scene.signal });
+  pacer.story = story;
+  const badge = el("span.badge");
+  const replay = el("a.button", "Replay with open hands");
+  const catchUp = el("button", { onclick: () => pacer.seek(pacer.story.last) }, "Skip to now");
+  const nextTable = () => {
+    const next = gameToWatch(feed.arena, story.game.id);
+    const isNews = next > story.game.id || feed.arena.server?.tables.some((table) => table.id === next);
+    if (isNews) location.hash = `#/table/${next}`;
+    else pacer.setPlaying(true); // and look again when the result has had another turn on show
+  };
+  pacer.on("end", nextTable);
+  pacer.on("move", ({ position }) => {
+    const { live } = pacer.story.game;
+    badge.textContent = live ? "Live" : "Played out, shown at a watchable pace";
+    badge.classList.toggle("live", live);
+    replay.hidden = live;
+    replay.href = replayAddress(id, position);
+    catchUp.hidden = !live || pacer.story.last - position < 8;
+  });
+  scene.show(
+    `Game ${id}`,
+    el(
+      "div.game",
+      theatre(scene, pacer, { pauseOnStep: false }),
+      el(
+        "aside",
+        el("header", el("h1", `Game ${id}`), badge),
+        scoreSheet(pacer, { whole: false }),
+        faultList(pacer, { whole: false }),
+        el("div.actions", catchUp, replay),
+      ),
+    ),
+  );
+  pacer.playing = true;
+  pacer.begin(story, joiningPosition(story));
+  followGame(pacer, scene.signal, () => scene.fail(new Refusal(404, `the server stopped before game ${id} ended, so it was not kept`)));
+}

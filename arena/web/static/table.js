@@ -1,0 +1,174 @@
+// The card table. Each of the 52 cards is told where it lies at a moment, and CSS makes it fly there.
+"use strict";
+
+/** In hundredths of the wide table's height, or of the tall table's width. Seats go south, west, north, east. */
+const LAYOUTS = {
+  wide: {
+    centre: [80, 50],
+    plates: [[80, 94.5], [28, 31], [80, 5.5], [132, 31]],
+    hands: [[80, 81], [28, 53], [80, 19], [132, 53]],
+    trick: [[80, 59.8], [64.5, 50], [80, 40.2], [95.5, 50]],
+    spacing: { across: 4.7, side: 4.5, down: 8.6, sideRow: 7 },
+  },
+  tall: {
+    centre: [50, 81],
+    plates: [[50, 141], [23, 47], [50, 14.5], [77, 47]],
+    hands: [[50, 127], [17, 85], [50, 29], [83, 85]],
+    trick: [[50, 100], [42, 84], [50, 68], [58, 84]],
+    spacing: { across: 6, side: 4.5, down: 9, sideRow: 4 },
+  },
+};
+const TALL_BELOW_PIXELS = 520;
+/** Where in a closed hand each card is drawn from, so that its place says nothing and the fan thins evenly. */
+const DRAW_ORDER = [7, 2, 10, 5, 0, 12, 4, 9, 1, 6, 11, 3, 8];
+const NOTE_LASTS_CARDS = 4;
+
+class Table {
+  #layout = LAYOUTS.wide;
+  #shown = null;
+  #dealt = null;
+  #cards = Array.from({ length: 52 }, () => el("div.card"));
+  #plates = SEATS.map((seat) => el("div.seat", { "data-seat": seat }));
+  #progress = el("div.progress");
+  #signs = el("div.signs");
+  #callout = el("div.callout", { role: "status" });
+  #tally = el("div.tally");
+
+  constructor() {
+    const parts = [this.#progress, this.#signs, el("div.cards", this.#cards), this.#plates, this.#callout, this.#tally];
+    this.felt = el("div.felt", el("div.crest", ["s", "h", "d", "c"].map((suit) => icon(`suit-${suit}`))), parts);
+    this.node = el("div.table", this.felt);
+    matchMedia(`(max-width: ${TALL_BELOW_PIXELS}px)`).onchange = () => this.#shown && this.show(...this.#shown);
+  }
+
+  /** With `open`, the hands are face up. With `swept`, a finished trick has gone to its winner. */
+  show(story, moment, { open, swept }) {
+    this.#shown = [story, moment, { open, swept }];
+    const tall = innerWidth <= TALL_BELOW_PIXELS;
+    this.#layout = tall ? LAYOUTS.tall : LAYOUTS.wide;
+    this.node.classList.toggle("tall", tall);
+    this.#deal(`${story.game.id}/${moment.number}`, moment.played === 0);
+    for (const seat of SEATS) {
+      this.#layCards(seat, moment, open && moment.round.hands?.[seat], swept || moment.scored);
+      this.#writePlate(seat, story.players[seat], moment, swept);
+    }
+    fill(this.#progress, el("b", `Round ${moment.number}`), el("span", `Trick ${moment.trick} of 13`));
+    fill(
+      this.#signs,
+      sign("h", moment.heartsBroken, moment.heartsBroken ? "Hearts broken" : "Not broken"),
+      sign("s", moment.queenPlayed, moment.queenPlayed ? "Queen played" : "Queen still out"),
+    );
+    this.#call(story, moment);
+    this.#tally.hidden = !moment.scored;
+    this.#tally.classList.toggle("moon", moment.round.moon !== null);
+    fill(this.#tally, moment.scored && tally(story, moment));
+  }
+
+  #deal(round, fromTheStart) {
+    this.felt.classList.toggle("dealing", fromTheStart && round !== this.#dealt);
+    if (round === this.#dealt) return;
+    this.#dealt = round;
+    if (!fromTheStart || calm.matches) return;
+    this.felt.classList.add("still");
+    for (const node of this.#cards) place(node, "deck", this.#layout.centre, 0, 0);
+    this.felt.getBoundingClientRect(); // the deck must be laid out before cards can fly from it
+    this.felt.classList.remove("still");
+  }
+
+  #layCards(seat, { round, played, trick, ended }, openHand, swept) {
+    const own = round.plays.slice(0, played).filter((_, at) => round.seats[at] === seat);
+    const cards = openHand || DRAW_ORDER.map((turn) => own[turn]);
+    let held = 0;
+    cards.forEach((card, slot) => {
+      const node = this.#cards[13 * seat + slot];
+      const turn = own.indexOf(card);
+      if (node.dataset.card !== (card ?? "")) fill(node, card && cardFace(card)).dataset.card = card ?? "";
+      node.style.setProperty("--order", 4 * slot + seat);
+      if (turn < 0) {
+        place(node, "hand", ...this.#inHand(seat, held++, 13 - own.length), held);
+      } else if (turn + 1 < trick || (swept && ended)) {
+        place(node, "taken", this.#layout.plates[round.tricks[turn].winner], 0, 20);
+      } else {
+        const tilt = ((rankOf(card) * 5 + seat * 3) % 9) - 4;
+        const state = ended?.winner === seat ? "winning" : "trick";
+        place(node, state, this.#layout.trick[seat], tilt, 30 + (round.plays.indexOf(card) % 4));
+      }
+    });
+  }
+
+  /** North and south hold one fan. East and west have no room for that, and hold rows. */
+  #inHand(seat, at, count) {
+    const [x, y] = this.#layout.hands[seat];
+    const { across, side, down, sideRow } = this.#layout.spacing;
+    if (seat % 2 === 0) {
+      const offset = at - (count - 1) / 2;
+      return [[x + offset * across, y - 0.6 + offset ** 2 * 0.045], offset * 1.1];
+    }
+    const rows = Math.ceil(count / sideRow);
+    const each = Math.ceil(count / rows);
+    const row = Math.floor(at / each);
+    const offset = (at % each) - (Math.min(each, count - row * each) - 1) / 2;
+    return [[x + offset * side, y + (row - (rows - 1) / 2) * down + offset ** 2 * 0.06], offset * 1.5];
+  }
+
+  #writePlate(seat, name, moment, swept) {
+    const { total, hearts, queen, faults, forfeited } = moment.seats[seat];
+    const [x, y] = this.#layout.plates[seat];
+    const plate = this.#plates[seat];
+    const points = hearts + 13 * queen;
+    plate.style.setProperty("--x", x);
+    plate.style.setProperty("--y", y);
+    plate.classList.toggle("to-play", moment.turn === seat && (swept || !moment.ended));
+    plate.classList.toggle("takes", moment.ended?.winner === seat && !swept && !moment.scored);
+    plate.classList.toggle("forfeited", forfeited);
+    fill(
+      plate,
+      el("span.who", { title: name, "--letters": name.length }, name),
+      !moment.scored && points > 0 && el("span.gain", { title: "Points this round" }, `+${points}`),
+      el("span.total", { title: "Total" }, total),
+      el(
+        "span.chips",
+        hearts > 0 && el("span.chip.suit-h", { role: "img", "aria-label": counted(hearts, "heart") }, hearts, icon("suit-h")),
+        queen && el("span.chip.queen", { role: "img", "aria-label": cardName("Qs") }, "Q", icon("suit-s")),
+        faults > 0 && !forfeited && el("span.chip.warning", { role: "img", "aria-label": counted(faults, "fault") }, faults, icon("fault")),
+        forfeited && el("span.chip.warning", "Forfeit"),
+      ),
+    );
+  }
+
+  #call(story, { notes, position, scored }) {
+    const recent = scored ? [] : notes.filter((note) => position - note.position < NOTE_LASTS_CARDS);
+    const note = recent.at(-1);
+    const text = note ? `${story.players[note.seat]}: ${note.text}` : "";
+    if (text === this.#callout.dataset.text) return;
+    this.#callout.dataset.text = text;
+    fill(this.#callout, note && [el("b", icon("fault"), note.kind === "fault" ? "Fault" : "Forfeit"), text]);
+  }
+}
+
+function place(node, state, [x, y], tilt, layer) {
+  node.dataset.state = state;
+  node.style.setProperty("--x", x);
+  node.style.setProperty("--y", y);
+  node.style.setProperty("--tilt", `${tilt}deg`);
+  node.style.zIndex = layer;
+}
+
+function sign(suit, lit, text) {
+  return el(`span.sign.sign-${suit}${lit ? ".lit" : ""}`, text, icon(`suit-${suit}`));
+}
+
+function tally(story, moment) {
+  const { round, over, seats } = moment;
+  const merit = (seat) => (over ? story.game.places[seat] : round.after[seat]);
+  const rows = [...SEATS].sort((a, b) => merit(a) - merit(b)).map((seat) =>
+    el(
+      over && merit(seat) === 1 ? "tr.first" : "tr",
+      over && el("td.place", ordinal(merit(seat))),
+      el("th", { scope: "row" }, story.players[seat]),
+      el("td.gain", seats[seat].forfeited ? "forfeit" : seat === round.moon ? "moon" : `+${round.points[seat]}`),
+      el("td.total", round.after[seat]),
+    ),
+  );
+  return [el("h2", round.moon !== null && icon("moon"), story.describe(moment)), el("table", rows)];
+}

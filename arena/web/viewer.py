@@ -1,0 +1,67 @@
+"""Putting the viewer together, beside a server or over a database alone."""
+
+import ipaddress
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import trio
+
+from arena.client.connection import Endpoint
+from arena.launch.system import raise_descriptor_limit
+from arena.server.log import Log
+from arena.server.server import Server
+from arena.server.sockets import PortInUseError, is_loopback, listen
+from arena.store.database import Database
+from arena.web.connections import serve_connections
+from arena.web.feed import Feed
+from arena.web.guard import Guard
+from arena.web.reader import Reader
+from arena.web.routes import application
+
+DEFAULT_PORT = 2627
+MOST_CONNECTIONS = 900
+FEWEST_CONNECTIONS = 8
+"""What one browser needs, however short of descriptors the process is."""
+_OWN_DESCRIPTORS = 32
+_FLAGS = ("--web-host", "--web-port")
+
+
+@asynccontextmanager
+async def open_viewer(
+    db: Path, host: str, port: int | None, log: Log, server: Server | None = None
+) -> AsyncIterator[str]:
+    """Serve the viewer, and give its URL. With no `port` it takes the usual one, or any if that is in use."""
+    if server:
+        spare = server.spare_descriptors
+    else:
+        spare = raise_descriptor_limit(MOST_CONNECTIONS + _OWN_DESCRIPTORS) - _OWN_DESCRIPTORS
+    connections = max(FEWEST_CONNECTIONS, min(spare, MOST_CONNECTIONS))
+    with Database(db) as database, _listen(host, port, log) as sock:
+        bound, port, *_ = sock.getsockname()
+        private = is_loopback(bound)
+        if not private:
+            log(f"the viewer is open to all who can reach {Endpoint(bound, port)}")
+        if ipaddress.ip_address(bound).is_unspecified:  # browsers refuse such an address
+            bound = "::1" if ":" in bound else "127.0.0.1"
+        reader = Reader(database, beside_tables=server is not None)
+        feed = Feed(reader, server, most_spectators=connections * 2 // 3)
+        app = Guard(application(reader, feed), host if private else None, log)
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(serve_connections, sock, app, connections, log)
+            nursery.start_soon(feed.run)
+            if server is None:
+                nursery.start_soon(reader.warm_up)
+            yield f"http://{Endpoint(bound, port)}/"
+            nursery.cancel_scope.cancel()
+
+
+def _listen(host: str, port: int | None, log: Log) -> socket.socket:
+    try:
+        return listen(host, DEFAULT_PORT if port is None else port, _FLAGS)
+    except PortInUseError:
+        if port is not None:
+            raise
+    log(f"port {DEFAULT_PORT} is in use, so the viewer takes another")
+    return listen(host, 0, _FLAGS)
