@@ -55,6 +55,10 @@ def _dispatch(name: str, arguments: list[str]) -> None:
         from importlib.metadata import version
 
         print("card-arena", version("card-arena"))
+    elif name == "belote" and not any(word.startswith("-") for word in arguments):
+        from arena.belote.scoring import score  # graders start one process a deal, and typer takes 0.2 s to load
+
+        sys.exit(score(arguments))
     elif name in NAMES:
         import typer
 

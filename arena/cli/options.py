@@ -5,14 +5,17 @@ from typing import Annotated
 
 import typer
 
+from arena.errors import ArenaError
+from arena.records.game import MOST_MS
+
 DEFAULT_DB = Path("arena.db")
-MOST_MS = 3_600_000
 MOST_JOBS = 256
 BOT_HELP = "A house bot, a source file, a folder, an executable or a quoted command line."
 
 Bot = Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)]
 Game = Annotated[str, typer.Argument(metavar="GAME", help="A game's id in --db, or the path of an exported game.")]
 Db = Annotated[Path, typer.Option(metavar="FILE", help="The database of games.")]
+OptionalDb = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep the games in this database.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 Seed = Annotated[
@@ -24,11 +27,18 @@ MoveMs = Annotated[
 BankMs = Annotated[
     int, typer.Option(metavar="MS", min=0, max=MOST_MS, help="Further milliseconds that a bot may use in a game.")
 ]
+StartupMs = Annotated[
+    int, typer.Option(metavar="MS", min=100, max=MOST_MS, help="Milliseconds for a bot to start and say HELLO.")
+]
 Jobs = Annotated[
     int | None, typer.Option(metavar="N", min=1, max=MOST_JOBS, help="Games to play at once.  [default: one a core]")
 ]
 Log = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Keep each bot's wire lines and standard error, game by game.")
+]
+Name = Annotated[str | None, typer.Option("--name", metavar="NAME", help="The name to play under on the server.")]
+Table = Annotated[
+    str | None, typer.Option("--table", metavar="NAME", help="A private table, for the first four that name it.")
 ]
 Token = Annotated[
     str | None, typer.Option(metavar="TEXT", help="Your token, if the server has a roster.  [default: $ARENA_TOKEN]")
@@ -41,3 +51,16 @@ WebPort = Annotated[
     typer.Option(metavar="PORT", min=0, max=65535, help="The viewer's port; 0 picks one.  [default: 2627, if free]"),
 ]
 NoWeb = Annotated[bool, typer.Option("--no-web", help="Run without the viewer.")]
+
+
+def one_format(as_csv: bool, as_json: bool) -> None:
+    if as_csv and as_json:
+        raise ArenaError("--csv and --json cannot go together; choose one")
+
+
+def three_bots(against: str) -> list[str]:
+    """The opponents in `--against`: one stands for all three."""
+    bots = against.split(",")
+    if len(bots) not in (1, 3):
+        raise ArenaError(f"--against takes one bot or three, not {len(bots)}; write it as duck,fox,random")
+    return bots * (3 // len(bots))

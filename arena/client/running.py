@@ -1,8 +1,10 @@
 """Running a `Player`: over TCP, or over standard input and output when the arena started the program."""
 
 import os
+import stat
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from itertools import takewhile
 from typing import TextIO
@@ -35,13 +37,13 @@ def run(
     With no `server`, it is the program's first argument, or else this machine's. `name` defaults to the class's.
     `games`, `table`, `against`, `ms` and `token` are the fields of `HELLO`; the token may also come from
     `ARENA_TOKEN`. `tls` is true to trust the system's authorities, or the path of a certificate to trust.
-    When the arena started this program, it plays over standard input and output instead, and then exits.
+    When the arena started this program, or a game's lines are piped in, it plays over those instead, and then exits.
     On any failure this prints the reason and raises `SystemExit`.
     """
     if not (isinstance(bot, type) and issubclass(bot, Player)):
         raise TypeError("pass run() the class itself, a subclass of Player, as in run(MyBot)")
     try:
-        if os.environ.get(STARTED_BY_ARENA):
+        if os.environ.get(STARTED_BY_ARENA) or (not (server or sys.argv[1:]) and _greeted_on_standard_input()):
             wire = claim_standard_output()
             wire.write("HELLO bot\n")
             play(bot, takewhile(lambda line: not line.startswith("BYE"), sys.stdin), wire.write)
@@ -58,6 +60,19 @@ def run(
         sys.exit(error.status)
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _greeted_on_standard_input() -> bool:
+    """Whether lines are being piped in, as from `arena rerun --lines`. An idle pipe is given two seconds."""
+    import threading
+
+    start: list[bytes] = []
+    with suppress(OSError):
+        if stat.S_IFMT(os.fstat(0).st_mode) in (stat.S_IFIFO, stat.S_IFREG):
+            reader = threading.Thread(target=lambda: start.append(os.read(0, 6)), daemon=True)
+            reader.start()
+            reader.join(2)
+    return start == [b"ARENA "]
 
 
 @cache

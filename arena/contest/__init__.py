@@ -1,1 +1,1 @@
-"""Matches, comparisons and contests: schedules, workers, resumption and proof."""
+"""Games among bots on this machine or a cluster: matches, comparisons and contests, all played by the same workers."""

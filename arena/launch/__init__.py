@@ -1,1 +1,1 @@
-"""From a BOT argument to a running process: building, caching, isolating, reaping."""
+"""From a BOT argument to a running process: `bots` finds it, `building` makes it a program, `process` runs it."""

@@ -12,8 +12,8 @@ LINUX = POSIX and sys.platform == "linux"
 _PR_SET_CHILD_SUBREAPER = 36
 _WINDOWS_NEW_PROCESS_GROUP = 0x200
 
-OWN_GROUP = {"start_new_session": POSIX, "creationflags": _WINDOWS_NEW_PROCESS_GROUP if os.name == "nt" else 0}
-"""Arguments of `Popen` for a process that Ctrl-C does not reach, and that can be ended with its children."""
+OWN_GROUP_FLAGS = _WINDOWS_NEW_PROCESS_GROUP if os.name == "nt" else 0
+"""With `start_new_session=POSIX`, the `creationflags` for a process that Ctrl-C does not reach."""
 STOP_SIGNALS = tuple(getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name))
 
 
@@ -78,12 +78,16 @@ def kill(pid: int) -> None:
         os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
 
-def kill_tree(pid: int) -> None:
-    """End a child that was started with `OWN_GROUP` and has not been waited for, and all that it started."""
-    others = descendants(pid)
+def kill_group(leader: int) -> None:
     if POSIX:
         with suppress(OSError):
-            os.killpg(pid, signal.SIGKILL)
+            os.killpg(leader, signal.SIGKILL)
+
+
+def kill_tree(pid: int) -> None:
+    """End a child that leads its own group and has not been waited for, and all that it started."""
+    others = descendants(pid)
+    kill_group(pid)
     for each in (pid, *others):
         kill(each)
 
@@ -109,7 +113,7 @@ def under_limits(command: list[str], memory_mb: int, tasks: int | None) -> list[
     if not LINUX:
         return command
     # RLIMIT_DATA, because Node and Java do not start under RLIMIT_AS. Bash and dash spell RLIMIT_NPROC differently.
-    limits = f"ulimit -c 0; ulimit -d {memory_mb * 1024}; "
+    limits = f"ulimit -c 0; ulimit -f 1048576; ulimit -d {memory_mb * 1024}; "
     if tasks:
         limits += f"{{ ulimit -u {tasks} || ulimit -p {tasks}; }} 2>/dev/null; "
     return ["/bin/sh", "-c", limits + 'exec "$@"', "sh", *command]

@@ -11,7 +11,7 @@ from arena.hearts.rules import RULES
 from arena.records.game import FORFEIT_REASONS, Fault, Forfeit, Game, Heading, RoundRecord, SeatRecord
 from arena.records.reading import JsonObject
 from arena.records.summary import summarise
-from arena.text import encoding_of, printable, spreadsheet_cell
+from arena.text import encoding_of, printable
 
 FORMAT = 1
 LINE_LIMIT = 4_000_000
@@ -53,8 +53,7 @@ def to_rows(game: Game) -> Iterator[list[object]]:
     for seat, (name, own) in enumerate(zip(game.players, summarise(game), strict=True)):
         row = [game.id, seat, name, own.score, own.place, len(game.rounds), own.charged, own.moons, own.faults]
         row += [own.forfeits, round(own.micros / 1000 / max(own.moves, 1), 3)]
-        row += [int(heading.rated), heading.stage, heading.set, game.finished]
-        yield [spreadsheet_cell(value) for value in row]
+        yield [*row, int(heading.rated), heading.stage, heading.set, game.finished]
 
 
 def read_export(path: Path) -> Iterator[tuple[Game, dict[str, Any]]]:

@@ -8,9 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from arena.errors import ArenaError
 from arena.hearts.rules import RULES, Round
+from arena.text import printable
 
 FAULTS_ALLOWED = 3
+MOST_MS = 3_600_000
+"""The longest that any clock, bank or allowance may be."""
 FORFEIT_REASONS = {
     "faults": "made a third fault",
     "quit": "left the game",
@@ -24,6 +28,12 @@ FORFEIT_REASONS = {
 def timestamp() -> str:
     """Now, in UTC, as 2026-01-31T20:15:00Z."""
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+
+class Clock(NamedTuple):
+    ms: int
+    """0 for no clock."""
+    bank: int
 
 
 class Heading(NamedTuple):
@@ -123,6 +133,14 @@ class Game:
     @property
     def players(self) -> list[str]:
         return [seat.name for seat in self.seats]
+
+    def seat_named(self, text: str) -> int:
+        """A seat from its number, or from its player's name."""
+        for choices in (["0", "1", "2", "3"], [name.lower() for name in self.players]):
+            if choices.count(text.lower()) == 1:
+                return choices.index(text.lower())
+        seats = ", ".join(f"{seat} is {name}" for seat, name in enumerate(self.players))
+        raise ArenaError(f"'{printable(text, 40)}' is not one seat of game {self.id}; choose by number: {seats}")
 
     def ends_seat(self, fault: Fault) -> bool:
         """Whether this fault forfeited the game."""

@@ -4,10 +4,10 @@ from functools import partial
 
 from arena import shark
 from arena.errors import ArenaError
+from arena.launch.house import HOUSE_NAMES
 from arena.protocol.requests import Hello, PeerError
 from arena.server.session import Session
 from arena.server.tables import Tables
-from arena.table.house_seat import HOUSE_NAMES
 from arena.table.hub import Hub
 from arena.text import printable, suggestion
 

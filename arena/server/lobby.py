@@ -6,10 +6,10 @@ from itertools import zip_longest
 from math import inf
 from random import Random, SystemRandom
 
+from arena.launch.house import FILLERS
 from arena.server.session import Session
 from arena.server.settings import Settings
 from arena.server.tables import Tables
-from arena.table.house_seat import FILLERS
 from arena.table.hub import Hub
 
 GATHER_SECONDS = 0.1

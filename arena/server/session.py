@@ -9,10 +9,9 @@ from collections.abc import Callable
 
 from arena.protocol import notices
 from arena.protocol.requests import Hello
-from arena.records.game import FAULTS_ALLOWED, Game
+from arena.records.game import FAULTS_ALLOWED, Clock, Game
 from arena.table.line_seat import LineSeat
 from arena.table.peer import Peer
-from arena.table.table import Clock
 
 
 class Session(LineSeat):

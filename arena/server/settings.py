@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.protocol.lines import DEFAULT_PORT
-from arena.table.table import Clock
+from arena.records.game import Clock
 
 LONGEST_MS = 600_000
 """The most that `ms=` in `HELLO` can ask for."""

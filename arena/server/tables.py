@@ -6,6 +6,7 @@ import trio
 
 from arena.client import Player
 from arena.house import SIMPLE_BOTS
+from arena.launch.house import distinct, house_player
 from arena.launch.system import usable_cores
 from arena.records.game import Fault, Game, Heading
 from arena.server.log import Log
@@ -15,7 +16,7 @@ from arena.server.settings import Settings
 from arena.store.database import Database
 from arena.store.games import last_id
 from arena.store.runs import Run
-from arena.table.house_seat import distinct, house_player, house_seat
+from arena.table.house_seat import house_seat
 from arena.table.hub import Hub
 from arena.table.table import Seat, Table
 

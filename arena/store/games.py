@@ -40,6 +40,13 @@ def get_game(database: Database, game_id: int) -> Game | None:
     return _decode(*rows[0]) if rows else None
 
 
+def stored_game(database: Database, game_id: int) -> Game:
+    if game := get_game(database, game_id):
+        return game
+    cure = f"its ids go up to {last}" if (last := last_id(database)) else "it has no finished game yet"
+    raise ArenaError(f"there is no game {game_id} in {database.path}; {cure}")
+
+
 def all_games(database: Database) -> Iterator[Game]:
     """In order of id, up to the last one stored when this began. It reads in pages, so a writer is never held up."""
     after, last = 0, last_id(database)
@@ -68,11 +75,7 @@ def find_game(reference: str, path: Path) -> Game:
     """The game that a GAME argument names: an id in the database at `path`, or a file with one exported game."""
     if reference.isascii() and reference.isdigit() and len(reference) < 20:
         with Database(path) as database:
-            if game := get_game(database, int(reference)):
-                return game
-            last = last_id(database)
-        cure = f"its ids go up to {last}" if last else "it has no finished game yet"
-        raise ArenaError(f"there is no game {reference} in {path}; {cure}")
+            return stored_game(database, int(reference))
     if not Path(reference).exists():
         raise ArenaError(f"'{printable(reference)}' is no game; give a game's id, or the path of an exported game")
     games = read_export(Path(reference))

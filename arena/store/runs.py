@@ -20,12 +20,16 @@ class Run(NamedTuple):
     """What a contest announced at its end. Until then it is `None`, and the secret is still a secret."""
 
 
-def start_run(database: Database, kind: Kind, secret: bytes, settings: dict[str, Any]) -> Run:
+def check_room(database: Database, kind: Kind) -> None:
     """A contest has its database to itself, so that its game ids are its schedule."""
     if contest_run(database):
         raise ArenaError(f"{database.path} holds a contest, and takes no other games; choose another --db")
     if kind == "contest" and all_runs(database):
         raise ArenaError(f"{database.path} holds other games, and a contest needs its own; choose another --db")
+
+
+def start_run(database: Database, kind: Kind, secret: bytes, settings: dict[str, Any]) -> Run:
+    check_room(database, kind)
     run_id = _durably(
         database, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, NULL)", kind, timestamp(), secret, json.dumps(settings)
     )

@@ -1,38 +1,14 @@
 """House bots in seats. They are told the same lines as anyone, so they cannot know more."""
 
-from collections.abc import Callable, Iterable
-
 import trio
 
-from arena import shark
 from arena.cards import NUMBERS
 from arena.client import Player
 from arena.client.driver import Driver
 from arena.house import SIMPLE_BOTS
+from arena.records.game import Clock
 from arena.table.hub import Hub
-from arena.table.table import Clock, Seat
-
-HOUSE_NAMES = (*SIMPLE_BOTS, *shark.NAMES)
-FILLERS = ("duck", "fox", "random")
-"""Who takes the empty seats, in this order."""
-
-
-def house_player(name: str, announce: Callable[[str], None]) -> type[Player]:
-    """The class behind one of `HOUSE_NAMES`. Loading `shark` may take a while, which it announces."""
-    if name in SIMPLE_BOTS:
-        return SIMPLE_BOTS[name]
-    return shark.load(name, announce)
-
-
-def distinct(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
-    """The names with a suffix on each repeat: duck, duck:2."""
-    seen = [name.lower() for name in taken]
-    result = []
-    for name in names:
-        seen.append(name.lower())
-        count = seen.count(name.lower())
-        result.append(name if count == 1 else f"{name}:{count}")
-    return result
+from arena.table.table import Seat
 
 
 class HouseSeat(Seat):
@@ -45,11 +21,7 @@ class HouseSeat(Seat):
         self._driver = Driver(bot)
 
     def ask(self, prompt: str) -> int | None:
-        return self._choose(self._news(), prompt)
-
-    def _news(self) -> list[str]:
-        news, self.delivered = self.told[self.delivered :], len(self.told)
-        return news
+        return self._choose(self.news(), prompt)
 
     def _choose(self, news: list[str], prompt: str) -> int:
         hear = self._driver.hear
@@ -66,7 +38,7 @@ class ThinkingSeat(HouseSeat):
         self._hub, self._thinkers = hub, thinkers
 
     def ask(self, prompt: str) -> int | None:
-        news, table = self._news(), self.table
+        news, table = self.news(), self.table
         assert table is not None
 
         async def think() -> None:

@@ -2,8 +2,9 @@
 
 from arena.cards import NAMES
 from arena.protocol.requests import PeerError, Play, Quit, Request, redacted
+from arena.records.game import Clock
 from arena.table.peer import Peer
-from arena.table.table import Clock, Seat
+from arena.table.table import Seat
 from arena.text import printable
 
 _CARD_ENDINGS = {f"{name}\n".encode(): number for number, name in enumerate(NAMES)}
@@ -31,10 +32,8 @@ class LineSeat(Seat):
             peer.send(prompt)
 
     def flush(self) -> None:
-        if self.delivered < len(self.told):
-            if self.peer:
-                self.peer.send("".join(self.told[self.delivered :]))
-            self.delivered = len(self.told)
+        if (news := self.news()) and self.peer:
+            self.peer.send("".join(news))
 
     def poll(self) -> None:
         if self.peer:
@@ -71,7 +70,7 @@ class LineSeat(Seat):
         else:
             self.quitting = True
 
-    def timed_out(self) -> None:
+    def faulted(self) -> None:
         if self.peer and (partial := self.peer.splitter.partial):
             shown = printable(redacted(partial.decode("utf-8", "replace")), 60)
             self.peer.refuse(PeerError("syntax", f"'{shown}' has no end yet; finish each line with a newline"))

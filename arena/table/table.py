@@ -13,11 +13,11 @@ from collections.abc import Callable, Sequence
 from math import inf
 from typing import NamedTuple
 
-from arena.cards import DECK, NAMES, NUMBERS, numbers_in
+from arena.cards import NAMES
 from arena.hearts import deals, rules
-from arena.house.simple import Duck
+from arena.house.simple import duck_plays
 from arena.protocol import notices
-from arena.records.game import FAULTS_ALLOWED, Fault, Forfeit, Game, Heading, RoundRecord, SeatRecord, timestamp
+from arena.records.game import FAULTS_ALLOWED, Clock, Fault, Forfeit, Game, Heading, RoundRecord, SeatRecord, timestamp
 from arena.table.hub import Hub
 from arena.text import printable
 
@@ -25,13 +25,6 @@ HOLD = 0.008
 DROPPED_SECONDS = 60.0
 """How long a dropped bot is waited for where there is no clock."""
 _MOST_MICROS = 2**32 - 1
-_STAND_IN = Duck(0)
-
-
-class Clock(NamedTuple):
-    ms: int
-    """0 for no clock."""
-    bank: int
 
 
 class Seat:
@@ -49,8 +42,15 @@ class Seat:
         """This game's lines, less the prompts."""
         self.delivered = 0
         self.bank = 0
+        self.spent = 0.0
+        """The seconds that its turns have lasted."""
         self.out: str | None = None
         """Why it plays no more cards in this game: a key of `FORFEIT_REASONS`."""
+
+    def news(self) -> list[str]:
+        """The waiting notices, which then count as delivered."""
+        news, self.delivered = self.told[self.delivered :], len(self.told)
+        return news
 
     def ask(self, prompt: str) -> int | None:
         """Deliver the waiting notices and a prompt. Return a card now, or call `Table.answer` later."""
@@ -62,8 +62,8 @@ class Seat:
     def poll(self) -> None:
         """Look for an answer that has arrived."""
 
-    def timed_out(self) -> None:
-        """Its clock has run out, and its `FAULT` is about to be sent."""
+    def faulted(self) -> None:
+        """Its `FAULT` is about to be sent."""
 
 
 class Sight(NamedTuple):
@@ -145,15 +145,18 @@ class Table:
         if self.asked is seat and seat.turn == turn:
             self._overdue = min(seat.bank, int((now - asked_at) * 1000) - seat.ms) if seat.ms else 0
             if not seat.ms or self._overdue >= seat.bank:
-                seat.timed_out()
                 self._play(self._fault("timeout", None, None), now - asked_at)
                 self._play_on()
+
+    def waited(self) -> float:
+        """The seconds since the open prompt went out."""
+        return self._now() - self._asked_at
 
     def open_prompt(self) -> str:
         """The open prompt again, with the time that is left."""
         seat, state = self.asked, self._round
         assert seat is not None
-        left = seat.ms - int((self._now() - self._asked_at) * 1000)
+        left = seat.ms - int(self.waited() * 1000)
         ms, bank = (max(1, left), max(0, seat.bank + min(0, left))) if seat.ms else (0, seat.bank)
         return notices.prompt(seat.turn, state.trick, state.legal, ms, bank)
 
@@ -216,11 +219,13 @@ class Table:
         self._play(card, seconds)
 
     def _play(self, card: int, seconds: float) -> None:
-        if self._overdue and self.asked:
-            self.asked.bank -= self._overdue
-            self._overtime[self._round.turn].append((self.asked.turn, self._overdue))
-            self._overdue = 0
-        self.asked = None
+        if seat := self.asked:
+            self.asked = None
+            seat.spent += seconds
+            if self._overdue:
+                seat.bank -= self._overdue
+                self._overtime[self._round.turn].append((seat.turn, self._overdue))
+                self._overdue = 0
         self._micros.append(int(seconds * 1e6) if seconds < 4000 else _MOST_MICROS)
         if trick := self._round.play(card):
             self._tell(notices.trick(*trick))
@@ -239,6 +244,7 @@ class Table:
             seat.out = "dropped"
         if seat.out:
             self.forfeits.append(Forfeit(*self._position(), seat.out))
+        seat.faulted()
         seat.told.append(notices.fault(seat.turn, kind, fault.played, rule, seat.out is not None))
         seat.flush()
         if self._on_fault:
@@ -249,8 +255,7 @@ class Table:
         state = self._round
         if not any(forfeit.seat == state.turn for forfeit in self.forfeits):
             self.forfeits.append(Forfeit(*self._position(), reason))
-        legal, trick = [DECK[card] for card in numbers_in(state.legal)], [DECK[card] for card in state.trick]
-        self._play(NUMBERS[_STAND_IN.follow(trick, legal) if trick else _STAND_IN.lead(legal)], 0)
+        self._play(duck_plays(state), 0)
 
     def _tell(self, line: str) -> None:
         for seat in self.seats:

@@ -1,1 +1,1 @@
-"""A bot author's tools: starters, the conformance check, reruns, the relay and play by hand."""
+"""An author's tools: starting a bot, checking it, putting it through a game again, and carrying it to a server."""

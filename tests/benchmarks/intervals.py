@@ -12,10 +12,10 @@ from random import Random
 
 import numpy as np
 
-from arena.cards import DECK, NUMBERS, numbers_in
+from arena.cards import numbers_in
 from arena.contest.design import design, sets_each
 from arena.hearts import deals, rules
-from arena.house.simple import Duck
+from arena.house.simple import duck_plays
 from arena.records.summary import GAME_FIELDS, SEAT_FIELDS
 from arena.stats.intervals import RunningDifference
 from arena.stats.standings import Scope, standings
@@ -26,11 +26,10 @@ ROUNDS = 10
 
 def play_round(deal, slips, random):
     """The score when each seat plays as `duck`, but with its own chance of a random card."""
-    state, duck = rules.Round(deal), Duck(0)
+    state = rules.Round(deal)
     while state.legal:
-        legal, trick = [DECK[card] for card in numbers_in(state.legal)], [DECK[card] for card in state.trick]
-        card = duck.follow(trick, legal) if trick else duck.lead(legal)
-        state.play(NUMBERS[random.choice(legal) if random.random() < slips[state.turn] else card])
+        slipped = random.random() < slips[state.turn]
+        state.play(random.choice(numbers_in(state.legal)) if slipped else duck_plays(state))
     return rules.round_score(state.taken)
 
 

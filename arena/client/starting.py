@@ -1,4 +1,4 @@
-"""`python -m arena.client FILE`: how the arena starts a Python file that is written on `Player`."""
+"""How the arena starts a Python file that is written on `Player`."""
 
 import os
 import sys
@@ -6,7 +6,7 @@ import types
 
 from arena.client.driver import bots_traceback
 from arena.client.player import Player
-from arena.client.running import STARTED_BY_ARENA, claim_standard_output, run
+from arena.client.running import claim_standard_output, run
 
 
 def _load(path: str) -> types.ModuleType:
@@ -14,7 +14,7 @@ def _load(path: str) -> types.ModuleType:
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     module.__file__ = path
     sys.argv = [path]
-    sys.path[0] = os.path.dirname(path)  # noqa: PTH120 (pathlib would slow the start of every bot)
+    sys.path.insert(0, os.path.dirname(path))  # noqa: PTH120 (pathlib would slow the start of every bot)
     try:
         with open(path, "rb") as file:  # noqa: PTH123
             exec(compile(file.read(), path, "exec"), vars(module))
@@ -35,8 +35,6 @@ def _the_player(module: types.ModuleType) -> type[Player]:
     return leaves[0]
 
 
-if __name__ == "__main__":
-    os.environ[STARTED_BY_ARENA] = "1"
+def main(path: str) -> None:
     claim_standard_output()
-    _this_module = sys.modules["__main__"]  # kept alive once the bot's file takes its name
-    run(_the_player(_load(sys.argv[1])))
+    run(_the_player(_load(path)))

@@ -1,0 +1,66 @@
+"""`arena compare`: is the new bot better than the old?"""
+
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+from arena.launch.program import STARTUP_MS
+
+
+def command(
+    new: Annotated[str, typer.Argument(metavar="NEW", help=options.BOT_HELP)],
+    old: Annotated[str, typer.Argument(metavar="OLD", help="The bot to measure it against.")],
+    against: Annotated[
+        str, typer.Option(metavar="BOTS", help="The opponents of both: one BOT, or three with commas between.")
+    ] = "fox",
+    max_rounds: Annotated[
+        int, typer.Option(metavar="N", min=1, max=5_000_000, help="Give up when each has played this many rounds.")
+    ] = 5000,
+    db: options.OptionalDb = None,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    move_ms: options.MoveMs = 2000,
+    bank_ms: options.BankMs = 5000,
+    startup_ms: options.StartupMs = STARTUP_MS,
+    log: options.Log = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find out whether NEW is better than OLD.
+
+    Both play the same deals against the same opponents until the difference is clear. The verdict is better, worse or
+    undecided, and the exit status is 0 for all three.
+    """
+    from arena.cli import display, reports
+    from arena.cli.signals import interrupt_on_any_signal
+    from arena.contest.compare import compare
+    from arena.contest.keeping import match_keeper
+    from arena.contest.match import ready_bots
+    from arena.contest.pool import local_pool
+    from arena.contest.tasks import Setup
+    from arena.hearts.deals import new_secret
+    from arena.launch.program import Conditions
+    from arena.records.game import Clock
+
+    interrupt_on_any_signal()
+    arguments = [new, old, *options.three_bots(against)]
+    setup = Setup(new_secret(seed), Clock(move_ms, bank_ms), Conditions(startup_ms), log is not None)
+    with local_pool(jobs) as pool:
+        bots = ready_bots(arguments, display.tell)
+        with match_keeper(db, log, setup) as keeper, display.progress("rounds, at most", max_rounds) as advance:
+            found = compare(bots, max_rounds, setup, pool, keeper, advance)
+
+    names = [bot.name for bot in bots]
+    if as_json:
+        figures = {
+            key: round(value, 3) if isinstance(value, float) else value for key, value in found._asdict().items()
+        }
+        display.print_json({"new": names[0], "old": names[1], **figures})
+    else:
+        if found.verdict == "undecided":
+            print(f"undecided: {names[0]} and {names[1]} cannot be told apart; a higher --max-rounds looks closer.")
+        else:
+            print(f"{found.verdict}: {names[0]} is {found.verdict} than {names[1]}.")
+        interval = f"95% interval {found.low:+.2f} to {found.high:+.2f}"
+        print(f"It gains {found.difference:+.2f} points a round ({interval}), over {found.rounds} rounds.", flush=True)
+    reports.tell_troubles(keeper.troubles(), dict(zip(names, arguments, strict=True)))

@@ -1,0 +1,49 @@
+"""`arena connect`: any bot to a server."""
+
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+from arena.launch.program import STARTUP_MS
+from arena.protocol.requests import MOST_GAMES
+
+
+def command(
+    argument: options.Bot,
+    server: Annotated[str, typer.Argument(metavar="[HOST:PORT]", help="The server.")] = "127.0.0.1:2626",
+    name: options.Name = None,
+    games: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=MOST_GAMES, help="Leave after this many games.")
+    ] = None,
+    table: options.Table = None,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="BOTS", help="Play the server's house bots: one, or three with commas between."),
+    ] = None,
+    move_ms: Annotated[
+        int | None, typer.Option(metavar="MS", min=0, help="Ask for a longer clock, at an unrated table.")
+    ] = None,
+    startup_ms: options.StartupMs = STARTUP_MS,
+    token: options.Token = None,
+    tls: options.Tls = False,
+    trust: options.Trust = None,
+) -> None:
+    """Send a bot to a server. A dropped connection is resumed without the bot noticing.
+
+    With neither --table nor --against, it joins the open lobby, and plays until Ctrl-C.
+    """
+    from arena.cli.display import tell
+    from arena.cli.signals import interrupt_on_any_signal
+    from arena.client.connection import Endpoint
+    from arena.launch.bots import find_bot
+    from arena.launch.building import prepare
+    from arena.launch.process import leaving_nothing
+    from arena.protocol.requests import client_name
+    from arena.workbench.connect import connect
+
+    interrupt_on_any_signal()
+    endpoint, bot = Endpoint.parse(server, trust or tls), find_bot(argument)
+    fields = {"games": games, "table": table, "against": against, "ms": move_ms, "token": token}
+    with leaving_nothing():
+        connect(prepare(bot, tell), endpoint, name or client_name(bot.name), fields, startup_ms)

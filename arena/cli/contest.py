@@ -1,0 +1,157 @@
+"""`arena contest`: a whole contest, from a file or a folder of entries to the Card Shark."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+from textwrap import indent
+from typing import Annotated
+
+import typer
+
+from arena.cli import display, options, reports
+from arena.cli.signals import interrupt_on_any_signal
+from arena.contest import schedule
+from arena.contest.contest import Contest, draft_terms
+from arena.contest.entries import Entry, gather
+from arena.contest.keeping import Keeper
+from arena.contest.plan import Plan, read_plan
+from arena.contest.pool import Pool, local_pool
+from arena.contest.tasks import Setup, shelve
+from arena.contest.trial import Trial, try_entries
+from arena.launch import sandbox
+from arena.launch.system import usable_cores
+from arena.launch.tools import python_tool
+from arena.store.database import Database, sole_writer
+from arena.store.games import game_ids
+from arena.store.runs import check_room, contest_run
+from arena.text import printable_lines
+
+Say = Callable[[str], None]
+
+
+def command(
+    source: Annotated[Path, typer.Argument(metavar="FILE|FOLDER", help="A contest file, or a folder of entries.")],
+    db: options.Db = options.DEFAULT_DB,
+    jobs: options.Jobs = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+    ] = None,
+    log: options.Log = None,
+    as_json: options.Json = False,
+) -> None:
+    """Run a contest: build and try each entry, play a fair schedule, and crown the Card Shark.
+
+    If it is interrupted, the same command plays the games that are missing.
+    """
+    interrupt_on_any_signal()
+    plan = read_plan(source)
+    entries = gather(plan, db, display.tell)
+    draft_terms(plan, entries)
+    say: Say = display.tell if as_json else lambda text: print(printable_lines(text, 1000), flush=True)
+    with sole_writer(db) as database:
+        contest = Contest(database, run) if (run := contest_run(database)) else None
+        if contest:
+            contest.check_unchanged(plan, entries)
+            for name, reason in contest.left_out.items():
+                say(_left_out(name, reason))
+        else:
+            check_room(database, "contest")
+        if contest is None or contest.run.outcome is None:
+            with _open_pool(plan, entries, jobs, cluster) as (pool, problem):
+                setup = _setup(plan, entries, [source, db], problem, log is not None)
+                contest = contest or _begin(database, plan, entries, setup, pool, say)
+                _play(contest, entries, setup, pool, Keeper(database, log), say)
+        _crown(contest, as_json)
+
+
+@contextmanager
+def _open_pool(
+    plan: Plan, entries: Mapping[str, Entry], jobs: int | None, cluster: str | None
+) -> Iterator[tuple[Pool, str | None]]:
+    """The pool, and why it can have no sandbox."""
+    shipment = {entry.digest: entry.files for entry in entries.values() if entry.files}
+    if cluster:
+        from arena.contest.cluster import cluster_pool
+
+        with cluster_pool(cluster, jobs, shipment) as opened:
+            yield opened
+        return
+    python_tool(plan.conditions(()).python)  # a wrong interpreter is the file's fault, and not every entry's
+    for digest, files in shipment.items():
+        shelve(digest, files)
+    if jobs and jobs > usable_cores():
+        display.tell(f"warning: --jobs {jobs} on {usable_cores()} cores can cost a bot its clock")
+    with local_pool(jobs) as pool:
+        yield pool, sandbox.problem()
+
+
+def _setup(plan: Plan, entries: Mapping[str, Entry], own: list[Path], problem: str | None, keep_logs: bool) -> Setup:
+    source, db = (path.resolve() for path in own)
+    hidden = [source, db, Path(f"{db}-wal"), Path(f"{db}-shm")]
+    conditions = plan.conditions([*hidden, *(entry.source for entry in entries.values() if entry.source)])
+    if problem and plan.sandbox == "required":
+        raise sandbox.SandboxError(f"the sandbox is required, but {problem}")
+    if problem or plan.sandbox == "off":
+        reason = problem if plan.sandbox != "off" else 'the file says sandbox = "off"'
+        display.tell(f"warning: there is no sandbox, so {sandbox.UNPROTECTED}.\nThe reason: {reason}.")
+    else:
+        conditions = replace(conditions, sandbox="required")  # also of a worker that joins a cluster later
+    return Setup(b"", plan.clock, conditions, keep_logs)
+
+
+def _left_out(name: str, reason: str) -> str:
+    first, _, rest = reason.partition("\n")
+    return f"left out: {name}: {first}\n{indent(rest, '    ')}".rstrip()
+
+
+def _begin(database: Database, plan: Plan, entries: Mapping[str, Entry], setup: Setup, pool: Pool, say: Say) -> Contest:
+    trials: list[Trial] = []
+    with display.progress("entries built and tried", len(entries)) as advance:
+        for trial in try_entries(entries, setup, pool):
+            trials.append(trial)
+            advance(1)
+    for trial in sorted(trials, key=lambda trial: trial.name):
+        if trial.problem:
+            say(_left_out(trial.name, trial.problem))
+        for warning in trial.warnings:
+            display.tell(f"warning: {trial.name}: {warning}")
+    return Contest.begin(database, plan, entries, trials)
+
+
+def _play(contest: Contest, entries: Mapping[str, Entry], setup: Setup, pool: Pool, keeper: Keeper, say: Say) -> None:
+    done = len(game_ids(contest.database))
+    for stage, size in zip(contest.terms.stages, schedule.sizes(contest.terms), strict=True):
+        say(f"{stage.name}: {size.entrants} entrants, {size.games_each} games each, {size.games} in all")
+    say(f"clock: {setup.clock.ms} ms a move, with a bank of {setup.clock.bank} ms a game")
+    say("ranking: by strength, with 26 for each round forfeited; then by mean place; then by fewer faults")
+    if contest.terms.conditions["seeded"]:
+        say("rehearsal: the deals come from a seed, which can be guessed")
+    say(f"commitment: {contest.commitment}")
+    expected, worst = map(display.duration, contest.seconds_left(contest.games - done, pool.jobs))
+    resuming = f"resuming after {done} games; " if done else ""
+    display.tell(f"{resuming}expected duration: {expected}; worst case: {worst}; games at once: {pool.jobs}")
+    with display.progress("games", contest.games, done) as advance:
+        for tasks in contest.missing_tasks(entries, setup):
+            for played in pool.play(tasks):
+                keeper.keep(played)
+                advance(1)
+    contest.finish()
+    sources = {name: str(entry.source) for name, entry in entries.items() if entry.source}
+    reports.tell_troubles(keeper.troubles(), sources)
+
+
+def _crown(contest: Contest, as_json: bool) -> None:
+    rows, secret = contest.standings(), contest.run.secret.hex()
+    if as_json:
+        result = {"standings": list(map(asdict, rows)), "left_out": contest.left_out}
+        display.print_json({"commitment": contest.commitment, "secret": secret, **result})
+        return
+    winners = [row for row in rows if row.rank == 1]
+    caveat = f" (not told apart from {rows[len(winners)].name})" if winners[-1].close_to_next else ""
+    print(f"\n{reports.standings_table(rows)}\n")
+    print(f"Card Shark: {' and '.join(row.name for row in winners)}{caveat}\n")
+    print(f"secret: {secret}")
+    print(
+        "To check all this:", display.command_line("verify", contest.database.path, "--commitment", contest.commitment)
+    )

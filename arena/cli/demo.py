@@ -1,0 +1,87 @@
+"""`arena demo`: four bots, a real server and real sockets, with nothing left behind."""
+
+import os
+import sys
+import tempfile
+import threading
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+
+import trio
+
+from arena.cli import display, options
+from arena.cli.signals import interrupt_on_any_signal
+from arena.client.connection import Connection, Endpoint
+from arena.client.running import play
+from arena.house import SIMPLE_BOTS
+from arena.records.game import Game
+from arena.server.server import Server, open_server
+from arena.server.settings import Settings
+from arena.store.games import find_game
+from arena.workbench import narration
+
+BOTS = {"fox-1": "fox", "duck-1": "duck", "fox-2": "fox", "random-1": "random"}
+PAUSE_SECONDS = 0.15
+OFFER_SECONDS = 20
+
+
+def command(seed: options.Seed = None, no_web: options.NoWeb = False) -> None:
+    """Start a server on a free port, connect four bots to it over TCP, and show their game."""
+    interrupt_on_any_signal()
+    with tempfile.TemporaryDirectory(prefix="arena-demo-") as folder:
+        trio.run(_demo, Settings(Path(folder, "demo.db"), port=0, seed=seed), no_web)
+    print(f"\nNow write a bot of your own: {display.command_line('new', 'python')}")
+
+
+async def _demo(settings: Settings, no_web: bool) -> None:
+    async with open_server(settings, lambda _: None) as server:
+        print(f"A server is listening on {server.endpoint}, and four bots are connecting to it.\n", flush=True)
+        async with trio.open_nursery() as nursery:
+            for name, bot in BOTS.items():
+                connection = Connection(Endpoint("127.0.0.1", server.endpoint.port), name, {"games": 1})
+                nursery.start_soon(_play, bot, connection)
+        await _narrate(find_game("1", settings.db))
+        if not no_web:
+            await _offer_viewer(server)
+
+
+async def _play(bot: str, connection: Connection) -> None:
+    with connection:
+        await trio.to_thread.run_sync(
+            play, SIMPLE_BOTS[bot], connection.lines(), connection.send, abandon_on_cancel=True
+        )
+
+
+async def _narrate(game: Game) -> None:
+    later = [narration.score_line(game, number) for number in range(2, len(game.rounds) + 1)]
+    first = narration.round_lines(game, 1, display.cards)
+    for line in [narration.heading_line(game), *first, *later, *narration.result_lines(game)]:
+        print(line, flush=True)
+        await trio.sleep(PAUSE_SECONDS if sys.stdout.isatty() else 0)
+
+
+async def _offer_viewer(server: Server) -> None:
+    try:
+        browser = webbrowser.get() if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() else None
+    except webbrowser.Error:
+        browser = None
+    if browser is None or browser.basename in ("www-browser", "links", "elinks", "lynx", "w3m"):
+        print(f"\nTo watch games like this in a browser, run {display.command_line('serve')} and open its viewer.")
+        return
+    from arena.web.viewer import open_viewer
+
+    if (await _answer("\nWatch this game in your browser? [y/N] ", OFFER_SECONDS)).lower().startswith("y"):
+        async with open_viewer(server.settings.db, "127.0.0.1", 0, display.tell, server) as url:
+            print(f"watch at {url}#/game/1", flush=True)
+            threading.Thread(target=browser.open, args=(f"{url}#/game/1",), daemon=True).start()
+            await _answer("Press Enter to finish. ", 3600)
+
+
+async def _answer(question: str, seconds: float) -> str:
+    print(question, end="", flush=True)
+    with trio.move_on_after(seconds), suppress(OSError):
+        typed = await trio.to_thread.run_sync(os.read, 0, 1024, abandon_on_cancel=True)
+        return typed.decode(errors="replace").strip()
+    print()
+    return ""

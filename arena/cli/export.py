@@ -1,0 +1,33 @@
+"""`arena export`: recorded games as JSON Lines or CSV."""
+
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+
+
+def command(
+    db: options.Db = options.DEFAULT_DB,
+    game: Annotated[int | None, typer.Option(metavar="ID", min=1, help="Print this game alone.")] = None,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, with a row for each seat of each game.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines, as is the default.")] = False,
+) -> None:
+    """Print every finished game as one line of JSON.
+
+    A server's secret is never in it, and a contest's only once the contest has ended.
+    """
+    from arena.cli.display import print_csv
+    from arena.records.export import CSV_HEADER, to_line, to_rows
+    from arena.store.database import Database
+    from arena.store.games import all_games, stored_game
+    from arena.store.publishing import export_lines
+
+    options.one_format(as_csv, as_json)
+    with Database(db) as database:
+        games = all_games(database) if game is None else [stored_game(database, game)]
+        if as_csv:
+            print_csv(CSV_HEADER.split(","), (row for each in games for row in to_rows(each)))
+        else:
+            for line in export_lines(database) if game is None else map(to_line, games):
+                print(line)

@@ -1,0 +1,86 @@
+"""`arena play`: a person at the table."""
+
+from contextlib import ExitStack
+from typing import Annotated
+
+import trio
+import typer
+
+from arena.cli import display, options
+from arena.cli.signals import interrupt_on_any_signal
+from arena.client.connection import Connection, Endpoint
+from arena.contest.bench import Bench
+from arena.contest.match import ready_bots
+from arena.contest.tasks import Setup
+from arena.errors import ArenaError
+from arena.hearts.deals import new_secret
+from arena.launch.process import leaving_nothing
+from arena.launch.program import Conditions
+from arena.protocol import notices
+from arena.records.game import Clock, Heading
+from arena.table.hub import open_hub
+from arena.table.local import play_game
+from arena.table.process_seat import ProcessSeat
+from arena.workbench.person import LeftError, Person, PersonSeat
+
+
+def command(
+    arguments: Annotated[list[str] | None, typer.Argument(metavar="[BOT]...", help=options.BOT_HELP)] = None,
+    seed: options.Seed = None,
+    server: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Play on this server.")] = None,
+    name: options.Name = None,
+    table: options.Table = None,
+    token: options.Token = None,
+    tls: options.Tls = False,
+    trust: options.Trust = None,
+) -> None:
+    """Play a game of Hearts yourself, with no clock, against up to three bots. Foxes fill the empty seats.
+
+    On a server, the opponents are its house bots or those at your --table, and you get its longest clock.
+    """
+    arguments = arguments or []
+    if len(arguments) > 3 or (table and (arguments or not server)) or (server and seed):
+        raise ArenaError("play against up to three bots; --table needs --server and no bots, and --seed no --server")
+    opponents, person = [*arguments, "fox", "fox", "fox"][:3], Person(display.cards)
+    interrupt_on_any_signal()
+    try:
+        if server:
+            fields = {
+                "games": 1,
+                "ms": 0,
+                "token": token,
+                "table": table,
+                "against": None if table else ",".join(opponents),
+            }
+            _on_server(person, Connection(Endpoint.parse(server, trust or tls), name or "person", fields))
+        else:
+            with leaving_nothing():
+                trio.run(_here, person, opponents, seed)
+    except* LeftError:
+        print("\nYou left the game.")
+
+
+def _on_server(person: Person, connection: Connection) -> None:
+    with connection:
+        display.tell("Waiting for the table.")
+        for line in connection.lines():
+            if card := person.hear(line):
+                connection.send(f"PLAY {notices.parse(line)[1][0]} {card}\n")
+
+
+async def _here(person: Person, opponents: list[str], seed: str | None) -> None:
+    setup = Setup(new_secret(seed), Clock(2000, 5000), Conditions())
+    bots = ready_bots(opponents, display.tell)
+    async with open_hub() as hub:
+        with ExitStack() as stack:
+            bench = Bench(hub)
+            stack.callback(bench.close)
+            seats = [await bench.seat(bot, setup) for bot in bots]
+            for seat in seats:
+                if isinstance(seat, ProcessSeat) and seat.gone:
+                    raise ArenaError(f"{seat.name} {seat.trouble}; for a diagnosis, try it with `arena check`")
+            game = await play_game(
+                hub, Heading(1, 1, "play", 1), setup.secret, [PersonSeat("you", person), *seats], "play"
+            )
+    for forfeit in game.forfeits:
+        display.tell(f"{game.players[forfeit.seat]}, {forfeit}")

@@ -1,0 +1,39 @@
+"""Standings and bots' troubles, as several commands print them."""
+
+from collections.abc import Mapping, Sequence
+from textwrap import indent
+
+from arena.cli.display import command_line, table, tell
+from arena.contest.keeping import Trouble
+from arena.stats.standings import Standing
+
+
+def standings_table(rows: Sequence[Standing]) -> str:
+    staged = len({row.stage for row in rows}) > 1
+    header = ["rank", "name", "strength", "95% interval", "", *["stage"] * staged, "games", "points", "wins", "moons"]
+    lines = [
+        [
+            *(row.rank, row.name + " *" * row.provisional, f"{row.strength:+.2f}"),
+            *(f"{row.low:+.2f} to {row.high:+.2f}", "~" * row.close_to_next, *[row.stage] * staged),
+            *(row.games, f"{row.points:.2f}", row.wins, row.moons, row.faults, row.forfeits),
+        ]
+        for row in rows
+    ]
+    notes = ["strength: points a round fewer than the average bot would take. points: those it took, a round."]
+    if any(row.close_to_next for row in rows):
+        notes.append("~ cannot be told apart from the next row.")
+    if any(row.provisional for row in rows):
+        notes.append("* provisional: too few games to be ranked among the rest.")
+    return "\n".join([table([*header, "faults", "forfeits"], lines, left=[1]), "", *notes])
+
+
+def tell_troubles(troubles: Sequence[Trouble], arguments: Mapping[str, str]) -> None:
+    """`arguments` has the BOT argument behind each name."""
+    for trouble in troubles:
+        tell(f"\n{trouble.name} first went wrong in game {trouble.game}, {trouble.text}")
+        if trouble.errors:
+            tell(f"The end of its standard error:\n{indent(trouble.errors, '  | ', lambda _: True)}")
+        bot = arguments.get(trouble.name, "BOT")
+        rerun = command_line("rerun", trouble.reference[0], bot, "--seat", trouble.seat, *trouble.reference[1:])
+        started = trouble.text.startswith("round")
+        tell(f"To see it again: {rerun}" if started else f"For a diagnosis: {command_line('check', bot)}")

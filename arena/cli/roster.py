@@ -1,0 +1,89 @@
+"""`arena roster`: the tokens of a server's entrants."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli import display, options
+from arena.errors import ArenaError
+from arena.protocol.requests import NAME_RULE, RESERVED_NAMES, is_name
+from arena.server.class_list import FILE_LIMIT, read_class_list
+from arena.store import roster
+from arena.store.database import Database
+from arena.text import printable, read_text
+
+
+class Action(StrEnum):
+    ADD = "add"
+    IMPORT = "import"
+    REVOKE = "revoke"
+    LIST = "list"
+
+
+def command(
+    action: Annotated[Action, typer.Argument(metavar="add|import|revoke|list")],
+    words: Annotated[list[str] | None, typer.Argument(metavar="[NAME...|FILE]")] = None,
+    db: options.Db = options.DEFAULT_DB,
+    column: Annotated[
+        str | None, typer.Option(metavar="HEADING", help="For import: the names' column, by heading or number.")
+    ] = None,
+) -> None:
+    """Make and revoke tokens. Once a server's database has a roster, only those with a token can play.
+
+    \b
+    arena roster add NAME...      print a new token for each name, as CSV
+    arena roster import FILE      the same, for each row of a class list in CSV
+    arena roster revoke NAME...   end these names' tokens
+    arena roster list             print each name, and whether it has a token
+
+    A token is shown once, and only its hash is kept. A running server sees each change at once.
+    """
+    words = words or []
+    if (action is Action.LIST) == bool(words) or (action is Action.IMPORT and len(words) > 1):
+        wanted = {Action.LIST: "nothing more", Action.IMPORT: "one file"}.get(action, "at least one name")
+        raise ArenaError(f"`arena roster {action}` takes {wanted}")
+    if action is Action.LIST:
+        with Database(db) as database:
+            listed = roster.entrants(database)
+        display.print_csv(["name", "status"], ([name, "active" if active else "revoked"] for name, active in listed))
+    elif action is Action.REVOKE:
+        Database(db).close()  # a mistyped path must not make a new database
+        with Database(db, "write") as database:
+            roster.revoke(database, words)
+        display.tell(f"revoked: {', '.join(words)}")
+    else:
+        _issue(db, _imported(Path(words[0]), column) if action is Action.IMPORT else _checked(words))
+
+
+def _checked(names: list[str]) -> dict[str, str]:
+    for name in names:
+        if not is_name(name) or name.lower() in RESERVED_NAMES:
+            raise ArenaError(f"'{printable(name, 40)}' cannot be a name, which is {NAME_RULE}, and is no house bot's")
+    return {name: name for name in {name.lower(): name for name in names}.values()}
+
+
+def _imported(path: Path, column: str | None) -> dict[str, str]:
+    text = read_text(path, FILE_LIMIT)
+    try:
+        names, source = read_class_list(text, column)
+    except ArenaError as error:
+        raise ArenaError(f"{path}: {error}") from None
+    display.tell(f"{len(names)} names, from {source}")
+    return names
+
+
+def _issue(db: Path, names: dict[str, str]) -> None:
+    def deliver(tokens: dict[str, str]) -> None:
+        if kept := [name for name in names if name not in tokens]:
+            listed = ", ".join(kept[:10]) + (f" and {len(kept) - 10} more" if len(kept) > 10 else "")
+            display.tell(f"already on the roster, with tokens unchanged: {listed}; for a new one, revoke the old first")
+        display.print_csv(
+            ["name", "token", "listed_as"], ([name, token, names[name]] for name, token in tokens.items())
+        )
+        sys.stdout.flush()
+
+    with Database(db, "write") as database:
+        roster.issue(database, list(names), deliver)

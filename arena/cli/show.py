@@ -1,0 +1,55 @@
+"""`arena show`: a recorded game, trick by trick, or one seat's costliest decisions."""
+
+from textwrap import indent
+from typing import Annotated
+
+import typer
+
+from arena.cli import display, options
+from arena.errors import ArenaError
+from arena.records.game import Game
+from arena.records.transcript import told
+from arena.store.games import find_game
+from arena.workbench import narration
+
+DECISIONS_SHOWN = 10
+
+
+def command(
+    reference: options.Game,
+    db: options.Db = options.DEFAULT_DB,
+    only: Annotated[int | None, typer.Option("--round", metavar="N", help="Show this round alone.")] = None,
+    review: Annotated[
+        str | None,
+        typer.Option(metavar="SEAT", help="Ask shark for the costliest decisions of a seat: 0 to 3, or a name."),
+    ] = None,
+) -> None:
+    """Print a recorded game, trick by trick."""
+    game = find_game(reference, db)
+    if only is not None and not 1 <= only <= len(game.rounds):
+        raise ArenaError(f"game {game.id} has no round {only}; choose one from 1 to {len(game.rounds)}")
+    if review is not None:
+        _review(game, game.seat_named(review), only)
+        return
+    print(narration.heading_line(game))
+    for number in [only] if only else range(1, len(game.rounds) + 1):
+        print("\n".join(narration.round_lines(game, number, display.cards)))
+    if not only:
+        print("\n".join(narration.result_lines(game)))
+
+
+def _review(game: Game, seat: int, only: int | None) -> None:
+    from arena.shark.review import review
+
+    display.tell(f"shark is reviewing {game.seats[seat].turns} moves of {game.players[seat]}, from what it could know")
+    found = [
+        each for each in review((line for line, _ in told(game, seat)), display.tell) if only in (None, each.round)
+    ]
+    print(f"Game {game.id}, seat {seat}, {game.players[seat]}: shark would have played otherwise {len(found)} times.")
+    for decision in found[:DECISIONS_SHOWN]:
+        played, preferred = display.cards([decision.played]), display.cards([decision.preferred])
+        cost = f"{decision.cost:.1f} ± {decision.margin:.1f} points"
+        print(f"\nRound {decision.round}, trick {decision.trick}: played {played}, shark prefers {preferred}: {cost}")
+        print(indent(decision.position.partition("\n")[2], "  "))
+    if found:
+        print("\nEach cost is what the card is expected to lose in its round, with a 95% interval for the sampling.")

@@ -1,0 +1,30 @@
+"""`arena standings`: the ranking of a contest or a server."""
+
+from dataclasses import asdict, astuple, fields
+
+from arena.cli import options
+
+
+def command(db: options.Db = options.DEFAULT_DB, as_csv: options.Csv = False, as_json: options.Json = False) -> None:
+    """Rank the bots of a contest, or else of a server's rated games, or else of the latest match."""
+    from arena.cli import display, reports
+    from arena.stats.standings import Standing, scope_of, standings
+    from arena.stats.summaries import Summaries
+    from arena.store.database import Database
+    from arena.store.runs import all_runs
+
+    options.one_format(as_csv, as_json)
+    with Database(db) as database:
+        runs, games = all_runs(database), Summaries().updated(database)
+    scope = scope_of(runs, games)
+    rows = standings(games, scope)
+    if scope.kind == "contest" and runs[0].outcome is None:
+        display.tell("The contest has not ended, so these standings may still change.")
+    if as_json:
+        display.print_json([asdict(row) for row in rows])
+    elif as_csv:
+        display.print_csv((field.name for field in fields(Standing)), map(astuple, rows))
+    elif rows:
+        print(reports.standings_table(rows))
+    else:
+        display.tell(f"{db} has no rated game yet. On a server, those are the open lobby's, with no --seed.")

@@ -1,0 +1,88 @@
+"""A worker's table: seating the bots of each task, and keeping their processes between games where that is allowed."""
+
+import sys
+from dataclasses import replace
+
+import trio
+
+from arena.contest.tasks import Incident, Played, Setup, Task, located
+from arena.launch.bots import Bot
+from arena.launch.building import build
+from arena.launch.house import house_player
+from arena.launch.process import end_all_descendants
+from arena.launch.program import Program
+from arena.records.game import Game
+from arena.table.house_seat import house_seat
+from arena.table.hub import Hub
+from arena.table.local import play_game
+from arena.table.process_seat import ProcessSeat
+from arena.table.table import Seat
+
+GRACE_SECONDS = 0.5
+"""How long a bot has to end by itself after `BYE`."""
+
+
+class Bench:
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+        self._thinkers = trio.CapacityLimiter(1)
+        self._programs: dict[tuple[Bot, str], Program] = {}
+        self._kept: dict[Bot, ProcessSeat] = {}
+
+    async def play(self, task: Task) -> Played:
+        setup = task.setup
+        seats = [await self.seat(bot, setup) for bot in task.bots]  # one at a time, so that one core is enough
+        processes = {index: seat for index, seat in enumerate(seats) if isinstance(seat, ProcessSeat)}
+        game = await play_game(self._hub, task.heading, setup.secret, seats, task.seeds_label)
+        incidents = [found for index, seat in processes.items() if (found := _incident(game, index, seat))]
+
+        strangers = setup.conditions.limits is not None
+        leaving = [seat for seat in processes.values() if not seat.finish_game() or strangers]
+        _dismiss(leaving, 0 if strangers and not setup.keep_logs else GRACE_SECONDS)
+        if strangers:
+            self._kept.clear()
+            end_all_descendants()
+        logs: dict[str, bytes] = {}
+        for seat in processes.values() if setup.keep_logs else ():
+            stem = f"game-{game.id}-{seat.name.replace(':', '+')}"
+            logs |= {f"{stem}.wire.txt": seat.wire.take(), f"{stem}.stderr.txt": seat.errors.take()}
+        warnings = [seat.program.warning for seat in processes.values() if seat.program.warning]
+        return Played(game, incidents, warnings, logs, [seat.spent for seat in seats])
+
+    def close(self) -> None:
+        _dismiss(list(self._kept.values()), GRACE_SECONDS)
+
+    async def seat(self, bot: Bot, setup: Setup) -> Seat:
+        if bot.house:
+            player = house_player(bot.house, lambda text: print(text, file=sys.stderr))
+            return house_seat(bot.name, setup.clock, player, self._hub, self._thinkers)
+        if bot not in self._kept:
+            key = bot, repr(setup.conditions)  # on a cluster, a worker outlives a contest
+            if key not in self._programs:
+                self._programs[key] = build(replace(bot, folder=located(bot.folder)), setup.conditions, lambda _: None)
+            program = self._programs[key]
+            self._kept[bot] = ProcessSeat(bot.name, setup.clock, program, setup.conditions, self._hub, setup.keep_logs)
+        seat = self._kept[bot]
+        seat.errors_at_fault = None
+        if not (seat.is_running() or seat.never_greeted):
+            await seat.start()
+        return seat
+
+
+def _dismiss(seats: list[ProcessSeat], grace: float) -> None:
+    for seat in seats:
+        seat.say_goodbye()
+    for seat in seats:
+        seat.stop(grace)
+
+
+def _incident(game: Game, index: int, seat: ProcessSeat) -> Incident | None:
+    faults = [fault for fault in game.faults if fault.seat == index]
+    forfeits = [forfeit for forfeit in game.forfeits if forfeit.seat == index]
+    if forfeits and seat.trouble:
+        place = f"round {forfeits[0].round}, trick {forfeits[0].trick}: " if game.seats[index].turns else ""
+        return Incident(index, f"{place}it {seat.trouble}", seat.errors.tail())
+    if not faults:
+        return None
+    told = f" (the last ERROR: {seat.peer.last_error})" if seat.peer and seat.peer.last_error else ""
+    return Incident(index, f"{faults[0]}{told}", seat.errors_at_fault or "")

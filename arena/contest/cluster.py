@@ -1,0 +1,82 @@
+"""The same tasks on dask.distributed. Each thread of a Dask worker hands its task to one of our worker processes.
+
+Those end their bots when the Dask worker is lost. Dask then runs the task again, and the game is still stored once.
+"""
+
+import logging
+from collections.abc import Iterator, Mapping
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from typing import Any
+
+from arena.contest.pool import Crew, Pool, PoolError
+from arena.contest.tasks import Played, Task, shelve
+from arena.errors import ArenaError
+from arena.launch import sandbox
+from arena.launch.files import Files
+from arena.text import printable
+
+try:
+    import distributed
+except ImportError:
+    raise ArenaError('--cluster needs Dask; in your clone of Card Arena, run: pip install ".[cluster]"') from None
+
+WAIT_SECONDS = 30
+_crew = Crew()
+
+
+class _Shipment(distributed.WorkerPlugin):  # type: ignore[misc]
+    """Dask gives a plugin to every worker, also to one that joins later."""
+
+    def __init__(self, entries: Mapping[str, Files]) -> None:
+        self._entries = entries
+
+    def setup(self, worker: object) -> None:
+        for digest, files in self._entries.items():
+            shelve(digest, files)
+
+    def teardown(self, worker: object) -> None:
+        _crew.disband(busy_too=False)
+
+
+def _perform(task: Task) -> Played:
+    return _crew.perform(task)
+
+
+@contextmanager
+def cluster_pool(address: str, jobs: int | None, entries: Mapping[str, Files]) -> Iterator[tuple[Pool, str | None]]:
+    """The pool, and why some worker of it can have no sandbox."""
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    where = f"the cluster at {printable(address)}"
+    try:
+        client = distributed.Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError, RuntimeError):
+        raise PoolError(f"cannot reach {where}; check the address, and that `dask scheduler` runs there") from None
+    name = f"card-arena-{client.id}"
+    try:
+        problem = _inspect(client, where)
+        client.register_plugin(_Shipment(entries), name=name)
+        threads = sum(client.nthreads().values())
+        executor = client.get_executor(pure=False)
+        yield Pool(executor, _perform, min(jobs or threads, threads), jobs or 2 * threads), problem
+    except (CancelledError, distributed.KilledWorker, distributed.comm.CommClosedError):
+        raise PoolError(f"lost {where}, or its workers; when it is back, run this again to resume") from None
+    finally:
+        with suppress(Exception):  # the cluster may be gone, and the error that matters is already on its way
+            if client.status == "running":
+                client.unregister_worker_plugin(name)
+        client.close(timeout=5)
+
+
+def _inspect(client: Any, where: str) -> str | None:
+    try:
+        client.wait_for_workers(1, timeout=WAIT_SECONDS)
+    except TimeoutError:
+        raise PoolError(f"{where} has no worker; start one with `dask worker ADDRESS`") from None
+    ours = version("card-arena")
+    for worker, theirs in client.run(version, "card-arena", on_error="return").items():
+        if theirs != ours:
+            raise PoolError(f"the worker {worker} lacks card-arena {ours}; install that release there")
+    problems = client.run(sandbox.problem)
+    return next((f"on the worker {worker}, {problem}" for worker, problem in problems.items() if problem), None)

@@ -1,0 +1,67 @@
+"""Is one bot better than another? Each plays the same deals, from the same seat, against the same opponents."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+from typing import Literal, NamedTuple
+
+from arena.contest.keeping import Keeper
+from arena.contest.match import seating
+from arena.contest.pool import Pool
+from arena.contest.tasks import Setup, Task
+from arena.hearts.rules import ALL_POINTS
+from arena.launch.bots import Bot
+from arena.records.game import Game, Heading
+from arena.stats.intervals import RunningDifference
+
+
+class Comparison(NamedTuple):
+    verdict: Literal["better", "worse", "undecided"]
+    difference: float
+    """In strength: the points a round by which the new bot does better."""
+    low: float
+    high: float
+    rounds: int
+    """That each of the two played."""
+
+
+def compare(
+    bots: Sequence[Bot], most_rounds: int, setup: Setup, pool: Pool, keeper: Keeper, on_rounds: Callable[[int], None]
+) -> Comparison:
+    """`bots` are the new, the old and three opponents. Pairs are judged in order, so the result ignores `--jobs`."""
+    running, early = RunningDifference(), dict[int, Game]()
+    for played in pool.play(_tasks(bots, setup, keeper.run, keeper.first_id)):
+        early[played.game.id] = keeper.keep(played)
+        while (first := keeper.first_id + 2 * running.samples) in early and first + 1 in early:
+            new, old = _margins(early.pop(first), bots[0].name), _margins(early.pop(first + 1), bots[1].name)
+            paired = [ours - theirs for ours, theirs in zip(new, old, strict=False)][: most_rounds - running.rounds]
+            running.add(paired)
+            on_rounds(len(paired))
+            value, low, high = running.estimate()
+            found = Comparison(
+                "better" if low > 0 else "worse" if high < 0 else "undecided", value, low, high, running.rounds
+            )
+            if found.verdict != "undecided" or running.rounds >= most_rounds:
+                return found
+    raise AssertionError("the tasks never run out")
+
+
+def _tasks(bots: Sequence[Bot], setup: Setup, run: int, first_id: int) -> Iterator[Task]:
+    for pair in count():
+        label, first = f"compare/{pair}", first_id + 2 * pair
+        for side in (0, 1):
+            yield Task(
+                setup,
+                Heading(first + side, run, label, first),
+                label,
+                seating([bots[side], *bots[2:]], *divmod(pair, 4)),
+            )
+
+
+def _margins(game: Game, name: str) -> list[float]:
+    """In each round, how many points fewer than the others' mean this bot was charged."""
+    seat = game.players.index(name)
+    finished = next((forfeit.round - 1 for forfeit in game.forfeits if forfeit.seat == seat), len(game.rounds))
+    return [
+        (sum(record.points) - record.points[seat]) / 3 - (record.points[seat] if index < finished else ALL_POINTS)
+        for index, record in enumerate(game.rounds)
+    ]

@@ -1,0 +1,113 @@
+"""A contest from its terms to its outcome. The database is its only state, so to resume it is to run it again."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from arena.contest import schedule
+from arena.contest.entries import Entry
+from arena.contest.plan import Plan
+from arena.contest.tasks import Setup, Task
+from arena.contest.trial import Trial
+from arena.errors import ArenaError, CheckError
+from arena.hearts.deals import new_secret
+from arena.launch.bots import Bot
+from arena.records.export import MOST_ROUNDS
+from arena.records.terms import Terms
+from arena.stats.standings import Standing, standings
+from arena.stats.summaries import Summaries
+from arena.store.database import Database
+from arena.store.games import game_ids
+from arena.store.runs import Run, finish_run, start_run
+
+MOST_GAMES = 1_000_000
+_OVERHEAD_SECONDS = 0.04
+"""The table's own time for a game, roughly."""
+
+
+def draft_terms(plan: Plan, entries: Mapping[str, Entry], left_out: Sequence[str] = ()) -> Terms:
+    digests = {name: entry.digest for name, entry in entries.items()}
+    terms = Terms(digests, sorted(left_out), list(plan.stages), plan.stated_conditions())
+    if (games := sum(size.games for size in schedule.sizes(terms))) > MOST_GAMES:
+        raise ArenaError(f"that makes {games:,} games, and a contest has at most {MOST_GAMES:,}; lower games")
+    return terms
+
+
+class Contest:
+    def __init__(self, database: Database, run: Run) -> None:
+        self.database, self.run = database, run
+        self.terms = Terms.from_json(run.settings["terms"])
+        self.commitment = self.terms.commitment(run.secret)
+        self.left_out: dict[str, str] = run.settings["left_out"]
+        self.games = sum(size.games for size in schedule.sizes(self.terms))
+
+    @classmethod
+    def begin(cls, database: Database, plan: Plan, entries: Mapping[str, Entry], trials: Sequence[Trial]) -> "Contest":
+        left_out = {trial.name: trial.problem for trial in trials if trial.problem}
+        if len(left_out) == len(entries):
+            raise CheckError("no entry can play; mend one, try it with `arena check`, and run this again")
+        seconds = [trial.seconds for trial in trials if not trial.problem]
+        settings = {
+            "terms": draft_terms(plan, entries, list(left_out)).to_json(),
+            "left_out": dict(sorted(left_out.items())),
+            "seconds_a_game": 4 * sum(seconds) / max(len(seconds), 4) + _OVERHEAD_SECONDS,
+        }
+        return cls(database, start_run(database, "contest", new_secret(plan.seed), settings))
+
+    def check_unchanged(self, plan: Plan, entries: Mapping[str, Entry]) -> None:
+        now, then = draft_terms(plan, entries), self.terms
+        changes = [f"the entry {name} is new" for name in now.entries if name not in then.entries]
+        for name, digest in then.entries.items():
+            if now.entries.get(name) != digest:
+                changes.append(f"the entry {name} {'has changed' if name in now.entries else 'is gone'}")
+        if (plan.seed is not None) != then.conditions["seeded"] or (
+            plan.seed and new_secret(plan.seed) != self.run.secret
+        ):
+            changes.append("the seed is not the same")
+        changes += _differences(_settings(then), _settings(now))
+        if changes:
+            cure = "put that back to go on, or choose another --db to start afresh"
+            raise ArenaError(f"since the contest in {self.database.path} began, {'; '.join(changes[:10])}; {cure}")
+
+    def seconds_left(self, games: int, jobs: int) -> tuple[float, float]:
+        """What these games are expected to take, and what they take if every bot uses all of its time."""
+        stated = self.terms.conditions
+        worst = 4 * (stated["startup_ms"] + stated["bank_ms"]) + MOST_ROUNDS * 52 * stated["move_ms"]
+        return games * self.run.settings["seconds_a_game"] / jobs, -(-games // jobs) * worst / 1000
+
+    def missing_tasks(self, entries: Mapping[str, Entry], setup: Setup) -> Iterator[list[Task]]:
+        """For each stage. One stage's games must be stored before the next is asked for."""
+        bots = {name: entry.bot for name, entry in entries.items()}
+        bots |= {name: Bot(name, house=house) for name, house in schedule.fillers(self.terms).items()}
+        setup = setup._replace(secret=self.run.secret)
+        for fixtures in schedule.stages(self.terms, self.run.secret, self._results):
+            stored = game_ids(self.database)
+            yield [
+                Task(setup, fixture.heading, fixture.seeds_label, [bots[name] for name in fixture.players])
+                for fixture in fixtures
+                if fixture.heading.id not in stored
+            ]
+
+    def standings(self) -> list[Standing]:
+        return standings(self._results(), schedule.scope(self.terms))
+
+    def finish(self) -> None:
+        """From here on, the secret is in every export."""
+        self.run = finish_run(self.database, self.run, {"standings": [asdict(row) for row in self.standings()]})
+
+    def _results(self) -> Summaries:
+        return Summaries().updated(self.database)
+
+
+def _settings(terms: Terms) -> dict[str, Any]:
+    stages = {f"stage {number}": asdict(stage) for number, stage in enumerate(terms.stages, 1)}
+    return {key: value for key, value in (terms.conditions | stages).items() if key != "seeded"}
+
+
+def _differences(then: Mapping[str, Any], now: Mapping[str, Any], within: str = "") -> Iterator[str]:
+    for key in dict.fromkeys([*then, *now]):
+        old, new = then.get(key), now.get(key)
+        if isinstance(old, dict) and isinstance(new, dict):
+            yield from _differences(old, new, f" in {key}")
+        elif old != new:
+            yield f"{key}{within} went from {'nothing' if old is None else old} to {'nothing' if new is None else new}"

@@ -1,0 +1,85 @@
+"""Where played games go: the database, the log folder, and what an author needs to look into a fault."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.contest.tasks import Played, Setup
+from arena.launch.cache import cached
+from arena.launch.files import File, digest, write_files
+from arena.records.export import to_line
+from arena.records.game import Game
+from arena.store.database import Database, StoreError, sole_writer
+from arena.store.games import add_games, last_id
+from arena.store.runs import start_run
+
+STORE_SECONDS = 60
+"""How long a locked database or a full disk is waited for."""
+
+
+class Trouble(NamedTuple):
+    """A bot's first incident."""
+
+    name: str
+    game: int
+    seat: int
+    text: str
+    errors: str
+    reference: list[str]
+    """The arguments that name the game to `arena rerun`."""
+
+
+class Keeper:
+    def __init__(self, database: Database | None, log: Path | None, run: int = 1) -> None:
+        self.run = run
+        self.first_id = last_id(database) + 1 if database else 1
+        self._database, self._log = database, log
+        self._first: dict[str, tuple[Game, Trouble]] = {}
+        if log:
+            log.mkdir(parents=True, exist_ok=True)
+
+    def keep(self, played: Played) -> Game:
+        game = played.game
+        if self._database:
+            _store(self._database, game)
+        if self._log:
+            for name, data in played.logs.items():
+                (self._log / name).write_bytes(data)
+        for seat, text, errors in played.incidents:
+            name = game.players[seat]
+            if name not in self._first or game.id < self._first[name][0].id:
+                self._first[name] = game, Trouble(name, game.id, seat, text, errors, [])
+        return game
+
+    def troubles(self) -> list[Trouble]:
+        return [trouble._replace(reference=self._refer_to(game)) for _, (game, trouble) in sorted(self._first.items())]
+
+    def _refer_to(self, game: Game) -> list[str]:
+        if self._database:
+            return [str(game.id), "--db", str(self._database.path)]
+        name = f"game-{game.id}.json"
+        files = {name: File(f"{to_line(game)}\n".encode(), False)}
+        return [str(cached("faults", digest(files)[:12], lambda folder: write_files(files, folder)) / name)]
+
+
+def _store(database: Database, game: Game) -> None:
+    deadline = time.monotonic() + STORE_SECONDS
+    while True:
+        try:
+            return add_games(database, [game])
+        except StoreError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(1)
+
+
+@contextmanager
+def match_keeper(db: Path | None, log: Path | None, setup: Setup) -> Iterator[Keeper]:
+    if db is None:
+        yield Keeper(None, log)
+        return
+    with sole_writer(db) as database:
+        run = start_run(database, "match", setup.secret, {"move_ms": setup.clock.ms, "bank_ms": setup.clock.bank})
+        yield Keeper(database, log, run.id)

@@ -1,0 +1,34 @@
+"""A match: four bots, with the seats rotated over the same deals."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import permutations
+
+from arena.contest.tasks import Setup, Task
+from arena.launch.bots import Bot, find_bot
+from arena.launch.building import prepare
+from arena.launch.house import distinct
+from arena.records.game import Heading
+
+_ORDERS = [(0, *rest) for rest in permutations((1, 2, 3))]
+"""Each set takes the next of the six ways to sit round a table, so that nobody always follows the same bot."""
+
+
+def ready_bots(arguments: Sequence[str], announce: Callable[[str], None]) -> list[Bot]:
+    """The bots for these BOT arguments, each under a name of its own, and built before any worker needs it."""
+    bots = [find_bot(argument) for argument in arguments]
+    for bot in dict.fromkeys(bots):
+        prepare(bot, announce)
+    return [replace(bot, name=name) for bot, name in zip(bots, distinct(bot.name for bot in bots), strict=True)]
+
+
+def seating(bots: Sequence[Bot], order: int, rotation: int) -> list[Bot]:
+    return [bots[_ORDERS[order % 6][(seat - rotation) % 4]] for seat in range(4)]
+
+
+def match_tasks(bots: Sequence[Bot], games: int, setup: Setup, run: int, first_id: int) -> Iterator[Task]:
+    """Deals and seeds follow from the secret and the game's place in the match, whatever the database holds."""
+    for index in range(games):
+        number, rotation = divmod(index, 4)
+        heading = Heading(first_id + index, run, f"match/{number}", first_id + index - rotation)
+        yield Task(setup, heading, f"match/{index}", seating(bots, number, rotation))

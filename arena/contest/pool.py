@@ -1,0 +1,133 @@
+"""Handing tasks to workers, a few at a time, through any `Executor`."""
+
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import IO, cast
+
+from arena.contest.tasks import Played, Task
+from arena.errors import ArenaError
+from arena.launch import system
+from arena.launch.process import leaving_nothing
+from arena.launch.tools import running_module
+
+ATTEMPTS = 3
+
+
+class PoolError(ArenaError):
+    """The workers' fault, never an entry's."""
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._process = subprocess.Popen(
+            running_module(sys.executable, "arena.contest.worker"),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=system.POSIX,
+            creationflags=system.OWN_GROUP_FLAGS,
+        )
+        self._tasks, self._results = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
+
+    def perform(self, task: Task) -> Played | Exception:
+        pickle.dump(task, self._tasks)
+        self._tasks.flush()
+        return cast(Played | Exception, pickle.load(self._results))
+
+    def dismiss(self) -> None:
+        with suppress(OSError, ValueError):
+            self._tasks.close()
+
+    def wait(self) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(5)
+        self._process.kill()
+        self._process.wait()
+
+
+class Crew:
+    """The worker processes of one machine: as many as there are threads that call `perform` at once."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._idle: list[_Worker] = []
+        self._busy: set[_Worker] = set()
+        self._disbanded = False
+
+    def perform(self, task: Task) -> Played:
+        for _ in range(ATTEMPTS):
+            with self._lock:
+                if self._disbanded:
+                    break
+                worker = self._idle.pop() if self._idle else _Worker()
+                self._busy.add(worker)
+            try:
+                result = worker.perform(task)
+            except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+                worker.dismiss()
+                worker.wait()
+                continue
+            finally:
+                with self._lock:
+                    self._busy.remove(worker)
+            with self._lock:
+                self._idle.append(worker)
+            if isinstance(result, Exception):
+                raise result
+            return result
+        names = ", ".join(bot.name for bot in task.bots)
+        raise PoolError(f"the worker for a game among {names} keeps being killed; check memory, or lower --jobs")
+
+    def disband(self, busy_too: bool = True) -> None:
+        with self._lock:
+            self._disbanded = busy_too
+            workers, self._idle = [*self._idle, *(self._busy if busy_too else ())], []
+        for worker in workers:
+            worker.dismiss()
+        for worker in workers:
+            worker.wait()
+
+
+@dataclass(frozen=True)
+class Pool:
+    executor: Executor
+    perform: Callable[[Task], Played]
+    jobs: int
+    """How many games are played at once."""
+    window: int
+    """How many tasks are handed out at once."""
+
+    def attempt(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, Future[Played]]]:
+        """Each task as it finishes, with a future that holds its result or its error."""
+        waiting = iter(tasks)
+        running: dict[Future[Played], Task] = {}
+        while True:
+            for task in islice(waiting, self.window - len(running)):
+                running[self.executor.submit(self.perform, task)] = task
+            if not running:
+                return
+            for future in wait(running, 0.5, FIRST_COMPLETED).done:  # on Windows, Ctrl-C cannot end an endless wait
+                yield running.pop(future), future
+
+    def play(self, tasks: Iterable[Task]) -> Iterator[Played]:
+        return (future.result() for _, future in self.attempt(tasks))
+
+
+@contextmanager
+def local_pool(jobs: int | None) -> Iterator[Pool]:
+    """By default a game for each core: in a game, only one bot thinks at a time."""
+    jobs = jobs or system.usable_cores()
+    system.raise_descriptor_limit(4096)
+    crew, executor = Crew(), ThreadPoolExecutor(jobs)
+    with leaving_nothing():
+        try:
+            yield Pool(executor, crew.perform, jobs, 2 * jobs)
+        finally:
+            executor.shutdown(wait=False, cancel_futures=True)
+            crew.disband()

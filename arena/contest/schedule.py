@@ -1,0 +1,73 @@
+"""A contest's games. They follow from the terms, the secret and the earlier stages, so anyone can list them again."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from arena.contest.design import design, sets_each
+from arena.hearts.deals import draw
+from arena.launch.house import FILLERS, distinct
+from arena.records.game import Heading
+from arena.records.terms import Terms
+from arena.stats.standings import Scope, standings
+from arena.stats.summaries import Summaries
+
+RUN = 1
+"""A contest is the only run of its database."""
+
+_T = TypeVar("_T")
+
+
+class Fixture(NamedTuple):
+    heading: Heading
+    players: list[str]
+
+    @property
+    def seeds_label(self) -> str:
+        """Each game's own, so that `seed=` does not say which deal it is."""
+        return f"contest/{self.heading.id}"
+
+
+class StageSize(NamedTuple):
+    entrants: int
+    games_each: int
+    games: int
+
+
+def sizes(terms: Terms) -> list[StageSize]:
+    found, entrants = [], len(terms.entrants)
+    for stage in terms.stages:
+        entrants = min(entrants, stage.top or entrants)
+        sets = sets_each(max(entrants, 4), stage.games)
+        found.append(StageSize(entrants, 4 * sets, max(entrants, 4) * sets))
+    return found
+
+
+def fillers(terms: Terms) -> dict[str, str]:
+    """The house bots that fill in below four, each by the name that it plays under."""
+    return dict(zip(distinct(FILLERS, terms.entries), FILLERS, strict=True))
+
+
+def scope(terms: Terms) -> Scope:
+    return Scope("contest", RUN, terms.entrants)
+
+
+def stages(terms: Terms, secret: bytes, results: Callable[[], Summaries]) -> Iterator[list[Fixture]]:
+    """Each stage's games. `results` is asked between stages, when all earlier games must be among them."""
+    names, next_id = terms.entrants, 1
+    for number, size in enumerate(sizes(terms), 1):
+        if number > 1:
+            played = results()
+            names = [row.name for row in standings(played.where(played["stage"] < number), scope(terms))]
+        seated = [*names[: size.entrants], *fillers(terms)][: max(size.entrants, 4)]
+        players = _shuffled(sorted(seated), secret, f"players/{number}")
+        fixtures = []
+        for table in _shuffled(design(len(players), size.games_each // 4), secret, f"sets/{number}"):
+            for rotation in range(4):
+                heading = Heading(next_id + rotation, RUN, f"contest/{next_id}", next_id, True, number)
+                fixtures.append(Fixture(heading, [players[table[seat - rotation]] for seat in range(4)]))
+            next_id += 4
+        yield fixtures
+
+
+def _shuffled(items: Sequence[_T], secret: bytes, purpose: str) -> list[_T]:
+    return [items[at] for at in sorted(range(len(items)), key=lambda at: draw(secret, f"{purpose}/{at}", 16))]

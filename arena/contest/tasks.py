@@ -1,0 +1,58 @@
+"""What a worker is given, and what it gives back."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.launch.bots import Bot
+from arena.launch.cache import cache_root, cached
+from arena.launch.files import Files, write_files
+from arena.launch.program import Conditions
+from arena.records.game import Clock, Game, Heading
+
+
+class Setup(NamedTuple):
+    """What all the games of a run have in common."""
+
+    secret: bytes
+    clock: Clock
+    conditions: Conditions
+    keep_logs: bool = False
+
+
+class Task(NamedTuple):
+    """One game."""
+
+    setup: Setup
+    heading: Heading
+    seeds_label: str
+    bots: Sequence[Bot]
+
+
+class Incident(NamedTuple):
+    """The first thing that went wrong for a seat in a game."""
+
+    seat: int
+    text: str
+    errors: str
+    """The end of its standard error at the time."""
+
+
+class Played(NamedTuple):
+    game: Game
+    incidents: list[Incident]
+    warnings: list[str]
+    logs: dict[str, bytes]
+    """By file name."""
+    seconds: list[float]
+    """What each seat took, with its start-up."""
+
+
+def shelve(digest: str, files: Files) -> None:
+    """Keep a copy of an entry on this machine."""
+    cached("entries", digest, lambda folder: write_files(files, folder))
+
+
+def located(folder: Path) -> Path:
+    """An entry's `folder` is just its digest, which means the same on every machine. Any other bot's is absolute."""
+    return folder if folder.is_absolute() else cache_root() / "entries" / folder

@@ -1,0 +1,49 @@
+"""Building each entry and trying it in one game against ducks, before the contest begins."""
+
+from collections.abc import Iterator, Mapping
+from textwrap import indent
+from typing import NamedTuple
+
+from arena.contest.entries import Entry
+from arena.contest.pool import Pool, PoolError
+from arena.contest.tasks import Played, Setup, Task
+from arena.errors import ArenaError
+from arena.hearts.deals import new_secret
+from arena.launch.bots import Bot
+from arena.launch.house import distinct
+from arena.launch.sandbox import SandboxError
+from arena.records.game import Heading
+
+
+class Trial(NamedTuple):
+    name: str
+    problem: str | None
+    """Why it is left out: it does not build or start, or forfeits in its first round."""
+    warnings: tuple[str, ...] = ()
+    seconds: float = 0.0
+
+
+def try_entries(entries: Mapping[str, Entry], setup: Setup, pool: Pool) -> Iterator[Trial]:
+    setup = setup._replace(secret=new_secret("trial"), keep_logs=False)
+    tasks = []
+    for name, entry in entries.items():
+        if entry.problem:
+            yield Trial(name, entry.problem)
+        else:
+            ducks = [Bot(duck, house="duck") for duck in distinct(["duck"] * 3, [name])]
+            tasks.append(Task(setup, Heading(1, 1, "trial", 1), "trial", [entry.bot, *ducks]))
+    for task, future in pool.attempt(tasks):
+        try:
+            yield _judge(future.result())
+        except (SandboxError, PoolError):
+            raise
+        except ArenaError as error:
+            yield Trial(task.bots[0].name, str(error))
+
+
+def _judge(played: Played) -> Trial:
+    name = played.game.players[0]
+    reports = [f"{text}\n{indent(errors, '| ')}".rstrip() for _, text, errors in played.incidents]
+    if any(forfeit.round == 1 for forfeit in played.game.forfeits):
+        return Trial(name, f"it forfeited a trial game; {reports[0]}")
+    return Trial(name, None, (*played.warnings, *(f"in a trial game, {text}" for text in reports)), played.seconds[0])

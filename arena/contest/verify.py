@@ -1,0 +1,162 @@
+"""Checking a database or an export: the commitment, every deal, every card, the schedule and the standings."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from arena.contest import schedule
+from arena.errors import CheckError
+from arena.hearts import deals
+from arena.records.checking import check_deals, check_play
+from arena.records.export import read_export
+from arena.records.game import Game, Heading
+from arena.records.reading import JsonObject
+from arena.records.terms import MOST_ENTRIES, Terms
+from arena.stats.standings import Standing, standings
+from arena.stats.summaries import Summaries
+from arena.store.database import Database
+from arena.store.games import all_games
+from arena.store.publishing import manifest
+from arena.store.runs import all_runs
+from arena.text import printable
+
+_TOLERANCE = 0.0015
+"""Standings are rounded to three places, and another machine's arithmetic may round the last the other way."""
+
+
+class Verified(NamedTuple):
+    games: int
+    dealt_again: bool
+    commitment: str | None = None
+    standings: list[Standing] | None = None
+
+
+class _Seen(NamedTuple):
+    heading: Heading
+    players: list[str]
+    seeds: tuple[int, ...]
+    clocks: set[tuple[int, int]]
+
+
+def verify(path: Path, commitment: str | None) -> Verified:
+    """Raises `CheckError` at the first thing that differs."""
+    with path.open("rb") as file:
+        is_database = file.read(15) == b"SQLite format 3"
+    if not is_database:
+        contest = next((data["contest"] for _, data in read_export(path) if "contest" in data), None)
+        return _verify(_exported(path, contest), {}, contest, commitment)[0]
+    with Database(path) as database:
+        database.query("BEGIN")  # one snapshot, though a server may be writing
+        runs = all_runs(database)
+        contest = manifest(runs[0]) if runs and runs[0].kind == "contest" else None
+        verified, summaries = _verify(all_games(database), {run.id: run.secret for run in runs}, contest, commitment)
+        _check_summaries(Summaries().updated(database), summaries)
+    return verified
+
+
+def _exported(path: Path, contest: object) -> Iterator[Game]:
+    for game, data in read_export(path):
+        if data.get("contest", contest) != contest:
+            raise CheckError(f"game {game.id} gives other terms, secret or standings than the export's first line")
+        yield game
+
+
+def _verify(
+    games: Iterable[Game], secrets: Mapping[int, bytes], contest: object, commitment: str | None
+) -> tuple[Verified, Summaries]:
+    if contest is None:
+        if commitment:
+            raise CheckError("these games come with no contest's terms, so they cannot fit a commitment")
+        seen: dict[int, _Seen] = {}
+        summaries = Summaries.of(_checked(games, secrets, seen))
+        if not seen:
+            raise CheckError("there is no game in it; give a database with games, or the output of `arena export`")
+        if any(game.heading.deal.startswith("contest/") for game in seen.values()) and len(seen) > 1:
+            raise CheckError("these are a contest's games without its terms; verify the whole of its export")
+        return Verified(len(seen), bool(secrets)), summaries
+
+    data = JsonObject(contest, "the contest")
+    terms, secret = Terms.from_json(data.mapping("terms")), _secret(data)
+    ours = terms.commitment(secret)
+    for theirs in (commitment, data.text("commitment")):
+        if theirs and theirs != ours:
+            raise CheckError(f"the commitment differs: this secret and these terms give {ours}, not {theirs}")
+    seen = {}
+    summaries = Summaries.of(_checked(games, {schedule.RUN: secret}, seen))
+    count = len(seen)
+    _check_schedule(terms, secret, seen, summaries)
+    rows = standings(summaries, schedule.scope(terms))
+    _check_standings(data.items("standings", 1, MOST_ENTRIES), rows)
+    return Verified(count, True, ours, rows), summaries
+
+
+def _secret(contest: JsonObject) -> bytes:
+    text = contest.optional_text("secret")
+    if text is None:
+        raise CheckError("the contest had not ended, so games are missing and its secret is not out; finish it first")
+    try:
+        return bytes.fromhex(text)
+    except ValueError:
+        raise CheckError("the contest's secret is not 64 hexadecimal digits; export it again") from None
+
+
+def _checked(games: Iterable[Game], secrets: Mapping[int, bytes], seen: dict[int, _Seen]) -> Iterator[Game]:
+    for game in games:
+        if game.id in seen:
+            raise CheckError(f"game {game.id} is there twice")
+        if secrets:
+            if game.heading.run not in secrets:
+                raise CheckError(f"game {game.id} belongs to run {game.heading.run}, which there is not")
+            check_deals(game, secrets[game.heading.run])
+        check_play(game)
+        seeds, clocks = tuple(seat.seed for seat in game.seats), {(seat.ms, seat.bank) for seat in game.seats}
+        seen[game.id] = _Seen(game.heading, game.players, seeds, clocks)
+        yield game
+
+
+def _check_schedule(terms: Terms, secret: bytes, seen: dict[int, _Seen], summaries: Summaries) -> None:
+    scheduled = sum(size.games for size in schedule.sizes(terms))
+    if missing := next((number for number in range(1, scheduled + 1) if number not in seen), None):
+        raise CheckError(f"game {missing} is missing: {scheduled} were scheduled, and {len(seen)} are here")
+    stated = JsonObject(terms.conditions, "the contest's conditions")
+    clock = stated.number("move_ms"), stated.number("bank_ms")
+    for fixtures in schedule.stages(terms, secret, lambda: summaries):
+        for fixture in fixtures:
+            number = fixture.heading.id
+            expected = _Seen(fixture.heading, fixture.players, deals.seeds(secret, fixture.seeds_label), {clock})
+            for name, wanted, found in zip(_Seen._fields, expected, seen.pop(number), strict=True):
+                if wanted != found:
+                    raise CheckError(f"game {number}: the schedule gives its {name} as {wanted}, not {found}")
+    if seen:
+        raise CheckError(f"game {min(seen)} is not in the schedule")
+
+
+def _check_standings(announced: list[Any], rows: list[Standing]) -> None:
+    if len(announced) != len(rows):
+        raise CheckError(f"the announced standings have {len(announced)} rows, but the games give {len(rows)}")
+    for place, (theirs, row) in enumerate(zip(announced, rows, strict=True), 1):
+        for key, ours in asdict(row).items():
+            given = theirs.get(key) if isinstance(theirs, dict) else None
+            if given != ours and not (
+                isinstance(given, float) and isinstance(ours, float) and abs(given - ours) < _TOLERANCE
+            ):
+                shown = printable(str(given), 40)
+                raise CheckError(
+                    f"row {place} of the announced standings gives {key} as {shown}; the games give {ours}"
+                )
+
+
+def _check_summaries(stored: Summaries, derived: Summaries) -> None:
+    """Standings are read from the summaries, so those must say what the games say."""
+    if len(stored) != len(derived):
+        raise CheckError(f"the database has {len(derived)} games but {len(stored)} summaries; restore a copy")
+    numbers = {name.lower(): number for number, name in stored.names.items()}
+    translated = np.array([numbers.get(derived.names[number].lower(), -1) for number in range(len(derived.names))])
+    expected = Summaries(derived.matrix.copy())
+    expected["player"][...] = translated[derived["player"]]
+    differs = (stored.matrix[np.argsort(stored["id"])] != expected.matrix).any(axis=1)
+    if differs.any():
+        raise CheckError(f"the stored summary of game {expected['id'][differs][0]} does not fit its cards")

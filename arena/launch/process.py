@@ -1,0 +1,178 @@
+"""Starting a program, and making sure that nothing of it is left afterwards."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Literal, Self, cast
+
+from arena.client.running import STARTED_BY_ARENA
+from arena.errors import ArenaError
+from arena.launch import sandbox, system
+from arena.launch.output import Output
+from arena.launch.program import Conditions, Program
+
+_REPEATABLE = {STARTED_BY_ARENA: "1", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
+_starting = threading.Lock()
+_scratch_folders: set[str] = set()
+
+
+class LaunchError(ArenaError):
+    """A bot cannot be built or started."""
+
+
+class Process:
+    def __init__(
+        self, program: Program, conditions: Conditions, role: Literal["bot", "shown", "build"] = "bot"
+    ) -> None:
+        """A "shown" bot's standard error is passed through. All that a "build" prints goes to `output`."""
+        self.output = Output()
+        self.sandboxed = sandbox.applies(conditions)
+        self._scratch: str | None = None
+        self._status: int | None = None
+        command, folder, environment = self._surroundings(program, conditions, role == "build")
+        errors = {"bot": subprocess.PIPE, "shown": None, "build": subprocess.STDOUT}[role]
+        try:
+            with _starting:
+                self._popen = subprocess.Popen(
+                    command,
+                    bufsize=0,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=errors,
+                    cwd=folder,
+                    env=environment,
+                    start_new_session=system.POSIX,
+                    creationflags=system.OWN_GROUP_FLAGS,
+                )
+        except (OSError, ValueError) as error:
+            self._remove_scratch()
+            cure = "check that it is a program for this system, or a script whose first line is #! and an interpreter"
+            raise LaunchError(
+                f"cannot start {program.command[0]}: {getattr(error, 'strerror', error)}; {cure}"
+            ) from None
+        self.pid = self._popen.pid
+        self.stdin, self.stdout = cast(IO[bytes], self._popen.stdin), cast(IO[bytes], self._popen.stdout)
+        aside = self.stdout if role == "build" else self._popen.stderr
+        self._drainer = self.output.drain(aside) if aside else None
+
+    def _surroundings(
+        self, program: Program, conditions: Conditions, building: bool
+    ) -> tuple[list[str], Path | str, dict[str, str]]:
+        limits = conditions.limits
+        if limits is None:
+            # With PYTHONUNBUFFERED, a bot that forgets to flush would work here and nowhere else.
+            kept = {key: value for key, value in os.environ.items() if key not in ("PYTHONUNBUFFERED", "ARENA_TOKEN")}
+            return list(program.command), program.folder, kept | _REPEATABLE
+        if self.sandboxed:
+            command, folder = sandbox.wrap(program, limits, conditions.hidden, building), Path("/")
+            path = [*(f"{prefix}/bin" for prefix in program.prefixes), "/usr/local/bin", "/usr/bin", "/bin"]
+            home, kept = sandbox.SCRATCH, {"PATH": ":".join(path), "LANG": "C.UTF-8"}
+        else:
+            home = self._scratch = tempfile.mkdtemp(prefix="arena-scratch-")
+            _scratch_folders.add(home)
+            words, folder = list(program.command), program.folder
+            if not building:  # it runs from a copy, so that what it writes beside its files is gone after the game
+                folder = Path(shutil.copytree(program.folder, home, dirs_exist_ok=True))
+                words = [word.replace(str(program.folder), home) for word in words]
+            command = system.under_limits(words, limits.memory_mb, None)
+            kept = {key: os.environ[key] for key in ("PATH", "LANG", "SYSTEMROOT", "PATHEXT") if key in os.environ}
+        places = dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), home)
+        return command, folder, kept | places | _REPEATABLE | _ONE_THREAD
+
+    def watchable_ends(self) -> socket.socket | tuple[int, int]:
+        """Its standard output and input, for a `Link` to take over. Windows can watch only sockets, so it gets one."""
+        if system.POSIX:
+            with self.stdin, self.stdout:
+                return os.dup(self.stdout.fileno()), os.dup(self.stdin.fileno())
+        ours, theirs = socket.socketpair()
+        with suppress(OSError):
+            for end in (ours, theirs):
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        _carry(self.stdout.read, theirs.sendall, lambda: theirs.shutdown(socket.SHUT_WR))
+        _carry(theirs.recv, self.stdin.write, self.stdin.close)
+        return ours
+
+    def has_ended(self) -> bool:
+        if self._status is not None:
+            return True
+        ended = system.has_ended(self.pid)
+        return self._popen.poll() is not None if ended is None else ended
+
+    def wait(self, seconds: float) -> bool:
+        """Whether it ends within that time."""
+        deadline = time.monotonic() + seconds
+        while not (ended := self.has_ended()) and time.monotonic() < deadline:
+            time.sleep(0.002)
+        return ended
+
+    def stop(self) -> int:
+        """End it and all that it started, and give its exit status."""
+        if self._status is None:
+            if self._popen.returncode is None:
+                system.kill_tree(self.pid)
+            else:
+                system.kill_group(self.pid)
+            self._status = self._popen.wait()
+            if self._drainer:
+                self._drainer.join(0.2)  # a child that slipped away may still hold the pipe
+            self._remove_scratch()
+        return self._status
+
+    def _remove_scratch(self) -> None:
+        if self._scratch:
+            shutil.rmtree(self._scratch, ignore_errors=True)
+            _scratch_folders.discard(self._scratch)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.stop()
+        self.stdin.close()
+
+
+def _carry(read: Callable[[int], bytes], write: Callable[[bytes], object], finish: Callable[[], None]) -> None:
+    def carry() -> None:
+        with suppress(OSError, ValueError):
+            while data := read(1 << 16):
+                write(data)
+        with suppress(OSError):
+            finish()
+
+    threading.Thread(target=carry, daemon=True).start()
+
+
+def end_all_descendants() -> None:
+    deadline = time.monotonic() + 5
+    while (left := system.descendants(os.getpid())) and time.monotonic() < deadline:
+        for pid in left:
+            system.kill(pid)
+        time.sleep(0.001)
+        for pid in left:
+            system.reap(pid)
+
+
+def shut_down() -> None:
+    """End every process that this one has started, and start no more. Any thread may call it."""
+    _starting.acquire(timeout=1)
+    end_all_descendants()
+    for folder in list(_scratch_folders):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def leaving_nothing() -> Iterator[None]:
+    """For the whole of a command that starts bots."""
+    system.adopt_orphans()
+    try:
+        yield
+    finally:
+        shut_down()

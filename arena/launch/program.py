@@ -1,0 +1,48 @@
+"""A bot that is ready to run, and the conditions that it is built and run under."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+STARTUP_MS = 20_000
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one entry of a contest may use."""
+
+    memory_mb: int = 512
+    processes: int = 16
+    scratch_mb: int = 64
+    spare_cpu_ms: int = 1000
+    """CPU time in a game beyond one core while its own clock runs."""
+
+    @property
+    def threads(self) -> int:
+        return 8 * self.processes + 32
+
+
+@dataclass(frozen=True)
+class Conditions:
+    startup_ms: int = STARTUP_MS
+    python: str | None = None
+    flags: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Compiler flags by language, in place of the defaults."""
+    limits: Limits | None = None
+    """With limits, a bot is a stranger's: it gets a bare environment and a scratch folder, and is watched."""
+    sandbox: Literal["off", "auto", "required"] = "off"
+    hidden: Sequence[Path] = ()
+    """What a sandbox must not show, even if it lies inside something that is shown."""
+
+
+@dataclass(frozen=True)
+class Program:
+    command: Sequence[str]
+    folder: Path
+    """Its own files."""
+    prefixes: Sequence[Path] = ()
+    """Where its tools are installed."""
+    shown: Sequence[Path] = ()
+    """Any other folders that it reads."""
+    warning: str | None = None

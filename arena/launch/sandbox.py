@@ -1,0 +1,96 @@
+"""Bubblewrap: a command with no network, that sees only the system's programs, its own files and a scratch folder."""
+
+import shutil
+import subprocess
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from arena.errors import ArenaError
+from arena.launch.cache import cache_root
+from arena.launch.program import Conditions, Limits, Program
+from arena.launch.system import LINUX, under_limits
+from arena.text import printable
+
+SCRATCH = "/tmp/scratch"
+OWN_PROCESSES = 2
+"""Bubblewrap keeps one process outside the sandbox and one inside."""
+UNPROTECTED = (
+    "entries can read and change your files, each other's and the database with its secret, and use the network"
+)
+
+_SYSTEM = (Path("/"), Path("/usr"), Path("/usr/local"))
+_PARTS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share", "conf", "pyvenv.cfg")
+"""What is shown of a place where programs are installed. Never all: /usr/src/app is a usual project folder."""
+_SETTINGS = ("alternatives", "ld.so.cache", "ld.so.conf", "ld.so.conf.d", "java*", "python3*")
+_ISOLATION = ("--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent", "--new-session")
+_NO_NESTING = "--disable-userns"
+
+
+def problem() -> str | None:
+    """Why there can be no sandbox on this machine, with the cure."""
+    return _probe()[1]
+
+
+def applies(conditions: Conditions) -> bool:
+    if conditions.sandbox == "required" and problem():
+        raise SandboxError(f"the sandbox is required, but {problem()}")
+    return conditions.sandbox != "off" and not problem()
+
+
+class SandboxError(ArenaError):
+    """The machine's fault, never an entry's."""
+
+
+def wrap(program: Program, limits: Limits, hidden: Sequence[Path], writable: bool = False) -> list[str]:
+    """A bot starts in its scratch folder, among links to its files. A build starts in its own, `writable` folder."""
+    return _wrap(program, limits, hidden, writable, _probe()[0])
+
+
+def _wrap(program: Program, limits: Limits, hidden: Sequence[Path], writable: bool, extra: Sequence[str]) -> list[str]:
+    words: list[object] = [shutil.which("bwrap"), *_ISOLATION, *extra, "--hostname", "arena", "--proc", "/proc"]
+    words += ["--dev", "/dev", "--size", 1 << 20, "--tmpfs", "/dev/shm", "--remount-ro", "/dev"]
+    words += ["--size", limits.scratch_mb << 20, "--tmpfs", "/tmp", "--dir", SCRATCH]
+    words += _system_mounts(tuple(program.prefixes), (*hidden, cache_root()))
+    for folder in program.shown:
+        words += ["--ro-bind", folder, folder]
+    words += ["--bind" if writable else "--ro-bind", program.folder, program.folder]
+    for path in [] if writable else program.folder.iterdir():
+        words += ["--symlink", path, f"{SCRATCH}/{path.name}"]
+    words += ["--remount-ro", "/", "--chdir", program.folder if writable else SCRATCH, "--"]
+    return [*map(str, words), *under_limits(list(program.command), limits.memory_mb, 2 * limits.threads)]
+
+
+@cache
+def _system_mounts(prefixes: tuple[Path, ...], hidden: tuple[Path, ...]) -> list[object]:
+    words: list[object] = []
+    shown: list[Path] = []
+    settings = [path for pattern in _SETTINGS for path in Path("/etc").glob(pattern)]
+    for path in [*(prefix / part for prefix in (*_SYSTEM, *prefixes) for part in _PARTS), *settings]:
+        if path.exists() and not any(map(path.is_relative_to, shown)):
+            shown.append(path)
+            words += ["--ro-bind", path, path]
+    for secret in hidden:
+        for path in shown:
+            if secret != path.resolve() and secret.is_relative_to(path.resolve()) and secret.exists():
+                inside = path / secret.relative_to(path.resolve())
+                words += ["--size", 4096, "--tmpfs", inside] if secret.is_dir() else ["--ro-bind", "/dev/null", inside]
+    return words
+
+
+@cache
+def _probe() -> tuple[Sequence[str], str | None]:
+    """The further options that work here, or else the problem."""
+    if not LINUX:
+        return (), "it needs Linux; run the contest on a Linux machine, or under WSL 2"
+    if not shutil.which("bwrap"):
+        return (), "bubblewrap is not installed; install it, as with `apt install bubblewrap`"
+    empty = cache_root() / "empty"
+    empty.mkdir(exist_ok=True)
+    for extra in ((_NO_NESTING,), ()):  # a container with a read-only /proc/sys refuses the first
+        command = _wrap(Program(["true"], empty), Limits(), (), False, extra)
+        tried = subprocess.run(command, capture_output=True, text=True, errors="replace", stdin=subprocess.DEVNULL)
+        if tried.returncode == 0:
+            return extra, None
+    cure = "it needs bubblewrap 0.8 or later (`apt install bubblewrap`), and unprivileged user namespaces allowed"
+    return (), f"bubblewrap cannot work here ({printable(tried.stderr.strip())}); {cure}"

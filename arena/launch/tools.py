@@ -1,0 +1,75 @@
+"""Finding compilers and interpreters, and the folders that each needs to be shown inside a sandbox."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import arena
+from arena.errors import ArenaError
+from arena.launch.languages import RUST, Language
+
+PACKAGE = Path(arena.__file__).resolve().parent
+
+_BOOT = (
+    "import sys; sys.path.insert(0, sys.argv[1]); import arena; del sys.path[0]; "
+    "from {module} import main; main(*sys.argv[2:])"
+)
+_ABOUT_PYTHON = (
+    "import json, sys; print(json.dumps([sys.executable, sys.prefix, sys.base_prefix, sys.version_info[:2]]))"
+)
+
+
+class Tool(NamedTuple):
+    path: str
+    prefixes: tuple[Path, ...]
+    """Where it is installed: each is a folder like /usr/local, with bin and lib in it."""
+
+
+def running_module(python: str, module: str, *arguments: str) -> list[str]:
+    """A command that calls `main` in one of our modules, even under a Python in which we are not installed."""
+    # Without -P the current folder leads the path, where a bot's random.py would hide the standard library's.
+    return [python, "-P", "-c", _BOOT.format(module=module), str(PACKAGE.parent), *arguments]
+
+
+@cache
+def python_tool(chosen: str | None = None) -> Tool:
+    path, prefix, base_prefix = sys.executable, sys.prefix, sys.base_prefix
+    if chosen:
+        try:
+            path, prefix, base_prefix, version = json.loads(_ask([chosen, "-I", "-c", _ABOUT_PYTHON]))
+        except ValueError:
+            raise ArenaError(f"cannot run the Python '{chosen}'; give the path of an interpreter") from None
+        if version < [3, 11]:
+            raise ArenaError(f"'{chosen}' is Python {version[0]}.{version[1]}; choose 3.11 or later")
+    links = [Path(path)]
+    while links[-1].is_symlink():
+        links.append(links[-1].parent / links[-1].readlink())
+    return Tool(path, (Path(prefix), Path(base_prefix), *(link.parent.parent for link in links)))
+
+
+@cache
+def language_tool(language: Language) -> Tool:
+    path = next(filter(None, map(shutil.which, language.tools)), None)
+    if path is None:
+        raise ArenaError(
+            f"this bot needs {language.tools[0]}, which is not installed; to get it: {language.how_to_get}"
+        )
+    if language is RUST:  # rustup's rustc is a stand-in that looks for the real one in the home folder
+        path = shutil.which("rustc", path=Path(_ask([path, "--print", "sysroot"]).strip(), "bin")) or path
+    return program_tool(path)
+
+
+def program_tool(path: str) -> Tool:
+    return Tool(path, (Path(path).absolute().parent.parent, Path(os.path.realpath(path)).parent.parent))
+
+
+def _ask(command: list[str]) -> str:
+    try:
+        return subprocess.run(command, capture_output=True, text=True, timeout=60, stdin=subprocess.DEVNULL).stdout
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return ""

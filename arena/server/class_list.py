@@ -1,0 +1,102 @@
+"""Names for the roster, from a class list as a spreadsheet saves it."""
+
+import csv
+import io
+import re
+import unicodedata
+from typing import NamedTuple
+
+from arena.errors import ArenaError
+from arena.protocol.requests import NAME_RULE, client_name
+from arena.store.roster import MOST_ENTRANTS
+from arena.text import printable, suggestion
+
+FILE_LIMIT = 8 << 20
+_TITLE_ROWS = 10
+_HANDLES = "bot botname team teamname username user userid login loginid netid handle"
+_WHOLE = "name fullname student studentname entrant player participant"
+_FIRST = "firstname first givenname forename prenom vorname nombre"
+_LAST = "lastname last surname familyname nom nachname apellido apellidos"
+_OTHER = "email emailaddress mail studentid studentnumber id"
+
+
+class ClassList(NamedTuple):
+    names: dict[str, str]
+    """Each name for the roster, and what the list had for it."""
+    source: str
+    """Which part of the file they are from, in words."""
+
+
+def read_class_list(text: str, column: str | None = None) -> ClassList:
+    """`column` is a heading, or a number from 1."""
+    rows = _rows(text)
+    header, columns = _choose(rows, column)
+    names: dict[str, str] = {}
+    lines: dict[str, int] = {}
+    for line, cells in rows[header + 1 :]:
+        listed = " ".join(" ".join(cells[at] for at in columns if at < len(cells)).split())
+        if not re.search("[A-Za-z0-9]", _plain(listed.partition("@")[0])):
+            found = f"'{printable(listed, 40)}' gives no name, which is {NAME_RULE}" if listed else "there is no name"
+            raise ArenaError(f"line {line}: {found}; mend the line, or choose another --column")
+        name = client_name(listed.partition("@")[0])
+        if name.lower() in lines:
+            raise ArenaError(
+                f"lines {lines[name.lower()]} and {line} both give {name}; change one, or choose a --column"
+            )
+        names[name], lines[name.lower()] = printable(listed), line
+    if not 0 < len(names) <= MOST_ENTRANTS:
+        raise ArenaError(f"it lists {len(names):,} names; give a list of 1 to {MOST_ENTRANTS:,}, one on each row")
+    if header < 0:
+        return ClassList(names, f"column {columns[0] + 1}, with no row taken as headings")
+    headings = " and ".join(f"'{printable(rows[header][1][at], 40)}'" for at in columns)
+    return ClassList(names, f"under {headings} on line {rows[header][0]}")
+
+
+def _rows(text: str) -> list[tuple[int, list[str]]]:
+    """The rows that hold anything, each with its line number."""
+    if declared := re.match(r'"?sep=(.)"?\n', text):
+        text, delimiter = text[declared.end() - 1 :], declared[1]
+    else:
+        sample = re.sub(r'"[^"]*"', "", text[:20_000]).split("\n")
+        delimiter = max("\t;,", key=lambda mark: (sum(mark in line for line in sample), mark != ","))
+    try:
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+    except (csv.Error, ValueError, TypeError) as error:
+        raise ArenaError(f"it cannot be read as CSV ({error}); check its quotes, or save it again as CSV") from None
+    return [(line, cells) for line, cells in rows if any(cells) and not re.match(r"#\s*\S", cells[0])]
+
+
+def _choose(rows: list[tuple[int, list[str]]], column: str | None) -> tuple[int, list[int]]:
+    """The place of the row of headings, or -1, and the columns that make up a name."""
+    numbered = int(column) - 1 if column and re.fullmatch("[1-9][0-9]{0,3}", column) else None
+    for at, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
+        keys = [_key(cell) for cell in cells]
+        if column and numbered is None:
+            if _key(column) in keys:
+                return at, [keys.index(_key(column))]
+            continue
+        handle, whole, first, last, other = (
+            [keys.index(word) for word in words.split() if word in keys][:1]
+            for words in (_HANDLES, _WHOLE, _FIRST, _LAST, _OTHER)
+        )
+        if found := handle or (first + (last or whole) if first else whole or last) or other:
+            return at, found if numbered is None or numbered >= len(cells) else [numbered]
+    if column and numbered is None:
+        headings = [printable(cell, 40) for _, cells in rows[:1] for cell in cells[:30]]
+        raise ArenaError(f"no column is headed '{printable(column, 40)}'; {suggestion(column, headings)}")
+    if numbered is None and any(sum(map(bool, cells)) > 1 for _, cells in rows):
+        raise ArenaError("cannot tell which column has the names; head it 'name', or give --column a heading or number")
+    return -1, [
+        numbered
+        if numbered is not None
+        else next((at for _, cells in rows for at, cell in enumerate(cells) if cell), 0)
+    ]
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+
+
+def _key(heading: str) -> str:
+    return re.sub("[^a-z0-9]", "", _plain(heading).lower()) or heading

@@ -1,0 +1,25 @@
+"""A database as an export. This alone decides when a secret may leave the database."""
+
+from collections.abc import Iterator
+from itertools import chain, pairwise
+from typing import Any
+
+from arena.records.export import to_line
+from arena.records.terms import Terms
+from arena.store.database import Database
+from arena.store.games import all_games
+from arena.store.runs import Run, contest_run
+
+
+def manifest(contest: Run) -> dict[str, Any]:
+    terms = contest.settings["terms"]
+    revealed = {"secret": contest.secret.hex(), **contest.outcome} if contest.outcome else {}
+    return {"terms": terms, "commitment": Terms.from_json(terms).commitment(contest.secret), **revealed}
+
+
+def export_lines(database: Database) -> Iterator[str]:
+    """A contest's manifest rides on the first and the last line, so that the loss of either is named as a lost game."""
+    contest = contest_run(database)  # before the games: if it had ended by now, they are all there
+    for at, (game, following) in enumerate(pairwise(chain(all_games(database), [None]))):
+        assert game is not None
+        yield to_line(game, contest=manifest(contest)) if contest and not (at and following) else to_line(game)

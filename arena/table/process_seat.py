@@ -1,0 +1,153 @@
+"""A seat whose bot is a process that the arena started. It may play many games, and be started again between them."""
+
+import secrets
+import time
+from contextlib import suppress
+
+import trio
+
+from arena.launch.output import Output
+from arena.launch.process import LaunchError, Process
+from arena.launch.program import Conditions, Program
+from arena.launch.system import describe_exit
+from arena.launch.watchdog import Watchdog
+from arena.protocol import notices, requests
+from arena.protocol.requests import Opening, PeerError, Quit, Request
+from arena.records.game import Clock
+from arena.table.hub import Hub
+from arena.table.line_seat import LineSeat
+from arena.table.link import Link
+from arena.table.peer import Peer
+
+LOOK_SECONDS = 0.1
+"""How often a process is looked at, to see whether it has ended or passed a limit."""
+
+
+class ProcessSeat(LineSeat):
+    def __init__(
+        self, name: str, clock: Clock, program: Program, conditions: Conditions, hub: Hub, log_wire: bool = False
+    ) -> None:
+        super().__init__(name, clock)
+        self.wake_at = 0.0
+        self.gone: str | None = "crash"
+        """Why there is no process: a key of `FORFEIT_REASONS`."""
+        self.trouble: str | None = None
+        """What happened to the process, in words."""
+        self.never_greeted = False
+        self.errors, self.wire = Output(), Output()
+        self.errors_at_fault: str | None = None
+        self.program, self._conditions, self._hub, self._log_wire = program, conditions, hub, log_wire
+        self._process: Process | None = None
+        self._watchdog: Watchdog | None = None
+        self._settled = trio.Event()
+        self._started_at = 0.0
+        self._games_left: int | None = None
+
+    def is_running(self) -> bool:
+        return self._process is not None and not self._process.has_ended()
+
+    async def start(self) -> None:
+        """Start a new process and wait for its `HELLO`. If that fails, `gone` and `trouble` say why."""
+        self.stop()
+        self.turn, self.spent, self.quitting, self.trouble = 0, 0.0, False, None
+        try:
+            self._process = process = Process(self.program, self._conditions)
+        except LaunchError as error:
+            self.gone, self.trouble = "crash", f"failed: {error}"
+            return
+        self.gone, self.errors, self._settled = None, process.output, trio.Event()
+        self._watchdog = Watchdog(process, self._conditions.limits) if self._conditions.limits else None
+        self._started_at = self._hub.now()
+        self.wake_at = self._started_at + LOOK_SECONDS
+        self._hub.add_sleeper(self)
+        peer = Peer(self._hub, Link(self._hub, process.watchable_ends()), self, self._tap if self._log_wire else None)
+        self.attach(peer)
+        peer.send(notices.GREETING)
+        await self._settled.wait()
+
+    def request(self, request: Request) -> None:
+        if self._settled.is_set() or isinstance(request, Quit):
+            super().request(request)
+        elif isinstance(request, Opening) and request.verb == "HELLO":
+            self._games_left = None
+            with suppress(PeerError):  # the arena chooses the name and the table, so only games= matters
+                self._games_left = requests.read_hello(["bot", *request.words[1:]]).games
+            self.spent = self._hub.now() - self._started_at
+            assert self.peer is not None
+            self.peer.send(notices.welcome(self.name, secrets.token_hex(16)))
+            self._settled.set()
+            self._hub.give_way()
+        else:
+            raise PeerError("syntax", "say HELLO and a name first, as in HELLO alice")
+
+    def faulted(self) -> None:
+        super().faulted()
+        if self.errors_at_fault is None:
+            time.sleep(0.005)  # another thread reads what it printed just before
+            self.errors_at_fault = self.errors.tail()
+
+    def wake(self, now: float) -> None:
+        assert self._process is not None
+        self.wake_at = now + LOOK_SECONDS
+        starting = not self._settled.is_set()
+        late = starting and now > self._started_at + self._conditions.startup_ms / 1000
+        ended = self._process.has_ended()
+        if ended or late:
+            self.poll()  # its last lines count
+        if self.gone:
+            return
+        if ended:  # and a child still holds its output open
+            self.lost("dropped")
+        elif late and not self._settled.is_set():
+            self.never_greeted = True
+            cure = "it must print HELLO and a name, and flush"
+            self._end("crash", f"said no HELLO within {self._conditions.startup_ms / 1000:g} s; {cure}")
+        elif self._watchdog:
+            thinking = self.table.waited() if self.table and self.table.asked is self else 0.0
+            if breach := self._watchdog.breach(now - self._started_at if starting else self.spent + thinking):
+                self._end("limit", breach)
+
+    def quit(self) -> None:
+        self._end("quit", "said QUIT")
+
+    def lost(self, why: str) -> None:
+        if why == "expelled":
+            self._end(why, f"was sent away: {self.peer and self.peer.last_error}")
+        elif self._process and self._process.wait(0.1):
+            self._end(
+                "crash", describe_exit(self._process.stop()) + ("" if self._settled.is_set() else " before HELLO")
+            )
+        else:
+            self._end("crash", "closed its standard output")
+
+    def finish_game(self) -> bool:
+        """Count a game whose `END` has gone out, and say whether this process is to play another."""
+        if self._games_left is not None:
+            self._games_left -= 1
+        return not (self.gone or self.out or self.quitting or self._games_left == 0)
+
+    def say_goodbye(self) -> None:
+        if self.peer:
+            self.peer.goodbye("done")
+        self._hub.remove_sleeper(self)
+
+    def stop(self, grace: float = 0.0) -> None:
+        """End the process, once it has had `grace` seconds to end by itself."""
+        self.say_goodbye()
+        process, peer = self._process, self.peer
+        self._process, self.peer, self.gone = None, None, self.gone or "quit"
+        if process:
+            process.wait(grace)
+            process.stop()
+        if peer:
+            peer.link.abort()
+
+    def _end(self, reason: str, trouble: str) -> None:
+        self.gone, self.trouble = reason, trouble
+        self.stop()
+        self._settled.set()
+        if self.table:
+            self.table.leave(self, reason)
+
+    def _tap(self, direction: str, line: str) -> None:
+        self.wire.add(f"{direction} {line}\n".encode())

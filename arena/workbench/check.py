@@ -1,0 +1,145 @@
+"""`arena check`: a dealer that plays staged games with one bot, and stops each at the bot's first mistake."""
+
+import time
+from collections.abc import Iterator
+from math import inf
+from textwrap import indent
+from typing import NamedTuple
+
+from arena.cards import NAMES
+from arena.client import Player
+from arena.client.driver import Driver
+from arena.errors import CheckError
+from arena.hearts import rules
+from arena.house.simple import duck_plays
+from arena.launch.program import Program
+from arena.protocol import notices, requests
+from arena.protocol.requests import PeerError
+from arena.records.game import Clock
+from arena.text import printable
+from arena.workbench import diagnosis
+from arena.workbench.dialogue import Dialogue
+from arena.workbench.stages import STAGES, Stage, StagedGame
+
+MOVES_A_GAME = 130
+_NOVEL_LINES = "WEATHER sunny 3 wind=west\nPING\n"
+
+
+class Result(NamedTuple):
+    title: str
+    passed: bool | None
+    """`None` if it was not tried, because a bot that fails at the start would fail all the rest the same way."""
+    note: str = ""
+
+
+def check(program: Program, clock: Clock, startup_ms: int) -> Iterator[Result]:
+    """Each stage has a process of its own, so that one mistake hides no other."""
+    hopeless = False
+    for at, stage in enumerate((Stage("it starts and says HELLO", []), *STAGES)):
+        if hopeless:
+            yield Result(stage.title, None)
+            continue
+        with Dialogue(program, shown=False) as bot:
+            dealer = _Dealer(bot, stage, clock)
+            try:
+                note = dealer.run(diagnosis.hear_hello(bot, program, startup_ms / 1000))
+                result = Result(stage.title, True, "" if at else note)
+            except CheckError as error:
+                bot.process.stop()
+                errors = bot.process.output.tail()
+                shown = errors and f"\nThe end of its standard error:\n{indent(errors, '  | ', lambda _: True)}"
+                result, hopeless = Result(stage.title, False, f"{error}{dealer.position()}{shown}"), at < 2
+        yield result
+
+
+class _Dealer:
+    def __init__(self, bot: Dialogue, stage: Stage, clock: Clock) -> None:
+        self._bot, self._stage, self._clock = bot, stage, clock
+        self._shadow = Driver(Player)
+        self._turn = self._turns_before_game = 0
+        self._open_prompt: str | None = None
+        self._overtime: list[float] = []
+        self._fault_due = stage.fault
+
+    def position(self) -> str:
+        return f"\nAsked: {self._open_prompt}The position: {self._shadow.view.describe()}" if self._open_prompt else ""
+
+    def run(self, hello: list[str]) -> str:
+        """Returns a remark on its `HELLO`."""
+        name, games, remark = "bot", None, ""
+        try:
+            name, games = requests.read_hello(hello)[:2]
+        except PeerError as error:
+            remark = f"the arena names it here, but a server would refuse this HELLO: {error.text}"
+        self._tell(notices.welcome(name, "0" * 32))
+        for number, game in enumerate(self._stage.games[:games], 1):
+            try:
+                self._play_game(number, game)
+            except EOFError:
+                raise CheckError(self._departure()) from None
+        diagnosis.check_silent(self._bot)
+        if self._turn and self._bot.process.wait(0.02) and self._bot.process.stop():
+            raise CheckError(self._departure())
+        return remark
+
+    def _departure(self) -> str:
+        self._bot.end_input()
+        how = self._bot.how_it_left()
+        if self._turns_before_game and self._turn == self._turns_before_game + 1 and not self._bot.process.stop():
+            self._open_prompt = None
+            return "leaving after one game: after END, read on, since another GAME may follow; stop at BYE"
+        cure = "ignore any verb or field that you do not know" if self._stage.novelties else "it must play on until BYE"
+        return f"it stopped in the middle of a game, and {how}; {cure}"
+
+    def _play_game(self, number: int, game: StagedGame) -> None:
+        self._turns_before_game, self._overtime, totals = self._turn, [], [0, 0, 0, 0]
+        players = ["you" if seat == game.seat else f"house:{seat}" for seat in range(4)]
+        self._tell(notices.game(game.seat, number, players, 1000 + number))
+        for round_number, deal in enumerate(game.deals, 1):
+            self._tell(notices.hand(deal[13 * game.seat : 13 * game.seat + 13], round_number))
+            state = rules.Round(deal)
+            while state.legal:
+                if trick := state.play(self._ask(state) if state.turn == game.seat else duck_plays(state)):
+                    self._tell(notices.trick(*trick))
+            points = rules.round_score(state.taken)
+            totals = [total + more for total, more in zip(totals, points, strict=True)]
+            self._tell(notices.round_over(totals, points, rules.moon_shooter(state.taken)))
+        if rules.game_is_over(totals):
+            self._tell(notices.end(totals, rules.places(totals), []))
+        self._check_pace()
+
+    def _ask(self, state: rules.Round) -> int:
+        ms, bank = self._clock.ms, max(0, self._clock.bank - int(sum(self._overtime)))
+        self._turn += 1
+        self._open_prompt = self._tell(notices.prompt(self._turn, state.trick, state.legal, ms, bank))
+        asked = time.monotonic()
+        _, card, word = diagnosis.hear_play(self._bot, self._turn, (ms + bank) / 1000 if ms else inf)
+        self._overtime.append(max(0.0, (time.monotonic() - asked) * 1000 - ms) if ms else 0)
+        if (rule := state.broken_rule(card)) or card is None:
+            cure = "keep your hand from the TRICK lines" if self._stage.fault else "choose from legal="
+            raise CheckError(f"illegal card: it played '{printable(word, 20)}', but {rules.RULES[str(rule)]}; {cure}")
+        self._open_prompt = None
+        lowest = rules.lowest(state.legal)
+        if self._fault_due and (card != lowest or self._turn == 9):
+            self._fault_due = False
+            self._tell(notices.fault(self._turn, "timeout", NAMES[lowest], None, False))
+            self._tell(notices.error("turn", "no turn is open for you"))
+            return lowest
+        return card
+
+    def _check_pace(self) -> None:
+        """Judge what a game of full length would draw from the bank. One slow move may be a warm-up."""
+        *usual, slowest = sorted(self._overtime)
+        if (drawn := slowest + sum(usual) * MOVES_A_GAME / len(usual)) > self._clock.bank:
+            clock = f"{self._clock.ms} ms a move and a bank of {self._clock.bank} ms"
+            raise CheckError(f"too slow: with {clock}, at this pace a game needs a bank of {drawn:.0f} ms; think less")
+
+    def _tell(self, line: str) -> str:
+        self._shadow.hear(line)
+        if self._stage.novelties:
+            words = line.split()
+            fields = [word for word in reversed(words) if "=" in word]
+            line = " ".join([*(word for word in words if "=" not in word), "future=1,2", *fields, "mood=calm\n"])
+            self._bot.say(_NOVEL_LINES)
+        self._bot.say(line)
+        return line

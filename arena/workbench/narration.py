@@ -1,0 +1,52 @@
+"""A recorded game as text, trick by trick."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from arena.cards import NAMES, mask_of, numbers_in, spell
+from arena.records.game import Fault, Forfeit, Game
+
+Show = Callable[[Iterable[str]], str]
+"""Spells cards for the terminal, two columns to a card."""
+
+
+def heading_line(game: Game) -> str:
+    return f"Game {game.id}: " + ", ".join(f"{name} (seat {seat})" for seat, name in enumerate(game.players))
+
+
+def round_lines(game: Game, number: int, show: Show) -> Iterator[str]:
+    record, names = game.rounds[number - 1], game.players
+    widest = max(map(len, names))
+    widths = [max(len(name), 4) + 2 for name in names]
+    yield ""
+    yield f"Round {number}"
+    for seat, name in enumerate(names):
+        yield f"  {name:<{widest}}  {show(spell(numbers_in(mask_of(record.hand(seat)))))}"
+    yield ""
+    yield "  trick  " + "".join(name.ljust(width) for name, width in zip(names, widths, strict=True)) + "taken by"
+    events: list[Fault | Forfeit] = [*game.faults, *game.forfeits]
+    for trick, (cards, leader, winner, points) in enumerate(record.tricks(), 1):
+        cells = [
+            show([NAMES[card]]) + ("*" if seat == leader else "").ljust(widths[seat] - 2)
+            for seat, card in enumerate(cards)
+        ]
+        yield f"  {trick:>5}  {''.join(cells)}{names[winner]}{f' +{points}' if points else ''}"
+        yield from (f"         ! {names[event.seat]}, {event}" for event in events if event[1:3] == (number, trick))
+    yield "  (* led the trick)"
+    yield score_line(game, number)
+
+
+def score_line(game: Game, number: int) -> str:
+    record = game.rounds[number - 1]
+    totals = [sum(each.points[seat] for each in game.rounds[:number]) for seat in range(4)]
+    moon = "" if record.moon is None else f"; {game.players[record.moon]} shot the moon"
+    scores = zip(game.players, totals, record.points, strict=True)
+    return f"  after round {number}: {', '.join(f'{name} {total} (+{points})' for name, total, points in scores)}{moon}"
+
+
+def result_lines(game: Game) -> Iterator[str]:
+    yield ""
+    yield "Result"
+    forfeited = {forfeit.seat for forfeit in game.forfeits}
+    for seat in sorted(range(4), key=game.places.__getitem__):
+        name = game.players[seat].ljust(max(map(len, game.players)))
+        yield f"  {game.places[seat]}. {name}  {game.scores[seat]:>3}{'  forfeited' * (seat in forfeited)}"

@@ -1,0 +1,114 @@
+"""A person at the terminal, who is told the same lines as a bot."""
+
+from collections.abc import Callable, Iterable
+
+from arena.cards import NUMBERS, SUIT_NAMES, SUIT_SYMBOLS, Card, read_card
+from arena.client import Player
+from arena.client.driver import Driver
+from arena.hearts.rules import RULES
+from arena.protocol import notices
+from arena.records.game import Clock
+from arena.table.table import Seat
+from arena.text import printable
+
+_SYMBOLS = str.maketrans({symbol: suit for suit, symbol in SUIT_SYMBOLS.items()} | {" ": None})
+
+
+class LeftError(Exception):
+    """The person has had enough."""
+
+
+class Person:
+    def __init__(self, show: Callable[[Iterable[str]], str]) -> None:
+        """`show` spells cards for this terminal."""
+        self._show = show
+        self._shadow = Driver(Player)
+        self._names = ["", "", "", ""]
+
+    def hear(self, line: str) -> Card | None:
+        """Show what the line says. For a prompt, ask for a legal card."""
+        self._shadow.hear(line)
+        verb, words, fields = notices.parse(line)
+        view = self._shadow.view
+        if verb in notices.PROMPTS:
+            return self._ask()
+        if verb == "GAME":
+            self._names = [printable(name, 40) for name in [*fields["players"].split(","), "", "", ""][:4]]
+            self._names[view.seat] = "you"
+            print(
+                f"Hearts, in the order {', '.join(self._names)}. Each heart costs 1 and Qs 13; the lowest total wins."
+            )
+            print("Type a card, such as Td. Those in [brackets] are legal. Type quit to leave.")
+        elif verb == "HAND":
+            print(f"\nRound {view.round}")
+        elif verb == "TRICK":
+            trick = view.tricks[-1]
+            points = f", with {trick.points} point{'s' * (trick.points > 1)}" if trick.points else ""
+            print(f"{self._played(trick.leader, trick.in_order)}  -> to {self._names[trick.winner]}{points}")
+        elif verb == "ROUND":
+            moon = "The moon was shot! " if "moon" in fields else ""
+            print(f"\n{moon}Totals: {self._by_name(view.totals)}")
+        elif verb == "END":
+            winners = [
+                name for name, place in zip(self._names, fields["places"].split(","), strict=False) if place == "1"
+            ]
+            print(f"The game is over. First place: {' and '.join(winners)}.")
+        elif verb == "FAULT":
+            print(f"Your time ran out, and the dealer played {printable(fields.get('played', ''), 2)} for you.")
+        elif verb == "BYE" and words[1]:
+            print(printable(words[1]))
+        return None
+
+    def _ask(self) -> Card:
+        view = self._shadow.view
+        legal = view.legal()
+        print(f"\n  table: {self._played(view.seat - len(view.trick), view.trick) or 'your lead'}")
+        print(
+            "  hand: ",
+            "".join(f"[{self._show([card])}]" if card in legal else f" {self._show([card])} " for card in view.hand),
+        )
+        while True:
+            try:
+                typed = input(f"  your card{f' (Enter for {legal[0]})' if len(legal) == 1 else ''}: ").strip()
+            except EOFError:
+                raise LeftError from None
+            except UnicodeDecodeError:
+                typed = "?"
+            if typed.lower() in ("quit", "exit", "q"):
+                raise LeftError
+            card = legal[0] if not typed and len(legal) == 1 else read_card(typed.translate(_SYMBOLS))
+            if card is not None and card in legal:
+                return card
+            print(f"  {self._objection(card)}. Choose from {self._show(legal)}")
+
+    def _objection(self, card: Card | None) -> str:
+        view = self._shadow.view
+        if card is None or card not in view.hand:
+            return RULES["not-a-card" if card is None else "not-in-hand"]
+        if view.trick:
+            return f"you must follow {SUIT_NAMES[view.trick[0].suit]}"
+        return RULES["hearts-not-broken" if view.tricks else "two-of-clubs"]
+
+    def _played(self, leader: int, cards: Iterable[Card]) -> str:
+        return ", ".join(f"{self._names[(leader + at) % 4]} {self._show([card])}" for at, card in enumerate(cards))
+
+    def _by_name(self, values: Iterable[int]) -> str:
+        return ", ".join(f"{name} {value}" for name, value in zip(self._names, values, strict=False))
+
+
+class PersonSeat(Seat):
+    """Waiting for the keyboard stops the event loop, which the table never holds against the other seats."""
+
+    can_time_out = False
+
+    def __init__(self, name: str, person: Person) -> None:
+        super().__init__(name, Clock(0, 0))
+        self._person = person
+
+    def ask(self, prompt: str) -> int:
+        self.flush()
+        return NUMBERS[str(self._person.hear(prompt))]
+
+    def flush(self) -> None:
+        for line in self.news():
+            self._person.hear(line)

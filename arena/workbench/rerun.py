@@ -1,0 +1,76 @@
+"""Putting a bot through a recorded game again."""
+
+import sys
+from collections.abc import Iterator
+
+from arena.cards import NAMES
+from arena.client import Player
+from arena.client.driver import Driver
+from arena.errors import CheckError
+from arena.launch.program import Program
+from arena.protocol import notices, requests
+from arena.protocol.requests import Opening, PeerError, Play, Quit, Request
+from arena.records.game import Game
+from arena.records.transcript import told
+from arena.text import printable
+from arena.workbench.dialogue import Dialogue
+
+
+def connection_lines(game: Game, seat: int) -> Iterator[tuple[str, int | None]]:
+    """What the seat was told, as the whole of a connection. A prompt comes with the card that was then played."""
+    yield notices.GREETING, None
+    yield notices.welcome(game.players[seat], "0" * 32), None
+    yield from told(game, seat)
+    yield notices.bye("done"), None
+
+
+def rerun(game: Game, seat: int, program: Program) -> int:
+    """The number of cards, all the same as before. Raises `CheckError`, with the position, at anything else."""
+    shadow, cards = Driver(Player), 0
+    with Dialogue(program, shown=True) as bot:
+        try:
+            while not isinstance(_next_request(bot), Opening):
+                pass
+            for line, recorded in list(connection_lines(game, seat))[1:]:
+                bot.say(line)
+                shadow.hear(line)
+                if recorded is not None:
+                    turn = game.seats[seat].first_turn + cards
+                    while not (isinstance(answer := _next_request(bot), Play) and answer.turn == turn):
+                        print(f"(a line that is not the answer to turn {turn} is passed over)", file=sys.stderr)
+                    if answer.card != recorded:
+                        raise CheckError(f"{_difference(game, seat, answer, recorded)}\n{_position(shadow, line)}")
+                    cards += 1
+        except EOFError:
+            raise CheckError(f"the bot {bot.how_it_left()}\n{_position(shadow)}") from None
+        bot.end_input()
+        if bot.process.wait(2) and bot.process.stop():
+            raise CheckError(f"the bot played the same {cards} cards, and then {bot.how_it_left()}")
+    return cards
+
+
+def _next_request(bot: Dialogue) -> Request:
+    while True:
+        try:
+            request = requests.parse(bot.hear())
+        except PeerError as error:
+            print(f"(passed over: {error.text})", file=sys.stderr)
+            continue
+        if isinstance(request, Quit) and not request.after_game:
+            raise EOFError
+        if request:
+            return request
+
+
+def _difference(game: Game, seat: int, answer: Play, recorded: int) -> str:
+    now = f"the bot plays {printable(answer.word, 20) or 'nothing'}"
+    for fault in game.faults:
+        if (fault.seat, fault.turn) == (seat, answer.turn):
+            return f"{now}, where the game has a fault in {fault}"
+    return f"{now}, where the game has {NAMES[recorded]}"
+
+
+def _position(shadow: Driver, prompt: str = "") -> str:
+    if not shadow.view.round:
+        return "It had not said HELLO."
+    return f"{prompt and f'Asked: {prompt}'}The position: {shadow.view.describe()}"

@@ -1,0 +1,63 @@
+"""The situations that `arena check` puts a bot in. Each deal forces its situation, whatever the bot plays."""
+
+from random import Random
+from typing import NamedTuple
+
+from arena.cards import NUMBERS, RANKS
+
+
+class StagedGame(NamedTuple):
+    seat: int
+    deals: list[bytes]
+
+
+class Stage(NamedTuple):
+    title: str
+    games: list[StagedGame]
+    novelties: bool = False
+    """The lines have verbs and fields from the future, and their fields in another order."""
+    fault: bool = False
+    """One answer is treated as late."""
+
+
+def _deal(seed: int, *given: str) -> bytes:
+    """Each seat gets the cards given for it, and then its share of the rest."""
+    random = Random(seed)
+    hands = [[NUMBERS[card] for card in cards.split()] for cards in (*given, "", "", "", "")[:4]]
+    rest = [card for card in range(52) if not any(card in hand for hand in hands)]
+    random.shuffle(rest)
+    for hand in hands:
+        hand += [rest.pop() for _ in range(13 - len(hand))]
+        random.shuffle(hand)
+    return bytes(card for hand in hands for card in hand)
+
+
+def _all(suit: str, but: str = "") -> str:
+    return " ".join(rank + suit for rank in RANKS if rank not in but)
+
+
+_NO_CLUBS = "3d 7d Td Ad 4h 9h Jh Kh 2s 6s 9s Qs As"
+
+STAGES = (
+    Stage("the opening lead", [StagedGame(0, [_deal(1, "2c 9c Kc")])]),
+    Stage("a void on the first trick", [StagedGame(2, [_deal(2, "", "", _NO_CLUBS)])]),
+    Stage(
+        "only hearts left to lead, or hearts and the queen",
+        [
+            StagedGame(
+                1,
+                [
+                    _deal(3, "2c", f"Ac {_all('h', but='7')}", "3c", "4c"),
+                    _deal(4, "2c As", f"Ac Qs {_all('h', but='7K')}", "3c 5s", "4c 6s"),
+                ],
+            )
+        ],
+    ),
+    Stage("a moon, its own and another's", [StagedGame(3, [_deal(5, "", "", "", _all("c")), _deal(6, _all("c"))])]),
+    Stage(
+        "a second game on one connection",
+        [StagedGame(0, [_deal(seed, "", _all("c")) for seed in range(7, 11)]), StagedGame(3, [_deal(11)])],
+    ),
+    Stage("verbs and fields that it has never seen", [StagedGame(1, [_deal(12), _deal(13)])], novelties=True),
+    Stage("a FAULT, where the dealer plays for it", [StagedGame(2, [_deal(14), _deal(15)])], fault=True),
+)

@@ -1,0 +1,34 @@
+"""The starter bots that `arena new` writes: the files of `bots/`, which a wheel holds as `arena/_bots`."""
+
+from pathlib import Path
+
+from arena.errors import ArenaError
+from arena.launch.tools import PACKAGE
+from arena.text import printable, suggestion
+
+STARTERS = {
+    "python": "bot.py",
+    "cpp": "bot.cpp",
+    "javascript": "bot.js",
+    "java": "Bot.java",
+    "rust": "bot.rs",
+    "shell": "bot.sh",
+    "classroom": "bot.cpp",
+}
+_OTHER_NAMES = {"py": "python", "c++": "cpp", "js": "javascript", "node": "javascript", "sh": "shell", "bash": "shell"}
+
+
+def write_starter(language: str, folder: Path | None) -> Path:
+    language = _OTHER_NAMES.get(language.lower(), language.lower())
+    if language not in STARTERS:
+        raise ArenaError(f"there is no starter for '{printable(language, 40)}'; {suggestion(language, STARTERS)}")
+    shelf = PACKAGE / "_bots" if (PACKAGE / "_bots").is_dir() else PACKAGE.parent / "bots"
+    source = (shelf / language / STARTERS[language]).read_bytes()
+    path = (folder or Path(f"{language}-bot")) / STARTERS[language]
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(source)
+    except FileExistsError as error:
+        raise ArenaError(f"{error.filename} is already there, and was left as it is; choose another folder") from None
+    return path

@@ -1,0 +1,29 @@
+#!/bin/sh
+# A Hearts bot. Improve choose, and then try it with: arena match bot.sh
+# Standard output is for the protocol. Print anything else with: echo text >&2
+set -f
+
+# Set $card to one card of $legal. $trick is in the order played, and is empty when we lead.
+# A card is a rank and a suit, such as Td. This takes the lowest.
+choose() {
+    for rank in 2 3 4 5 6 7 8 9 T J Q K A; do
+        for card in $legal; do
+            case $card in "$rank"?) return ;; esac
+        done
+    done
+}
+
+echo "HELLO shell-bot"
+while read -r verb turn rest; do
+    case $verb in LEAD | FOLLOW) ;; *) continue ;; esac
+    trick=
+    for word in $rest; do
+        case $word in
+            legal=*) IFS=,; set -- ${word#legal=}; unset IFS; legal=$* ;;
+            *=*) ;;
+            *) trick="$trick $word" ;;
+        esac
+    done
+    choose
+    echo "PLAY $turn $card"
+done
