@@ -30,7 +30,7 @@ def command(
     if commitment is not None and not re.fullmatch("[0-9a-f]{64}", commitment := commitment.strip().lower()):
         raise ArenaError("a commitment is 64 hexadecimal digits; copy all of it from where it was published")
     found = verify(file or db, commitment)
-    print(f"ok: in {found.games} games, every card, score and place follows the rules")
+    print(f"ok: in {found.games} game{'s' * (found.games > 1)}, every card, score and place follows the rules")
     if found.dealt_again:
         print("ok: every hand is the one that the secret deals")
     else:

@@ -1,0 +1,96 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+from arena.cards import NUMBERS, Card, mask_of, numbers_in, spell
+from arena.hearts import deals, rules
+from tests.support import missing
+
+
+def mask(cards):
+    return mask_of(NUMBERS[card] for card in cards.split())
+
+
+def test_random_rounds_agree_with_openspiel():
+    try:
+        import pyspiel
+    except ImportError:
+        missing("open-spiel is not installed")
+    game = pyspiel.load_game("hearts(pass_cards=False,no_pts_on_first_trick=False,qs_breaks_hearts=False)")
+    random, moons = Random(1), 0
+    for number in range(1500):
+        deal = deals.deal(b"secret", "openspiel", number)
+        ours, theirs = rules.Round(deal), game.new_initial_state()
+        theirs.apply_action(0)  # no passing
+        for place in range(52):
+            theirs.apply_action(deal[13 * (place % 4) + place // 4])
+        while ours.legal:
+            assert (ours.turn, sorted(numbers_in(ours.legal))) == (theirs.current_player(), theirs.legal_actions())
+            card = random.choice(theirs.legal_actions())
+            ours.play(card)
+            theirs.apply_action(card)
+        assert [26 - points for points in rules.round_score(ours.taken)] == theirs.returns()
+        moons += 26 in ours.taken
+    assert moons > 3
+
+
+def test_the_moon_costs_each_other_seat_26():
+    assert rules.round_score([0, 26, 0, 0]) == [26, 0, 26, 26]
+    assert rules.round_score([1, 25, 0, 0]) == [1, 25, 0, 0]
+
+
+def test_exactly_100_ends_the_game_and_resets_nothing():
+    assert not rules.game_is_over([99, 99, 99, 99])
+    assert rules.game_is_over([100, 20, 30, 40])
+    assert rules.places([100, 20, 30, 40]) == [4, 1, 2, 3]
+
+
+def test_equal_totals_share_a_place():
+    assert rules.places([10, 50, 50, 104]) == [1, 2, 2, 4]
+    assert rules.places([30, 30, 101, 101]) == [1, 1, 3, 3]
+
+
+def test_forfeiters_are_fourth_and_the_others_rank_among_themselves():
+    assert rules.places([5, 50, 10, 104], forfeits=[0, 2]) == [4, 1, 4, 2]
+
+
+def test_a_hand_of_the_queen_and_hearts_must_lead_the_queen():
+    assert rules.legal_leads(mask("Qs 2h Ah"), hearts_broken=False) == mask("Qs")
+    assert rules.legal_leads(mask("Qs 2h Ah"), hearts_broken=True) == mask("Qs 2h Ah")
+    assert rules.legal_leads(mask("2h Ah"), hearts_broken=False) == mask("2h Ah")
+
+
+def test_each_broken_rule_is_named():
+    hands = ["2c Ac 2d 3d 4d 5d 6d 7d 8d 9d Td Jd 2h", "3c 4c 5c 6c 7c 8c 9c Tc Jc Qc Kc Qd 3h"]
+    first = [NUMBERS[card] for hand in hands for card in hand.split()]
+    state = rules.Round(first + [card for card in range(52) if card not in first])
+    assert [state.broken_rule(card) for card in (None, NUMBERS["As"], NUMBERS["Ac"])] == [
+        "not-a-card",
+        "not-in-hand",
+        "two-of-clubs",
+    ]
+    state.play(NUMBERS["2c"])
+    assert state.broken_rule(NUMBERS["Qd"]) == "follow-suit"
+    for card in ("3c", "2s", "As"):
+        state.play(NUMBERS[card])
+    assert (state.turn, state.broken_rule(NUMBERS["3h"])) == (1, "hearts-not-broken")
+
+
+def test_deals_follow_from_the_secret_and_never_change():
+    secret = deals.new_secret("manual")
+    assert " ".join(spell(deals.deal(secret, "1/1", 1)[:13])) == "5s 5d Ks Js Kh 4c 7s Jc Ts Tc 8h 7h 3s"
+    assert deals.seeds(secret, "1/1")[0] == 1995718571
+    assert len(deals.new_secret()) == 32
+    assert deals.new_secret() != deals.new_secret()
+
+
+def test_deals_are_even():
+    places = Counter(deals.deal(b"secret", "even", number).index(NUMBERS["Qs"]) for number in range(5200))
+    assert sum((count - 100) ** 2 / 100 for count in places.values()) < 88  # chi-squared, 51 degrees, p = 0.001
+
+
+def test_cards_are_strings_that_sort_by_rank():
+    assert sorted([Card("Ac"), Card("10D"), Card("2s"), Card("tc")]) == ["2s", "Tc", "Td", "Ac"]
+    with pytest.raises(ValueError, match="not a card"):
+        Card("1x")
