@@ -5,7 +5,7 @@ Nothing of a run is passed on but the few values that `_contest` picks: the rest
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from urllib.parse import quote, urlencode
 
 import numpy as np
@@ -170,8 +170,9 @@ class Archive:
 
     def _read(self) -> None:
         """The runs come first, so that a contest which is seen to have ended is seen with all of its games."""
-        if not self._frozen and (self._reading.due or not len(self._summaries)):
-            with self._reading.working():
+        is_first = not len(self._summaries)
+        if not self._frozen and (is_first or self._reading.due):
+            with nullcontext() if is_first else self._reading.working():
                 runs = all_runs(self._database)
                 self._summaries = self._summaries.updated(self._database)
                 self._runs = runs or all_runs(self._database)

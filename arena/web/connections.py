@@ -5,7 +5,7 @@ an error on one of them ends all, and its writes are shielded, so that a peer wh
 """
 
 import socket
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any, cast
 
 import trio
@@ -61,7 +61,7 @@ async def serve_connections(sock: socket.socket, app: ASGIApp, most: int, log: L
 
     async def attend(stream: _Stream) -> None:
         async with trio.open_nursery() as nursery:
-            with stream.socket:  # closing it is what ends a shielded write
+            with closing(stream.socket):  # which ends a shielded write, as the socket's own `with` does not
                 nursery.start_soon(speak, stream, nursery.cancel_scope)
                 while trio.current_time() < stream.sent_at + STALL_SECONDS:
                     await trio.sleep_until(stream.sent_at + STALL_SECONDS)

@@ -1,5 +1,6 @@
 """The archive as the event loop sees it: on one thread, and within a share of the time."""
 
+import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -60,6 +61,7 @@ class Reader:
 
     def _open(self) -> "Archive":
         if self._archive is None:
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, on a core that bots need
             from arena.web.archive import Archive  # with numpy and scipy, which a server may never need
 
             self._archive = Archive(self._database, self._refresh_share)

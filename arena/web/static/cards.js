@@ -10,13 +10,13 @@ const HAND_ORDER = "cdsh";
 const PIPS = {
   2: [[], [40, 100]],
   3: [[], [36, 70, 104]],
-  4: [[40, 100], []],
-  5: [[40, 100], [70]],
-  6: [[36, 70, 104], []],
-  7: [[34, 70, 106], [52]],
-  8: [[34, 70, 106], [52, 88]],
-  9: [[26, 54, 86, 114], [70]],
-  T: [[26, 56, 84, 114], [41, 99]],
+  4: [[34, 106], []],
+  5: [[34, 106], [70]],
+  6: [[32, 70, 108], []],
+  7: [[32, 70, 108], [51]],
+  8: [[32, 70, 108], [51, 89]],
+  9: [[25, 53, 87, 115], [70]],
+  T: [[24, 57, 83, 116], [40.5, 99.5]],
 };
 
 const cardName = (card) => `${RANK_NAMES[card[0]] ?? card[0]} of ${SUIT_NAMES[card[1]]}`;
@@ -36,26 +36,21 @@ function bothWays(draw) {
 }
 
 function picture([rank, suit]) {
-  if (rank === "A") return pip(suit, 50, 70, 50);
-  if (rank in PIPS) {
-    const [outer, middle] = PIPS[rank];
-    const size = outer.length ? 18 : 26;
-    return [
-      outer.map((y) => [41, 62].map((x) => pip(suit, y > 70 ? x - 3 : y < 70 ? x : x - 1.5, y, size, y > 70))),
-      middle.map((y) => pip(suit, 50 + Math.sign(70 - y) * (outer.length ? 1.5 : 0), y, size, y > 70)),
-    ];
+  if (rank === "A") return [svg("circle.frame", { cx: 50, cy: 70, r: 23 }), pip(suit, 50, 70, 32)];
+  const frame = svg("rect.frame", { x: 31, y: 12, width: 38, height: 116, rx: 3 });
+  if (!(rank in PIPS)) {
+    const half = () => svg("use", { href: `#court-${rank}`, transform: "translate(5) scale(.9 1)" });
+    return [frame, bothWays(half)];
   }
-  return svg(
-    "g",
-    { transform: "translate(50 70) scale(.92 1) translate(-50 -70)" },
-    svg("rect.frame", { x: 29, y: 12, width: 42, height: 116, rx: 3 }),
-    bothWays(() => svg("use", { href: `#court-${rank}` })),
-  );
+  const [outer, middle] = PIPS[rank];
+  const size = outer.length ? 15 : 22;
+  const column = (x, heights) => heights.map((y) => pip(suit, x, y, size, y > 70));
+  return [frame, column(41, outer), column(50, middle), column(59, outer)];
 }
 
 function corner([rank, suit]) {
-  const squeezed = rank === "T" ? { textLength: 27, lengthAdjust: "spacingAndGlyphs" } : {};
-  return [svg("text", { x: 16.5, y: 31, ...squeezed }, rank === "T" ? "10" : rank), pip(suit, 16.5, 48, 23)];
+  const squeezed = rank === "T" ? { textLength: 26, lengthAdjust: "spacingAndGlyphs" } : {};
+  return [svg("text", { x: 16, y: 31, ...squeezed }, rank === "T" ? "10" : rank), pip(suit, 16, 47, 22)];
 }
 
 function cardFace(card) {

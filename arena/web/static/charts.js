@@ -80,6 +80,6 @@ function rivalsGrid({ names, games, ahead, margins }) {
 function thinkingChart(thinking) {
   const slowest = Math.max(...thinking.map((game) => game.ms_per_move));
   const bars = thinking.map(({ game, ms_per_move }) => el("i", { title: `Game ${game}: ${millis(ms_per_move)} a move`, "--share": slowest && ms_per_move / slowest }));
-  const label = `Mean time a move in each of its last ${counted(thinking.length, "game")}. The tallest bar is ${millis(slowest)}.`;
+  const label = `Mean time a move, game by game, with the latest on the right. The tallest bar is ${millis(slowest)}.`;
   return [el("div.columns", { "aria-hidden": "true" }, bars), el("p.hint", label)];
 }

@@ -2,6 +2,8 @@
 "use strict";
 
 const SCOREBOARD_ROWS = 8;
+/** Three, and room for ties. */
+const PODIUM_STEPS = 5;
 const IDLE_MS = 3000;
 
 /** Rows keep their elements, so that they slide when the order changes. */
@@ -44,20 +46,20 @@ function titleCard(title, { finalists, games }, start) {
 function podium({ standings }) {
   const champions = standings.filter((row) => row.rank === 1).map((row) => row.name);
   const honour = feed.arena.contest ? "Card Shark" : "Winner";
-  const steps = standings.slice(0, 3).map((row, at) =>
+  const steps = standings.filter((row) => row.rank <= 3).slice(0, PODIUM_STEPS).map((row, at) =>
     el(
       `li.step.at-${at}.rank-${row.rank}`,
       el("span.name", { "--letters": row.name.length }, row.name),
-      el("div.block", el("b", row.rank), el("span", `${signed(row.strength)} points a round`), el("span", `${counted(row.wins, "win")} in ${grouped(row.games)}`)),
+      el("div.block", el("b", row.rank), el("span", `strength ${signed(row.strength)}`), el("span", `${counted(row.wins, "win")} in ${grouped(row.games)}`)),
     ),
   );
-  const confetti = Array.from({ length: 36 }, (_, at) => el("i", { "--x": (at * 37) % 100, "--wait": (at * 13) % 36 }, icon(`suit-${"hsdc"[at % 4]}`)));
+  const confetti = Array.from({ length: 36 }, (_, at) => el("i", { "--x": (at * 37) % 100, "--wait": (at * at * 7 + at * 3) % 37 }, icon(`suit-${"hsdc"[at % 4]}`)));
   const names = champions.length > 3 ? `${champions.length} bots, tied` : listed(champions);
   return el(
     "div.podium",
     el("div.confetti", { "aria-hidden": "true" }, confetti),
     el("header", icon("shark"), el("p", champions.length > 1 ? `${honour}s` : honour), el("h1", { "--letters": names.length }, names)),
-    el("ol", steps),
+    el("ol", { "--steps": Math.max(3, steps.length) }, steps),
   );
 }
 

@@ -42,7 +42,7 @@ function recentPanel(recent) {
 function welcome({ address, contest }) {
   const step = (text, command) => el("li", text, commandLine(command));
   let advice = [el("p", "This database has no games yet. Play some into it, and they appear here."), commandLine("arena match fox duck --db FILE")];
-  if (address) advice = el("ol", step("Write a bot, or start from ours:", "arena new python"), step("Send it here. House bots fill the empty seats.", connectLine(address)));
+  if (address) advice = el("ol", step("Write a bot, or start from ours:", "arena new python"), step("Send it here, with its file or folder as BOT. House bots fill the empty seats.", connectLine(address)));
   if (contest) advice = el("p", "The first games of the contest appear here as they finish.");
   return el("div.welcome", fan("Qs", "Ah", "Td", "2c"), el("h2", "The table is laid"), advice);
 }

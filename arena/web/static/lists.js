@@ -37,7 +37,7 @@ function pagedGames(scene, answer, own) {
   return [list, moreButton(scene, list, answer, ({ games }) => games.map((game) => gameRow(game, own)), "Older games")];
 }
 
-/** One scale for a set of intervals. One that is very wide runs off the edge, and does not squeeze the rest. */
+/** One scale for a set of intervals. One that is very wide fades out at the edge, and does not squeeze the rest. */
 function scaleOf(rows) {
   const strengths = rows.map((row) => row.strength);
   const [least, most] = [Math.min(0, ...strengths), Math.max(0, ...strengths)];
@@ -50,7 +50,9 @@ function scaleOf(rows) {
 function intervalBar(row, scale) {
   const label = `95% interval: ${signed(row.low)} to ${signed(row.high)}`;
   const places = { "--zero": scale(0), "--low": scale(row.low), "--high": scale(row.high), "--value": scale(row.strength) };
-  return el(row.strength < 0 ? "div.interval.below" : "div.interval", { role: "img", title: label, "aria-label": label, ...places }, el("i"), el("b"));
+  const span = el(`i${places["--low"] === "0%" ? ".cut-low" : ""}${places["--high"] === "100%" ? ".cut-high" : ""}`);
+  const attributes = { role: "img", title: label, "aria-label": label, ...places };
+  return el(row.strength < 0 ? "div.interval.below" : "div.interval", attributes, span, el("b"));
 }
 
 const STANDING_FIGURES = [

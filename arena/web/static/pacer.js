@@ -6,7 +6,6 @@ const PAUSES_MS = { card: 620, trick: 1150, sweep: 420, deal: 1700, score: 4000,
 
 /** It sends `move` whenever anything changes, and `end` when a finished game's result has had its time on show. */
 class Pacer extends EventTarget {
-  table = new Table();
   story = null;
   moment = null;
   playing = false;
@@ -18,6 +17,7 @@ class Pacer extends EventTarget {
 
   constructor({ open, signal }) {
     super();
+    this.table = new Table(signal);
     this.#open = open;
     this.#signal = signal;
     signal.addEventListener("abort", () => clearTimeout(this.#timer));

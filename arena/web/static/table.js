@@ -5,20 +5,20 @@
 const LAYOUTS = {
   wide: {
     centre: [80, 50],
-    plates: [[80, 94.5], [28, 31], [80, 5.5], [132, 31]],
-    hands: [[80, 81], [28, 53], [80, 19], [132, 53]],
+    plates: [[80, 94.5], [28, 35], [80, 5.5], [132, 35]],
+    hands: [[80, 81], [28, 55], [80, 19], [132, 55]],
     trick: [[80, 59.8], [64.5, 50], [80, 40.2], [95.5, 50]],
     spacing: { across: 4.7, side: 4.5, down: 8.6, sideRow: 7 },
   },
   tall: {
-    centre: [50, 81],
-    plates: [[50, 141], [23, 47], [50, 14.5], [77, 47]],
+    centre: [50, 84],
+    plates: [[50, 141], [24, 47], [50, 14.5], [76, 47]],
     hands: [[50, 127], [17, 85], [50, 29], [83, 85]],
-    trick: [[50, 100], [42, 84], [50, 68], [58, 84]],
+    trick: [[50, 104], [42, 84], [50, 64], [58, 84]],
     spacing: { across: 6, side: 4.5, down: 9, sideRow: 4 },
   },
 };
-const TALL_BELOW_PIXELS = 520;
+const narrow = matchMedia("(max-width: 520px)");
 /** Where in a closed hand each card is drawn from, so that its place says nothing and the fan thins evenly. */
 const DRAW_ORDER = [7, 2, 10, 5, 0, 12, 4, 9, 1, 6, 11, 3, 8];
 const NOTE_LASTS_CARDS = 4;
@@ -33,20 +33,21 @@ class Table {
   #signs = el("div.signs");
   #callout = el("div.callout", { role: "status" });
   #tally = el("div.tally");
+  #felt;
 
-  constructor() {
+  constructor(signal) {
     const parts = [this.#progress, this.#signs, el("div.cards", this.#cards), this.#plates, this.#callout, this.#tally];
-    this.felt = el("div.felt", el("div.crest", ["s", "h", "d", "c"].map((suit) => icon(`suit-${suit}`))), parts);
-    this.node = el("div.table", this.felt);
-    matchMedia(`(max-width: ${TALL_BELOW_PIXELS}px)`).onchange = () => this.#shown && this.show(...this.#shown);
+    this.#felt = el("div.felt", el("div.crest", ["s", "h", "d", "c"].map((suit) => icon(`suit-${suit}`))), parts);
+    this.node = el("div.table", this.#felt);
+    const redraw = () => this.#shown && this.show(...this.#shown);
+    narrow.addEventListener("change", redraw, { signal });
   }
 
   /** With `open`, the hands are face up. With `swept`, a finished trick has gone to its winner. */
   show(story, moment, { open, swept }) {
     this.#shown = [story, moment, { open, swept }];
-    const tall = innerWidth <= TALL_BELOW_PIXELS;
-    this.#layout = tall ? LAYOUTS.tall : LAYOUTS.wide;
-    this.node.classList.toggle("tall", tall);
+    this.#layout = narrow.matches ? LAYOUTS.tall : LAYOUTS.wide;
+    this.node.classList.toggle("tall", narrow.matches);
     this.#deal(`${story.game.id}/${moment.number}`, moment.played === 0);
     for (const seat of SEATS) {
       this.#layCards(seat, moment, open && moment.round.hands?.[seat], swept || moment.scored);
@@ -55,7 +56,7 @@ class Table {
     fill(this.#progress, el("b", `Round ${moment.number}`), el("span", `Trick ${moment.trick} of 13`));
     fill(
       this.#signs,
-      sign("h", moment.heartsBroken, moment.heartsBroken ? "Hearts broken" : "Not broken"),
+      sign("h", moment.heartsBroken, moment.heartsBroken ? "Hearts broken" : "Hearts unbroken"),
       sign("s", moment.queenPlayed, moment.queenPlayed ? "Queen played" : "Queen still out"),
     );
     this.#call(story, moment);
@@ -65,14 +66,14 @@ class Table {
   }
 
   #deal(round, fromTheStart) {
-    this.felt.classList.toggle("dealing", fromTheStart && round !== this.#dealt);
+    this.#felt.classList.toggle("dealing", fromTheStart && round !== this.#dealt);
     if (round === this.#dealt) return;
     this.#dealt = round;
     if (!fromTheStart || calm.matches) return;
-    this.felt.classList.add("still");
+    this.#felt.classList.add("still");
     for (const node of this.#cards) place(node, "deck", this.#layout.centre, 0, 0);
-    this.felt.getBoundingClientRect(); // the deck must be laid out before cards can fly from it
-    this.felt.classList.remove("still");
+    this.#felt.getBoundingClientRect(); // the deck must be laid out before cards can fly from it
+    this.#felt.classList.remove("still");
   }
 
   #layCards(seat, { round, played, trick, ended }, openHand, swept) {
@@ -128,9 +129,9 @@ class Table {
       el("span.total", { title: "Total" }, total),
       el(
         "span.chips",
-        hearts > 0 && el("span.chip.suit-h", { role: "img", "aria-label": counted(hearts, "heart") }, hearts, icon("suit-h")),
+        hearts > 0 && el("span.chip.suit-h", { role: "img", "aria-label": counted(hearts, "heart") }, icon("suit-h"), `×${hearts}`),
         queen && el("span.chip.queen", { role: "img", "aria-label": cardName("Qs") }, "Q", icon("suit-s")),
-        faults > 0 && !forfeited && el("span.chip.warning", { role: "img", "aria-label": counted(faults, "fault") }, faults, icon("fault")),
+        faults > 0 && !forfeited && el("span.chip.warning", { role: "img", "aria-label": counted(faults, "fault") }, icon("fault"), `×${faults}`),
         forfeited && el("span.chip.warning", "Forfeit"),
       ),
     );
@@ -165,8 +166,8 @@ function tally(story, moment) {
     el(
       over && merit(seat) === 1 ? "tr.first" : "tr",
       over && el("td.place", ordinal(merit(seat))),
-      el("th", { scope: "row" }, story.players[seat]),
-      el("td.gain", seats[seat].forfeited ? "forfeit" : seat === round.moon ? "moon" : `+${round.points[seat]}`),
+      el("th", { scope: "row", "--letters": story.players[seat].length }, story.players[seat]),
+      el("td.gain", seats[seat].forfeited ? "forfeit" : seat === round.moon ? "moon" : !over && `+${round.points[seat]}`),
       el("td.total", round.after[seat]),
     ),
   );

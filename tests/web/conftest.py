@@ -1,0 +1,61 @@
+import pytest
+
+pytest.register_assert_rewrite("tests.web.viewing")
+
+from arena.store.database import Database  # noqa: E402
+from arena.store.games import all_games  # noqa: E402
+from tests.support import arena  # noqa: E402
+from tests.web.viewing import MARKUP, STDERR_MARK, watching  # noqa: E402
+
+CONTEST = """
+seed = "viewer"
+move_ms = 60000
+sandbox = "off"
+[bots]
+ada = "fox"
+bob = "duck"
+coin = "random"
+dice = "random"
+Clumsy = "clumsy.py"
+broken = "broken.py"
+[[stages]]
+name = "heats"
+games = 12
+[[stages]]
+name = "<i>final</i>"
+games = 4
+top = 4
+"""
+CLUMSY = f"""
+import sys
+print("HELLO clumsy", flush=True)
+for line in sys.stdin:
+    verb, *words = line.split()
+    if verb in ("LEAD", "FOLLOW"):
+        print("{STDERR_MARK}", file=sys.stderr)
+        card = "{MARKUP}" if int(words[0]) % 45 == 0 else line.partition("legal=")[2][:2]
+        print("PLAY", words[0], card, flush=True)
+"""
+
+
+@pytest.fixture(scope="session")
+def contest(tmp_path_factory):
+    """The database of a finished contest, with two stages, faults, and an entry that was left out."""
+    folder = tmp_path_factory.mktemp("contest")
+    (folder / "contest.toml").write_text(CONTEST)
+    (folder / "clumsy.py").write_text(CLUMSY)
+    (folder / "broken.py").write_text(f"raise SystemExit('{STDERR_MARK}')")
+    arena("contest", folder / "contest.toml", "--db", folder / "contest.db", "--jobs", 1)
+    return folder / "contest.db"
+
+
+@pytest.fixture(scope="session")
+def contest_games(contest):
+    with Database(contest) as database:
+        return list(all_games(database))
+
+
+@pytest.fixture(scope="session")
+def contest_url(contest):
+    with watching(contest, "--host", "127.0.0.1", "--port", "0") as url:
+        yield url

@@ -1,0 +1,219 @@
+"""The pages, in Chromium."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from arena.cards import spell
+from arena.records.export import to_line
+from tests.support import PATIENCE, Server, arena, missing
+from tests.web.viewing import MARKUP, api, play_cards
+
+BROWSERS = [
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    rf"{os.environ.get('PROGRAMFILES')}\Google\Chrome\Application\chrome.exe",
+    rf"{os.environ.get('LOCALAPPDATA')}\Google\Chrome\Application\chrome.exe",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if program is None:
+        missing("neither Chromium nor Chrome is installed")
+    expect.set_options(timeout=PATIENCE * 1000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(browser):
+    """A page that must end with no error in its console, and have asked nothing of another host."""
+    with browser.new_context(viewport={"width": 1000, "height": 640}, reduced_motion="reduce") as context:
+        page = context.new_page()
+        page.errors, hosts = [], set()
+        page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
+        page.on("pageerror", lambda error: page.errors.append(error.stack))
+        page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
+        yield page
+        assert page.errors == []
+        assert hosts <= {"127.0.0.1", None}
+
+
+def cards(page, *states):
+    selector = ", ".join(f".card[data-state={state}]" for state in states)
+    return page.locator(selector).evaluate_all("nodes => nodes.map(node => node.dataset.card)")
+
+
+def expect_totals(page, totals):
+    expect(page.locator(".seat .total")).to_have_text([str(total) for total in totals])
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def test_a_live_game_from_the_empty_front_page_to_its_result(page, serve):
+    server = serve("--move-ms", 0, "--fill-after", "inf", "--seed", "live", web=True)
+    page.goto(server.url)
+    expect(page.locator(".welcome code").last).to_have_text(f"arena connect BOT {server.address}")
+    server.connect("patient")
+    expect(page.locator(".lobby li")).to_have_text(["patient"])
+
+    alice = server.connect("alice against=duck,fox,random games=1")
+    page.locator(".tile").click()
+    expect(page.locator(".badge")).to_have_text("Live")
+    expect(page.locator(".seat .who")).to_have_text(["alice", "duck", "fox", "random"])
+    page.get_by_label("Speed").select_option("16")
+    play_cards(alice, 2)
+    alice.send(f"PLAY {alice.prompt().split()[1]} {MARKUP}")
+    alice.prompt()
+    expect(page.locator(".notes li")).to_contain_text("alice: an illegal card")
+    played = api(server.url, "games/1")["rounds"][0]["plays"]
+    expect(page.get_by_role("slider")).to_have_value(str(len(played)))
+    assert sorted(cards(page, "trick", "winning", "taken")) == sorted(played)
+    assert set(cards(page, "hand")) == {""}
+
+    alice.send("QUIT")
+    expect(page.get_by_role("link", name="Replay with open hands")).to_be_visible()
+    expect(page.locator(".chip.warning")).to_have_text("Forfeit")
+    page.locator("main").focus()
+    press(page, "End")
+    expect_totals(page, api(server.url, "games/1")["scores"])
+
+
+def test_a_replay_steps_to_the_stored_score(page, contest_url, contest_games):
+    game = next(game for game in contest_games if game.faults and any(r.moon is not None for r in game.rounds))
+    first = game.rounds[0]
+    page.goto(f"{contest_url}#/game/{game.id}")
+    expect(page.locator(".seat .who")).to_have_text(game.players)
+    assert set(cards(page, "hand")[:13]) == set(spell(first.hand(0)))
+    expect(page.locator(".notes li").first).to_contain_text(f"sent '{MARKUP}'")
+
+    press(page, "ArrowDown", "ArrowRight", "ArrowRight", "ArrowLeft", "ArrowDown")
+    trick, _, winner, _ = list(first.tricks())[1]
+    assert (cards(page, "trick", "winning"), cards(page, "winning")) == (spell(trick), spell([trick[winner]]))
+    expect(page).to_have_url(re.compile(rf"#/game/{game.id}/round/1/card/8$"))
+    page.reload()
+    expect(page.locator(".seat.takes .who")).to_have_text(game.players[winner])
+
+    totals = [0, 0, 0, 0]
+    for record in game.rounds[:-1]:
+        press(page, "PageDown")
+        totals = [total + points for total, points in zip(totals, record.points, strict=True)]
+        expect_totals(page, totals)
+    page.get_by_role("slider").fill(str(54 * len(game.rounds) - 3))
+    press(page, "+", "+", "+", " ")
+    expect(page.locator(".tally h2")).to_have_text(f"{game.players[game.places.index(1)]} wins")
+    expect_totals(page, game.scores)
+
+    number, moon = next((at, record.moon) for at, record in enumerate(game.rounds, 1) if record.moon is not None)
+    page.goto(f"{contest_url}#/game/{game.id}/round/{number}/score")
+    expect(page.locator(".tally.moon tr", has_text="moon")).to_contain_text(game.players[moon])
+    expect(page.locator(".sign.lit")).to_have_text(["Hearts broken", "Queen played"])
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").press("Enter")
+    assert Path(download.value.path()).read_text() == to_line(game) + "\n"
+    page.get_by_label("Seat to rerun").select_option("2")
+    expect(page.locator("code")).to_have_text(f"arena rerun {download.value.suggested_filename} BOT --seat 2")
+
+
+def test_cards_fly_unless_motion_is_to_be_reduced(page, contest_url):
+    flying = """() => {
+        document.querySelector("[aria-label='Next card']").click();
+        return document.getAnimations().some((animation) => animation.transitionProperty === "transform");
+    }"""
+    page.goto(f"{contest_url}#/game/1/round/1/card/1")
+    expect(page.get_by_role("img", name="2 of clubs")).to_be_visible()
+    assert not page.evaluate(flying)
+    page.emulate_media(reduced_motion="no-preference")
+    assert page.evaluate(flying)
+
+
+def test_the_final_runs_to_its_podium_and_spoils_nothing(page, contest_url, contest_games):
+    final, asked = contest_games[20:], []
+    page.on("request", lambda request: asked.append(request.url.removeprefix(contest_url)))
+    page.goto(f"{contest_url}#/final")
+    expect(page.locator(".title-card h1")).to_have_text("<i>final</i>")
+    press(page, " ")
+    expect(page.locator(".scoreboard small")).to_have_text(["to play"] * 4)
+    press(page, " ")
+    expect(page.locator(".final.paused")).to_be_visible()
+    press(page, "PageDown")
+    expect_totals(page, final[0].rounds[0].points)
+    assert {path for path in asked if path.startswith(("api/final", "api/games"))} == {
+        "api/final?after=0",
+        f"api/games/{final[0].id}",
+    }
+
+    press(page, " ", "+", "+", "+", "+")
+    for number, game in enumerate(final, 1):
+        expect(page.locator(".play header p")).to_have_text(f"Game {number} of 4")
+        expect(page.locator(".seat .who")).to_have_text(game.players)
+        if number == 2:
+            expect(page.locator(".scoreboard .leader .name")).to_have_text(final[0].players[final[0].places.index(1)])
+        press(page, "n")  # to the result, from which it goes on by itself
+    names = [row["name"] for row in api(contest_url, "standings")["standings"]]
+    expect(page.locator(".podium header")).to_have_text(f"Card Shark{names[0]}")
+    expect(page.locator(".step .name")).to_have_text(names[:3])
+
+
+def test_the_static_site_opens_from_disk_on_a_phone(page, contest, contest_url, contest_games, tmp_path):
+    done = arena("watch", "--db", contest, "--out", tmp_path / "site")
+    assert done.stdout == f"wrote {tmp_path / 'site' / 'index.html'}, with 24 games\n"
+    names = [row["name"] for row in api(contest_url, "standings")["standings"]]
+    page.set_viewport_size({"width": 360, "height": 700})
+
+    def fits():
+        return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    page.goto((tmp_path / "site" / "index.html").as_uri())
+    expect(page.locator(".game-row")).to_have_count(10)
+    assert fits()
+    page.get_by_role("link", name="Standings").press("Enter")
+    expect(page.locator(".series text")).to_have_text(names)
+    expect(page.locator(".interval")).to_have_count(5)
+    expect(page.locator(".rivals tbody th")).to_have_text(names)
+    assert fits()
+    page.locator(".standings").get_by_role("link", name="Clumsy").press("Enter")
+    expect(page.locator(".notes li").first).to_contain_text(MARKUP)
+    assert fits()
+    page.locator(".notes a").first.press("Enter")
+    expect(page.locator(".callout")).to_contain_text(re.compile(r"Clumsy: (sent|made a third)"))
+    press(page, "End")
+    expect_totals(page, [game for game in contest_games if game.faults][-1].scores)
+    assert fits()
+    page.get_by_role("link", name="Final").press("Enter")
+    page.get_by_role("button", name="Deal").press("Enter")
+    page.get_by_role("button", name="Podium").press("Enter")
+    expect(page.locator(".podium h1")).to_have_text(names[0])
+
+
+def test_a_page_says_when_the_server_is_lost_and_catches_up(page, tmp_path):
+    with Server(tmp_path, "--move-ms", 0, web=True) as server:
+        server.connect("alice against=duck").prompt()
+        page.goto(f"{server.url}#/table/1")
+        expect(page.locator(".badge")).to_have_text("Live")
+    expect(page.get_by_role("alert")).to_contain_text("out of reach")
+
+    with Server(tmp_path, "--web-port", urlsplit(server.url).port, web=True) as server:
+        server.connect("bob against=duck games=1").play_to("END")  # another game 1
+        expect(page.get_by_role("alert")).to_be_hidden()
+        expect(page.locator(".notice p")).to_contain_text("The server stopped before game 1 ended")
+        page.get_by_role("link", name="The tables").click()
+        expect(page.locator(".game-row")).to_contain_text("bob")
+        page.goto(f"{server.url}#/game/99")
+        expect(page.locator(".notice p")).to_have_text("There is no game 99; the ids of finished games go up to 1.")
+        page.goto("about:blank")
+    page.errors[:] = [error for error in page.errors if not error.startswith("Failed to load resource")]
