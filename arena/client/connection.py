@@ -216,7 +216,7 @@ def describe(lines: Iterable[str]) -> Iterator[str]:
                 game, players = fields.get("id", ""), fields.get("players", "").split(",")
             elif verb == "END":
                 _tell(f"game {game}: " + ", ".join(map(" ".join, zip(players, words, strict=False))))
-            elif verb == "ERROR" or (words[0] in _ORDERLY_GOODBYES and words[1]):
+            elif verb == "ERROR" or (verb == "BYE" and words[0] in _ORDERLY_GOODBYES and words[1]):
                 _tell(f"the server says: {words[1]}")
         yield line
 

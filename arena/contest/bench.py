@@ -43,6 +43,8 @@ class Bench:
             self._kept.clear()
             end_all_descendants()
         logs: dict[str, bytes] = {}
+        if setup.keep_logs and len(leaving) < len(processes):
+            await trio.sleep(0.02)  # for what a bot that plays on prints at END
         for seat in processes.values() if setup.keep_logs else ():
             stem = f"game-{game.id}-{seat.name.replace(':', '+')}"
             logs |= {f"{stem}.wire.txt": seat.wire.take(), f"{stem}.stderr.txt": seat.errors.take()}

@@ -1,6 +1,7 @@
 """A client's lines, read into typed messages."""
 
 import re
+from math import inf
 from typing import NamedTuple
 
 from arena.cards import NUMBERS, read_card
@@ -101,10 +102,16 @@ def read_hello(words: list[str]) -> Hello:
         _number(fields, "games", 1, MOST_GAMES),
         table and table.lower(),
         against * 3 if len(against) == 1 else against,
-        _number(fields, "ms", 0, 10**18),
+        _number(fields, "ms", 0, None),
         fields.get("token"),
         fields.get("resume"),
     )
+
+
+def games_asked(words: list[str]) -> int | None:
+    """`games=` alone, whatever else a `HELLO` holds: the arena chooses the rest for a bot that it starts."""
+    values = [word[6:] for word in words if word.lower().startswith("games=")]
+    return next((int(value) or None for value in values if _is_number(value)), None)
 
 
 def read_belote(words: list[str]) -> str | None:
@@ -139,11 +146,11 @@ def _is_number(word: str) -> bool:
     return word.isascii() and word.isdigit()
 
 
-def _number(fields: dict[str, str], key: str, least: int, most: int) -> int | None:
+def _number(fields: dict[str, str], key: str, least: int, most: int | None) -> int | None:
     if key not in fields:
         return None
-    if not (_is_number(fields[key]) and least <= int(fields[key]) <= most):
-        raise PeerError("field", f"{key}= takes a whole number from {least} to {most}")
+    if not (_is_number(fields[key]) and least <= int(fields[key]) <= (most or inf)):
+        raise PeerError("field", f"{key}= takes a whole number from {least}{f' to {most}' if most else ''}")
     return int(fields[key])
 
 

@@ -9,7 +9,7 @@ from arena.protocol.requests import Hello, PeerError
 from arena.server.session import Session
 from arena.server.tables import Tables
 from arena.table.hub import Hub
-from arena.text import printable, suggestion
+from arena.text import printable
 
 MOST_SHARK_TABLES = 64
 
@@ -23,9 +23,8 @@ class HouseTables:
     def check(self, hello: Hello) -> None:
         for name in hello.against:
             if name not in HOUSE_NAMES:
-                raise PeerError(
-                    "field", f"no house bot is called '{printable(name, 40)}'; {suggestion(name, HOUSE_NAMES)}"
-                )
+                choices = f"choose from {', '.join(HOUSE_NAMES)}"
+                raise PeerError("field", f"no house bot is called '{printable(name, 40)}'; {choices}")
         if _has_shark(hello) and len(self._with_shark) >= MOST_SHARK_TABLES:
             raise PeerError("busy", f"shark is playing at {MOST_SHARK_TABLES} tables; try later, or play against=fox")
 

@@ -17,7 +17,7 @@ HELLO_SECONDS = 30.0
 _STRANGERS = {
     re.compile(rb"(GET|HEAD|POST|PUT|DELETE|OPTIONS|PATCH|CONNECT|TRACE|PRI) "): (
         "http",
-        "this port is for bots, and speaks no HTTP; the viewer's address is on the server's second line of output",
+        "this port is for bots, and speaks no HTTP; a viewer has a port of its own, by default 2627",
     ),
     re.compile(rb"\x16\x03"): ("tls", "this server has no certificate, and speaks no TLS; connect without it"),
 }

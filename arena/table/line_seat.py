@@ -64,7 +64,7 @@ class LineSeat(Seat):
                 raise PeerError("turn", f"the open turn is {self.turn}; copy the number from the latest LEAD or FOLLOW")
             self.table.answer(request.card, request.word)
         elif not isinstance(request, Quit):
-            raise PeerError("syntax", f"{request.verb} is only for a connection's first line; answer prompts with PLAY")
+            raise PeerError("syntax", f"{request.verb} comes too late: you have said HELLO; answer prompts with PLAY")
         elif not (request.after_game and self.table):
             self.quit()
         else:

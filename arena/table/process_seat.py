@@ -2,7 +2,6 @@
 
 import secrets
 import time
-from contextlib import suppress
 
 import trio
 
@@ -69,9 +68,7 @@ class ProcessSeat(LineSeat):
         if self._settled.is_set() or isinstance(request, Quit):
             super().request(request)
         elif isinstance(request, Opening) and request.verb == "HELLO":
-            self._games_left = None
-            with suppress(PeerError):  # the arena chooses the name and the table, so only games= matters
-                self._games_left = requests.read_hello(["bot", *request.words[1:]]).games
+            self._games_left = requests.games_asked(request.words)
             self.spent = self._hub.now() - self._started_at
             assert self.peer is not None
             self.peer.send(notices.welcome(self.name, secrets.token_hex(16)))

@@ -66,9 +66,9 @@ class _Dealer:
 
     def run(self, hello: list[str]) -> str:
         """Returns a remark on its `HELLO`."""
-        name, games, remark = "bot", None, ""
+        name, games, remark = "bot", requests.games_asked(hello), ""
         try:
-            name, games = requests.read_hello(hello)[:2]
+            name = requests.read_hello(hello).name
         except PeerError as error:
             remark = f"the arena names it here, but a server would refuse this HELLO: {error.text}"
         self._tell(notices.welcome(name, "0" * 32))

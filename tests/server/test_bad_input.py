@@ -113,7 +113,7 @@ def test_the_other_three_finish_the_game(brisk, mischief):
         (b"POST / HTTP/1.1\r\nHost: x\r\n\r\nHELLO smuggled\n", "BYE http"),
         (b"\x16\x03\x01\x02\x00\x01", "BYE tls"),
         (b"HELLO fox\n", "BYE name"),
-        (b"HELLO a against=duk\n", "BYE field no house bot is called 'duk'; did you mean 'duck'?"),
+        (b"HELLO a against=duk\n", "BYE field no house bot is called 'duk'; choose from random, duck"),
         (b"BELOTE colour=red\n", "BYE unsupported"),
         (b"QUIT\n", "BYE done"),
     ],

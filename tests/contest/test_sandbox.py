@@ -1,0 +1,135 @@
+"""Entries that overstep, against files and a listener that the test sets up."""
+
+import json
+import shutil
+import socket
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from arena.launch import sandbox
+from arena.launch.process import Process
+from arena.launch.program import Conditions, Limits, Program
+from arena.launch.watchdog import Watchdog
+from arena.workbench.starters import STARTERS
+from tests.bots import TOOLS, running, write_bot
+from tests.support import ROOT, arena, linux_only, missing, need, until
+
+pytestmark = linux_only
+
+SNOOP = """\
+import socket
+def attempt(name, action):
+    try:
+        action()
+        print(name, "worked", file=sys.stderr)
+    except OSError:
+        print(name, "failed", file=sys.stderr)
+attempt("neighbour", lambda: open({neighbour!r}).read())
+attempt("database", lambda: open({db!r}, "rb").read())
+attempt("listener", lambda: socket.create_connection(("127.0.0.1", {port}), 2))
+attempt("environment", lambda: os.environ.get("HUSH") or open("/nothing"))
+attempt("memory", lambda: open("note").read())
+attempt("scratch", lambda: open("note", "w").write("seen"))
+attempt("own-data", lambda: open("data.txt").read())
+attempt("rewrite", lambda: open(os.path.dirname(__file__) + "/new", "w"))
+attempt("fill", lambda: open("big", "wb").write(bytes(3 << 20)))
+"""
+
+
+@pytest.fixture
+def boxed():
+    if problem := sandbox.problem():
+        missing(problem)
+
+
+def contest(folder, settings, **options):
+    (folder / "c.toml").write_text(f'games = 4\nfolder = "entries"\nmove_ms = 2000\n{settings}')
+    return arena("contest", "c.toml", "--json", "--log", "logs", cwd=folder, **options)
+
+
+def snoop(folder, settings):
+    (own := folder / "entries/snoop").mkdir(parents=True)
+    (own / "data.txt").write_text("mine")
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        places = {"neighbour": str(write_bot(folder / "entries", "neighbour")), "db": str(folder / "arena.db")}
+        write_bot(own, start=SNOOP.format(**places, port=listener.getsockname()[1]))
+        done = contest(folder, f"{settings}\n[limits]\nscratch_mb = 2", env={"HUSH": "secret"})
+    reports = {path.read_text() for path in folder.glob("logs/*snoop.stderr.txt")}
+    assert len(reports) == 1
+    return done, {line.split()[0] for line in reports.pop().splitlines() if line.endswith("worked")}
+
+
+def test_an_entry_reaches_only_its_own_files_and_a_fresh_scratch_folder(boxed, tmp_path):
+    assert snoop(tmp_path, 'sandbox = "required"')[1] == {"scratch", "own-data"}
+
+
+def test_without_the_sandbox_the_same_entry_gets_through_and_the_contest_says_so(tmp_path):
+    done, worked = snoop(tmp_path, 'sandbox = "off"')
+    assert worked >= {"neighbour", "database", "listener"} and "memory" not in worked
+    assert "there is no sandbox, so entries can read" in done.stderr
+
+
+def test_where_bubblewrap_is_missing(tmp_path):
+    (tmp_path / "entries").mkdir()
+    write_bot(tmp_path / "entries")
+    bare = {"PATH": str(tmp_path)}
+    assert "apt install bubblewrap" in contest(tmp_path, 'sandbox = "required"', env=bare, status=2).stderr
+    told = contest(tmp_path, "", env=bare).stderr
+    assert "no sandbox" in told and "apt install bubblewrap" in told
+
+
+def test_entries_past_a_limit_are_ended_and_stop_nobody(boxed, tmp_path):
+    (entries := tmp_path / "entries").mkdir()
+    write_bot(entries, "honest")
+    write_bot(
+        entries, "forks", start="[os.fork() or time.sleep(60) or os._exit(0) for _ in range(9)]", think="time.sleep(1)"
+    )
+    write_bot(entries, "hog", start="kept = bytearray(300 << 20)")
+    write_bot(entries, "hogs", start="[os.fork() for _ in range(2)]; kept = b'x' * (60 << 20); time.sleep(60)")
+    write_bot(entries, "hangs", think="time.sleep(60)")
+    (tmp_path / "c.toml").write_text(
+        'games = 4\nfolder = "entries"\nmove_ms = 300\nbank_ms = 700\n[limits]\nmemory_mb = 128\nprocesses = 4'
+    )
+    result = json.loads(arena("contest", "c.toml", "--json", "--jobs", 4, cwd=tmp_path).stdout)
+    causes = {"forks": "more than 4 processes", "hog": "MemoryError", "hogs": "128 MB", "hangs": "no answer in time"}
+    assert all(cause in result["left_out"][name] for name, cause in causes.items())
+    assert [(row["name"], row["forfeits"]) for row in result["standings"]] == [("honest", 0)]
+    assert running("hogs.py") == running("forks.py") == []
+
+
+def test_cpu_is_free_on_a_bots_own_clock_and_limited_off_it(boxed, tmp_path):
+    limits = Limits(spare_cpu_ms=200)
+    spinner = Program(["sh", "-c", "(while :; do :; done) & wait"], tmp_path)
+    with Process(spinner, Conditions(limits=limits, sandbox="required")) as process:
+        watchdog, began = Watchdog(process, limits), time.monotonic()
+        for _ in range(5):
+            time.sleep(0.1)
+            assert watchdog.breach(own := time.monotonic() - began) is None
+        assert watchdog.breach(own := own + 1000) is None  # time that it did not use cannot be saved up
+        assert "CPU out of turn" in until(lambda: watchdog.breach(own))
+
+
+def test_every_language_builds_and_plays_inside_it_and_a_build_sees_no_neighbour(boxed, tmp_path):
+    for language in STARTERS.keys() - {"classroom", "python"}:
+        need(*TOOLS[language])
+        shutil.copytree(ROOT / "bots" / language, tmp_path / "entries" / language)
+    (tmp_path / "entries/thief.cpp").write_text(f'#include "{tmp_path}/entries/cpp/bot.cpp"')
+    result = json.loads(contest(tmp_path, 'sandbox = "required"\n[flags]\ncpp = "-O0"\nrust = ""').stdout)
+    assert [(row["faults"], row["forfeits"]) for row in result["standings"]] == [(0, 0)] * 5
+    assert "No such file" in result["left_out"]["thief"]
+
+
+def test_what_is_hidden_stays_so_inside_a_folder_that_is_shown(boxed, tmp_path):
+    for name in ("share/contest", "own"):
+        (tmp_path / name).mkdir(parents=True)
+    files = [tmp_path / "share" / name for name in ("public", "arena.db", "contest/rival.py")]
+    for path in files:
+        path.write_text(f"{path.name}\n")
+    conditions = Conditions(limits=Limits(), sandbox="required", hidden=[files[1], files[2].parent])
+    with Process(
+        Program(["cat", *map(str, files)], tmp_path / "own", [tmp_path, Path(sys.prefix)]), conditions
+    ) as process:
+        assert process.stdout.readall() == b"public\n"

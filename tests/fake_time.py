@@ -1,0 +1,109 @@
+"""A server's door, hall and tables, on real sockets and a real database, with the clock in the test's hands."""
+
+import select
+import socket
+
+from arena.server.door import Door
+from arena.server.hall import Hall
+from arena.server.settings import Settings
+from arena.store.database import Database
+from arena.store.games import add_games
+from arena.store.runs import start_run
+from arena.table.link import Link
+
+
+class ManualHub:
+    def __init__(self):
+        self.time, self.sleepers, self.readers = 0.0, {}, {}
+
+    def now(self):
+        return self.time
+
+    def add_sleeper(self, sleeper):
+        self.sleepers[sleeper] = None
+
+    def remove_sleeper(self, sleeper):
+        self.sleepers.pop(sleeper, None)
+
+    def watch(self, descriptor, on_readable):
+        self.readers[descriptor] = on_readable
+
+    def unwatch(self, descriptor):
+        del self.readers[descriptor]
+
+    def spawn(self, task):
+        """Only the recorder's task is ever asked for, and `World.store` does its work."""
+
+    def give_way(self):
+        pass
+
+    def read(self):
+        while ready := select.select(list(self.readers), [], [], 0)[0] if self.readers else []:
+            for descriptor in ready:
+                self.readers.get(descriptor, lambda: None)()
+
+    def advance(self, seconds):
+        self.time += seconds
+        for sleeper in list(self.sleepers):
+            if sleeper in self.sleepers and sleeper.wake_at <= self.time:
+                sleeper.wake(self.time)
+
+
+class Far:
+    """The client's end of a connection."""
+
+    def __init__(self, sock):
+        self.socket, self.lines, self._partial = sock, [], ""
+        sock.setblocking(False)
+
+    def send(self, line):
+        try:
+            self.socket.sendall(f"{line}\n".encode())
+        except OSError:
+            return
+
+    def read(self):
+        try:
+            while data := self.socket.recv(1 << 16):
+                *lines, self._partial = (self._partial + data.decode()).split("\n")
+                self.lines += lines
+        except OSError:
+            pass
+        return self.lines
+
+    def said(self, *starts):
+        return [line for line in self.read() if line.startswith(starts)]
+
+
+class World:
+    def __init__(self, db, capacity=1000, **settings):
+        self.hub, self.database, self.ends = ManualHub(), Database(db, "write"), []
+        self.run = start_run(self.database, "serve", b"secret", {})
+        self.hall = Hall(self.hub, Settings(db, **settings), self.database, self.database, self.run, capacity, len)
+        self.door = Door(self.hub, self.hall, None, len, False)
+
+    def connect(self, hello=None, host="127.0.0.1"):
+        ours, theirs = socket.socketpair()
+        self.door.greet(Link(self.hub, ours), host)
+        self.ends += [ours, theirs]
+        far = Far(theirs)
+        if hello:
+            far.send(f"HELLO {hello}")
+            self.hub.read()
+        return far
+
+    def store(self):
+        recorder = self.hall.tables.recorder
+        while recorder.waiting:
+            add_games(self.database, recorder.waiting[:1])
+            recorder._on_stored(recorder.waiting.pop(0))
+
+    def wait(self, seconds):
+        self.hub.read()
+        self.hub.advance(seconds)
+        self.store()
+
+    def close(self):
+        for end in self.ends:
+            end.close()
+        self.database.close()

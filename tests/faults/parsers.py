@@ -1,0 +1,150 @@
+"""Each parser as a function of bytes that may raise nothing, with well-formed samples to start from."""
+
+import io
+import json
+import tempfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from arena.belote import game as belote_game
+from arena.belote.wire import Conversation
+from arena.client.connection import describe
+from arena.client.driver import Driver
+from arena.contest.contest import draft_terms
+from arena.contest.entries import Entry
+from arena.contest.plan import parse_plan
+from arena.contest.verify import verify
+from arena.errors import ArenaError
+from arena.house import SIMPLE_BOTS
+from arena.protocol import notices
+from arena.protocol.requests import is_name
+from arena.records.export import to_line, to_rows
+from arena.records.transcript import told
+from arena.server.class_list import read_class_list
+from arena.store.games import find_game
+from arena.text import read_text
+from arena.workbench import narration
+from tests.fake_time import World
+from tests.games import house_game
+from tests.support import ROOT
+
+
+@cache
+def scratch():
+    return tempfile.TemporaryDirectory()
+
+
+def saved(data):
+    path = Path(scratch().name, "input")
+    path.write_bytes(data)
+    return path
+
+
+@cache
+def world():
+    return World(Path(scratch().name, "a.db"), seed="fuzz")
+
+
+class Desk:
+    def serve(self, peer):
+        peer.goodbye("done")
+
+
+def client_lines(data):
+    """A whole connection to the door, the hall and a table."""
+    here = world()
+    here.door.belote = Desk()
+    far = here.connect()
+    with suppress(OSError):
+        far.socket.sendall(data.replace(b"shark", b"duck") + b"\nQUIT\n")
+    here.hub.read()
+    for line in far.read():
+        assert line.isprintable() and len(line.encode()) <= 4096
+    far.socket.close()
+    here.hall.tables.recorder.waiting.clear()
+    here.hall.tables.live.clear()
+    here.hub.sleepers.clear()
+    here.hub.read()
+    here.hub.advance(0)
+    while here.ends:
+        here.ends.pop().close()
+    here.hall.register.__init__(here.hub)
+
+
+def server_lines(data):
+    driver = Driver(SIMPLE_BOTS["fox"])
+    with suppress(ArenaError):
+        for line in describe(data.decode("utf-8", "replace").split("\n")):
+            answer = driver.hear(line)
+            assert (answer is not None) == (notices.parse(line)[0] in notices.PROMPTS)
+
+
+def belote(data):
+    def answers(pieces):
+        conversation = Conversation()
+        return b"".join(map(conversation.feed, [*filter(None, pieces), b""]))
+
+    assert answers([data]) == answers([data[: len(data) // 2], data[len(data) // 2 :]])
+    text = io.StringIO(data.decode("utf-8", "replace"))
+    belote_game(text, io.StringIO(), io.StringIO(), early=len(data) % 2 == 0, strict=len(data) % 3 == 0)
+
+
+def exports(data):
+    with suppress(ArenaError):
+        verify(saved(data), None)
+    with suppress(ArenaError):
+        game = find_game(str(saved(data)), Path())
+        assert list(to_rows(game)) and list(told(game, 0))
+        assert all(line.isprintable() for line in narration.round_lines(game, 1, " ".join))
+
+
+def contest_files(data):
+    with suppress(ArenaError):
+        plan = parse_plan(read_text(saved(data), 1 << 20), Path())
+        plan.conditions([])
+        entries = {name: Entry(None, "", {}) for name in plan.bots or "a"}
+        assert draft_terms(plan, entries).commitment(b"")
+
+
+def class_lists(data):
+    for column in (None, "2", "name"):
+        with suppress(ArenaError):
+            assert all(map(is_name, read_class_list(read_text(saved(data), 1 << 20), column).names))
+
+
+def samples(name):
+    if name == "exports":
+        contest = (ROOT / "tests/release/v1/contest.jsonl").read_bytes()
+        return [to_line(house_game()).encode(), contest.splitlines()[0], contest]
+    if name == "belote":
+        vectors = (ROOT / "tests/belote/vectors.jsonl").read_text().splitlines()[::8]
+        return ["\n".join(json.loads(line)["in"]).encode() for line in vectors]
+    texts = {
+        "client_lines": [
+            "HELLO a against=duck,fox,random games=2 ms=5\nPLAY 1 2c\n# note\nplay 2 10H\nQUIT after=game\n",
+            "HELLO b table=t token=x\n",
+            "HELLO c resume=00\n",
+            "BELOTE token=x\n",
+        ],
+        "server_lines": [
+            "".join(line for line, _ in list(told(house_game(), 0))[:32]) + "END 1 2 3 4\nERROR a b\nBYE done"
+        ],
+        "contest_files": [
+            'games = 4\nseed = "a"\nfolder = "e"\nsandbox = "off"\n'
+            'python = "a/b"\nmove_ms = 1\n[limits]\nprocesses = 2\n'
+            '[flags]\ncpp = "-O2"\nrust = ["-O"]\n[bots]\na = "a.py"\nb = { command = "x y", folder = "b" }\n'
+            '[[stages]]\nname = "q"\n[[stages]]\ntop = 4\ngames = 8\n'
+        ],
+        "class_lists": [
+            'sep=;\nTitle\nFirst name;Last name;Email\n"Red";Team;red@example.org\n',
+            "name,x\nred,1\n",
+            "red\nblue",
+        ],
+    }
+    return [text.encode() for text in texts[name]]
+
+
+PARSERS = {
+    parser.__name__: parser for parser in (client_lines, server_lines, belote, exports, contest_files, class_lists)
+}

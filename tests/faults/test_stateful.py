@@ -1,0 +1,127 @@
+"""The lobby and the tables through any order of joins, answers, drops, resumptions and time-outs."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import Bundle, RuleBasedStateMachine, initialize, invariant, multiple, rule
+
+from arena.protocol import notices
+from arena.records.checking import check_deals, check_play
+from arena.records.transcript import told
+from arena.store.games import all_games, last_id
+from tests.fake_time import World
+from tests.support import first_legal
+
+PLACES = st.sampled_from(["", "table=t", "table=u", "against=duck"])
+
+
+class Lobby(RuleBasedStateMachine):
+    clients = Bundle("clients")
+
+    def __init__(self):
+        super().__init__()
+        self.folder, self.world, self.everyone = tempfile.TemporaryDirectory(), None, []
+
+    @initialize(move_ms=st.sampled_from([0, 2000]))
+    def open(self, move_ms):
+        self.world = World(Path(self.folder.name, "a.db"), move_ms=move_ms, seed="stateful")
+
+    def connect(self, hello):
+        self.everyone.append(self.world.connect(hello))
+        return self.everyone[-1]
+
+    @rule(
+        target=clients, names=st.text("abcde", min_size=1, max_size=4), place=PLACES, games=st.sampled_from([1, 2, 9])
+    )
+    def join(self, names, place, games):
+        return multiple(*(self.connect(f"{name} games={games} {place}") for name in names))
+
+    @rule(moves=st.sampled_from([1, 20, 700]))
+    def everyone_answers(self, moves):
+        for _ in range(moves):
+            asked = [far for far in self.everyone if far.read()[-1].startswith(notices.PROMPTS)]
+            for far in asked:
+                far.send(first_legal(far.lines[-1]))
+                far.lines.append("(answered)")
+            self.world.hub.read()
+            if not asked:
+                return
+
+    @rule(
+        far=clients, line=st.sampled_from(["QUIT", "QUIT after=game", "PLAY 1 Qs", "PLAY 2 x", "junk", "HELLO again"])
+    )
+    def say(self, far, line):
+        far.send(line)
+        self.world.hub.read()
+
+    @rule(far=clients, noticed=st.booleans())
+    def drop(self, far, noticed):
+        far.read()
+        far.socket.close()
+        if noticed:
+            self.world.hub.read()
+
+    @rule(target=clients, far=clients)
+    def resume(self, far):
+        return multiple(*(self.connect(line.removeprefix("WELCOME ")) for line in far.said("WELCOME")))
+
+    @rule(seconds=st.sampled_from([0.02, 1.5, 4, 8, 61]))
+    def time_passes(self, seconds):
+        self.world.hub.read()
+        self.world.hub.advance(seconds)
+
+    @rule()
+    def games_are_stored(self):
+        self.world.store()
+
+    @invariant()
+    def a_session_is_in_one_place(self):
+        hall = self.world.hall
+        seats = [seat for table in hall.tables.live.values() for seat in table.seats]
+        assert len(set(seats)) == len(seats)
+        assert all(session.ready and session not in seats for session in hall.lobby.waiting)
+        assert hall.register.active == {session for session in hall.register if session.peer or session in seats}
+
+    def teardown(self):
+        world = self.world
+        if world is None:
+            return
+        try:
+            for far in self.everyone:
+                far.read()
+                far.socket.close()
+            for _ in range(12):
+                world.wait(61)
+            assert not (world.hall.tables.live or world.hub.sleepers or world.hub.readers or list(world.hall.register))
+            assert not (world.hall.lobby.waiting or world.hall._private.parties or world.hall.register.active_by_host)
+            games = {game.id: game for game in all_games(world.database)}
+            assert len(games) == last_id(world.database)
+            for game in games.values():
+                check_play(game)
+                check_deals(game, world.run.secret)
+            for far in self.everyone:
+                check_connection(far, games)
+        finally:
+            world.close()
+            self.folder.cleanup()
+
+
+def check_connection(far, games):
+    """Its lines are those of the records, in order and with none left out, and nothing follows a BYE."""
+    assert not any(line.startswith("BYE") for line in far.lines[:-1])
+    turns = [int(line.split()[1]) for line in far.said(*notices.PROMPTS)]
+    assert not turns or turns == list(range(turns[0], turns[0] + len(turns)))
+    expected = []
+    for line in far.said(*notices.GAME_VERBS):
+        verb, words, fields = notices.parse(line)
+        if verb == "GAME":
+            assert not expected
+            expected = [each for each, card in told(games[int(fields["id"])], int(words[0])) if card is None]
+        assert line.removesuffix(notices.REPLAY_MARK) + "\n" == expected.pop(0)
+
+
+TestLobby = Lobby.TestCase
+TestLobby.settings = settings(max_examples=int(os.environ.get("ARENA_EXAMPLES", 25)), stateful_step_count=25)
