@@ -55,7 +55,7 @@ class Shark(Player):
 
 
 class MediumShark(Shark):
-    simulations = 400
+    simulations = 200
 
 
 class EasyShark(Shark):

@@ -67,15 +67,15 @@ def compare(sets, simulations, label):
     }.items():
         with without:
             report(part, whole - margins(bot, sets, label), "points a round")
-    wins = close_wins(bot, 4 * sets, label)
+    wins = close_wins(bot, 20 * sets, label)
     with searching_with(Unambitious):
-        report("playing for first place", wins - close_wins(bot, 4 * sets, label), "wins in 100 close finishes")
+        report("playing for first place", wins - close_wins(bot, 20 * sets, label), "wins in 100 close finishes")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--sets", type=int, default=80, help="of four games each")
-    parser.add_argument("--simulations", type=int, default=1000)
+    parser.add_argument("--sets", type=int, default=50, help="of four games each")
+    parser.add_argument("--simulations", type=int, default=500)
     parser.add_argument("--deals", default="parts")
     arguments = parser.parse_args()
     compare(arguments.sets, arguments.simulations, arguments.deals)

@@ -16,12 +16,16 @@ from arena.house import SIMPLE_BOTS
 from tests.benchmarks.shark_strangers import STRANGERS
 from tests.shark.dealer import play_game
 
-TABLE = [
-    *(f"shark/{opponent}" for opponent in ("duck", "random", "fox", *STRANGERS)),
-    "shark:easy/fox",
-    "shark:medium/shark:easy",
-    "shark/shark:medium",
-]
+TABLE = {
+    "shark/duck": 2000,
+    "shark/random": 2000,
+    "shark/fox": 2000,
+    "shark:easy/fox": 6000,
+    "shark:medium/shark:easy": 6000,
+    "shark/shark:medium": 1500,
+    **{f"shark/{stranger}": 600 for stranger in STRANGERS},
+}
+"""The least number of rounds for each row."""
 HEADING = (
     "| bot | against three | its points | each other seat | margin | rounds | games won | ms a decision |\n"
     "|---|---|---|---|---|---|---|---|"
@@ -106,11 +110,12 @@ def measure(bot, opponent, least_rounds, label):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("pairs", nargs="*", default=TABLE, metavar="BOT/OPPONENT")
-    parser.add_argument("--rounds", type=int, default=2000)
+    parser.add_argument("pairs", nargs="*", default=list(TABLE), metavar="BOT/OPPONENT")
+    parser.add_argument("--rounds", type=int, help="the least for each row")
     parser.add_argument("--deals", default="table", help="names the deals; tune on any but the default")
     arguments = parser.parse_args()
     print(HEADING)
     for pair in arguments.pairs:
         names = pair.split("/")
-        print(measure(*map(find, names), arguments.rounds, arguments.deals).row(*names), flush=True)
+        rounds = arguments.rounds or TABLE.get(pair, 2000)
+        print(measure(*map(find, names), rounds, arguments.deals).row(*names), flush=True)
