@@ -22,6 +22,7 @@ from arena.web.assets import POLICY, read_assets
 MOST_GAMES = 2000
 MOST_BOTS = 1000
 MOST_FAULT_PAGES = 10
+MOST_FINAL_GAMES = 200
 _RANGES_NAMED = 20
 _MARK = b'<meta name="arena-site"'
 _HEAD = b"<!-- site -->"
@@ -72,7 +73,7 @@ def _choose(archive: Archive, games: Summaries, bots: list[str]) -> tuple[list[i
     wanted = shown
     if len(shown) > MOST_GAMES:
         last_stage = games["id"][games["stage"] == games["stage"].max()].tolist()
-        final = sorted(last_stage)[: MOST_GAMES // 2] if archive.overview()["contest"] else []
+        final = sorted(last_stage)[: min(MOST_FINAL_GAMES, MOST_GAMES // 2)] if archive.overview()["contest"] else []
         worst = [found["game"] for name in bots for found in archive.bot(name)["worst_rounds"]]
         allowed = set(shown)
         wanted = [game for game in dict.fromkeys([*final, *worst[: MOST_GAMES // 4], *shown]) if game in allowed]
@@ -108,7 +109,7 @@ def _answers(archive: Archive, kept: list[int], bots: list[str], overview: Json)
         yield f"bots/{quote(name)}", archive.bot(name)
         yield from _pages(f"bots/{quote(name)}/faults", partial(archive.faults, name), MOST_FAULT_PAGES)
         yield from _pages(f"games?bot={quote(name)}", partial(archive.games, name))
-    if not overview["contest"] or overview["contest"]["ended"]:
+    if overview["scope"] == "match" or (overview["contest"] and overview["contest"]["ended"]):
         yield from _final(archive, set(kept))
 
 
@@ -124,9 +125,9 @@ def _pages(path: str, page: Callable[[int | None], Json], most: int = MOST_GAMES
 
 
 def _final(archive: Archive, kept: set[int]) -> Iterator[tuple[str, Json]]:
-    """As far as its games are in the site, and then its end."""
+    """Its first games, and then its end."""
     after = 0
-    while (answer := archive.final(after))["game"] in kept:
+    while (answer := archive.final(after))["game"] in kept and after < MOST_FINAL_GAMES:
         yield f"final?after={after}", answer
         after += 1
     yield f"final?after={after}", answer

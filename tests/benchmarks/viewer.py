@@ -33,7 +33,7 @@ MOST_MS = 200
 NAMES = [f"bot{number}" for number in range(50)]
 TABLES = 16
 GAME_FETCH_SECONDS = 60
-"""How often each spectator asks for a game. A page at its usual speed takes some six minutes over one."""
+"""How often each spectator asks for a game. A page at its usual speed takes some eight minutes over one."""
 PAGES = {
     "front page": ["", "api/arena", "api/games/{game}"],
     "replay": ["api/games/{game}"],

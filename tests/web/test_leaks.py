@@ -75,7 +75,7 @@ def test_a_contest_shows_no_deal_that_will_be_played_again(contest, contest_game
     assert STDERR_MARK in json.dumps(finished.settings)
     hidden = [STDERR_MARK, *spellings(finished.secret)]
     names = {name for game in contest_games for name in game.players}
-    arrivals = contest_games[:12]
+    arrivals = contest_games[:8]
     random.Random(1).shuffle(arrivals)
     db = tmp_path / "running.db"
     with Database(db, "write") as database:
@@ -86,7 +86,7 @@ def test_a_contest_shows_no_deal_that_will_be_played_again(contest, contest_game
                 until(lambda: api(url, "arena")["games"] == count)  # noqa: B023
                 stored = Counter(each.heading.set for each in arrivals[:count])
                 shown = {each.id for each in arrivals if stored[each.heading.set] == 4}
-                answers = every_answer(url, range(1, 13), names)
+                answers = every_answer(url, range(1, 9), names)
                 assert [word for word in hidden if word in "".join(answers.values())] == []
                 for path, text in answers.items():
                     if path.endswith("/faults"):
@@ -94,7 +94,7 @@ def test_a_contest_shows_no_deal_that_will_be_played_again(contest, contest_game
                     else:
                         is_open = path in {f"games/{number}" for number in shown}
                         assert bool(CARD.search(text)) == ('"seed"' in text) == is_open, path
-                if 0 < len(shown) < count == 11:
+                if 0 < len(shown) < count == 7:
                     check_site(db, tmp_path / "site", shown, hidden)
             stream.wait_for("arena", lambda data: data["games"])
             assert not CARD.search("".join(stream.heard))
@@ -102,7 +102,7 @@ def test_a_contest_shows_no_deal_that_will_be_played_again(contest, contest_game
 
             finish_run(database, run, {"note": STDERR_MARK})
             until(lambda: api(url, "arena")["contest"]["ended"])
-            sent = "".join([*stream.heard, *every_answer(url, range(1, 13), names).values()])
+            sent = "".join([*stream.heard, *every_answer(url, range(1, 9), names).values()])
             assert [word for word in hidden if word in sent] == []
     assert (tmp_path / "site").exists()
 

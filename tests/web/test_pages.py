@@ -26,27 +26,35 @@ BROWSERS = [
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
     if program is None:
         missing("neither Chromium nor Chrome is installed")
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])  # emulating one is slow
+        yield browser.new_page()
 
 
 @pytest.fixture
-def page(browser):
+def page(tab):
     """A page that must end with no error in its console, and have asked nothing of another host."""
-    with browser.new_context(viewport={"width": 1000, "height": 640}, reduced_motion="reduce") as context:
-        page = context.new_page()
-        page.errors, hosts = [], set()
-        page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
-        page.on("pageerror", lambda error: page.errors.append(error.stack))
-        page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
-        yield page
-        assert page.errors == []
-        assert hosts <= {"127.0.0.1", None}
+    tab.errors, tab.asked = [], []
+    listeners = {
+        "console": lambda message: message.type == "error" and tab.errors.append(message.text),
+        "pageerror": lambda error: tab.errors.append(error.stack),
+        "request": lambda request: tab.asked.append(request.url),
+    }
+    tab.set_viewport_size({"width": 800, "height": 600})
+    tab.emulate_media(reduced_motion="reduce")
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield tab
+    tab.goto("about:blank")
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert tab.errors == []
+    assert {urlsplit(url).hostname for url in tab.asked} <= {"127.0.0.1", None}
 
 
 def cards(page, *states):
@@ -63,7 +71,7 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
-def test_a_live_game_from_the_empty_front_page_to_its_result(page, serve):
+def test_a_live_game_from_the_empty_front_page_to_its_result(serve, page):
     server = serve("--move-ms", 0, "--fill-after", "inf", "--seed", "live", web=True)
     page.goto(server.url)
     expect(page.locator(".welcome code").last).to_have_text(f"arena connect BOT {server.address}")
@@ -142,8 +150,7 @@ def test_cards_fly_unless_motion_is_to_be_reduced(page, contest_url):
 
 
 def test_the_final_runs_to_its_podium_and_spoils_nothing(page, contest_url, contest_games):
-    final, asked = contest_games[20:], []
-    page.on("request", lambda request: asked.append(request.url.removeprefix(contest_url)))
+    final = contest_games[20:]
     page.goto(f"{contest_url}#/final")
     expect(page.locator(".title-card h1")).to_have_text("<i>final</i>")
     press(page, " ")
@@ -152,6 +159,7 @@ def test_the_final_runs_to_its_podium_and_spoils_nothing(page, contest_url, cont
     expect(page.locator(".final.paused")).to_be_visible()
     press(page, "PageDown")
     expect_totals(page, final[0].rounds[0].points)
+    asked = [url.removeprefix(contest_url) for url in page.asked]
     assert {path for path in asked if path.startswith(("api/final", "api/games"))} == {
         "api/final?after=0",
         f"api/games/{final[0].id}",

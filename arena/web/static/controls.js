@@ -16,8 +16,14 @@ function playButton(pacer, toggle) {
 
 function speedMenu(pacer) {
   const options = SPEEDS.map((speed) => el("option", { value: speed }, `${speed}×`));
-  const choose = () => pacer.setSpeed(Number(menu.value));
-  const menu = el("select", { "aria-label": "Speed", title: "Speed (− and +)", onchange: choose }, options);
+  const menu = el("select", { "aria-label": "Speed", title: "Speed (− and +)" }, options);
+  let clicked = false;
+  menu.onpointerdown = () => (clicked = true);
+  menu.onkeydown = () => (clicked = false);
+  menu.onchange = () => {
+    pacer.setSpeed(Number(menu.value));
+    if (clicked) menu.blur(); // so that the keys go on working the table
+  };
   pacer.on("move", () => {
     if (Number(menu.value) !== pacer.speed) menu.value = pacer.speed;
   });

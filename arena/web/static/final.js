@@ -146,8 +146,8 @@ class Final {
   async #countResult() {
     const act = this.#act;
     if (act === this.#opening.games) return;
-    const state = await this.#scene.ask(`final?after=${act}`);
-    if (act === this.#act) this.#board.show(state, act);
+    const state = await this.#scene.ask(`final?after=${act}`).catch(this.#unlessLeftOut);
+    if (state && act === this.#act) this.#board.show(state, act);
   }
 
   #start() {

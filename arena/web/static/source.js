@@ -3,7 +3,7 @@
 
 const IS_SITE = document.querySelector("meta[name=arena-site]") !== null;
 const SILENCE_MS = 20000;
-const RETRY_MS = 1500;
+const RETRY_MS = 1000;
 
 /** The server's own answer that something is not to be had, as opposed to no answer. */
 class Refusal extends Error {
