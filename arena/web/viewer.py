@@ -24,6 +24,8 @@ DEFAULT_PORT = 2627
 MOST_CONNECTIONS = 900
 FEWEST_CONNECTIONS = 8
 """What one browser needs, however short of descriptors the process is."""
+WARM_UP_SECONDS = 3.0
+"""With no tables to open, this long may go on making the first page as quick as the rest."""
 _OWN_DESCRIPTORS = 32
 _FLAGS = ("--web-host", "--web-port")
 
@@ -52,7 +54,8 @@ async def open_viewer(
             nursery.start_soon(serve_connections, sock, app, connections, log)
             nursery.start_soon(feed.run)
             if server is None:
-                nursery.start_soon(reader.warm_up)
+                with trio.move_on_after(WARM_UP_SECONDS):
+                    await reader.warm_up()
             yield f"http://{Endpoint(bound, port)}/"
             nursery.cancel_scope.cancel()
 

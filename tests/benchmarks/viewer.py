@@ -122,8 +122,7 @@ def pages(folder, games):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as watcher:
         try:
             url = watcher.stdout.readline().split()[-1]
-            time.sleep(3)
-            slowest = time_pages("arena watch, from three seconds after it starts", url, games)
+            slowest = time_pages("arena watch, from when it prints its address", url, games)
         finally:
             watcher.terminate()
     with Server(folder, web=True) as server:

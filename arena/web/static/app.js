@@ -51,7 +51,11 @@ class Scene {
   }
 
   notice(title, text) {
-    const links = el("div.actions", el("a.button", { href: "#/" }, "The tables"), el("a.button", { href: "#/games" }, "All games"));
+    const links = el(
+      "div.actions",
+      el("a.button", { href: "#/" }, "The tables"),
+      el("a.button", { href: "#/games" }, "All games"),
+    );
     this.show(title, el("div.notice", fan("2c", "Qs", "Ah"), el("h1", title), el("p", text), links));
   }
 
@@ -68,7 +72,10 @@ class Scene {
     this.end();
     this.keys = {};
     const titles = { 403: "Not yet", 404: "Not in this deck" };
-    this.notice(titles[error.status] ?? "Something went wrong", `${error.message[0].toUpperCase()}${error.message.slice(1)}.`);
+    this.notice(
+      titles[error.status] ?? "Something went wrong",
+      `${error.message[0].toUpperCase()}${error.message.slice(1)}.`,
+    );
     if (!(error instanceof Refusal)) throw error;
   };
 }
@@ -92,7 +99,9 @@ async function route() {
 
 function showTrouble() {
   const trouble = document.getElementById("trouble");
-  const text = feed.lost ? "The server is out of reach, or full. This page will catch up when it is back." : feed.arena?.problem;
+  const text = feed.lost
+    ? "The server is out of reach, or full. This page will catch up when it is back."
+    : feed.arena?.problem;
   trouble.hidden = !text;
   if (trouble.textContent !== (text ?? "")) trouble.textContent = text;
 }
@@ -107,7 +116,8 @@ function showArena({ scope, leaders, left_out = [] }) {
 
 function pressKey(event) {
   const action = current.keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-  const isTheControls = event.target.matches("select") || (event.key === " " && event.target.matches("button, summary"));
+  const isTheControls =
+    event.target.matches("select") || (event.key === " " && event.target.matches("button, summary"));
   if (!action || isTheControls || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action();
@@ -115,7 +125,8 @@ function pressKey(event) {
 
 /** After a click, Space should play or pause, and not press the same button again. */
 function releaseButton(event) {
-  if (event.detail > 0 && event.target.closest(".theatre button, .presenter button, .sheet button, .notes button")) main.focus({ preventScroll: true });
+  if (event.detail > 0 && event.target.closest(".theatre button, .presenter button, .sheet button, .notes button"))
+    main.focus({ preventScroll: true });
 }
 
 addEventListener("hashchange", route);

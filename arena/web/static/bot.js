@@ -10,18 +10,34 @@ function botFigures(bot) {
     ["Forfeits", grouped(bot.forfeits)],
     ["Time a move", millis(bot.ms_per_move)],
   ];
-  return el("dl.figures", figures.map(([name, value]) => el("div", el("dt", name), el("dd", value))));
+  return el(
+    "dl.figures",
+    figures.map(([name, value]) => el("div", el("dt", name), el("dd", value))),
+  );
 }
 
 function placesPanel({ places, games }) {
   const most = Math.max(...places);
-  const rows = places.map((count, at) => el("li", el("span", ordinal(at + 1)), el("i", { "--share": count / most }), el("b", `${Math.round((100 * count) / games)}%`)));
+  const rows = places.map((count, at) =>
+    el(
+      "li",
+      el("span", ordinal(at + 1)),
+      el("i", { "--share": count / most }),
+      el("b", `${Math.round((100 * count) / games)}%`),
+    ),
+  );
   return panel("Places", el("ol.places", rows));
 }
 
 function worstRoundsPanel(rounds) {
-  const item = ({ game, round, points }) => el("li", el("a", { href: `#/game/${game}/round/${round}` }, el("b", points), `Game ${game}, round ${round}`));
-  return panel("Worst rounds", rounds.length ? el("ol.worst", rounds.map(item)) : el("p.hint", "It has not taken a point in a round that it finished."));
+  const item = ({ game, round, points }) =>
+    el("li", el("a", { href: `#/game/${game}/round/${round}` }, el("b", points), `Game ${game}, round ${round}`));
+  return panel(
+    "Worst rounds",
+    rounds.length
+      ? el("ol.worst", rounds.map(item))
+      : el("p.hint", "It has not taken a point in a round that it finished."),
+  );
 }
 
 function botFaultsPanel(scene, answer) {
@@ -29,11 +45,19 @@ function botFaultsPanel(scene, answer) {
   const item = ({ game, round, trick, seat, kind, text }) =>
     el(
       "li",
-      el("a", { href: `#/game/${game}/round/${round}/trick/${trick}/seat/${seat}` }, `Game ${game}, round ${round}, trick ${trick}`),
+      el(
+        "a",
+        { href: `#/game/${game}/round/${round}/trick/${trick}/seat/${seat}` },
+        `Game ${game}, round ${round}, trick ${trick}`,
+      ),
       el("span", kind === "forfeit" ? [el("b", "Forfeit"), `: ${text}`] : text),
     );
   const list = el("ul.notes.long");
-  return panel("Faults", list, moreButton(scene, list, answer, ({ faults }) => faults.map(item), "Older faults"));
+  return panel(
+    "Faults",
+    list,
+    moreButton(scene, list, answer, ({ faults }) => faults.map(item), "Older faults"),
+  );
 }
 
 function standingLine(standing) {
@@ -50,9 +74,18 @@ async function botPage(scene, name) {
   const crowned = feed.arena.contest?.ended && bot.standing?.rank === 1;
   scene.show(
     bot.name,
-    el("header.title", el("h1", bot.name, crowned && el("span.badge.crown", icon("shark"), "Card Shark")), el("p", standingLine(bot.standing))),
+    el(
+      "header.title",
+      el("h1", bot.name, crowned && el("span.badge.crown", icon("shark"), "Card Shark")),
+      el("p", standingLine(bot.standing)),
+    ),
     botFigures(bot),
-    el("div.thirds", placesPanel(bot), panel("Thinking time", thinkingChart(bot.thinking)), worstRoundsPanel(bot.worst_rounds)),
+    el(
+      "div.thirds",
+      placesPanel(bot),
+      panel("Thinking time", thinkingChart(bot.thinking)),
+      worstRoundsPanel(bot.worst_rounds),
+    ),
     botFaultsPanel(scene, faults),
     games.games.length > 0 && panel("Games", pagedGames(scene, games, bot.name)),
   );

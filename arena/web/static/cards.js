@@ -14,9 +14,15 @@ const PIPS = {
   5: [[34, 106], [70]],
   6: [[32, 70, 108], []],
   7: [[32, 70, 108], [51]],
-  8: [[32, 70, 108], [51, 89]],
+  8: [
+    [32, 70, 108],
+    [51, 89],
+  ],
   9: [[25, 53, 87, 115], [70]],
-  T: [[24, 57, 83, 116], [40.5, 99.5]],
+  T: [
+    [24, 57, 83, 116],
+    [40.5, 99.5],
+  ],
 };
 
 const cardName = (card) => `${RANK_NAMES[card[0]] ?? card[0]} of ${SUIT_NAMES[card[1]]}`;
@@ -55,7 +61,12 @@ function corner([rank, suit]) {
 
 function cardFace(card) {
   const attributes = { viewBox: "0 0 100 140", role: "img", "aria-label": cardName(card) };
-  return svg(`svg.face.suit-${card[1]}`, attributes, picture(card), bothWays(() => corner(card)));
+  return svg(
+    `svg.face.suit-${card[1]}`,
+    attributes,
+    picture(card),
+    bothWays(() => corner(card)),
+  );
 }
 
 /** A few cards spread out, for a page with nothing else to show. */

@@ -33,19 +33,31 @@ function historyChart({ games, stages, bots }) {
         return from ? `C${middle} ${from.y} ${middle} ${to.y} ${to.x} ${to.y}` : `M${to.x} ${to.y}`;
       });
       const dot = (point) =>
-        svg("circle", { cx: point.x, cy: point.y, r: width < 500 ? 2.5 : 4 }, svg("title", `${bot.name}: ${ordinal(point.rank)} after ${counted(games[point.at], "game")}`));
+        svg(
+          "circle",
+          { cx: point.x, cy: point.y, r: width < 500 ? 2.5 : 4 },
+          svg("title", `${bot.name}: ${ordinal(point.rank)} after ${counted(games[point.at], "game")}`),
+        );
       const name = bot.name.length > letters ? `${bot.name.slice(0, letters - 1)}…` : bot.name;
       const label = `${bot.name}, ranked in turn ${points.map((point) => point.rank).join(", ")}`;
       return svg(
         "a.series",
-        { href: `#/bot/${encodeURIComponent(bot.name)}`, "aria-label": label, "--colour": `var(--series-${place % 8})`, "--dashes": place < 8 ? "none" : "6 4" },
+        {
+          href: `#/bot/${encodeURIComponent(bot.name)}`,
+          "aria-label": label,
+          "--colour": `var(--series-${place % 8})`,
+          "--dashes": place < 8 ? "none" : "6 4",
+        },
         svg("path", { d: curves.join("") }),
         points.map(dot),
         svg("text", { x: right + 12, y: y(place + 1) + 5 }, name),
       );
     };
     const every = Math.ceil((games.length * 64) / (right - left));
-    const ticks = games.map((count, at) => (games.length - 1 - at) % every === 0 && svg("text.tick", { x: x(at), y: height - 20 }, grouped(count)));
+    const ticks = games.map(
+      (count, at) =>
+        (games.length - 1 - at) % every === 0 && svg("text.tick", { x: x(at), y: height - 20 }, grouped(count)),
+    );
     const ranks = Array.from({ length: rows }, (_, at) => [
       svg("line.rule", { x1: left, x2: right, y1: y(at + 1), y2: y(at + 1) }),
       svg("text.tick", { x: 14, y: y(at + 1) + 4 }, at + 1 === rows && lowest > rows ? `${rows}+` : at + 1),
@@ -67,19 +79,41 @@ function rivalsGrid({ names, games, ahead, margins }) {
   const widest = Math.max(1, ...margins.flat().map(Math.abs));
   const cell = (row, column) => {
     const [met, margin] = [games[row][column], margins[row][column]];
-    if (row === column || !met) return el(row === column ? "td.self" : "td.quiet", row !== column && { title: "They have not met" }, row !== column && "·");
+    if (row === column || !met)
+      return el(
+        row === column ? "td.self" : "td.quiet",
+        row !== column && { title: "They have not met" },
+        row !== column && "·",
+      );
     const title = `${names[row]} finished ahead of ${names[column]} in ${grouped(ahead[row][column])} of ${counted(met, "game")}`;
-    return el(margin < 0 ? "td.below" : "td.above", { title, "--share": `${Math.round((55 * Math.abs(margin)) / widest)}%` }, el("b", signed(margin, 1)), el("small", `${grouped(ahead[row][column])}–${grouped(ahead[column][row])}`));
+    return el(
+      margin < 0 ? "td.below" : "td.above",
+      { title, "--share": `${Math.round((55 * Math.abs(margin)) / widest)}%` },
+      el("b", signed(margin, 1)),
+      el("small", `${grouped(ahead[row][column])}–${grouped(ahead[column][row])}`),
+    );
   };
-  const head = el("tr", el("td"), names.map((name) => el("th", { scope: "col" }, el("span.name", { title: name }, name))));
-  const rows = names.map((name, row) => el("tr", el("th", { scope: "row" }, botLink(name)), names.map((_, column) => cell(row, column))));
+  const head = el(
+    "tr",
+    el("td"),
+    names.map((name) => el("th", { scope: "col" }, el("span.name", { title: name }, name))),
+  );
+  const rows = names.map((name, row) =>
+    el(
+      "tr",
+      el("th", { scope: "row" }, botLink(name)),
+      names.map((_, column) => cell(row, column)),
+    ),
+  );
   const table = el("table.rivals", { "--columns": names.length }, el("thead", head), el("tbody", rows));
   return el("div.scrolls", { tabindex: 0, role: "group", "aria-label": "Head to head" }, table);
 }
 
 function thinkingChart(thinking) {
   const slowest = Math.max(...thinking.map((game) => game.ms_per_move));
-  const bars = thinking.map(({ game, ms_per_move }) => el("i", { title: `Game ${game}: ${millis(ms_per_move)} a move`, "--share": slowest && ms_per_move / slowest }));
+  const bars = thinking.map(({ game, ms_per_move }) =>
+    el("i", { title: `Game ${game}: ${millis(ms_per_move)} a move`, "--share": slowest && ms_per_move / slowest }),
+  );
   const label = `Mean time a move, game by game, with the latest on the right. The tallest bar is ${millis(slowest)}.`;
   return [el("div.columns", { "aria-hidden": "true" }, bars), el("p.hint", label)];
 }

@@ -35,8 +35,11 @@ function speedKeys(pacer) {
   return { "+": faster, "=": faster, "-": () => pacer.shiftSpeed(-1) };
 }
 
-function toggleFullScreen(node) {
-  const change = document.fullscreenElement ? document.exitFullscreen() : node.requestFullscreen?.();
+/** The whole document, so that full screen lasts from one table to the next. */
+function toggleFullScreen() {
+  const change = document.fullscreenElement
+    ? document.exitFullscreen()
+    : document.documentElement.requestFullscreen?.();
   change?.catch(() => {}); // where it is not allowed, the window will do
 }
 
@@ -73,7 +76,7 @@ function theatre(scene, pacer, { pauseOnStep }) {
         playButton(pacer, toggle),
         [forward("card", "→"), forward("trick", "↓"), forward("round", "Page Down")],
       ),
-      el("div.extras", speedMenu(pacer), iconButton("screen", "Full screen", "F", () => toggleFullScreen(node))),
+      el("div.extras", speedMenu(pacer), iconButton("screen", "Full screen", "F", toggleFullScreen)),
     ),
   );
   pacer.on("move", (moment) => {
@@ -86,7 +89,7 @@ function theatre(scene, pacer, { pauseOnStep }) {
   Object.assign(scene.keys, speedKeys(pacer), {
     " ": toggle,
     k: toggle,
-    f: () => toggleFullScreen(node),
+    f: toggleFullScreen,
     ArrowLeft: step("card", -1),
     ArrowRight: step("card", 1),
     ArrowUp: step("trick", -1),
@@ -107,7 +110,14 @@ function scoreSheet(pacer, { whole }) {
   const row = (round, index) =>
     el(
       "tr",
-      el("th", el("button.plain", { "aria-label": `Round ${index + 1}`, onclick: () => pacer.seek(index * ROUND_SPAN) }, index + 1)),
+      el(
+        "th",
+        el(
+          "button.plain",
+          { "aria-label": `Round ${index + 1}`, onclick: () => pacer.seek(index * ROUND_SPAN) },
+          index + 1,
+        ),
+      ),
       SEATS.map((seat) =>
         seat === round.moon
           ? el("td.shot", { title: "Shot the moon" }, icon("moon"), 0)
@@ -119,10 +129,20 @@ function scoreSheet(pacer, { whole }) {
     while (body.rows.length > rounds.length) body.lastChild.remove();
     while (body.rows.length < rounds.length) body.append(row(rounds[body.rows.length], body.rows.length));
     [...body.rows].forEach((each, index) => each.classList.toggle("current", index + 1 === number));
-    fill(totals, el("th", "Total"), (rounds.at(-1)?.after ?? [0, 0, 0, 0]).map((total) => el("td", total)));
+    fill(
+      totals,
+      el("th", "Total"),
+      (rounds.at(-1)?.after ?? [0, 0, 0, 0]).map((total) => el("td", total)),
+    );
   };
   pacer.on("move", draw);
-  const head = el("tr", el("td"), players.map((name) => el("th", { scope: "col" }, pacer.story.game.live ? el("span.name", { title: name }, name) : botLink(name))));
+  const head = el(
+    "tr",
+    el("td"),
+    players.map((name) =>
+      el("th", { scope: "col" }, pacer.story.game.live ? el("span.name", { title: name }, name) : botLink(name)),
+    ),
+  );
   return panel("Score sheet", el("table.sheet", el("thead", head), body, el("tfoot", totals)));
 }
 
@@ -133,7 +153,11 @@ function faultList(pacer, { whole }) {
     el(
       "li",
       el("button.plain", { onclick: () => pacer.seek(note.position) }, `Round ${note.round}, trick ${note.trick}`),
-      el("span", el("b", pacer.story.players[note.seat]), note.kind === "forfeit" ? ` ${note.text}, and forfeited` : `: ${note.text}`),
+      el(
+        "span",
+        el("b", pacer.story.players[note.seat]),
+        note.kind === "forfeit" ? ` ${note.text}, and forfeited` : `: ${note.text}`,
+      ),
     );
   pacer.on("move", (moment) => {
     const notes = whole ? pacer.story.notes : moment.notes;

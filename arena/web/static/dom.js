@@ -43,7 +43,10 @@ function panel(title, ...content) {
 
 /** A line for a shell, with a button that copies it. */
 function commandLine(text) {
-  const code = el("code", text.split(/(?=--)/).map((part, at) => (at ? [el("span", part.trim()), part.endsWith(" ") && " "] : part)));
+  const code = el(
+    "code",
+    text.split(/(?=--)/).map((part, at) => (at ? [el("span", part.trim()), part.endsWith(" ") && " "] : part)),
+  );
   const copy = async () => {
     getSelection().selectAllChildren(code);
     try {

@@ -25,9 +25,17 @@ class Scoreboard {
       node.classList.toggle("leader", row?.rank === 1);
       node.style.setProperty("--at", at);
       const record = row ? `${counted(row.wins, "win")} in ${grouped(row.games)}` : "to play";
-      fill(node, el("span.rank", row?.rank ?? "–"), el("span.name", { "--letters": name.length }, name), el("small", record), el("b", row && signed(row.strength, 1)));
+      fill(
+        node,
+        el("span.rank", row?.rank ?? "–"),
+        el("span.name", { "--letters": name.length }, name),
+        el("small", record),
+        el("b", row && signed(row.strength, 1)),
+      );
     });
-    this.#caption.textContent = played ? `Points a round better than the field, after ${counted(played, "game")}` : "All square";
+    this.#caption.textContent = played
+      ? `Points a round better than the field, after ${counted(played, "game")}`
+      : "All square";
   }
 }
 
@@ -37,7 +45,11 @@ function titleCard(title, { finalists, games }, start) {
     "div.title-card",
     fan("Ac", "Kd", "Qs", "Jh", "Th"),
     el("h1", title),
-    el("ul", shown.map((name) => el("li", name)), finalists.length > shown.length && el("li", "and others")),
+    el(
+      "ul",
+      shown.map((name) => el("li", name)),
+      finalists.length > shown.length && el("li", "and others"),
+    ),
     el("p", `${counted(games, "game")} of Hearts. A heart costs 1, the queen of spades 13, and the lowest score wins.`),
     el("button.primary", { onclick: start }, icon("play"), "Deal"),
   );
@@ -46,19 +58,34 @@ function titleCard(title, { finalists, games }, start) {
 function podium({ standings }) {
   const champions = standings.filter((row) => row.rank === 1).map((row) => row.name);
   const honour = feed.arena.contest ? "Card Shark" : "Winner";
-  const steps = standings.filter((row) => row.rank <= 3).slice(0, PODIUM_STEPS).map((row, at) =>
-    el(
-      `li.step.at-${at}.rank-${row.rank}`,
-      el("span.name", { "--letters": row.name.length }, row.name),
-      el("div.block", el("b", row.rank), el("span", `strength ${signed(row.strength)}`), el("span", `${counted(row.wins, "win")} in ${grouped(row.games)}`)),
-    ),
+  const steps = standings
+    .filter((row) => row.rank <= 3)
+    .slice(0, PODIUM_STEPS)
+    .map((row, at) =>
+      el(
+        `li.step.at-${at}.rank-${row.rank}`,
+        el("span.name", { "--letters": row.name.length }, row.name),
+        el(
+          "div.block",
+          el("b", row.rank),
+          el("span", `strength ${signed(row.strength)}`),
+          el("span", `${counted(row.wins, "win")} in ${grouped(row.games)}`),
+        ),
+      ),
+    );
+  const confetti = Array.from({ length: 36 }, (_, at) =>
+    el("i", { "--x": (at * 37) % 100, "--wait": (at * at * 7 + at * 3) % 37 }, icon(`suit-${"hsdc"[at % 4]}`)),
   );
-  const confetti = Array.from({ length: 36 }, (_, at) => el("i", { "--x": (at * 37) % 100, "--wait": (at * at * 7 + at * 3) % 37 }, icon(`suit-${"hsdc"[at % 4]}`)));
   const names = champions.length > 3 ? `${champions.length} bots, tied` : listed(champions);
   return el(
     "div.podium",
     el("div.confetti", { "aria-hidden": "true" }, confetti),
-    el("header", icon("shark"), el("p", champions.length > 1 ? `${honour}s` : honour), el("h1", { "--letters": names.length }, names)),
+    el(
+      "header",
+      icon("shark"),
+      el("p", champions.length > 1 ? `${honour}s` : honour),
+      el("h1", { "--letters": names.length }, names),
+    ),
     el("ol", { "--steps": Math.max(3, steps.length) }, steps),
   );
 }
@@ -151,7 +178,7 @@ class Final {
   }
 
   #start() {
-    if (!document.fullscreenElement) toggleFullScreen(document.documentElement);
+    if (!document.fullscreenElement) toggleFullScreen();
     this.go(1);
   }
 
@@ -163,7 +190,8 @@ class Final {
   /** A skip stops at each score on its way, and goes on to the next game from the result. */
   #skip(unit, direction) {
     const pacer = this.#pacer;
-    if (!this.#inPlay || (direction > 0 ? pacer.moment.over : pacer.position === 0)) return this.go(this.#wanted + direction);
+    if (!this.#inPlay || (direction > 0 ? pacer.moment.over : pacer.position === 0))
+      return this.go(this.#wanted + direction);
     const { scored, number } = pacer.moment;
     if (direction < 0 || (unit === "trick" && !scored)) pacer.step(unit, direction);
     else if (scored) pacer.seek(pacer.position + 1);
@@ -177,7 +205,6 @@ class Final {
 
   #controls() {
     const pacer = this.#pacer;
-    const fullScreen = () => toggleFullScreen(document.documentElement);
     const whileInPlay = (action) => () => this.#inPlay && action();
     const speeds = Object.entries(speedKeys(pacer)).map(([key, action]) => [key, whileInPlay(action)]);
     const keys = Object.assign(this.#scene.keys, Object.fromEntries(speeds), {
@@ -191,7 +218,7 @@ class Final {
       b: () => this.go(this.#wanted - 1),
       p: () => this.go(this.podiumAct),
       h: whileInPlay(() => pacer.setOpen(!pacer.open)),
-      f: fullScreen,
+      f: toggleFullScreen,
     });
     const button = (label, key, action) => el("button", { onclick: action }, label, el("kbd", key));
     return el(
@@ -205,7 +232,7 @@ class Final {
         button("Podium", "P", keys.p),
         speedMenu(pacer),
       ),
-      iconButton("screen", "Full screen", "F", fullScreen),
+      iconButton("screen", "Full screen", "F", toggleFullScreen),
       el("a.button", { href: "#/" }, "Leave"),
     );
   }
@@ -213,8 +240,16 @@ class Final {
 
 async function finalPage(scene, act) {
   const { contest, leaders } = feed.arena;
-  if (contest && !contest.ended) return scene.waitForGames("The contest is still being played", "Its final can be shown here as soon as it has ended.");
-  if (!leaders.length) return scene.waitForGames("No final yet", "A final plays the last stage of a contest, or a match, or a server's rated games.");
+  if (contest && !contest.ended)
+    return scene.waitForGames(
+      "The contest is still being played",
+      "Its final can be shown here as soon as it has ended.",
+    );
+  if (!leaders.length)
+    return scene.waitForGames(
+      "No final yet",
+      "A final plays the last stage of a contest, or a match, or a server's rated games.",
+    );
   const name = contest?.stages.length > 1 ? contest.stages[leaders[0].stage - 1] : "The final";
   const final = new Final(scene, await scene.ask("final?after=0"), name);
   scene.show("The final", final.node);

@@ -8,17 +8,31 @@ function connectLine({ host, port, tls, roster }) {
 
 function connectPanel(address) {
   const token = address.roster ? " The organiser has your TOKEN." : "";
-  return panel("Bring a bot", commandLine(connectLine(address)), el("p.hint", `BOT is a source file, a folder or a command.${token}`));
+  return panel(
+    "Bring a bot",
+    commandLine(connectLine(address)),
+    el("p.hint", `BOT is a source file, a folder or a command.${token}`),
+  );
 }
 
 function lobbyPanel({ waiting, lobby }) {
   const others = waiting > lobby.length && el("li.quiet", `and ${grouped(waiting - lobby.length)} more`);
-  return panel("Waiting for a table", waiting ? el("ul.lobby", lobby.map((name) => el("li", name)), others) : el("p.hint", "Nobody is waiting."));
+  return panel(
+    "Waiting for a table",
+    waiting
+      ? el(
+          "ul.lobby",
+          lobby.map((name) => el("li", name)),
+          others,
+        )
+      : el("p.hint", "Nobody is waiting."),
+  );
 }
 
 function contestPanel({ contest, games }) {
   const facts = `${counted(contest.entrants, "entrant")}, ${counted(games, "game")}${contest.ended ? "" : " so far"}.`;
-  const final = contest.ended && el("div.actions", el("a.button.primary", { href: "#/final" }, icon("play"), "Show the final"));
+  const final =
+    contest.ended && el("div.actions", el("a.button.primary", { href: "#/final" }, icon("play"), "Show the final"));
   return panel(contest.ended ? "The contest is over" : "The contest is being played", el("p.hint", facts), final);
 }
 
@@ -30,19 +44,41 @@ function leadersPanel(leaders) {
 
 function tablesPanel({ playing, tables }) {
   const tile = ({ id, round, players, scores }) =>
-    el("a.tile", { href: `#/table/${id}` }, el("span.heading", el("b", `Game ${id}`), `Round ${round}`), SEATS.map((seat) => el("span", el("span.name", players[seat]), el("b", scores[seat]))));
+    el(
+      "a.tile",
+      { href: `#/table/${id}` },
+      el("span.heading", el("b", `Game ${id}`), `Round ${round}`),
+      SEATS.map((seat) => el("span", el("span.name", players[seat]), el("b", scores[seat]))),
+    );
   const count = playing > tables.length && el("small", `${tables.length} of ${grouped(playing)}`);
   return panel(["Tables in play", count], playing ? el("div.tiles", tables.map(tile)) : el("p.hint", "None just now."));
 }
 
 function recentPanel(recent) {
-  return recent.length > 0 && panel(["Recent games", el("a", { href: "#/games" }, "All games")], el("ol.games", recent.map((game) => gameRow(game))));
+  return (
+    recent.length > 0 &&
+    panel(
+      ["Recent games", el("a", { href: "#/games" }, "All games")],
+      el(
+        "ol.games",
+        recent.map((game) => gameRow(game)),
+      ),
+    )
+  );
 }
 
 function welcome({ address, contest }) {
   const step = (text, command) => el("li", text, commandLine(command));
-  let advice = [el("p", "This database has no games yet. Play some into it, and they appear here."), commandLine("arena match fox duck --db FILE")];
-  if (address) advice = el("ol", step("Write a bot, or start from ours:", "arena new python"), step("Send it here, with its file or folder as BOT. House bots fill the empty seats.", connectLine(address)));
+  let advice = [
+    el("p", "This database has no games yet. Play some into it, and they appear here."),
+    commandLine("arena match fox duck --db FILE"),
+  ];
+  if (address)
+    advice = el(
+      "ol",
+      step("Write a bot, or start from ours:", "arena new python"),
+      step("Send it here, with its file or folder as BOT. House bots fill the empty seats.", connectLine(address)),
+    );
   if (contest) advice = el("p", "The first games of the contest appear here as they finish.");
   return el("div.welcome", fan("Qs", "Ah", "Td", "2c"), el("h2", "The table is laid"), advice);
 }
@@ -53,7 +89,12 @@ function featuredTable(scene) {
   const link = el("a.button");
   const toggle = () => pacer.setPlaying(!pacer.playing);
   const commentary = el("p.commentary");
-  const node = el("div.featured", { hidden: true }, pacer.table.node, el("div.controls", playButton(pacer, toggle), commentary, link));
+  const node = el(
+    "div.featured",
+    { hidden: true },
+    pacer.table.node,
+    el("div.controls", playButton(pacer, toggle), commentary, link),
+  );
   let watching = null;
   const release = () => {
     watching?.abort();
@@ -122,6 +163,10 @@ function frontPage(scene) {
 async function gamesPage(scene) {
   const answer = await scene.ask("games");
   if (!answer.games.length) return scene.waitForGames("No games yet", "Each game appears here when it is over.");
-  const heading = el("header.title", el("h1", "Games"), el("p", `${counted(feed.arena.games, "game")}, the newest first. The lowest score wins.`));
+  const heading = el(
+    "header.title",
+    el("h1", "Games"),
+    el("p", `${counted(feed.arena.games, "game")}, the newest first. The lowest score wins.`),
+  );
   scene.show("Games", heading, el("section.panel", pagedGames(scene, answer)));
 }

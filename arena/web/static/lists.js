@@ -2,15 +2,22 @@
 "use strict";
 
 function gameRow(game, own) {
-  const seats = [...SEATS].sort((a, b) => game.places[a] - game.places[b]).map((seat) => {
-    const classes = (game.places[seat] === 1 ? ".won" : "") + (game.players[seat].toLowerCase() === own?.toLowerCase() ? ".own" : "");
-    const trouble = game.forfeits[seat] ? "forfeited" : game.faults[seat] > 0 && counted(game.faults[seat], "fault");
-    const mark = trouble && el("span.trouble", { role: "img", title: trouble, "aria-label": trouble }, icon("fault"));
-    return el(`span.result${classes}`, el("span.name", game.players[seat]), mark, el("b", game.scores[seat]));
-  });
+  const seats = [...SEATS]
+    .sort((a, b) => game.places[a] - game.places[b])
+    .map((seat) => {
+      const classes =
+        (game.places[seat] === 1 ? ".won" : "") +
+        (game.players[seat].toLowerCase() === own?.toLowerCase() ? ".own" : "");
+      const trouble = game.forfeits[seat] ? "forfeited" : game.faults[seat] > 0 && counted(game.faults[seat], "fault");
+      const mark = trouble && el("span.trouble", { role: "img", title: trouble, "aria-label": trouble }, icon("fault"));
+      return el(`span.result${classes}`, el("span.name", game.players[seat]), mark, el("b", game.scores[seat]));
+    });
   const kind = feed.arena.contest?.stages[game.stage - 1] ?? (game.rated ? "rated" : "unrated");
   const label = el("span.label", el("b", `Game ${game.id}`), el("small", game.withheld ? "cards withheld" : kind));
-  return el("li", game.withheld ? el("div.game-row", label, seats) : el("a.game-row", { href: `#/game/${game.id}` }, label, seats));
+  return el(
+    "li",
+    game.withheld ? el("div.game-row", label, seats) : el("a.game-row", { href: `#/game/${game.id}` }, label, seats),
+  );
 }
 
 /** Add the rows of `answer` to `list`. Gives a button that adds the next page's, while there is one. */
@@ -49,7 +56,12 @@ function scaleOf(rows) {
 
 function intervalBar(row, scale) {
   const label = `95% interval: ${signed(row.low)} to ${signed(row.high)}`;
-  const places = { "--zero": scale(0), "--low": scale(row.low), "--high": scale(row.high), "--value": scale(row.strength) };
+  const places = {
+    "--zero": scale(0),
+    "--low": scale(row.low),
+    "--high": scale(row.high),
+    "--value": scale(row.strength),
+  };
   const span = el(`i${places["--low"] === "0%" ? ".cut-low" : ""}${places["--high"] === "100%" ? ".cut-high" : ""}`);
   const attributes = { role: "img", title: label, "aria-label": label, ...places };
   return el(row.strength < 0 ? "div.interval.below" : "div.interval", attributes, span, el("b"));
@@ -76,10 +88,27 @@ function standingRows(scale, figures) {
         row.rank === 1 ? "tr.leader" : "tr",
         el("td.rank", el("span", row.rank)),
         el("th.bot", { scope: "row" }, el("div", botLink(row.name), row.provisional && el("small", "provisional"))),
-        el("td.strength", signed(row.strength), el("span.close", row.close_to_next && { title: "Too close to call against the next" }, row.close_to_next && "≈")),
+        el(
+          "td.strength",
+          signed(row.strength),
+          el(
+            "span.close",
+            row.close_to_next && { title: "Too close to call against the next" },
+            row.close_to_next && "≈",
+          ),
+        ),
         el("td.bar", intervalBar(row, scale)),
         figures.map(([, value]) => el("td.figure", value(row))),
       );
-      return heading ? [el("tr.stage", el("th", { colspan: 4 }, stages[stage - 1]), figures.map(() => el("td.figure"))), line] : [line];
+      return heading
+        ? [
+            el(
+              "tr.stage",
+              el("th", { colspan: 4 }, stages[stage - 1]),
+              figures.map(() => el("td.figure")),
+            ),
+            line,
+          ]
+        : [line];
     });
 }

@@ -73,5 +73,7 @@ async function tablePage(scene, id) {
   );
   pacer.playing = true;
   pacer.begin(story, joiningPosition(story));
-  followGame(pacer, scene.signal, () => scene.fail(new Refusal(404, `the server stopped before game ${id} ended, so it was not kept`)));
+  followGame(pacer, scene.signal, () =>
+    scene.fail(new Refusal(404, `the server stopped before game ${id} ended, so it was not kept`)),
+  );
 }

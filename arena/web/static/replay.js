@@ -47,7 +47,13 @@ function keyHelp() {
     [["H"], "hide or show the hands"],
     [["F"], "full screen"],
   ];
-  const rows = keys.map(([names, effect]) => [el("dt", names.map((name) => el("kbd", name))), el("dd", effect)]);
+  const rows = keys.map(([names, effect]) => [
+    el(
+      "dt",
+      names.map((name) => el("kbd", name)),
+    ),
+    el("dd", effect),
+  ]);
   return el("details.keys", el("summary", "Keys"), el("dl", rows));
 }
 

@@ -22,7 +22,9 @@ async function ask(path) {
 }
 
 function fileOf(path) {
-  return path.toLowerCase().replace(/[^a-z0-9]/g, (char) => (char === "/" ? "-" : `_${char.charCodeAt(0).toString(16)}`));
+  return path
+    .toLowerCase()
+    .replace(/[^a-z0-9]/g, (char) => (char === "/" ? "-" : `_${char.charCodeAt(0).toString(16)}`));
 }
 
 function askSite(path) {

@@ -16,7 +16,8 @@ function standingsTable(scene, answer) {
     STANDING_FIGURES.map(([name]) => el("th.figure", name)),
   );
   const more = moreButton(scene, body, answer, ({ standings }) => rows(standings), "Lower ranks");
-  const hint = "Strength is how many points a round a bot takes less than the average bot would, against the same opponents. ≈ marks one that cannot be told apart from the next.";
+  const hint =
+    "Strength is how many points a round a bot takes less than the average bot would, against the same opponents. ≈ marks one that cannot be told apart from the next.";
   return el("section.panel", el("table.standings", el("thead", head), body), more, el("p.hint", hint));
 }
 
@@ -25,14 +26,17 @@ function historyPanel(history) {
 }
 
 function rivalsPanel(rivals) {
-  const hint = "Points a round by which the row's bot did better than the column's when they met, and the games in which each finished ahead.";
+  const hint =
+    "Points a round by which the row's bot did better than the column's when they met, and the games in which each finished ahead.";
   return rivals.names.length > 1 && panel("Head to head", rivalsGrid(rivals), el("p.hint", hint));
 }
 
 async function standingsPage(scene) {
   if (!feed.arena.leaders.length) {
     const unrated = feed.arena.scope === "rated" && feed.arena.games > 0;
-    const advice = unrated ? "The games so far are unrated. Only those of the open lobby count, on a server with no --seed." : "They appear here after the first game.";
+    const advice = unrated
+      ? "The games so far are unrated. Only those of the open lobby count, on a server with no --seed."
+      : "They appear here after the first game.";
     return scene.waitForGames("No standings yet", advice);
   }
   const summary = el("p");
@@ -48,12 +52,16 @@ async function standingsPage(scene) {
     firstPage = answer.standings.length;
     summary.textContent = `From ${counted(answer.games, "game")} ${SCOPES[feed.arena.scope]}.`;
     showRanking(answer);
-    if (!ranking.isConnected) scene.show("Standings", el("header.title", el("h1", "Standings"), summary), ranking, moves, grid);
+    if (!ranking.isConnected)
+      scene.show("Standings", el("header.title", el("h1", "Standings"), summary), ranking, moves, grid);
     showGrid(await scene.ask("rivals"));
     showMoves(await scene.ask("history"));
   };
   await refresh();
   const isReadingOn = () => ranking.querySelectorAll("td.rank").length > firstPage;
-  const timer = setInterval(() => shown !== feed.arena.ranked_games && !isReadingOn() && refresh().catch(scene.fail), STANDINGS_EVERY_MS);
+  const timer = setInterval(
+    () => shown !== feed.arena.ranked_games && !isReadingOn() && refresh().catch(scene.fail),
+    STANDINGS_EVERY_MS,
+  );
   scene.signal.addEventListener("abort", () => clearInterval(timer));
 }

@@ -100,7 +100,9 @@ class Story {
     const names = this.players;
     if (over) {
       const winners = SEATS.filter((seat) => this.game.places[seat] === 1).map((seat) => names[seat]);
-      return winners.length ? `${listed(winners)} ${winners.length > 1 ? "share the game" : "wins"}` : "All four forfeited";
+      return winners.length
+        ? `${listed(winners)} ${winners.length > 1 ? "share the game" : "wins"}`
+        : "All four forfeited";
     }
     if (scored) return round.moon === null ? `Round ${number} is over` : `${names[round.moon]} shoots the moon!`;
     if (!played) return `Round ${number} is dealt`;

@@ -5,16 +5,46 @@
 const LAYOUTS = {
   wide: {
     centre: [80, 50],
-    plates: [[80, 94.5], [28, 35], [80, 5.5], [132, 35]],
-    hands: [[80, 81], [28, 55], [80, 19], [132, 55]],
-    trick: [[80, 59.8], [64.5, 50], [80, 40.2], [95.5, 50]],
+    plates: [
+      [80, 94.5],
+      [28, 35],
+      [80, 5.5],
+      [132, 35],
+    ],
+    hands: [
+      [80, 81],
+      [28, 55],
+      [80, 19],
+      [132, 55],
+    ],
+    trick: [
+      [80, 59.8],
+      [64.5, 50],
+      [80, 40.2],
+      [95.5, 50],
+    ],
     spacing: { across: 4.7, side: 4.5, down: 8.6, sideRow: 7 },
   },
   tall: {
     centre: [50, 84],
-    plates: [[50, 141], [24, 47], [50, 14.5], [76, 47]],
-    hands: [[50, 127], [17, 85], [50, 29], [83, 85]],
-    trick: [[50, 104], [42, 84], [50, 64], [58, 84]],
+    plates: [
+      [50, 141],
+      [24, 47],
+      [50, 14.5],
+      [76, 47],
+    ],
+    hands: [
+      [50, 127],
+      [17, 85],
+      [50, 29],
+      [83, 85],
+    ],
+    trick: [
+      [50, 104],
+      [42, 84],
+      [50, 64],
+      [58, 84],
+    ],
     spacing: { across: 6, side: 4.5, down: 9, sideRow: 4 },
   },
 };
@@ -37,7 +67,14 @@ class Table {
 
   constructor(signal) {
     const parts = [this.#progress, this.#signs, el("div.cards", this.#cards), this.#plates, this.#callout, this.#tally];
-    this.#felt = el("div.felt", el("div.crest", ["s", "h", "d", "c"].map((suit) => icon(`suit-${suit}`))), parts);
+    this.#felt = el(
+      "div.felt",
+      el(
+        "div.crest",
+        ["s", "h", "d", "c"].map((suit) => icon(`suit-${suit}`)),
+      ),
+      parts,
+    );
     this.node = el("div.table", this.#felt);
     const redraw = () => this.#shown && this.show(...this.#shown);
     narrow.addEventListener("change", redraw, { signal });
@@ -129,9 +166,12 @@ class Table {
       el("span.total", { title: "Total" }, total),
       el(
         "span.chips",
-        hearts > 0 && el("span.chip.suit-h", { role: "img", "aria-label": counted(hearts, "heart") }, icon("suit-h"), `×${hearts}`),
+        hearts > 0 &&
+          el("span.chip.suit-h", { role: "img", "aria-label": counted(hearts, "heart") }, icon("suit-h"), `×${hearts}`),
         queen && el("span.chip.queen", { role: "img", "aria-label": cardName("Qs") }, "Q", icon("suit-s")),
-        faults > 0 && !forfeited && el("span.chip.warning", { role: "img", "aria-label": counted(faults, "fault") }, icon("fault"), `×${faults}`),
+        faults > 0 &&
+          !forfeited &&
+          el("span.chip.warning", { role: "img", "aria-label": counted(faults, "fault") }, icon("fault"), `×${faults}`),
         forfeited && el("span.chip.warning", "Forfeit"),
       ),
     );
@@ -162,14 +202,19 @@ function sign(suit, lit, text) {
 function tally(story, moment) {
   const { round, over, seats } = moment;
   const merit = (seat) => (over ? story.game.places[seat] : round.after[seat]);
-  const rows = [...SEATS].sort((a, b) => merit(a) - merit(b)).map((seat) =>
-    el(
-      over && merit(seat) === 1 ? "tr.first" : "tr",
-      over && el("td.place", ordinal(merit(seat))),
-      el("th", { scope: "row", "--letters": story.players[seat].length }, story.players[seat]),
-      el("td.gain", seats[seat].forfeited ? "forfeit" : seat === round.moon ? "moon" : !over && `+${round.points[seat]}`),
-      el("td.total", round.after[seat]),
-    ),
-  );
+  const rows = [...SEATS]
+    .sort((a, b) => merit(a) - merit(b))
+    .map((seat) =>
+      el(
+        over && merit(seat) === 1 ? "tr.first" : "tr",
+        over && el("td.place", ordinal(merit(seat))),
+        el("th", { scope: "row", "--letters": story.players[seat].length }, story.players[seat]),
+        el(
+          "td.gain",
+          seats[seat].forfeited ? "forfeit" : seat === round.moon ? "moon" : !over && `+${round.points[seat]}`,
+        ),
+        el("td.total", round.after[seat]),
+      ),
+    );
   return [el("h2", round.moon !== null && icon("moon"), story.describe(moment)), el("table", rows)];
 }
