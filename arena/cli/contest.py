@@ -131,11 +131,15 @@ def _play(contest: Contest, entries: Mapping[str, Entry], setup: Setup, pool: Po
     expected, worst = map(display.duration, contest.seconds_left(contest.games - done, pool.jobs))
     resuming = f"resuming after {done} games; " if done else ""
     display.tell(f"{resuming}expected duration: {expected}; worst case: {worst}; games at once: {pool.jobs}")
-    with display.progress("games", contest.games, done) as advance:
-        for tasks in contest.missing_tasks(entries, setup):
-            for played in pool.play(tasks):
-                keeper.keep(played)
-                advance(1)
+    try:
+        with display.progress("games", contest.games, done) as advance:
+            for tasks in contest.missing_tasks(entries, setup):
+                for played in pool.play(tasks):
+                    keeper.keep(played)
+                    advance(1)
+    except KeyboardInterrupt:
+        display.tell("Interrupted. The same command plays the games that are missing.")
+        raise
     contest.finish()
     sources = {name: str(entry.source) for name, entry in entries.items() if entry.source}
     reports.tell_troubles(keeper.troubles(), sources)

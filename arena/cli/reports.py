@@ -35,5 +35,4 @@ def tell_troubles(troubles: Sequence[Trouble], arguments: Mapping[str, str]) -> 
             tell(f"The end of its standard error:\n{indent(trouble.errors, '  | ', lambda _: True)}")
         bot = arguments.get(trouble.name, "BOT")
         rerun = command_line("rerun", trouble.reference[0], bot, "--seat", trouble.seat, *trouble.reference[1:])
-        started = trouble.text.startswith("round")
-        tell(f"To see it again: {rerun}" if started else f"For a diagnosis: {command_line('check', bot)}")
+        tell(f"For a diagnosis: {command_line('check', bot)}\nTo see it again: {rerun}")

@@ -22,6 +22,8 @@ _REPEATABLE = {STARTED_BY_ARENA: "1", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
 _starting = threading.Lock()
 _scratch_folders: set[str] = set()
+_inherited: set[int] = set()
+"""Children that a shell started before it became this process, as in `arena serve & exec arena connect BOT`."""
 
 
 class LaunchError(ArenaError):
@@ -150,9 +152,14 @@ def _carry(read: Callable[[int], bytes], write: Callable[[bytes], object], finis
     threading.Thread(target=carry, daemon=True).start()
 
 
+def _our_descendants() -> list[int]:
+    theirs = {each for pid in _inherited for each in (pid, *system.descendants(pid))}
+    return [pid for pid in system.descendants(os.getpid()) if pid not in theirs]
+
+
 def end_all_descendants() -> None:
     deadline = time.monotonic() + 5
-    while (left := system.descendants(os.getpid())) and time.monotonic() < deadline:
+    while (left := _our_descendants()) and time.monotonic() < deadline:
         for pid in left:
             system.kill(pid)
         time.sleep(0.001)
@@ -171,6 +178,7 @@ def shut_down() -> None:
 @contextmanager
 def leaving_nothing() -> Iterator[None]:
     """For the whole of a command that starts bots."""
+    _inherited.update(system.descendants(os.getpid()))
     system.adopt_orphans()
     try:
         yield

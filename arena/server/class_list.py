@@ -17,6 +17,7 @@ _HANDLES = "bot botname team teamname username user userid login loginid netid h
 _WHOLE = "name fullname student studentname entrant player participant"
 _FIRST = "firstname first givenname forename prenom vorname nombre"
 _LAST = "lastname last surname familyname nom nachname apellido apellidos"
+_SUMS = "total totals grandtotal sum average mean count"
 _OTHER = "email emailaddress mail studentid studentnumber id"
 
 
@@ -31,6 +32,9 @@ def read_class_list(text: str, column: str | None = None) -> ClassList:
     """`column` is a heading, or a number from 1."""
     rows = _rows(text)
     header, columns = _choose(rows, column)
+    footer = ""
+    while len(rows) > header + 2 and _key(next(filter(None, rows[-1][1]))) in _SUMS.split():
+        footer = f"; the sums from line {rows.pop()[0]} on are left out"
     names: dict[str, str] = {}
     lines: dict[str, int] = {}
     for line, cells in rows[header + 1 :]:
@@ -47,9 +51,9 @@ def read_class_list(text: str, column: str | None = None) -> ClassList:
     if not 0 < len(names) <= MOST_ENTRANTS:
         raise ArenaError(f"it lists {len(names):,} names; give a list of 1 to {MOST_ENTRANTS:,}, one on each row")
     if header < 0:
-        return ClassList(names, f"column {columns[0] + 1}, with no row taken as headings")
+        return ClassList(names, f"column {columns[0] + 1}, with no row taken as headings{footer}")
     headings = " and ".join(f"'{printable(rows[header][1][at], 40)}'" for at in columns)
-    return ClassList(names, f"under {headings} on line {rows[header][0]}")
+    return ClassList(names, f"under {headings} on line {rows[header][0]}{footer}")
 
 
 def _rows(text: str) -> list[tuple[int, list[str]]]:

@@ -52,7 +52,7 @@ class Hub:
     def remove_sleeper(self, sleeper: Sleeper) -> None:
         self._sleepers.pop(sleeper, None)
 
-    def watch(self, descriptor: int, on_readable: Callable[[], None]) -> None:
+    def watch(self, descriptor: int, on_readable: Callable[[], object]) -> None:
         scope = self._watchers[descriptor] = trio.CancelScope()
 
         async def watcher() -> None:
@@ -85,10 +85,10 @@ class _EpollHub(Hub):
     def __init__(self, nursery: trio.Nursery) -> None:
         super().__init__(nursery)
         self._epoll = select.epoll()
-        self._readers: dict[int, Callable[[], None]] = {}
+        self._readers: dict[int, Callable[[], object]] = {}
         nursery.start_soon(self._pump)
 
-    def watch(self, descriptor: int, on_readable: Callable[[], None]) -> None:
+    def watch(self, descriptor: int, on_readable: Callable[[], object]) -> None:
         self._epoll.register(descriptor, select.EPOLLIN)
         self._readers[descriptor] = on_readable
 

@@ -12,6 +12,7 @@ from arena.table.hub import Hub
 
 READ_SIZE = 16384
 """A whole TLS record, so that nothing stays behind in OpenSSL where epoll cannot see it."""
+POLL_READS = 64
 LINGER_SECONDS = 2.0
 LINGER_BYTES = 1 << 20
 
@@ -48,23 +49,25 @@ class Link:
         self._watched = self._input_over = self.closed = False
         self.resume()
 
-    def pull(self) -> None:
-        """Hand over whatever has arrived."""
+    def pull(self) -> bool:
+        """Hand over one read's worth, and say whether there was any."""
         try:
             data = self._read(READ_SIZE)
         except _NOT_NOW:
-            return
+            return False
         except OSError:
             data = b""
         if not data:
             self.pause()
             self._input_over = True
         self.on_data(data)
+        return True
 
     def poll(self) -> None:
-        """Look now, out of turn."""
-        if self._watched:
-            self.pull()
+        """Hand over what has arrived, out of turn. In TLS a read gives one record, so one may not be enough."""
+        for _ in range(POLL_READS):
+            if not (self._watched and self.pull()):
+                return
 
     def send(self, data: bytes) -> None:
         if self.backlog:

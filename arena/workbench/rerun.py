@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 
 from arena.cards import NAMES
 from arena.client import Player
@@ -14,6 +15,8 @@ from arena.records.game import Game
 from arena.records.transcript import told
 from arena.text import printable
 from arena.workbench.dialogue import Dialogue
+
+QUIET_SECONDS = 5
 
 
 def connection_lines(game: Game, seat: int) -> Iterator[tuple[str, int | None]]:
@@ -52,7 +55,7 @@ def rerun(game: Game, seat: int, program: Program) -> int:
 def _next_request(bot: Dialogue) -> Request:
     while True:
         try:
-            request = requests.parse(bot.hear())
+            request = requests.parse(_hear(bot))
         except PeerError as error:
             print(f"(passed over: {error.text})", file=sys.stderr)
             continue
@@ -60,6 +63,13 @@ def _next_request(bot: Dialogue) -> Request:
             raise EOFError
         if request:
             return request
+
+
+def _hear(bot: Dialogue) -> bytes | None:
+    with suppress(TimeoutError):
+        return bot.hear(QUIET_SECONDS)
+    print("(still waiting: if the bot is not paused or thinking, `arena check` will say why)", file=sys.stderr)
+    return bot.hear()
 
 
 def _difference(game: Game, seat: int, answer: Play, recorded: int) -> str:

@@ -57,6 +57,7 @@ def test_a_class_list_as_excel_saves_it(tmp_path):
         ("Mark\tE-mail\n1\tred@example.org\n2\tblue@example.org\n", None),
         ('x,Side\n"1,5",red\n2,blue\n', "side"),
         ("1,red\n2,blue\n", "2"),
+        ("name,mark\nred,1\nblue,2\nTotal,3\n", None),
     ],
 )
 def test_class_lists(text, column):

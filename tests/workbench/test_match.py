@@ -76,7 +76,7 @@ def test_a_crash_is_shown_and_the_printed_command_repeats_it(tmp_path):
 def test_a_fault_shows_standard_error_as_it_was_then(tmp_path):
     bot = write_bot(tmp_path, think="print('turn', turn, file=sys.stderr); card = 'Xx' if turn == '3' else card")
     assert "sent 'Xx'" in (told := arena("match", bot, "--games", 1).stderr)
-    assert "| turn 3\nTo see" in told
+    assert "| turn 3\nFor a" in told
 
 
 def test_rerun_agrees_differs_and_prints_the_lines(tmp_path):

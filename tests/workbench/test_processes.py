@@ -60,3 +60,13 @@ open("peak", "w").write(open(f"/proc/{os.getppid()}/status").read().split("VmHWM
     kept = (tmp_path / "logs/game-1-bot.stderr.txt").read_text()
     assert len(kept) < 1.1 * 2**20 and "bytes left out" in kept
     assert running(tmp_path) == []
+
+
+def test_a_child_that_the_shell_started_is_not_ours_to_end(tmp_path):
+    script = 'sleep 60 >/dev/null 2>&1 & echo $!; exec "$@" >/dev/null'
+    done = subprocess.run(
+        ["sh", "-c", script, "sh", *ARENA, "check", write_bot(tmp_path)], capture_output=True, check=True
+    )
+    sleeper = psutil.Process(int(done.stdout))
+    assert sleeper.status() == "sleeping"
+    sleeper.kill()

@@ -1,0 +1,110 @@
+"""The server's speed, scale and memory, with clocks, storage and the viewer on. Needs Linux and a C compiler.
+
+python -m tests.benchmarks.server speed            cards a second, beside a C dealer that plays no game
+python -m tests.benchmarks.server crowd [SECONDS]  1,000 and 10,000 bots that think for a second
+python -m tests.benchmarks.server memory [GAMES]   resident memory over 100,000 games
+python -m tests.benchmarks.server sharks [SECONDS] a quick table on a 100 ms clock, beside eight against shark
+"""
+
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+from arena.launch.system import raise_descriptor_limit
+from tests.support import Server, meanwhile
+
+WORK = tempfile.TemporaryDirectory()
+LOAD = Path(WORK.name, "load")
+
+
+def fresh_server(*flags):
+    return Server(tempfile.mkdtemp(dir=WORK.name), *flags, web=True)
+
+
+def bots(port, tables, seats, games, think_ms=0, seconds=0):
+    command = [LOAD, "bots", *map(str, (port, tables, seats, games, think_ms, seconds))]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+
+
+def report(process):
+    found = json.loads(process.communicate()[0].splitlines()[-1])
+    assert not found["faults"], found
+    return found
+
+
+def cards_a_second(port, tables, games):
+    """Four processes, each with one seat at every table."""
+    began = time.perf_counter()
+    cards = sum(report(process)["cards"] for process in [bots(port, tables, 1, games) for _ in range(4)])
+    return cards / (time.perf_counter() - began)
+
+
+def megabytes(server):
+    return psutil.Process(server.process.pid).memory_info().rss / 1e6
+
+
+def speed():
+    rates = {"floor": [], "1 table": [], "64 tables": []}
+    for _ in range(5):
+        with subprocess.Popen([LOAD, "dealer", "60000"], stdout=subprocess.PIPE) as dealer:
+            rates["floor"].append(cards_a_second(int(dealer.stdout.readline()), 1, 1))
+        for name, tables, games in (("1 table", 1, 100), ("64 tables", 64, 2)):
+            with fresh_server() as server:
+                rates[name].append(cards_a_second(server.port, tables, games))
+    for name, found in rates.items():
+        share = statistics.median(rate / floor for rate, floor in zip(found, rates["floor"], strict=True))
+        print(f"{name}: {statistics.median(found):,.0f} cards a second, {share:.2f} of the floor")
+
+
+def crowd(seconds=30):
+    for count in (1000, 10_000):
+        with fresh_server() as server:
+            idle, process = megabytes(server), psutil.Process(server.process.pid)
+            load = bots(server.port, count // 4, 4, 100, 1000, seconds)
+            assert load.stdout.readline() == "steady\n"
+            time.sleep(2)
+            process.cpu_percent()
+            time.sleep(seconds - 1)
+            cpu, used = process.cpu_percent(), megabytes(server)
+            found = report(load)
+        print(
+            f"{count} bots: {used:.0f} MB, {(used - idle) * 1000 / count:.1f} KB a bot, {cpu:.1f}% of a core, {found}"
+        )
+
+
+def memory(games=100_000):
+    """Bots leave and others come after every ten games."""
+    with fresh_server("--move-ms", 3_600_000) as server:
+        for wave in range(1, games // 500 + 1):
+            report(bots(server.port, 50, 4, 10))
+            if wave * 500 % (games // 10) == 0:
+                print(f"after {wave * 500:,} games: {megabytes(server):.1f} MB", flush=True)
+
+
+def sharks(seconds=30):
+    with fresh_server("--move-ms", 100, "--bank-ms", 0) as server:
+        baits = [server.connect(f"bait{number} against=shark ms=60000") for number in range(8)]
+        for bait in baits:
+            bait.wait_for("HAND")
+            meanwhile(bait.play_to, "BYE")
+        found = report(bots(server.port, 1, 4, 10_000, 1, seconds))
+        tricks = sum(len(bait.said("TRICK")) for bait in baits)
+    print(f"the quick table: {found}; meanwhile shark played {3 * tricks} cards at eight tables")
+
+
+def main(name="", *numbers):
+    if name not in ("speed", "crowd", "memory", "sharks"):
+        sys.exit(__doc__)
+    raise_descriptor_limit(20_000)
+    subprocess.run(["cc", "-O2", "-o", LOAD, Path(__file__).with_name("load.c")], check=True)
+    globals()[name](*map(int, numbers))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,70 @@
+"""The docs' commands are run, and their links are followed."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from arena.cli.main import NAMES
+from arena.contest.plan import parse_plan
+from tests.support import ROOT, arena
+
+PAGES = [ROOT / "README.md", ROOT / "protocol.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page):
+    """Each fenced block's language and text, with the prose before it."""
+    return re.findall(r"(.*?)```(\w*)\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+def follow(page, folder):
+    """Save each file that the page says to save, and run each command. Returns what each command printed."""
+    printed = {}
+    for prose, language, text in blocks(page):
+        if language in ("python", "toml") and (named := re.search(r"`([\w/]+\.(py|toml))`:\s*$", prose)):
+            (folder / named[1]).write_text(text)
+        for line in text.splitlines() if language == "sh" else []:
+            command, _, saved = line.partition(" > ")
+            program, *words = shlex.split(command)
+            if program == "python":
+                subprocess.run([sys.executable, *words], cwd=folder, check=True)
+                continue
+            printed[command] = arena(
+                *words, *["--seed", "docs"] * (words[0] in ("match", "compare")), cwd=folder
+            ).stdout
+            if saved:
+                (folder / saved).write_text(printed[command], encoding="utf-8")
+    return printed
+
+
+def test_the_tutorial_ends_with_a_bot_that_beats_duck(tmp_path):
+    printed = follow("tutorial.md", tmp_path)
+    assert printed["arena match mine --games 20"].splitlines()[4].startswith("mine")
+    assert printed["arena compare mine old"].startswith("better")
+    assert printed["arena compare mine duck --against duck"].startswith("better")
+
+
+def test_the_organisers_guide(tmp_path):
+    printed = follow("organiser.md", tmp_path)
+    assert "Card Shark" in printed["arena contest autumn.toml --db autumn.db"]
+    assert "none is missing" in printed["arena verify autumn.jsonl"]
+    assert (tmp_path / "site/index.html").exists()
+    whole = [text for _, language, text in blocks("organiser.md") if language == "toml"][-1]
+    assert parse_plan(whole, Path()).stages[-1].top == 4
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere_and_commands_exist(page):
+    text = page.read_text(encoding="utf-8")
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", text):
+        path, _, anchor = link.partition("#")
+        target = Path(os.path.normpath(page.parent / path)) if path else page
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings], link
+    assert set(re.findall(r"`arena ([a-z]+)", text)) <= set(NAMES)
