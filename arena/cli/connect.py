@@ -11,7 +11,7 @@ from arena.protocol.requests import MOST_GAMES
 
 def command(
     argument: options.Bot,
-    server: Annotated[str, typer.Argument(metavar="[HOST:PORT]", help="The server.")] = "127.0.0.1:2626",
+    server: Annotated[str, typer.Argument(metavar="HOST:PORT", help="The server.")] = "127.0.0.1:2626",
     name: options.Name = None,
     games: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=MOST_GAMES, help="Leave after this many games.")

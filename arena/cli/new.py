@@ -12,7 +12,7 @@ from arena.workbench.starters import STARTERS, write_starter
 
 def command(
     language: Annotated[str, typer.Argument(metavar="LANGUAGE", help=f"One of {', '.join(STARTERS)}.")],
-    folder: Annotated[Path | None, typer.Argument(metavar="[FOLDER]", help="By default, LANGUAGE-bot.")] = None,
+    folder: Annotated[Path | None, typer.Argument(metavar="FOLDER", help="By default, LANGUAGE-bot.")] = None,
 ) -> None:
     """Write a starter bot: one short file, with one function to improve. Nothing is ever overwritten."""
     path = write_starter(language, folder)

@@ -11,7 +11,7 @@ from arena.errors import ArenaError
 def command(
     reference: options.Game,
     seat: Annotated[str, typer.Option(metavar="N", help="The seat whose lines to use: 0 to 3, or its bot's name.")],
-    argument: Annotated[str | None, typer.Argument(metavar="[BOT]", help=options.BOT_HELP)] = None,
+    argument: Annotated[str | None, typer.Argument(metavar="BOT", help=options.BOT_HELP)] = None,
     db: options.Db = options.DEFAULT_DB,
     lines: Annotated[bool, typer.Option("--lines", help="Only print the lines, to pipe into a debugger.")] = False,
 ) -> None:

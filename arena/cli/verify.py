@@ -12,7 +12,7 @@ from arena.errors import ArenaError
 
 def command(
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="A database or an export, in place of --db.")
+        Path | None, typer.Argument(metavar="FILE", help="A database or an export, in place of --db.")
     ] = None,
     commitment: Annotated[
         str | None, typer.Option(metavar="HEX", help="The commitment that was published before play.")

@@ -47,12 +47,16 @@ def _perform(task: Task) -> Played:
 @contextmanager
 def cluster_pool(address: str, jobs: int | None, entries: Mapping[str, Files]) -> Iterator[tuple[Pool, str | None]]:
     """The pool, and why some worker of it can have no sandbox."""
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.disable()  # Dask logs a traceback for each failure that is put into words below
     where = f"the cluster at {printable(address)}"
     try:
+        # A client that is given an unknown scheme hangs as it is collected, so Dask is asked about the address first.
+        distributed.comm.get_address_host(address)
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError, RuntimeError):
-        raise PoolError(f"cannot reach {where}; check the address, and that `dask scheduler` runs there") from None
+        raise PoolError(
+            f"cannot reach {where}; write it as tcp://HOST:PORT, and check that `dask scheduler` runs there"
+        ) from None
     name = f"card-arena-{client.id}"
     try:
         problem = _inspect(client, where)
@@ -66,7 +70,7 @@ def cluster_pool(address: str, jobs: int | None, entries: Mapping[str, Files]) -
         with suppress(Exception):  # the cluster may be gone, and the error that matters is already on its way
             if client.status == "running":
                 client.unregister_worker_plugin(name)
-        client.close(timeout=5)
+            client.close(timeout=5)
 
 
 def _inspect(client: Any, where: str) -> str | None:

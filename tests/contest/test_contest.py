@@ -200,3 +200,8 @@ def test_a_forged_summary_fails(home, tmp_path):
         sql.execute("UPDATE summaries SET summary = ? WHERE arrival = 3", (summary[:28] + b"\xff" + summary[29:],))
     with pytest.raises(CheckError, match="stored summary"):
         verify(db, None)
+
+
+def test_a_cluster_address_that_is_none(home, tmp_path):
+    told = arena("contest", home / "c.toml", "--db", tmp_path / "a.db", "--cluster", "junk://x", status=2).stderr
+    assert told.count("\n") == 1 and "cannot reach the cluster" in told
