@@ -16,7 +16,7 @@ from arena.launch.house import house_player
 from arena.launch.languages import CPP, HEADERS, JAVA, PYTHON, RUST, SHELL, C, Language, language_of
 from arena.launch.process import LaunchError, Process
 from arena.launch.program import Conditions, Limits, Program
-from arena.launch.tools import PACKAGE, language_tool, program_tool, python_tool, running_module
+from arena.launch.tools import language_tool, program_tool, python_tool, running_module
 from arena.text import printable_lines, read_text
 
 BUILD_SECONDS = 120
@@ -79,7 +79,7 @@ def _command(bot: Bot, conditions: Conditions) -> Program:
         tool = program_tool(shutil.which(first) or str(bot.folder / first))
     else:
         return Program([str(bot.folder / first), *rest], bot.folder)
-    return Program([tool.path, *rest], bot.folder, tool.prefixes, [PACKAGE])
+    return Program([tool.path, *rest], bot.folder, tool.prefixes)
 
 
 def _python(bot: Bot, main: Path, conditions: Conditions) -> Program:
@@ -89,7 +89,7 @@ def _python(bot: Bot, main: Path, conditions: Conditions) -> Program:
         command = running_module(tool.path, "arena.client.starting", str(main))
     else:
         command = [tool.path, str(main)]
-    return Program(command, bot.folder, tool.prefixes, [PACKAGE])
+    return Program(command, bot.folder, tool.prefixes)
 
 
 def _sources(language: Language, main: str, files: Files) -> list[str]:

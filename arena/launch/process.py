@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Literal, Self, cast
 
@@ -17,6 +18,7 @@ from arena.errors import ArenaError
 from arena.launch import sandbox, system
 from arena.launch.output import Output
 from arena.launch.program import Conditions, Program
+from arena.launch.tools import PACKAGE, python_tool
 
 _REPEATABLE = {STARTED_BY_ARENA: "1", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
@@ -74,6 +76,9 @@ class Process:
             kept = {key: value for key, value in os.environ.items() if key not in ("PYTHONUNBUFFERED", "ARENA_TOKEN")}
             return list(program.command), program.folder, kept | _REPEATABLE
         if self.sandboxed:
+            # Any entry may run Python: a script names it after #!, and a shell script by its name.
+            prefixes = [*program.prefixes, *python_tool(conditions.python).prefixes]
+            program = replace(program, prefixes=prefixes, shown=[*program.shown, PACKAGE])
             command, folder = sandbox.wrap(program, limits, conditions.hidden, building), Path("/")
             path = [*(f"{prefix}/bin" for prefix in program.prefixes), "/usr/local/bin", "/usr/bin", "/bin"]
             home, kept = sandbox.SCRATCH, {"PATH": ":".join(path), "LANG": "C.UTF-8"}

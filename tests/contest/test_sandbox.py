@@ -14,7 +14,7 @@ from arena.launch.process import Process
 from arena.launch.program import Conditions, Limits, Program
 from arena.launch.watchdog import Watchdog
 from arena.workbench.starters import STARTERS
-from tests.bots import TOOLS, running, write_bot
+from tests.bots import STARTER, TOOLS, running, write_bot
 from tests.support import ROOT, arena, linux_only, missing, need, until
 
 pytestmark = linux_only
@@ -116,9 +116,12 @@ def test_every_language_builds_and_plays_inside_it_and_a_build_sees_no_neighbour
     for language in STARTERS.keys() - {"classroom", "python"}:
         need(*TOOLS[language])
         shutil.copytree(ROOT / "bots" / language, tmp_path / "entries" / language)
+    script = tmp_path / "entries/script"
+    script.write_text(f"#!/usr/bin/env python3\n{STARTER.read_text()}")
+    script.chmod(0o755)
     (tmp_path / "entries/thief.cpp").write_text(f'#include "{tmp_path}/entries/cpp/bot.cpp"')
     result = json.loads(contest(tmp_path, 'sandbox = "required"\n[flags]\ncpp = "-O0"\nrust = ""').stdout)
-    assert [(row["faults"], row["forfeits"]) for row in result["standings"]] == [(0, 0)] * 5
+    assert [(row["faults"], row["forfeits"]) for row in result["standings"]] == [(0, 0)] * 6
     assert "No such file" in result["left_out"]["thief"]
 
 
