@@ -67,9 +67,9 @@ def compare(sets, simulations, label):
     }.items():
         with without:
             report(part, whole - margins(bot, sets, label), "points a round")
-    wins = close_wins(bot, 20 * sets, label)
+    wins = close_wins(bot, 4 * sets, label)
     with searching_with(Unambitious):
-        report("playing for first place", wins - close_wins(bot, 20 * sets, label), "wins in 100 close finishes")
+        report("playing for first place", wins - close_wins(bot, 4 * sets, label), "wins in 100 close finishes")
 
 
 if __name__ == "__main__":

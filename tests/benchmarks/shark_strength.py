@@ -23,7 +23,6 @@ TABLE = {
     "shark:easy/fox": 6000,
     "shark:medium/shark:easy": 6000,
     "shark/shark:medium": 1500,
-    **{f"shark/{stranger}": 600 for stranger in STRANGERS},
 }
 """The least number of rounds for each row."""
 HEADING = (

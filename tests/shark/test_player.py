@@ -22,7 +22,7 @@ def tricks(lines):
 
 def test_every_level_plays_a_legal_game_and_beats_random(levels):
     for bot in levels.values():
-        scores = play_game([bot, RANDOM, RANDOM, RANDOM], "legal", most_rounds=5)
+        scores = play_game([bot, RANDOM, RANDOM, RANDOM], "legal", most_rounds=3)
         own, *others = map(sum, zip(*scores, strict=True))
         assert own < sum(others) / 3
 

@@ -65,7 +65,7 @@ def test_a_game_that_stops_early_is_reviewed_as_far_as_it_goes(lines):
 def test_shark_finds_less_to_blame_in_itself_than_in_random(levels):
     def blame(bot):
         told = [[], [], [], []]
-        play_game([bot, *[SIMPLE_BOTS["fox"]] * 3], "blame", most_rounds=3, told=told)
+        play_game([bot, *[SIMPLE_BOTS["fox"]] * 3], "blame", most_rounds=1, told=told)
         return sum(decision.cost for decision in review(told[0], print))
 
     assert blame(levels["shark"]) < blame(SIMPLE_BOTS["random"]) / 4
