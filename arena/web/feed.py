@@ -18,8 +18,8 @@ from arena.web.games import live_game, table_in_play
 from arena.web.reader import Reader
 
 TICK_SECONDS = 0.25
-SECONDS_A_SPECTATOR = 0.01
-"""A crowd lengthens the tick, so that a hundred messages a second serve any number."""
+SECONDS_A_SPECTATOR = 0.02
+"""A crowd lengthens the tick, so that fifty messages a second serve any number."""
 ARCHIVE_SECONDS = 1.0
 HEARTBEAT_SECONDS = 5.0
 TABLES_LISTED = 12

@@ -143,8 +143,9 @@ def audience(url, count):
             sock = stack.enter_context(socket.create_connection((place.hostname, place.port)))
             query = "" if number % 4 else f"?table={random.choice(tables)}"
             sock.sendall(f"GET /api/events{query} HTTP/1.1\r\nHost: {place.netloc}\r\n\r\n".encode())
-            assert sock.recv(12).endswith(b"200"), "a spectator was refused"
             selector.register(sock, selectors.EVENT_READ)
+        for key in selector.get_map().values():
+            assert key.fileobj.recv(12).endswith(b"200"), "a spectator was refused"
 
         def watch(seconds):
             for _ in range(round(seconds * count / GAME_FETCH_SECONDS) or 1):
@@ -164,7 +165,7 @@ def rates(server, cards, wait, seconds):
     def reading():
         return cards.value, time.perf_counter(), sum(process.cpu_times()[:2])
 
-    wait(2)
+    wait(1)
     before = reading()
     wait(seconds)
     played, wall, cpu = (after - earlier for after, earlier in zip(reading(), before, strict=True))
@@ -191,8 +192,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--games", type=int, default=100_000, help="in the database, for both parts")
     parser.add_argument("--spectators", type=int, default=200)
-    parser.add_argument("--pairs", type=int, default=7, help="of measurements, without spectators and with them")
-    parser.add_argument("--seconds", type=float, default=8, help="for each measurement")
+    parser.add_argument("--pairs", type=int, default=15, help="of measurements, without spectators and with them")
+    parser.add_argument("--seconds", type=float, default=4, help="for each measurement")
     parser.add_argument("--only", choices=["pages", "spectators"])
     arguments = parser.parse_args()
     missed = []

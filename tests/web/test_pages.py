@@ -79,10 +79,10 @@ def test_a_live_game_from_the_empty_front_page_to_its_result(serve, page):
     expect(page.locator(".lobby li")).to_have_text(["patient"])
 
     alice = server.connect("alice against=duck,fox,random games=1")
-    page.locator(".tile").click()
+    page.locator(".tile").press("Enter")
     expect(page.locator(".badge")).to_have_text("Live")
     expect(page.locator(".seat .who")).to_have_text(["alice", "duck", "fox", "random"])
-    page.get_by_label("Speed").select_option("16")
+    press(page, *"++++")
     play_cards(alice, 2)
     alice.send(f"PLAY {alice.prompt().split()[1]} {MARKUP}")
     alice.prompt()
@@ -95,7 +95,6 @@ def test_a_live_game_from_the_empty_front_page_to_its_result(serve, page):
     alice.send("QUIT")
     expect(page.get_by_role("link", name="Replay with open hands")).to_be_visible()
     expect(page.locator(".chip.warning")).to_have_text("Forfeit")
-    page.locator("main").focus()
     press(page, "End")
     expect_totals(page, api(server.url, "games/1")["scores"])
 
@@ -165,13 +164,14 @@ def test_the_final_runs_to_its_podium_and_spoils_nothing(page, contest_url, cont
         f"api/games/{final[0].id}",
     }
 
-    press(page, " ", "+", "+", "+", "+")
     for number, game in enumerate(final, 1):
         expect(page.locator(".play header p")).to_have_text(f"Game {number} of 4")
         expect(page.locator(".seat .who")).to_have_text(game.players)
         if number == 2:
             expect(page.locator(".scoreboard .leader .name")).to_have_text(final[0].players[final[0].places.index(1)])
-        press(page, "n")  # to the result, from which it goes on by itself
+        press(page, "n")
+        expect_totals(page, game.scores)
+        press(page, *("n" if number < len(final) else "++++ "))  # the last is left to go on by itself
     names = [row["name"] for row in api(contest_url, "standings")["standings"]]
     expect(page.locator(".podium header")).to_have_text(f"Card Shark{names[0]}")
     expect(page.locator(".step .name")).to_have_text(names[:3])
@@ -219,7 +219,7 @@ def test_a_page_says_when_the_server_is_lost_and_catches_up(page, tmp_path):
         server.connect("bob against=duck games=1").play_to("END")  # another game 1
         expect(page.get_by_role("alert")).to_be_hidden()
         expect(page.locator(".notice p")).to_contain_text("The server stopped before game 1 ended")
-        page.get_by_role("link", name="The tables").click()
+        page.get_by_role("link", name="The tables").press("Enter")
         expect(page.locator(".game-row")).to_contain_text("bob")
         page.goto(f"{server.url}#/game/99")
         expect(page.locator(".notice p")).to_have_text("There is no game 99; the ids of finished games go up to 1.")
