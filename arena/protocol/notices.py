@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from arena.cards import NAMES, SUIT_MASKS, numbers_in, spell
+from arena.cards import NAMES, SUIT_MASKS, spell
 from arena.text import printable
 
 GREETING = "ARENA 1\n"
@@ -32,7 +32,8 @@ class _Holdings(dict[int, str]):
     """The cards of one suit's mask, each after a comma. There are at most 4 * 8,192 of them."""
 
     def __missing__(self, mask: int) -> str:
-        text = self[mask] = "".join("," + NAMES[number] for number in numbers_in(mask))
+        highest = mask.bit_length() - 1
+        text = self[mask] = f"{self[mask ^ 1 << highest]},{NAMES[highest]}" if mask else ""
         return text
 
 

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from arena.client import Player
 from arena.errors import ArenaError
 
-__all__ = ["NAMES", "load"]
-
 NAMES: tuple[str, ...] = ("shark:easy", "shark:medium", "shark")
 """The levels, weakest first."""
 

@@ -17,8 +17,6 @@ from arena.shark import load
 if TYPE_CHECKING:
     from arena.shark.thinking import Opponents
 
-__all__ = ["Decision", "review"]
-
 _SIMULATIONS = 8000
 _DEALS_FOR_A_PLAN = 300
 _BATCHES, _DEALS_A_BATCH = 16, 200

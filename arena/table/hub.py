@@ -28,7 +28,7 @@ class Hub:
     """Watches each descriptor with a trio task, which works on every system."""
 
     def __init__(self, nursery: trio.Nursery) -> None:
-        self.now = trio.lowlevel.current_clock().current_time
+        self.now = perf_counter
         self._nursery = nursery
         self._sleepers: dict[Sleeper, None] = {}
         self._has_sleepers = trio.Event()

@@ -30,6 +30,15 @@ from tests.bots import STARTER, running, write_bot
 from tests.games import SECRET, house_game
 from tests.support import ROOT, arena, exported
 
+WARY = """\
+from arena.house.simple import Duck
+class Wary(Duck):
+    def follow(self, trick, legal):
+        risky = [card for card in legal if card in ("Qs", "Ks", "As")]
+        return min(risky) if risky and trick[0].suit != "s" else super().follow(trick, legal)
+"""
+"""`duck` with one rule changed: it throws away a high spade before a heart."""
+
 
 def timed(*arguments, **options):
     began = time.perf_counter()
@@ -104,7 +113,8 @@ def rabble(folder):
 
 def duplicate(folder):
     """The variance of one bot's lead over another, from whole sets and from games that are regrouped across sets."""
-    for bots in (["fox", "duck", "duck", "duck"], ["fox", STARTER, "duck", "fox"], ["duck", "random", "fox", STARTER]):
+    (wary := folder / "wary.py").write_text(WARY)
+    for bots in ([wary, "duck"], ["fox", "duck"], ["duck", "random", "fox", STARTER]):
         db = Path(tempfile.mkdtemp(dir=folder), "a.db")
         arena("match", *bots, "--games", 1200, "--seed", "duplicate", "--db", db, timeout=3600)
         games = exported(db)
