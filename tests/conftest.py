@@ -1,3 +1,4 @@
+import compileall
 import os
 import tempfile
 from contextlib import ExitStack
@@ -7,12 +8,18 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support import Server  # noqa: E402
+from tests.support import ROOT, Server  # noqa: E402
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """The tests start very many Python processes. Spare each the compiling of our source, and numpy's thread pool."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    compileall.compile_dir(ROOT / "arena", quiet=2)
 
 
 @pytest.fixture(scope="session", autouse=True)

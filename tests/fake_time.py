@@ -13,6 +13,8 @@ from arena.table.link import Link
 
 
 class ManualHub:
+    writes = None
+
     def __init__(self):
         self.time, self.sleepers, self.readers = 0.0, {}, {}
 

@@ -11,7 +11,7 @@ from arena.errors import ArenaError
 
 def command(
     files: Annotated[
-        list[str] | None, typer.Argument(metavar="FILE", help="Files of deals. Standard input is - or no file.")
+        list[str] | None, typer.Argument(metavar="FILE...", help="Files of deals. Standard input is - or no file.")
     ] = None,
     as_json: options.Json = False,
     early: Annotated[

@@ -56,7 +56,7 @@ def _dispatch(name: str, arguments: list[str]) -> None:
 
         print("card-arena", version("card-arena"))
     elif name == "belote" and not any(word.startswith("-") for word in arguments):
-        from arena.belote.scoring import score  # graders start one process a deal, and typer takes 0.2 s to load
+        from arena.belote.scoring import score  # graders start one process a deal, and typer would double its time
 
         sys.exit(score(arguments))
     elif name in NAMES:

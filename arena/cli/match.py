@@ -12,7 +12,7 @@ from arena.protocol.requests import MOST_GAMES
 
 
 def command(
-    arguments: Annotated[list[str], typer.Argument(metavar="BOT", help=options.BOT_HELP)],
+    arguments: Annotated[list[str], typer.Argument(metavar="BOT...", help=options.BOT_HELP)],
     games: Annotated[int, typer.Option(metavar="N", min=1, max=MOST_GAMES, help="How many games.")] = 100,
     db: options.OptionalDb = None,
     seed: options.Seed = None,

@@ -25,7 +25,7 @@ from arena.workbench.person import LeftError, Person, PersonSeat
 
 
 def command(
-    arguments: Annotated[list[str] | None, typer.Argument(metavar="BOT", help=options.BOT_HELP)] = None,
+    arguments: Annotated[list[str] | None, typer.Argument(metavar="BOT...", help=options.BOT_HELP)] = None,
     seed: options.Seed = None,
     server: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Play on this server.")] = None,
     name: options.Name = None,

@@ -25,7 +25,7 @@ class Action(StrEnum):
 
 def command(
     action: Annotated[Action, typer.Argument(metavar="ACTION")],
-    words: Annotated[list[str] | None, typer.Argument(metavar="NAME|FILE")] = None,
+    words: Annotated[list[str] | None, typer.Argument(metavar="NAME...|FILE")] = None,
     db: options.Db = options.DEFAULT_DB,
     column: Annotated[
         str | None, typer.Option(metavar="HEADING", help="For import: the names' column, by heading or number.")

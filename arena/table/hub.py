@@ -14,8 +14,9 @@ import trio
 
 TICK = 0.01
 """Seconds between two looks at the sleepers: the grain of every clock."""
-SLICE = 0.002
-"""The longest that the hub keeps other trio tasks waiting, give or take one batch of ready links."""
+LONG_SLICE, SHORT_SLICE = 0.01, 0.001
+"""How long a busy hub keeps other trio tasks waiting: briefly, if they had more than `IDLE_PASS` of work last time."""
+IDLE_PASS = 0.0004
 
 
 class Sleeper(Protocol):
@@ -29,6 +30,8 @@ class Hub:
 
     def __init__(self, nursery: trio.Nursery) -> None:
         self.now = perf_counter
+        self.writes: list[Callable[[], None]] | None = None
+        """While many links are being served, what waits for the last of them: writes, and the clocks they start."""
         self._nursery = nursery
         self._sleepers: dict[Sleeper, None] = {}
         self._has_sleepers = trio.Event()
@@ -101,14 +104,20 @@ class _EpollHub(Hub):
         poll, reader_of = self._epoll.poll, self._readers.get
         with self._epoll:
             while True:
+                left = perf_counter()
                 await trio.lowlevel.wait_readable(self._epoll.fileno())
-                self._give_way = False
-                until = perf_counter() + SLICE
+                self._give_way, back = False, perf_counter()
+                until = back + (LONG_SLICE if back - left < IDLE_PASS else SHORT_SLICE)
                 # A quick bot answers within microseconds, so waiting here for a moment spares a pass through trio.
                 while ready := poll(0.001, 128):
+                    # Each write may hand the core to a bot. Kept together, they leave the tables' work a warm cache.
+                    self.writes = [] if len(ready) > 2 else None
                     for descriptor, _ in ready:
                         if reader := reader_of(descriptor):
                             reader()
+                    writes, self.writes = self.writes, None
+                    for write in writes or ():
+                        write()
                     if self._give_way or perf_counter() > until:
                         break
 

@@ -73,15 +73,23 @@ class Link:
         if self.backlog:
             self.backlog += data
             return
+        self.backlog = data
+        if (writes := self._hub.writes) is None:
+            self._flush()
+        else:
+            writes.append(self._flush)
+
+    def _flush(self) -> None:
         try:
-            sent = self._write(data)
+            self.backlog = self.backlog[self._write(self.backlog) :]
         except _NOT_NOW:
-            sent = 0
+            pass
         except OSError:  # the reading side will find out too, after the lines that came before
-            return
-        if sent < len(data):
-            self.backlog = data[sent:]
+            self.backlog = b""
+        if self.backlog:
             self._hub.add_sleeper(self)
+        elif self._close_at < inf:
+            self._end_output()
 
     def pause(self) -> None:
         """Stop reading, so that the peer is slowed."""
@@ -109,6 +117,7 @@ class Link:
             return
         self.pause()
         self.closed = True
+        self._flush()
         self._hub.remove_sleeper(self)
         self._write, self.backlog, self.on_data = len, b"", _ignore
         if isinstance(self._ends, socket.socket):
@@ -120,17 +129,16 @@ class Link:
         on_closed()
 
     def wake(self, now: float) -> None:
-        if backlog := self.backlog:
-            self.backlog = b""
-            self.send(backlog)
-            if not self.backlog and self._close_at < inf:
-                self._end_output()
+        if self.backlog:
+            self._flush()
         if now >= self._close_at or (self._close_at < inf and self._input_over and not self.backlog):
             self.abort()
         elif not self.backlog and self._close_at == inf:
             self._hub.remove_sleeper(self)
 
     def _end_output(self) -> None:
+        if self._write is len:
+            return
         self._write = len
         if isinstance(self._ends, socket.socket):
             if isinstance(self._ends, ssl.SSLSocket):

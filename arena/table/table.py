@@ -199,8 +199,9 @@ class Table:
             prompt = notices.prompt(turn, state.trick, state.legal, seat.ms, seat.bank)
             if seat.can_time_out:
                 seat.ask(prompt)
-                self._asked_at = now = self._now()
-                self.wake_at = now + HOLD
+                self._start_clock()
+                if (writes := self._hub.writes) is not None:  # the prompt is not written yet, so start it again then
+                    writes.append(self._start_clock)
                 return
             self._asked_at = self._now()
             card = seat.ask(prompt)
@@ -211,6 +212,10 @@ class Table:
             if seat.ms:
                 self._overdue = max(0, min(seat.bank, int(taken * 1000) - seat.ms))
             self._judge(card, NAMES[card], taken)
+
+    def _start_clock(self) -> None:
+        self._asked_at = now = self._now()
+        self.wake_at = now + HOLD
 
     def _judge(self, card: int | None, word: str, seconds: float) -> None:
         state = self._round

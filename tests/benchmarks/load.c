@@ -4,6 +4,7 @@
        Takes SEATS seats at each of TABLES private tables, and plays the first legal card. With THINK_MS, each table
        first hurries to a random point of its game. Once all have, each answer takes THINK_MS, give or take a fifth,
        for SECONDS, and the time from each answer to the table's next prompt is measured. Prints one line of JSON.
+       With a THINK_MS of -1, every answer is illegal, so that each game is soon forfeited.
    load dealer CARDS
        Asks four connections for a card in turn, and plays no game: the floor. */
 #include <arpa/inet.h>
@@ -18,7 +19,7 @@
 struct table { int hurry, seated; double answered, due; struct seat *asked; };
 struct seat { int socket, held; struct table *table; char answer[32], input[4096]; };
 
-static int think_ms, hurrying, unseated, connected;
+static int think_ms, forfeiting, hurrying, unseated, connected;
 static long cards, games, faults, samples;
 static double began, seated_after, steady_from, delays[1 << 22];
 
@@ -48,7 +49,7 @@ static void hear(struct seat *seat, const char *line) {
     struct table *table = seat->table;
     const char *legal = strstr(line, " legal=");
     if (legal) {
-        sprintf(seat->answer, "PLAY %ld %.2s\n", strtol(strchr(line, ' '), NULL, 10), legal + 7);
+        sprintf(seat->answer, "PLAY %ld %.2s\n", strtol(strchr(line, ' '), NULL, 10), forfeiting ? "xx" : legal + 7);
         if (!table->seated++ && !--unseated) seated_after = now() - began;
         if (think_ms && !unseated && table->hurry && !--table->hurry && !--hurrying) {
             steady_from = now() + 2e-3 * think_ms;
@@ -61,7 +62,7 @@ static void hear(struct seat *seat, const char *line) {
     } else if (!strncmp(line, "END", 3)) {
         games++;
     } else if (!strncmp(line, "FAULT", 5) || !strncmp(line, "ERROR", 5)) {
-        faults++;
+        faults += !forfeiting;
     } else if (!strncmp(line, "BYE", 3)) {
         if (strncmp(line, "BYE done", 8)) fprintf(stderr, "%s\n", line), exit(1);
         close(seat->socket);
@@ -127,7 +128,9 @@ static void dealer(long count) {
 }
 
 int main(int count, char **words) {
-    if (count == 3) dealer(atol(words[2]));
-    if (count == 8) think_ms = atoi(words[6]), bots(atoi(words[2]), atoi(words[3]), atoi(words[4]), atoi(words[5]), atoi(words[7]));
-    return count != 3 && count != 8;
+    if (count == 3) return dealer(atol(words[2])), 0;
+    if (count != 8) return 2;
+    forfeiting = atoi(words[6]) < 0;
+    think_ms = forfeiting ? 0 : atoi(words[6]);
+    bots(atoi(words[2]), atoi(words[3]), atoi(words[4]), atoi(words[5]), atoi(words[7]));
 }

@@ -79,10 +79,10 @@ def crowd(seconds=30):
 
 
 def memory(games=100_000):
-    """Bots leave and others come after every ten games."""
+    """Bots leave and others come after every ten games. To save time, nine games in ten are soon forfeited."""
     with fresh_server("--move-ms", 3_600_000) as server:
         for wave in range(1, games // 500 + 1):
-            report(bots(server.port, 50, 4, 10))
+            report(bots(server.port, 50, 4, 10, think_ms=0 if wave % 10 == 1 else -1))
             if wave * 500 % (games // 10) == 0:
                 print(f"after {wave * 500:,} games: {megabytes(server):.1f} MB", flush=True)
 
