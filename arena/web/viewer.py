@@ -14,6 +14,7 @@ from arena.server.log import Log
 from arena.server.server import Server
 from arena.server.sockets import PortInUseError, is_loopback, listen
 from arena.store.database import Database
+from arena.store.games import last_id
 from arena.web.connections import serve_connections
 from arena.web.feed import Feed
 from arena.web.guard import Guard
@@ -25,7 +26,9 @@ MOST_CONNECTIONS = 900
 FEWEST_CONNECTIONS = 8
 """What one browser needs, however short of descriptors the process is."""
 WARM_UP_SECONDS = 3.0
-"""With no tables to open, this long may go on making the first page as quick as the rest."""
+"""This long may go on making the first page as quick as the rest."""
+WARM_UP_GAMES = 10_000
+"""A server with fewer starts at once, and loads nothing for the viewer until someone looks."""
 _OWN_DESCRIPTORS = 32
 _FLAGS = ("--web-host", "--web-port")
 
@@ -53,7 +56,7 @@ async def open_viewer(
         async with trio.open_nursery() as nursery:
             nursery.start_soon(serve_connections, sock, app, connections, log)
             nursery.start_soon(feed.run)
-            if server is None:
+            if server is None or last_id(database) >= WARM_UP_GAMES:
                 with trio.move_on_after(WARM_UP_SECONDS):
                     await reader.warm_up()
             yield f"http://{Endpoint(bound, port)}/"

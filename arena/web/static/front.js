@@ -3,11 +3,11 @@
 
 function connectLine({ host, port, tls, roster }) {
   const name = host === null ? location.hostname : host.includes(":") ? `[${host}]` : host;
-  return `arena connect BOT ${name}:${port}${tls ? " --tls" : ""}${roster ? " --token TOKEN" : ""}`;
+  return `arena connect BOT ${name}:${port}${tls ? " --tls" : ""}${roster ? " --name NAME --token TOKEN" : ""}`;
 }
 
 function connectPanel(address) {
-  const token = address.roster ? " The organiser has your TOKEN." : "";
+  const token = address.roster ? " The organiser has your NAME and TOKEN." : "";
   return panel(
     "Bring a bot",
     commandLine(connectLine(address)),
