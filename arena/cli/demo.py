@@ -11,7 +11,7 @@ from pathlib import Path
 import trio
 
 from arena.cli import display, options
-from arena.cli.signals import interrupt_on_any_signal
+from arena.cli.signals import run_interruptibly
 from arena.client.connection import Connection, Endpoint
 from arena.client.running import play
 from arena.house import SIMPLE_BOTS
@@ -28,9 +28,8 @@ OFFER_SECONDS = 20
 
 def command(seed: options.Seed = None, no_web: options.NoWeb = False) -> None:
     """Start a server on a free port, connect four bots to it over TCP, and show their game."""
-    interrupt_on_any_signal()
     with tempfile.TemporaryDirectory(prefix="arena-demo-") as folder:
-        trio.run(_demo, Settings(Path(folder, "demo.db"), port=0, seed=seed), no_web)
+        run_interruptibly(lambda: _demo(Settings(Path(folder, "demo.db"), port=0, seed=seed), no_web))
     print(f"\nNow write a bot of your own: {display.command_line('new', 'python')}")
 
 

@@ -3,11 +3,10 @@
 from contextlib import ExitStack
 from typing import Annotated
 
-import trio
 import typer
 
 from arena.cli import display, options
-from arena.cli.signals import interrupt_on_any_signal
+from arena.cli.signals import interrupt_on_any_signal, run_interruptibly
 from arena.client.connection import Connection, Endpoint
 from arena.contest.bench import Bench
 from arena.contest.match import ready_bots
@@ -55,7 +54,7 @@ def command(
             _on_server(person, Connection(Endpoint.parse(server, trust or tls), name or "person", fields))
         else:
             with leaving_nothing():
-                trio.run(_here, person, opponents, seed)
+                run_interruptibly(lambda: _here(person, opponents, seed))
     except* LeftError:
         print("\nYou left the game.")
 

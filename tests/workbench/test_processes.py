@@ -70,3 +70,12 @@ def test_a_child_that_the_shell_started_is_not_ours_to_end(tmp_path):
     sleeper = psutil.Process(int(done.stdout))
     assert sleeper.status() == "sleeping"
     sleeper.kill()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_while_the_event_loop_waits_is_no_traceback(number, tmp_path):
+    bot = write_bot(tmp_path, hello="open('started', 'w').close(); time.sleep(120)")
+    with subprocess.Popen([*ARENA, "play", bot], stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as play:
+        until((tmp_path / "started").exists)
+        play.send_signal(number)
+        assert (play.stderr.read(), play.wait(30), running(tmp_path)) == ("", 130, [])
