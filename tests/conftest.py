@@ -22,6 +22,16 @@ def pytest_configure(config):
     compileall.compile_dir(ROOT / "arena", quiet=2)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share something slow to make go to one worker: shark's compiled search, or the viewer's contest."""
+    for item in items:
+        if "shark" in item.nodeid or "review" in item.name:
+            item.add_marker(pytest.mark.xdist_group("shark"))
+        elif item.path.parent.name == "web":
+            item.add_marker(pytest.mark.xdist_group("web"))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     """Builds go to a folder of this run, shared by its workers, and not to the user's cache."""

@@ -1,5 +1,6 @@
 """`arena show`: a recorded game, trick by trick, or one seat's costliest decisions."""
 
+from dataclasses import replace
 from textwrap import indent
 from typing import Annotated
 
@@ -41,9 +42,10 @@ def command(
 def _review(game: Game, seat: int, only: int | None) -> None:
     from arena.shark.review import review
 
-    display.tell(f"shark is reviewing {game.seats[seat].turns} moves of {game.players[seat]}, from what it could know")
+    display.tell(f"shark is reviewing the moves of {game.players[seat]}, from what it could know")
+    so_far = replace(game, rounds=game.rounds[:only])  # earlier rounds show the opponents' habits
     found = [
-        each for each in review((line for line, _ in told(game, seat)), display.tell) if only in (None, each.round)
+        each for each in review((line for line, _ in told(so_far, seat)), display.tell) if only in (None, each.round)
     ]
     print(f"Game {game.id}, seat {seat}, {game.players[seat]}: shark would have played otherwise {len(found)} times.")
     for decision in found[:DECISIONS_SHOWN]:

@@ -14,7 +14,7 @@ import trio
 
 TICK = 0.01
 """Seconds between two looks at the sleepers: the grain of every clock."""
-LONG_SLICE, SHORT_SLICE = 0.01, 0.001
+LONG_SLICE, SHORT_SLICE = 0.004, 0.001
 """How long a busy hub keeps other trio tasks waiting: briefly, if they had more than `IDLE_PASS` of work last time."""
 IDLE_PASS = 0.0004
 

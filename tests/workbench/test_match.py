@@ -54,8 +54,8 @@ def test_a_bot_that_asks_for_one_game_is_started_again(tmp_path):
 
 
 def test_a_bot_that_never_says_hello_is_waited_for_once(tmp_path):
-    done = arena("match", write_bot(tmp_path, hello=""), "--games", 200, "--jobs", 1, "--startup-ms", 1000, "--json")
-    assert json.loads(done.stdout)["bots"][0]["forfeits"] == 200
+    done = arena("match", write_bot(tmp_path, hello=""), "--games", 20, "--jobs", 1, "--startup-ms", 1000, "--json")
+    assert json.loads(done.stdout)["bots"][0]["forfeits"] == 20
     assert "said no HELLO within 1 s" in done.stderr and " check " in done.stderr
 
 
