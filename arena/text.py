@@ -20,6 +20,13 @@ def printable_lines(text: str, limit: int = 400) -> str:
     return "\n".join(printable(line.expandtabs(4), limit) for line in text.splitlines())
 
 
+def plain_ascii(text: str) -> str:
+    """Letters lose their accents, and whatever has no ASCII form is dropped."""
+    import unicodedata
+
+    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+
+
 def spreadsheet_cell(value: object) -> object:
     """A CSV cell that no spreadsheet will run as a formula."""
     return "'" + value if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value

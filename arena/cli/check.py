@@ -7,12 +7,13 @@ import typer
 
 from arena.cli import display, options
 from arena.launch.program import STARTUP_MS
+from arena.records.game import USUAL_CLOCK
 
 
 def command(
     argument: options.Bot,
-    move_ms: options.MoveMs = 2000,
-    bank_ms: options.BankMs = 5000,
+    move_ms: options.MoveMs = USUAL_CLOCK.ms,
+    bank_ms: options.BankMs = USUAL_CLOCK.bank,
     startup_ms: options.StartupMs = STARTUP_MS,
 ) -> None:
     """Test that a bot speaks the protocol, in staged games. The exit status is 1 if it fails any."""

@@ -9,6 +9,7 @@ from arena.cli import options
 from arena.errors import ArenaError
 from arena.launch.program import STARTUP_MS
 from arena.protocol.requests import MOST_GAMES
+from arena.records.game import USUAL_CLOCK
 
 
 def command(
@@ -17,8 +18,8 @@ def command(
     db: options.OptionalDb = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
-    move_ms: options.MoveMs = 2000,
-    bank_ms: options.BankMs = 5000,
+    move_ms: options.MoveMs = USUAL_CLOCK.ms,
+    bank_ms: options.BankMs = USUAL_CLOCK.bank,
     startup_ms: options.StartupMs = STARTUP_MS,
     log: options.Log = None,
     as_json: options.Json = False,

@@ -16,7 +16,7 @@ from arena.hearts.deals import new_secret
 from arena.launch.process import leaving_nothing
 from arena.launch.program import Conditions
 from arena.protocol import notices
-from arena.records.game import Clock, Heading
+from arena.records.game import USUAL_CLOCK, Heading
 from arena.table.hub import open_hub
 from arena.table.local import play_game
 from arena.table.process_seat import ProcessSeat
@@ -68,7 +68,7 @@ def _on_server(person: Person, connection: Connection) -> None:
 
 
 async def _here(person: Person, opponents: list[str], seed: str | None) -> None:
-    setup = Setup(new_secret(seed), Clock(2000, 5000), Conditions())
+    setup = Setup(new_secret(seed), USUAL_CLOCK, Conditions())
     bots = ready_bots(opponents, display.tell)
     async with open_hub() as hub:
         with ExitStack() as stack:

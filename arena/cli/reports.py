@@ -1,10 +1,10 @@
 """Standings and bots' troubles, as several commands print them."""
 
 from collections.abc import Mapping, Sequence
-from textwrap import indent
 
 from arena.cli.display import command_line, table, tell
 from arena.contest.keeping import Trouble
+from arena.launch.output import quoted_tail
 from arena.stats.standings import Standing
 
 
@@ -32,7 +32,7 @@ def tell_troubles(troubles: Sequence[Trouble], arguments: Mapping[str, str]) -> 
     for trouble in troubles:
         tell(f"\n{trouble.name} first went wrong in game {trouble.game}, {trouble.text}")
         if trouble.errors:
-            tell(f"The end of its standard error:\n{indent(trouble.errors, '  | ', lambda _: True)}")
+            tell(quoted_tail(trouble.errors))
         bot = arguments.get(trouble.name, "BOT")
         rerun = command_line("rerun", trouble.reference[0], bot, "--seat", trouble.seat, *trouble.reference[1:])
         tell(f"For a diagnosis: {command_line('check', bot)}\nTo see it again: {rerun}")

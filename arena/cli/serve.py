@@ -12,6 +12,7 @@ import typer
 from arena.cli import options
 from arena.errors import ArenaError
 from arena.protocol.lines import DEFAULT_PORT
+from arena.records.game import USUAL_CLOCK
 
 
 def command(
@@ -23,8 +24,8 @@ def command(
     ] = DEFAULT_PORT,
     db: options.Db = options.DEFAULT_DB,
     seed: options.Seed = None,
-    move_ms: options.MoveMs = 2000,
-    bank_ms: options.BankMs = 5000,
+    move_ms: options.MoveMs = USUAL_CLOCK.ms,
+    bank_ms: options.BankMs = USUAL_CLOCK.bank,
     fill_after: Annotated[
         float, typer.Option(metavar="SECONDS", min=0, help="How long a bot waits before house bots fill its table.")
     ] = 3,

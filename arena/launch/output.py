@@ -1,6 +1,7 @@
 """What a process prints on the side: always read, so that it never blocks, and kept within a bound."""
 
 import threading
+from textwrap import indent
 from typing import IO
 
 from arena.text import printable_lines
@@ -49,3 +50,8 @@ class Output:
             kept = bytes(self._start + (f"\n[{lost:,} bytes left out]\n".encode() if lost else b"") + self._end)
             self._start, self._end, self._size = bytearray(), bytearray(), 0
         return kept
+
+
+def quoted_tail(tail: str) -> str:
+    """A bot's `Output.tail`, set apart from our own words."""
+    return f"The end of its standard error:\n{indent(tail, '  | ', lambda _: True)}"

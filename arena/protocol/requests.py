@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arena.cards import NUMBERS, read_card
 from arena.protocol.lines import CLIENT_LINE_LIMIT
-from arena.text import printable
+from arena.text import plain_ascii, printable
 
 RESERVED_NAMES = ("random", "duck", "fox", "shark")
 NAME_RULE = "1 to 32 of A-Z a-z 0-9 _ . - and starts with a letter or digit"
@@ -125,10 +125,7 @@ def is_name(name: str) -> bool:
 
 def as_name(text: str) -> str:
     """The nearest thing to `text` that is spelled like a name."""
-    import unicodedata
-
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    return re.sub(r"[^A-Za-z0-9_.-]+", "-", plain).lstrip("_.-")[:32].rstrip("-") or "bot"
+    return re.sub(r"[^A-Za-z0-9_.-]+", "-", plain_ascii(text)).lstrip("_.-")[:32].rstrip("-") or "bot"
 
 
 def client_name(text: str) -> str:

@@ -36,6 +36,10 @@ class Clock(NamedTuple):
     bank: int
 
 
+USUAL_CLOCK = Clock(2000, 5000)
+"""The default everywhere but in a contest."""
+
+
 class Heading(NamedTuple):
     """Where a game belongs. All of it is known before the first card."""
 

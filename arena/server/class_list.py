@@ -3,13 +3,12 @@
 import csv
 import io
 import re
-import unicodedata
 from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.protocol.requests import NAME_RULE, client_name
 from arena.store.roster import MOST_ENTRANTS
-from arena.text import printable, suggestion
+from arena.text import plain_ascii, printable, suggestion
 
 FILE_LIMIT = 8 << 20
 _TITLE_ROWS = 10
@@ -39,7 +38,7 @@ def read_class_list(text: str, column: str | None = None) -> ClassList:
     lines: dict[str, int] = {}
     for line, cells in rows[header + 1 :]:
         listed = " ".join(" ".join(cells[at] for at in columns if at < len(cells)).split())
-        if not re.search("[A-Za-z0-9]", _plain(listed.partition("@")[0])):
+        if not re.search("[A-Za-z0-9]", plain_ascii(listed.partition("@")[0])):
             found = f"'{printable(listed, 40)}' gives no name, which is {NAME_RULE}" if listed else "there is no name"
             raise ArenaError(f"line {line}: {found}; mend the line, or choose another --column")
         name = client_name(listed.partition("@")[0])
@@ -98,9 +97,5 @@ def _choose(rows: list[tuple[int, list[str]]], column: str | None) -> tuple[int,
     ]
 
 
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-
-
 def _key(heading: str) -> str:
-    return re.sub("[^a-z0-9]", "", _plain(heading).lower()) or heading
+    return re.sub("[^a-z0-9]", "", plain_ascii(heading).lower()) or heading

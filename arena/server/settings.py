@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.protocol.lines import DEFAULT_PORT
-from arena.records.game import Clock
+from arena.records.game import USUAL_CLOCK, Clock
 
 LONGEST_MS = 600_000
 """The most that `ms=` in `HELLO` can ask for."""
@@ -16,8 +16,8 @@ class Settings:
     host: str = "127.0.0.1"
     port: int = DEFAULT_PORT
     seed: str | None = None
-    move_ms: int = 2000
-    bank_ms: int = 5000
+    move_ms: int = USUAL_CLOCK.ms
+    bank_ms: int = USUAL_CLOCK.bank
     fill_after: float = 3.0
     certificate: Path | None = None
     key: Path | None = None

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from math import inf
-from textwrap import indent
 from typing import NamedTuple
 
 from arena.cards import NAMES
@@ -12,6 +11,7 @@ from arena.client.driver import Driver
 from arena.errors import CheckError
 from arena.hearts import rules
 from arena.house.simple import duck_plays
+from arena.launch.output import quoted_tail
 from arena.launch.program import Program
 from arena.protocol import notices, requests
 from arena.protocol.requests import PeerError
@@ -47,7 +47,7 @@ def check(program: Program, clock: Clock, startup_ms: int) -> Iterator[Result]:
             except CheckError as error:
                 bot.process.stop()
                 errors = bot.process.output.tail()
-                shown = errors and f"\nThe end of its standard error:\n{indent(errors, '  | ', lambda _: True)}"
+                shown = errors and f"\n{quoted_tail(errors)}"
                 result, hopeless = Result(stage.title, False, f"{error}{dealer.position()}{shown}"), at < 2
         yield result
 
