@@ -23,12 +23,12 @@ from arena.contest.tasks import Setup, shelve
 from arena.contest.trial import Trial, try_entries
 from arena.launch import packages, sandbox
 from arena.launch.program import Conditions
-from arena.launch.system import usable_cores
 from arena.launch.tools import python_tool
 from arena.records.terms import Terms
 from arena.store.database import Database, StoreError, sole_writer
 from arena.store.games import game_ids
 from arena.store.runs import check_room, contest_run
+from arena.system import usable_cores
 from arena.text import printable_lines
 
 Say = Callable[[str], None]

@@ -4,7 +4,7 @@ import signal
 from collections.abc import AsyncIterator, Awaitable, Callable
 from types import FrameType
 
-from arena.launch.system import STOP_SIGNALS
+from arena.system import STOP_SIGNALS
 
 
 def _heeded() -> list[int]:

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import IO, cast
 
+from arena import system
 from arena.contest.tasks import Played, Task
 from arena.errors import ArenaError
-from arena.launch import system
 from arena.launch.process import leaving_nothing
 from arena.launch.tools import running_module
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.launch.languages import read_source
-from arena.launch.system import split_command, through_shell
 from arena.launch.toml_file import FILE_LIMIT, TomlTable, parse_toml
+from arena.system import split_command, through_shell
 from arena.text import printable, read_text, suggestion
 
 NAME = "bot.toml"

@@ -12,9 +12,9 @@ from arena.launch.files import Files, Listing, is_executable, list_files, read_f
 from arena.launch.house import HOUSE_NAMES
 from arena.launch.languages import CPP, HEADERS, C, language_of, local_includes, read_source
 from arena.launch.layout import KINDS, choose_main, start_arguments, unwrapped
-from arena.launch.system import split_command
 from arena.launch.tools import PYTHON_NAMES
 from arena.names import name_for, variant_name
+from arena.system import split_command
 from arena.text import listed, printable, suggestion
 
 

@@ -36,7 +36,6 @@ from arena.launch.program import Conditions, Limits, Program
 from arena.launch.python import python_command, with_player_started
 from arena.launch.recipes import c, go, java, rust
 from arena.launch.recipes.recipe import Job, Recipe
-from arena.launch.system import with_arguments
 from arena.launch.tools import (
     PYTHON_NAMES,
     Tool,
@@ -47,6 +46,7 @@ from arena.launch.tools import (
     running_module,
 )
 from arena.launch.watchdog import LOOK_SECONDS, Watchdog
+from arena.system import with_arguments
 from arena.text import printable_lines, start_of
 
 BUILD_SECONDS = 120

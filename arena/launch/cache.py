@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.launch.system import is_ours
+from arena.system import is_ours
 
 KEPT_DAYS = 30
 

@@ -13,9 +13,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO, Literal, Self, cast
 
+from arena import system
 from arena.client.running import STARTED_BY_ARENA
 from arena.errors import ArenaError
-from arena.launch import sandbox, system
+from arena.launch import sandbox
 from arena.launch.files import room_taken
 from arena.launch.output import Output
 from arena.launch.packages import python_for

@@ -10,7 +10,7 @@ from arena.errors import ArenaError
 from arena.launch.cache import cache_root
 from arena.launch.files import room_taken
 from arena.launch.program import Conditions, Limits, Program
-from arena.launch.system import LINUX, under_limits
+from arena.system import LINUX, under_limits
 from arena.text import printable
 
 SCRATCH = "/tmp/scratch"

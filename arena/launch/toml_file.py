@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.launch.system import split_command
+from arena.system import split_command
 from arena.text import printable, suggestion
 
 FILE_LIMIT = 1 << 20

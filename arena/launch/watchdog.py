@@ -5,7 +5,8 @@ from contextlib import suppress
 
 import psutil
 
-from arena.launch import sandbox, system
+from arena import system
+from arena.launch import sandbox
 from arena.launch.process import Process
 from arena.launch.program import Limits
 

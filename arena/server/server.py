@@ -8,7 +8,6 @@ import trio
 
 from arena.client.connection import Endpoint
 from arena.hearts.deals import new_secret
-from arena.launch.system import raise_descriptor_limit
 from arena.server.belote import BeloteDesk
 from arena.server.door import Door
 from arena.server.hall import Hall
@@ -19,6 +18,7 @@ from arena.server.sockets import is_loopback, listen, tls_context
 from arena.store import roster
 from arena.store.database import BUSY_SECONDS, Database, sole_writer
 from arena.store.runs import start_run
+from arena.system import raise_descriptor_limit
 from arena.table.hub import TICK, open_hub
 
 MOST_BOTS = 50_000

@@ -7,7 +7,6 @@ import trio
 from arena.client import Player
 from arena.house import SIMPLE_BOTS
 from arena.launch.house import distinct, house_player
-from arena.launch.system import usable_cores
 from arena.records.game import Fault, Game, Heading
 from arena.server.log import Log
 from arena.server.recorder import Recorder
@@ -16,6 +15,7 @@ from arena.server.settings import Settings
 from arena.store.database import Database
 from arena.store.games import last_id
 from arena.store.runs import Run
+from arena.system import usable_cores
 from arena.table.house_seat import house_seat
 from arena.table.hub import Hub
 from arena.table.table import Seat, Table

@@ -8,11 +8,11 @@ import trio
 from arena.launch.output import Output
 from arena.launch.process import LaunchError, Process
 from arena.launch.program import Conditions, Program
-from arena.launch.system import describe_exit
 from arena.launch.watchdog import LOOK_SECONDS, Watchdog
 from arena.protocol import notices, requests
 from arena.protocol.requests import Opening, PeerError, Quit, Request
 from arena.records.game import Clock
+from arena.system import describe_exit
 from arena.table.hub import Hub
 from arena.table.line_seat import LineSeat
 from arena.table.link import Link

@@ -9,12 +9,12 @@ from pathlib import Path
 import trio
 
 from arena.client.connection import Endpoint
-from arena.launch.system import raise_descriptor_limit
 from arena.server.log import Log
 from arena.server.server import Server
 from arena.server.sockets import PortInUseError, is_loopback, listen
 from arena.store.database import Database
 from arena.store.games import last_id
+from arena.system import raise_descriptor_limit
 from arena.web.connections import serve_connections
 from arena.web.feed import Feed
 from arena.web.guard import Guard

@@ -10,10 +10,10 @@ from typing import Self
 from arena.errors import CheckError
 from arena.launch.process import Process
 from arena.launch.program import Conditions, Program
-from arena.launch.system import describe_exit
 from arena.launch.watchdog import LOOK_SECONDS, Watchdog
 from arena.protocol import notices
 from arena.protocol.lines import CLIENT_LINE_LIMIT, LineSplitter
+from arena.system import describe_exit
 
 
 class Dialogue:

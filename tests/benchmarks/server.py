@@ -16,7 +16,7 @@ from pathlib import Path
 
 import psutil
 
-from arena.launch.system import raise_descriptor_limit
+from arena.system import raise_descriptor_limit
 from tests.support import Server, meanwhile
 
 WORK = tempfile.TemporaryDirectory()
