@@ -29,16 +29,25 @@ class Card(str):
         return card
 
     def __lt__(self, other: str) -> bool:
-        return NUMBERS[self] < NUMBERS[other]
+        return NUMBERS[self] < _NUMBERS_OF_ANY_SPELLING[other]
 
     def __le__(self, other: str) -> bool:
-        return NUMBERS[self] <= NUMBERS[other]
+        return NUMBERS[self] <= _NUMBERS_OF_ANY_SPELLING[other]
 
     def __gt__(self, other: str) -> bool:
-        return NUMBERS[self] > NUMBERS[other]
+        return NUMBERS[self] > _NUMBERS_OF_ANY_SPELLING[other]
 
     def __ge__(self, other: str) -> bool:
-        return NUMBERS[self] >= NUMBERS[other]
+        return NUMBERS[self] >= _NUMBERS_OF_ANY_SPELLING[other]
+
+
+class _Numbers(dict[str, int]):
+    """Card numbers, found at a dictionary's speed for the usual spelling, and by reading for any other."""
+
+    def __missing__(self, text: object) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"a card cannot be compared with {text!r}; compare its .rank, or with a card such as 'Td'")
+        return self[Card(text)]
 
 
 def _make(name: str) -> Card:
@@ -51,6 +60,7 @@ def _make(name: str) -> Card:
 
 NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 NUMBERS = {name: number for number, name in enumerate(NAMES)}
+_NUMBERS_OF_ANY_SPELLING = _Numbers(NUMBERS)
 DECK = tuple(map(_make, NAMES))
 CARDS = dict(zip(NAMES, DECK, strict=True))
 SUIT_MASKS = tuple(sum(1 << number for number in range(suit, 52, 4)) for suit in range(4))

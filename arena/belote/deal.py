@@ -1,6 +1,7 @@
 """One deal: who takes each trick, what each player has shown, and the score. This is the one copy of the rules."""
 
 from arena.belote import early, evidence
+from arena.belote.errors import BeloteError
 from arena.belote.rules import ALL_POINTS, BELOTE, CAPOT, LAST_TRICK, ROYALS, TRICKS, VALUES, Trick
 from arena.cards import SUIT_MASKS
 
@@ -65,6 +66,18 @@ class Deal:
             trick = self._with_belote(trick)
         tricks.append(trick)
         self._played, self._ruled_out, self.leader, self.scores = played, ruled_out, winner, trick.scores
+
+    def misplays(self, cards: tuple[int, ...]) -> list[BeloteError]:
+        """Every card of a refused trick that proves its player at fault. `play` raises the first."""
+        found, played = [], self._played
+        for place, card in enumerate(cards):
+            seat = (self.leader + place) & 3
+            if played >> card & 1:
+                found.append(evidence.played_twice(self.tricks, cards, self.leader, seat))
+            elif self._ruled_out[seat] >> card & 1:
+                found.append(evidence.ruled_out(self.tricks, self.trump, seat, card))
+            played |= 1 << card
+        return found
 
     def _with_belote(self, trick: Trick) -> Trick:
         """The trick in which the second of the king and queen of trumps falls, with the bonus if it is due."""

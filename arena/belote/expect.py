@@ -1,7 +1,7 @@
 """Comparing another program's output with the referee's, as far as the first line that differs.
 
 The other program's errors go to a separate stream, so its file need not hold them. An `Error` line that it does hold
-must stand where the referee has an error, and must name the same player.
+must stand where the referee has an error, and must name a player whom that trick proves at fault.
 """
 
 import re
@@ -65,7 +65,11 @@ class Comparison(Listener):
         if not theirs or not theirs.is_error:
             self._stopped = refusal if deal else self._stopped
             return
-        ours, named = f"Error: {error}", re.search(r"player (\d)", theirs.text, re.IGNORECASE)
+        named = re.search(r"player (\d)", theirs.text, re.IGNORECASE)
+        if deal and named and refusal.text and error.earlier_trick:  # a misplay, of which one trick may prove several
+            cards = notation.trick_in(notation.words_of(refusal.text), deal.leader, len(deal.tricks) + 1)
+            error = next((each for each in deal.misplays(cards) if each.player == int(named[1])), error)
+        ours = f"Error: {error}"
         if error.suspects and named and int(named[1]) not in error.suspects:
             self._differ(f"'{ours}'", f"{error.evidence}.")
         if error.kind == "revoke" and not self._spelt_as(theirs, ours):

@@ -107,3 +107,11 @@ def test_the_other_output_may_be_piped_in(tmp_path):
     path.write_text(DEAL)
     assert belote(path, "--expect", "-", input=SCORES).status == 0
     assert belote("--expect", "-", input=SCORES).status == 2
+
+
+@pytest.mark.parametrize("flags", [[], ["--strict"]])
+@pytest.mark.parametrize(("player", "status"), [(1, 1), (2, 0), (3, 0), (4, 1)])
+def test_either_of_two_players_whom_one_trick_proves_at_fault(compare, player, status, flags):
+    """Player 3 leads a diamond after not following diamonds, and player 2 plays one too."""
+    theirs = f"6 0 3\nError: player {player} should not have any diamonds left!\n"
+    assert compare("h 2\nQd Qs 7h 8c\nKd 7s 8s Td\n", theirs, *flags).status == status

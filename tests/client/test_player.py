@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from arena.cards import spell
-from arena.client import Player, ask
+from arena.client import Card, Player, ask
 from arena.client.driver import Driver
 from arena.hearts.rules import Round
 from arena.house import SIMPLE_BOTS
@@ -111,3 +111,12 @@ def test_the_client_loads_only_the_standard_library():
         "print(*{name.split('.')[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "arena\n"
+
+
+def test_a_card_is_compared_with_any_spelling_of_another():
+    ten = Card("Td")
+    assert (ten < "10d", ten <= "10d", ten > "9S", ten >= "10h", "10c" < ten) == (False, True, True, False, True)  # noqa: SIM300
+    with pytest.raises(ValueError, match="'ten' is not a card"):
+        sorted([ten, "ten"])
+    with pytest.raises(TypeError, match="cannot be compared with 10"):
+        max(ten, 10)
