@@ -8,6 +8,10 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 
+MOST_DEPTH = 16
+MOST_DIGITS = 4000
+TOO_DEEP_OR_HUGE = f"values nested more than {MOST_DEPTH} deep, or a number of more than {MOST_DIGITS:,} digits"
+
 
 def printable(text: str, limit: int = 200) -> str:
     """One line of at most `limit` characters, with nothing that a terminal would obey."""
@@ -92,3 +96,15 @@ def read_text(path: Path, limit: int) -> str:
     if "\0" in (text := decoded(data)):
         raise ArenaError(f"{path} is not a text file; save it as plain UTF-8 text")
     return text
+
+
+def is_deep_or_huge(value: object) -> bool:
+    """Whether parsed JSON or TOML holds what Python would fail to print, copy or compare."""
+    level, largest = [value], 10**MOST_DIGITS
+    for _ in range(MOST_DEPTH + 1):
+        if any(isinstance(each, int) and abs(each) >= largest for each in level):
+            return True
+        holders = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
+        if not (level := [inner for holder in holders for inner in holder]):
+            return False
+    return True

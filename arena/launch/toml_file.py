@@ -3,20 +3,36 @@
 import re
 import tomllib
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 
 from arena.errors import ArenaError
 from arena.system import split_command
-from arena.text import printable, suggestion
+from arena.text import MOST_DEPTH, TOO_DEEP_OR_HUGE, is_deep_or_huge, printable, suggestion
 
 FILE_LIMIT = 1 << 20
+_STRING_OR_COMMENT = re.compile(
+    r""" \"{3}(?:\\.|.)*?(?:\"{3,5}|\Z) | '{3}.*?(?:'{3,5}|\Z) | "(?:\\.|[^"\n])*+"? | '[^'\n]*+'? | \#[^\n]*+ """,
+    re.DOTALL | re.VERBOSE,
+)
+_DEEP_KEY = re.compile(rf"(?:\.[ \t\w-]++){{{MOST_DEPTH}}}")
 
 
 def parse_toml(text: str, example: str) -> dict[str, Any]:
     """`example` is a right line, for the message about a wrong one."""
+    with suppress(RecursionError):
+        # tomllib's memory grows with the square of a dotted key's length, so such a key is looked for first.
+        if not _DEEP_KEY.search(_STRING_OR_COMMENT.sub("_", text)) and not is_deep_or_huge(
+            data := _parse(text, example)
+        ):
+            return data
+    raise ArenaError(f"it has {TOO_DEEP_OR_HUGE}; write each line as key = value, as in {example}")
+
+
+def _parse(text: str, example: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1 if place else -1]
         if re.search("[“”‘’„«»\u00a0]", line):

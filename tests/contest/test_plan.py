@@ -83,3 +83,25 @@ def test_an_entry_is_only_its_own_files(tmp_path):
     assert entries["named"].bot.command == ("sh", "./bot.py", "-x")
     assert "links outside" in entries["two"].problem and "must name its folder" in entries["vague"].problem
     assert said == ["passed over notes.md: it is no source file, executable or folder"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "games" + ".a" * 1500 + " = 1",
+        "a" + " . 'a' . \"b\"" * 80_000 + " = 1",
+        "[" + "a." * 400_000 + "a]",
+        "games = " + "[" * 200 + "]" * 200,
+        "games = " + "{a = " * 5000,
+        "folder = '.'\nseed = 0x" + "f" * 5000,
+    ],
+    ids=range(6),
+)
+def test_deep_and_huge_values_are_refused(text):
+    with pytest.raises(ArenaError, match="nested more than 16 deep, or a number"):
+        parse_plan(text, Path())
+
+
+def test_dots_in_text_and_comments_are_no_depth():
+    dots = ".a" * 100
+    assert parse_plan(f"# {dots}\nfolder = '''x{dots}'''\nseed = \"\\\"{dots}\"", Path()).seed == f'"{dots}'

@@ -1,12 +1,13 @@
 """Building Rust: by rustc alone, or by Cargo."""
 
-import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
 
+from arena.errors import ArenaError
 from arena.launch.languages import RUST
 from arena.launch.recipes.recipe import EXE, OUTPUT, Job, Recipe
+from arena.launch.toml_file import parse_toml
 from arena.launch.tools import language_tool, named_tool
 from arena.text import decoded
 
@@ -35,8 +36,8 @@ def recipes(job: Job) -> Iterator[Recipe]:
 def _binary(job: Job, manifest: str) -> str:
     """Cargo's name for the program that the main file is."""
     main = PurePosixPath(job.main).relative_to(PurePosixPath(manifest).parent)
-    with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):  # Cargo will say what is wrong
-        crate = tomllib.loads(decoded(job.files[manifest].data))
+    with suppress(ArenaError, LookupError, TypeError, AttributeError):  # Cargo will say what is wrong
+        crate = parse_toml(decoded(job.files[manifest].data), "")
         for binary in crate.get("bin", []):
             if PurePosixPath(binary.get("path", "")) == main:
                 return str(binary["name"])
