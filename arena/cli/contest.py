@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import display, hand_ins, options, reports
+from arena.cli import display, hand_ins, options, reports, streams
 from arena.cli.signals import interrupt_on_any_signal
 from arena.collect.students import collected_in_cache, read_record
 from arena.contest import first_release, schedule
@@ -51,6 +51,7 @@ def command(
     If it is interrupted, the same command plays the games that are missing.
     """
     interrupt_on_any_signal()
+    streams.outlive_reader("the contest goes on, and the same command will print its result again")
     say: Say = display.tell if as_json else lambda text: print(printable_lines(text, 1000), flush=True)
     plan = read_plan(source)
     hidden = [source, db, Path(f"{db.resolve()}-wal"), Path(f"{db.resolve()}-shm")]

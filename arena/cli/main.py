@@ -4,11 +4,11 @@ Command NAME is the function `command` in `arena.cli.NAME`. Only that module is 
 """
 
 import importlib
-import io
 import os
 import sys
 from typing import NoReturn
 
+from arena.cli import streams
 from arena.errors import ArenaError
 
 COMMANDS = {
@@ -91,9 +91,7 @@ def _fail(message: str, status: int) -> NoReturn:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a console that cannot show a suit symbol is no reason to stop
+    streams.prepare()
     name, *arguments = sys.argv[1:] or ["--help"]
     try:
         try:
@@ -102,7 +100,7 @@ def main() -> None:
             error: BaseException = group.subgroup(KeyboardInterrupt) or group
             while isinstance(error, BaseExceptionGroup):
                 error = error.exceptions[0]
-            if isinstance(error, ArenaError | OSError | KeyboardInterrupt):
+            if isinstance(error, ArenaError | OSError | KeyboardInterrupt | streams.ReaderGone):
                 raise error from None
             raise
         finally:
@@ -111,8 +109,8 @@ def main() -> None:
         _fail(str(error), error.status)
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:  # the reader has had enough, as `head` does
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except streams.ReaderGone:
+        sys.exit(streams.READER_GONE_STATUS)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}; check the path, its permissions and the free space", 2)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import display, options
+from arena.cli import display, options, streams
 from arena.errors import ArenaError
 from arena.protocol.requests import NAME_RULE, RESERVED_NAMES, is_name
 from arena.server.class_list import FILE_LIMIT, read_class_list
@@ -86,4 +86,9 @@ def _issue(db: Path, names: dict[str, str]) -> None:
         sys.stdout.flush()
 
     with Database(db, "write") as database:
-        roster.issue(database, list(names), deliver)
+        try:
+            roster.issue(database, list(names), deliver)
+        except streams.ReaderGone:
+            raise ArenaError(
+                "nobody read the tokens, so none was made; send them to a file, as in > tokens.csv"
+            ) from None

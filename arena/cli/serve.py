@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import options
+from arena.cli import options, streams
 from arena.errors import ArenaError
 from arena.protocol.lines import DEFAULT_PORT
 from arena.records.game import USUAL_CLOCK
@@ -68,5 +68,6 @@ def command(
             gc.set_threshold(10_000, 10, 1000)
             await stopped()
 
+    streams.outlive_reader("the server goes on")
     with open_log() as log:
         run_service(serve)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import options
+from arena.cli import options, streams
 
 
 def command(
@@ -41,6 +41,7 @@ def _serve(db: Path, host: str, port: int | None) -> None:
             print(f"watch at {url}", flush=True)
             await stopped()
 
+    streams.outlive_reader("the viewer goes on")
     with open_log() as log:
         run_service(watch)
 
