@@ -52,6 +52,17 @@ def is_ours(path: Path) -> bool:
     return not hasattr(os, "getuid") or path.lstat().st_uid == os.getuid()
 
 
+def lock_exclusively(descriptor: int) -> bool:
+    """Hold `flock` on an open file until it is closed. False if another has it; true where there is no such lock."""
+    try:
+        import fcntl
+
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (ImportError, OSError) as error:
+        return not isinstance(error, BlockingIOError)
+    return True
+
+
 def adopt_orphans() -> None:
     """Become the parent of any descendant whose own parent ends, so that none can slip away. Linux only."""
     if LINUX:

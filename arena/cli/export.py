@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
+from arena.errors import CheckError
 
 
 def command(
@@ -15,19 +16,25 @@ def command(
 ) -> None:
     """Print every finished game as one line of JSON.
 
-    A server's secret is never in it, and a contest's only once the contest has ended.
+    A server's secret is never in it, and a contest's only once the contest has ended. A damaged game is left out and
+    named, and the exit status is then 1.
     """
     from arena.cli.display import print_csv
     from arena.records.export import CSV_HEADER, to_line, to_rows
     from arena.store.database import Database
-    from arena.store.games import all_games, stored_game
+    from arena.store.games import sound_games, stored_game
     from arena.store.publishing import export_lines
+    from arena.text import listed
 
     options.one_format(as_csv, as_json)
+    damaged: list[str] = []
     with Database(db) as database:
-        games = all_games(database) if game is None else [stored_game(database, game)]
+        games = sound_games(database, damaged.append) if game is None else [stored_game(database, game)]
         if as_csv:
             print_csv(CSV_HEADER.split(","), (row for each in games for row in to_rows(each)))
         else:
-            for line in export_lines(database) if game is None else map(to_line, games):
+            for line in export_lines(database, damaged.append) if game is None else map(to_line, games):
                 print(line)
+    if damaged:
+        lost = listed(damaged, 50)
+        raise CheckError(f"damaged in {db}, and left out: {lost}. All else is exported; restore a backup for the rest")

@@ -33,6 +33,7 @@ COMMANDS = {
         "contest": "Run a contest among entries on this machine.",
         "roster": "Make and revoke the tokens of a server's entrants.",
         "standings": "Rank the bots of a contest or a server.",
+        "backup": "Copy a database to one file, even while it is being written.",
         "export": "Print recorded games as JSON Lines or CSV.",
         "verify": "Check recorded games against the rules and the commitment.",
     },

@@ -21,8 +21,8 @@ def command(
 ) -> None:
     """Check a database or an export, and name the first thing that differs.
 
-    Every card and score is checked against the rules. For a contest, so are the commitment, the deals, the schedule and
-    the standings. The exit status is 1 if anything is wrong.
+    Every card, score, fault and forfeit is checked against the rules. For a contest, so are the commitment, the deals,
+    the schedule and the standings. The exit status is 1 if anything is wrong.
     """
     from arena.cli.reports import standings_table
     from arena.contest.verify import verify
@@ -31,6 +31,7 @@ def command(
         raise ArenaError("a commitment is 64 hexadecimal digits; copy all of it from where it was published")
     found = verify(file or db, commitment)
     print(f"ok: in {found.games} game{'s' * (found.games > 1)}, every card, score and place follows the rules")
+    print("ok: the faults, forfeits, turns, clocks and dates fit the cards and each other")
     if found.dealt_again:
         print("ok: every hand is the one that the secret deals")
     else:

@@ -12,7 +12,7 @@ from arena.contest.trial import Trial
 from arena.errors import ArenaError, CheckError
 from arena.hearts.deals import new_secret
 from arena.launch.bots import Bot
-from arena.records.export import MOST_ROUNDS
+from arena.records.game import MOST_ROUNDS
 from arena.records.terms import Terms
 from arena.stats.standings import Standing, standings
 from arena.stats.summaries import Summaries

@@ -12,7 +12,7 @@ from arena.launch.files import File, digest, write_files
 from arena.records.export import to_line
 from arena.records.game import Game
 from arena.store.database import Database, StoreError, sole_writer
-from arena.store.games import add_games, last_id
+from arena.store.games import add_games, last_used_id
 from arena.store.runs import start_run
 
 STORE_SECONDS = 60
@@ -34,7 +34,7 @@ class Trouble(NamedTuple):
 class Keeper:
     def __init__(self, database: Database | None, log: Path | None, run: int = 1) -> None:
         self.run = run
-        self.first_id = last_id(database) + 1 if database else 1
+        self.first_id = last_used_id(database) + 1 if database else 1
         self._database, self._log = database, log
         self._first: dict[str, tuple[Game, Trouble]] = {}
         if log:

@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from arena.contest import schedule
+from arena.contest.conduct import CLOCKS_DIFFER, check_conduct
 from arena.errors import CheckError
 from arena.hearts import deals
 from arena.records.checking import check_deals, check_play
 from arena.records.export import read_export
-from arena.records.game import Game, Heading
+from arena.records.game import Game, Heading, moment_of
 from arena.records.reading import JsonObject
 from arena.records.terms import MOST_ENTRIES, Terms
 from arena.stats.standings import Standing, standings
@@ -20,9 +21,10 @@ from arena.stats.summaries import Summaries
 from arena.store.database import Database
 from arena.store.games import all_games
 from arena.store.publishing import manifest
-from arena.store.runs import all_runs
+from arena.store.runs import Run, all_runs
 from arena.text import printable
 
+_T = TypeVar("_T")
 _TOLERANCE = 0.0015
 """Standings are rounded to three places, and another machine's arithmetic may round the last the other way."""
 
@@ -39,6 +41,7 @@ class _Seen(NamedTuple):
     players: list[str]
     seeds: tuple[int, ...]
     clocks: set[tuple[int, int]]
+    first_turns: set[int]
 
 
 def verify(path: Path, commitment: str | None) -> Verified:
@@ -52,9 +55,29 @@ def verify(path: Path, commitment: str | None) -> Verified:
         database.query("BEGIN")  # one snapshot, though a server may be writing
         runs = all_runs(database)
         contest = manifest(runs[0]) if runs and runs[0].kind == "contest" else None
-        verified, summaries = _verify(all_games(database), {run.id: run.secret for run in runs}, contest, commitment)
+        games = _fitting_their_runs(all_games(database, checked=False), {run.id: run for run in runs})
+        verified, summaries = _verify(games, {run.id: run.secret for run in runs}, contest, commitment)
         _check_summaries(Summaries().updated(database), summaries)
     return verified
+
+
+def _fitting_their_runs(games: Iterable[Game], runs: Mapping[int, Run]) -> Iterator[Game]:
+    """A database also says when each run began, and whether it was a server's."""
+    for game in games:
+        yield game  # so that the checks of the game alone come first
+        run, label = _of_its_run(game, runs), f"{game.heading.run}/{game.id}"
+        started, finished = moment_of(run.started), moment_of(game.finished)
+        if not (started and finished and started - finished <= CLOCKS_DIFFER):
+            began = printable(run.started, 40)
+            raise CheckError(f"game {game.id}: it is dated {game.finished}, but its run began at {began}")
+        if run.kind == "serve" and tuple(seat.seed for seat in game.seats) != deals.seeds(run.secret, label):
+            raise CheckError(f"game {game.id}: the secret gives its seats other seeds")
+
+
+def _of_its_run(game: Game, by_run: Mapping[int, _T]) -> _T:
+    if game.heading.run not in by_run:
+        raise CheckError(f"game {game.id} belongs to run {game.heading.run}, which there is not")
+    return by_run[game.heading.run]
 
 
 def _exported(path: Path, contest: object) -> Iterator[Game]:
@@ -85,12 +108,18 @@ def _verify(
         if theirs and theirs != ours:
             raise CheckError(f"the commitment differs: this secret and these terms give {ours}, not {theirs}")
     seen = {}
-    summaries = Summaries.of(_checked(games, {schedule.RUN: secret}, seen))
+    summaries = Summaries.of(_checked(map(_of_a_contest, games), {schedule.RUN: secret}, seen))
     count = len(seen)
     _check_schedule(terms, secret, seen, summaries)
     rows = standings(summaries, schedule.scope(terms))
     _check_standings(data.items("standings", 1, MOST_ENTRIES), rows)
     return Verified(count, True, ours, rows), summaries
+
+
+def _of_a_contest(game: Game) -> Game:
+    if any(forfeit.reason == "dropped" for forfeit in game.forfeits):
+        raise CheckError(f"game {game.id}: a seat is said to have lost its connection, but a contest has none")
+    return game
 
 
 def _secret(contest: JsonObject) -> bytes:
@@ -108,12 +137,11 @@ def _checked(games: Iterable[Game], secrets: Mapping[int, bytes], seen: dict[int
         if game.id in seen:
             raise CheckError(f"game {game.id} is there twice")
         if secrets:
-            if game.heading.run not in secrets:
-                raise CheckError(f"game {game.id} belongs to run {game.heading.run}, which there is not")
-            check_deals(game, secrets[game.heading.run])
+            check_deals(game, _of_its_run(game, secrets))
         check_play(game)
+        check_conduct(game)
         seeds, clocks = tuple(seat.seed for seat in game.seats), {(seat.ms, seat.bank) for seat in game.seats}
-        seen[game.id] = _Seen(game.heading, game.players, seeds, clocks)
+        seen[game.id] = _Seen(game.heading, game.players, seeds, clocks, {seat.first_turn for seat in game.seats})
         yield game
 
 
@@ -126,10 +154,12 @@ def _check_schedule(terms: Terms, secret: bytes, seen: dict[int, _Seen], summari
     for fixtures in schedule.stages(terms, secret, lambda: summaries):
         for fixture in fixtures:
             number = fixture.heading.id
-            expected = _Seen(fixture.heading, fixture.players, deals.seeds(secret, fixture.seeds_label), {clock})
+            expected = _Seen(fixture.heading, fixture.players, deals.seeds(secret, fixture.seeds_label), {clock}, {1})
             for name, wanted, found in zip(_Seen._fields, expected, seen.pop(number), strict=True):
                 if wanted != found:
-                    raise CheckError(f"game {number}: the schedule gives its {name} as {wanted}, not {found}")
+                    raise CheckError(
+                        f"game {number}: the schedule gives its {name.replace('_', ' ')} as {wanted}, not {found}"
+                    )
     if seen:
         raise CheckError(f"game {min(seen)} is not in the schedule")
 
@@ -152,7 +182,7 @@ def _check_standings(announced: list[Any], rows: list[Standing]) -> None:
 def _check_summaries(stored: Summaries, derived: Summaries) -> None:
     """Standings are read from the summaries, so those must say what the games say."""
     if len(stored) != len(derived):
-        raise CheckError(f"the database has {len(derived)} games but {len(stored)} summaries; restore a copy")
+        raise CheckError(f"the database has {len(derived)} games but {len(stored)} summaries; restore a backup")
     numbers = {name.lower(): number for number, name in stored.names.items()}
     translated = np.array([numbers.get(derived.names[number].lower(), -1) for number in range(len(derived.names))])
     expected = Summaries(derived.matrix.copy())

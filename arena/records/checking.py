@@ -3,13 +3,12 @@
 from arena.cards import NAMES, spell
 from arena.errors import CheckError
 from arena.hearts import deals, rules
-from arena.records.game import FAULTS_ALLOWED, Game
+from arena.records.game import Game
 
 
 def check_play(game: Game) -> None:
     """Raises `CheckError` at the first card, score or place that the rules do not give."""
     totals = [0, 0, 0, 0]
-    faults = {fault[:3]: fault for fault in game.faults}
     for number, record in enumerate(game.rounds, 1):
         where = f"game {game.id}, round {number}"
         if rules.game_is_over(totals):
@@ -18,12 +17,9 @@ def check_play(game: Game) -> None:
             raise CheckError(f"{where}: the hands are not one deck; nobody holds {' '.join(spell(sorted(missing)))}")
         state = rules.Round(record.deal)
         for move, card in enumerate(record.plays):
-            trick = move // 4 + 1
-            if rule := state.broken_rule(card):
-                raise CheckError(f"{where}, trick {trick}: seat {state.turn} cannot play {NAMES[card]} ({rule})")
-            fault = faults.get((state.turn, number, trick))
-            if fault and not fault.played == NAMES[card] == NAMES[rules.lowest(state.legal)]:
-                raise CheckError(f"{where}, trick {trick}: after a fault the dealer plays the lowest legal card")
+            if not state.legal >> card & 1:
+                play = f"{NAMES[card]} ({state.broken_rule(card)})" if card < len(NAMES) else "what is no card"
+                raise CheckError(f"{where}, trick {move // 4 + 1}: seat {state.turn} cannot play {play}")
             state.play(card)
         points = rules.round_score(state.taken)
         if list(record.points) != points:
@@ -38,17 +34,9 @@ def _check_result(game: Game, totals: list[int]) -> None:
         raise CheckError(f"{where}: it stops at {totals}, before anyone reached {rules.GAME_OVER_AT}")
     if list(game.scores) != totals:
         raise CheckError(f"{where}: the scores are given as {list(game.scores)}, but the cards give {totals}")
-    forfeits = {forfeit.seat: forfeit for forfeit in game.forfeits}
+    forfeits = [forfeit.seat for forfeit in game.forfeits]
     if list(game.places) != (places := rules.places(totals, forfeits)):
         raise CheckError(f"{where}: the places are given as {list(game.places)}, but the scores give {places}")
-    for seat, record in enumerate(game.seats):
-        faults = sum(fault.seat == seat for fault in game.faults)
-        forfeit = forfeits.get(seat)
-        if (faults >= FAULTS_ALLOWED) != (forfeit is not None and forfeit.reason == "faults"):
-            raise CheckError(f"{where}: seat {seat} has {faults} faults, which does not fit the forfeits")
-        last_turn = 13 * (forfeit.round - 1) + forfeit.trick if forfeit else 13 * len(game.rounds)
-        if not last_turn - bool(forfeit) <= record.turns <= last_turn:
-            raise CheckError(f"{where}: seat {seat} was asked {record.turns} times, which does not fit the forfeits")
 
 
 def check_deals(game: Game, secret: bytes) -> None:

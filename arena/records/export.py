@@ -1,22 +1,20 @@
 """Games as JSON and CSV, and back from JSON, with every value checked."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from arena.cards import NAMES, spell
 from arena.errors import ArenaError, CheckError
 from arena.hearts.rules import RULES
-from arena.records.game import FORFEIT_REASONS, Fault, Forfeit, Game, Heading, RoundRecord, SeatRecord
+from arena.records.game import FORFEIT_REASONS, MOST_ROUNDS, Fault, Forfeit, Game, Heading, RoundRecord, SeatRecord
 from arena.records.reading import JsonObject
 from arena.records.summary import summarise
-from arena.text import encoding_of, printable
+from arena.text import TOO_DEEP_OR_HUGE, encoding_of, is_deep_or_huge, printable
 
 FORMAT = 1
 LINE_LIMIT = 4_000_000
-MOST_ROUNDS = 16
-"""Each round adds at least 26 to the four totals, so sixteen bring one of them to 100."""
 CSV_HEADER = "game,seat,name,score,place,rounds,charged,moons,faults,forfeits,ms_per_move,rated,stage,set,finished"
 
 
@@ -80,8 +78,12 @@ def from_line(line: str) -> tuple[Game, dict[str, Any]]:
         raise CheckError("this is not JSON; use the output of `arena export`, a game on each line") from None
     if not isinstance(data, dict) or type(data.get("format")) is not int:
         raise CheckError("this is not an exported game; use the output of `arena export`")
+    if is_deep_or_huge({key: value for key, value in data.items() if key != "rounds"}):  # `_game` reads all of those
+        raise CheckError(f"it has {TOO_DEEP_OR_HUGE}; use the output of `arena export`")
     if data["format"] != FORMAT:
-        raise ArenaError(f"this game is in format {data['format']}, from a newer release; upgrade card-arena")
+        raise ArenaError(
+            f"this game is in format {printable(str(data['format']), 20)}, from a newer release; upgrade card-arena"
+        )
     return _game(JsonObject(data, f"game {printable(str(data.get('id')), 20)}")), data
 
 
@@ -95,6 +97,11 @@ def _game(data: JsonObject) -> Game:
         )
         for record in data.objects("rounds", 1, MOST_ROUNDS)
     ]
+    return read_game(data, rounds)
+
+
+def read_game(data: JsonObject, rounds: Sequence[RoundRecord]) -> Game:
+    """The game with these rounds, and all else from the keys of an export, each with its type and range checked."""
 
     def position(event: JsonObject) -> tuple[int, int, int]:
         return event.number("seat", 0, 3), event.number("round", 1, len(rounds)), event.number("trick", 1, 13)

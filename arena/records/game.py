@@ -3,9 +3,9 @@
 Rounds and tricks count from 1, seats from 0.
 """
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from arena.errors import ArenaError
@@ -13,13 +13,18 @@ from arena.hearts.rules import RULES, Round
 from arena.text import printable
 
 FAULTS_ALLOWED = 3
+MOST_ROUNDS = 16
+"""Each round adds at least 26 to the four totals, so sixteen bring one of them to 100."""
 MOST_MS = 3_600_000
 """The longest that any clock, bank or allowance may be."""
+MOST_MICROS = 2**32 - 1
+"""What is recorded for a move of 4,000 seconds or more."""
+_TIMESTAMP = "%Y-%m-%dT%H:%M:%SZ"
 FORFEIT_REASONS = {
     "faults": "made a third fault",
     "quit": "left the game",
     "dropped": "lost its connection",
-    "expelled": "was disconnected for flooding or not reading",
+    "expelled": "was disconnected by the organiser, or for flooding or not reading",
     "crash": "crashed or ended",
     "limit": "passed a limit on memory, processes or CPU",
 }
@@ -27,7 +32,16 @@ FORFEIT_REASONS = {
 
 def timestamp() -> str:
     """Now, in UTC, as 2026-01-31T20:15:00Z."""
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    return datetime.now(UTC).strftime(_TIMESTAMP)
+
+
+def moment_of(text: str) -> datetime | None:
+    """The time that a `timestamp` gives, if it is one."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return moment if moment.strftime(_TIMESTAMP) == text else None
 
 
 class Clock(NamedTuple):

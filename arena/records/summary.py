@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from arena.hearts.rules import ALL_POINTS
-from arena.records.game import Game
+from arena.hearts.rules import ALL_POINTS, GAME_OVER_AT
+from arena.records.game import FAULTS_ALLOWED, MOST_ROUNDS, Game
+from arena.records.terms import MOST_STAGES
 
 
 class SeatSummary(NamedTuple):
@@ -27,6 +28,22 @@ class SeatSummary(NamedTuple):
 GAME_FIELDS = ("id", "run", "stage", "set", "rated", "rounds")
 SEAT_FIELDS = ("player", *SeatSummary._fields)
 _PACKED = struct.Struct(f"<{len(GAME_FIELDS) + 4 * len(SEAT_FIELDS)}i")
+PACKED_SIZE = _PACKED.size
+RANGES = {
+    "stage": (1, MOST_STAGES),
+    "rated": (0, 1),
+    "rounds": (1, MOST_ROUNDS),
+    "score": (0, GAME_OVER_AT + ALL_POINTS),
+    "charged": (0, MOST_ROUNDS * ALL_POINTS),
+    "place": (1, 4),
+    "moons": (0, MOST_ROUNDS),
+    "faults": (0, FAULTS_ALLOWED),
+    "forfeits": (0, 1),
+    "moves": (0, MOST_ROUNDS * 13),
+    "worst_round": (0, MOST_ROUNDS),
+    "worst_points": (0, ALL_POINTS),
+}
+"""The least and the most that a field can be. One that is not listed is only never negative."""
 
 
 def summarise(game: Game) -> list[SeatSummary]:

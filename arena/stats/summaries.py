@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.records.game import Game
-from arena.records.summary import GAME_FIELDS, SEAT_FIELDS, pack
+from arena.records.summary import GAME_FIELDS, RANGES, SEAT_FIELDS, pack
 from arena.store import games
-from arena.store.database import Database
+from arena.store.database import DamageError, Database
 
 Array = NDArray[Any]
 _WIDTH = len(GAME_FIELDS) + 4 * len(SEAT_FIELDS)
@@ -37,7 +37,19 @@ class Summaries:
     def updated(self, database: Database) -> Self:
         """These, which must be a database's first rows, and all that it has gained since."""
         packed, names = games.summaries(database, len(self))
-        return type(self)(np.concatenate([self.matrix, _matrix(packed)]), names) if packed else self
+        if not packed:
+            return self
+        new = type(self)(_matrix(packed), names)
+        if (damaged := new._impossible()).any():
+            raise DamageError(f"the summary of game {new['id'][damaged][0]}", database.path)
+        return type(self)(np.concatenate([self.matrix, new.matrix]), names)
+
+    def _impossible(self) -> Array:
+        """Which rows hold a value that no game has."""
+        fields = (*GAME_FIELDS, *SEAT_FIELDS * 4)
+        least, most = np.array([RANGES.get(name, (0, 2**31 - 1)) for name in fields], np.int32).T
+        outside = ((self.matrix < least) | (self.matrix > most)).any(axis=1)
+        return np.asarray(outside | ~np.isin(self["player"], list(self.names)).all(axis=1))
 
     def __len__(self) -> int:
         return len(self.matrix)

@@ -1,17 +1,21 @@
 """Opening a database: telling ours from anyone else's, migrating it, and putting SQLite's errors into words."""
 
+import os
 import re
+import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from arena.errors import ArenaError
-from arena.text import start_of
+from arena.errors import ArenaError, CheckError
+from arena.system import lock_exclusively
+from arena.text import printable, start_of
 
 APPLICATION_ID = 0x43415244  # "CARD"
 BUSY_SECONDS = 2.0
+LEAST_FREE_BYTES = 1 << 20
 
 MIGRATIONS = (
     """
@@ -30,7 +34,7 @@ _CURES = {
     "SQLITE_BUSY": "it is locked by another program; close that program, or choose another --db",
     "SQLITE_LOCKED": "it is locked by another program; close that program, or choose another --db",
     "SQLITE_NOTADB": "it is not a Card Arena database; choose another --db",
-    "SQLITE_CORRUPT": "it is damaged; restore a copy, or try the .recover command of sqlite3",
+    "SQLITE_CORRUPT": "it is damaged; restore a backup, or try the .recover command of sqlite3",
     "SQLITE_FULL": "the disk is full; free some space",
     "SQLITE_IOERR": "the disk refused a write or a read; free some space, or check the disk",
     "SQLITE_READONLY": "it cannot be written; check its permissions and its folder's, or choose another --db",
@@ -42,11 +46,19 @@ class StoreError(ArenaError):
     """The database cannot be used just now."""
 
 
+class DamageError(CheckError):
+    """Something that was stored no longer makes sense."""
+
+    def __init__(self, what: str, path: Path) -> None:
+        super().__init__(f"{what} is damaged in {path}; restore a backup, or save the sound games with `arena export`")
+        self.what = what
+
+
 class Database:
     """One connection. It may pass between threads, but only one may use it at a time."""
 
     def __init__(self, path: Path, mode: Literal["read", "write"] = "read") -> None:
-        self.path = path
+        self.path, self._mode = path, mode
         if mode == "read" and not path.is_file():
             raise StoreError(f"there is no database at {path}; name one with --db")
         with self.translated():
@@ -54,7 +66,7 @@ class Database:
                 self._open("mode=rw" if mode == "read" else "mode=rwc", mode)
             except sqlite3.OperationalError as error:
                 # A WAL database cannot be read where its side files cannot be made, unless declared unchanging.
-                read_only = error.sqlite_errorname.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN"))
+                read_only = _kind(error) in (("SQLITE_READONLY", "SQLITE_CANTOPEN"))
                 if mode == "write" or not read_only or Path(f"{path}-wal").exists():
                     raise
                 self._open("immutable=1", mode)
@@ -64,6 +76,7 @@ class Database:
         self.sql = sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
         try:
             version = self._version(may_be_new=mode == "write")
+            self._file = self.path.stat()
             if mode == "write":
                 # With NORMAL a commit outlives the process but not a power cut, and costs no wait for the disk.
                 self.sql.execute("PRAGMA journal_mode = WAL")
@@ -101,12 +114,13 @@ class Database:
     def translated(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.Error as error:
-            kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-            raise StoreError(f"cannot use {self.path}: {_CURES.get(kind, error)}") from None
+        except (sqlite3.Error, UnicodeDecodeError) as error:  # the second, when SQLite's message quotes damaged bytes
+            unknown = f"{printable(str(error), 80)}; it may be damaged, so restore a backup"
+            raise StoreError(f"cannot use {self.path}: {_CURES.get(_kind(error), unknown)}") from None
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
+        self._check_in_place()
         with self.translated():
             self.sql.execute("BEGIN IMMEDIATE")
             try:
@@ -116,11 +130,33 @@ class Database:
                 if self.sql.in_transaction:
                     self.sql.execute("ROLLBACK")
 
+    def _check_in_place(self) -> None:
+        """SQLite would go on writing to a file that has been deleted, and all of that would be lost."""
+        with suppress(OSError):
+            if os.path.samestat(self._file, self.path.stat()):
+                return
+        raise StoreError(f"cannot use {self.path}: it was deleted, moved or replaced; put it back, or start again")
+
+    def check_writable(self) -> None:
+        """Raise the `StoreError` that storing a game would, as far as that can be told without writing."""
+        with self.transaction():
+            if shutil.disk_usage(self.path.resolve().parent).free < LEAST_FREE_BYTES:
+                raise StoreError(f"cannot use {self.path}: {_CURES['SQLITE_FULL']}")
+
+    def checkpoint(self, wait: bool = False) -> bool:
+        """Move the write-ahead log into the main file. False if a reader of an older state keeps some of it back."""
+        ((busy, logged, moved),) = self.query(f"PRAGMA wal_checkpoint({'TRUNCATE' if wait else 'PASSIVE'})")
+        return not busy and logged == moved
+
     def query(self, statement: str, *values: object) -> list[Any]:
         with self.translated():
             return self.sql.execute(statement, values).fetchall()
 
     def close(self) -> None:
+        """SQLite itself checkpoints only when the last connection closes, and a viewer may keep one open for days."""
+        if self._mode == "write":
+            with suppress(StoreError):  # what is committed stays safe in the log
+                self.checkpoint() or self.checkpoint(wait=True)
         self.sql.close()
 
     def __enter__(self) -> Self:
@@ -128,6 +164,11 @@ class Database:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+
+def _kind(error: Exception) -> str:
+    """SQLite's primary name for an error, such as SQLITE_IOERR for SQLITE_IOERR_WRITE."""
+    return "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
 
 
 def is_database_file(path: Path) -> bool:
@@ -145,15 +186,32 @@ def is_database_file(path: Path) -> bool:
 @contextmanager
 def sole_writer(path: Path) -> Iterator[Database]:
     """The database, for the one server, match or contest that may add games to it. The claim dies with the process."""
+    with Database(path, "write") as database, _claim(path) as claimed:
+        if not claimed:
+            raise StoreError(f"another arena is writing {path}; stop it first, or choose another --db")
+        yield database
+
+
+def has_writer(database: Database) -> bool:
+    """Whether a server, a match or a contest is running on it."""
+    with _claim(database.path) as claimed:
+        return not claimed
+
+
+@contextmanager
+def _claim(path: Path) -> Iterator[bool]:
+    """The first release knows only the `.lock` file. People delete that, so the write-ahead log is locked as well.
+
+    The log exists while any connection is open, and SQLite keeps no lock of its own on it.
+    """
     from filelock import FileLock, Timeout
 
-    with Database(path, "write") as database:
-        lock = FileLock(f"{path.resolve()}.lock", blocking=False)
+    with ExitStack() as held:
         try:
-            lock.acquire()
+            held.enter_context(FileLock(f"{path.resolve()}.lock", blocking=False))
+            claimed = lock_exclusively(held.enter_context(Path(f"{path.resolve()}-wal").open("rb")).fileno())
         except Timeout:
-            raise StoreError(f"another arena is writing {path}; stop it first, or choose another --db") from None
-        try:
-            yield database
-        finally:
-            lock.release()
+            claimed = False
+        except FileNotFoundError:  # a backup has no log until it is written to
+            claimed = True
+        yield claimed

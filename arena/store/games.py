@@ -6,28 +6,38 @@ A game is one row of `games`, and its summary one row of `summaries`, so that st
 import json
 import sqlite3
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from arena.errors import ArenaError, CheckError
 from arena.records import summary
 from arena.records.checking import check_play
-from arena.records.export import read_export
+from arena.records.export import read_export, read_game
 from arena.records.game import Fault, Forfeit, Game, Heading, RoundRecord, SeatRecord
-from arena.store.database import Database
+from arena.records.reading import JsonObject
+from arena.store.database import DamageError, Database, StoreError
+from arena.store.runs import reserved_id
 from arena.text import printable
 
 _ROUND = struct.Struct("<52s52s52I4B")
-_PAGE = 200
+
+
+class ClashError(ArenaError):
+    """Another game has the id of one that was to be stored. To try again would not help."""
 
 
 def add_games(database: Database, games: Sequence[Game]) -> None:
-    """Store all of the games or none. One whose id is already stored is passed over."""
+    """Store all of the games or none. The very same record again is stored once, so a write can be repeated."""
     with database.transaction() as sql:
         for game in games:
-            if sql.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", _encode(game)).rowcount:
+            row = _encode(game)
+            if sql.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", row).rowcount:
                 packed = summary.pack(game, [_player_number(sql, name) for name in game.players])
                 sql.execute("INSERT INTO summaries VALUES (NULL, ?)", (packed,))
+            elif sql.execute("SELECT * FROM games WHERE id = ?", (game.id,)).fetchone() != row:
+                cure = "another arena is writing to it, so stop that one"
+                raise ClashError(f"{database.path} already has a different game {game.id}; {cure}")
 
 
 def _player_number(sql: sqlite3.Connection, name: str) -> int:
@@ -35,40 +45,90 @@ def _player_number(sql: sqlite3.Connection, name: str) -> int:
     return int(found[0] if found else sql.execute("INSERT INTO players VALUES (NULL, ?)", (name,)).lastrowid or 0)
 
 
-def get_game(database: Database, game_id: int) -> Game | None:
-    rows = database.query("SELECT * FROM games WHERE id = ?", game_id) if 0 <= game_id < 2**63 else []
-    return _decode(*rows[0]) if rows else None
+def get_game(database: Database, game_id: int, checked: bool = True) -> Game | None:
+    """Raises `DamageError` unless its values make sense and, if it is to be `checked`, its cards and scores too."""
+    with suppress(ValueError, TypeError, RecursionError, struct.error, CheckError):
+        rows = database.query("SELECT * FROM games WHERE id = ?", game_id) if 0 <= game_id < 2**63 else []
+        if not rows:
+            return None
+        game = _decode(*rows[0][1:])
+        if checked:
+            check_play(game)
+        if game.id == game_id:
+            return game
+    raise DamageError(f"game {game_id}", database.path)
 
 
 def stored_game(database: Database, game_id: int) -> Game:
     if game := get_game(database, game_id):
         return game
-    cure = f"its ids go up to {last}" if (last := last_id(database)) else "it has no finished game yet"
-    raise ArenaError(f"there is no game {game_id} in {database.path}; {cure}")
+    raise ArenaError(f"there is no game {game_id} in {database.path}; {why_absent(database, game_id)}")
 
 
-def all_games(database: Database) -> Iterator[Game]:
-    """In order of id, up to the last one stored when this began. It reads in pages, so a writer is never held up."""
-    after, last = 0, last_id(database)
-    while rows := database.query(
-        "SELECT * FROM games WHERE id > ? AND id <= ? ORDER BY id LIMIT ?", after, last, _PAGE
-    ):
-        yield from (_decode(*row) for row in rows)
-        after = rows[-1][0]
+def why_absent(database: Database, game_id: int) -> str:
+    last = last_id(database)
+    if 0 < game_id < last:
+        return "no game with that id was played to its end"
+    return f"its ids go up to {last}" if last else "it has no finished game yet"
+
+
+def all_games(database: Database, checked: bool = True) -> Iterator[Game]:
+    """In order of id. Each is read on its own, so a writer is never held up."""
+    return (_listed_game(database, game_id, checked) for game_id in _listed_ids(database))
+
+
+def sound_games(database: Database, on_damage: Callable[[str], None]) -> Iterator[Game]:
+    """Like `all_games`, but a game that cannot be read is named to `on_damage`, and the reading goes on."""
+    for game_id in _listed_ids(database):
+        try:
+            yield _listed_game(database, game_id, True)
+        except DamageError as error:
+            on_damage(error.what)
+
+
+def _listed_game(database: Database, game_id: int, checked: bool) -> Game:
+    with suppress(StoreError):  # the ids could be read, so it is this game's page that cannot
+        if game := get_game(database, game_id, checked):
+            return game
+    raise DamageError(f"game {game_id}", database.path)
+
+
+def _listed_ids(database: Database) -> list[int]:
+    """From the games and from their summaries, since a damaged page of either table can hide some without an error."""
+    ids: set[int] = set()
+    try:
+        starts = database.query("SELECT substr(summary, 1, 4) FROM summaries WHERE typeof(summary) = 'blob'")
+    except StoreError:
+        return sorted(game_ids(database))
+    try:
+        ids = game_ids(database)
+    except StoreError:
+        if not starts:
+            raise
+    return sorted(ids.union(int.from_bytes(start or b"", "little") for (start,) in starts))
 
 
 def game_ids(database: Database) -> set[int]:
-    return {game_id for (game_id,) in database.query("SELECT id FROM games")}
+    return {game_id for (game_id,) in database.query("SELECT rowid FROM games")}
 
 
 def last_id(database: Database) -> int:
-    return int(database.query("SELECT coalesce(max(id), 0) FROM games")[0][0])
+    return int(database.query("SELECT coalesce(max(rowid), 0) FROM games")[0][0])
+
+
+def last_used_id(database: Database) -> int:
+    """No game, stored or abandoned, has had a higher id."""
+    return max(last_id(database), reserved_id(database))
 
 
 def summaries(database: Database, skip: int = 0) -> tuple[bytes, dict[int, str]]:
     """The packed summaries in order of arrival, less the first `skip`, and the names that they number."""
     rows = database.query("SELECT summary FROM summaries WHERE arrival > ? ORDER BY arrival", skip)
-    return b"".join([packed for (packed,) in rows]), dict(database.query("SELECT id, name FROM players"))
+    if not all(type(packed) is bytes and len(packed) == summary.PACKED_SIZE for (packed,) in rows):
+        raise DamageError("a game's summary", database.path)
+    players = database.query("SELECT id, name FROM players")
+    names = {number: name for number, name in players if type(name) is str and name.isprintable()}
+    return b"".join([packed for (packed,) in rows]), names
 
 
 def find_game(reference: str, path: Path) -> Game:
@@ -92,18 +152,17 @@ def _encode(game: Game) -> tuple[int, str, bytes]:
     return game.id, json.dumps(details, separators=(",", ":")), moves
 
 
-def _decode(game_id: int, details: str, moves: bytes) -> Game:
-    try:
-        heading, seats, faults, forfeits, scores, places, finished = json.loads(details)
-        return Game(
-            Heading(*heading),
-            [SeatRecord(*seat)._replace(overtime=[tuple(pair) for pair in seat[-1]]) for seat in seats],
-            [RoundRecord(row[0], row[1], row[2:54], row[54:]) for row in _ROUND.iter_unpack(moves)],
-            [Fault(*fault) for fault in faults],
-            [Forfeit(*forfeit) for forfeit in forfeits],
-            tuple(scores),
-            tuple(places),
-            finished,
-        )
-    except (ValueError, TypeError, struct.error):
-        raise CheckError(f"game {game_id} is damaged in the database; restore a copy") from None
+def _decode(details: str, moves: bytes) -> Game:
+    heading, seats, faults, forfeits, scores, places, finished = json.loads(details)
+    data = {
+        **Heading(*heading)._asdict(),
+        "players": [SeatRecord(*seat).name for seat in seats],
+        "seats": [SeatRecord(*seat)._asdict() for seat in seats],
+        "faults": [Fault(*fault)._asdict() for fault in faults],
+        "forfeits": [Forfeit(*forfeit)._asdict() for forfeit in forfeits],
+        "scores": scores,
+        "places": places,
+        "finished": finished,
+    }
+    rounds = [RoundRecord(row[0], row[1], row[2:54], row[54:]) for row in _ROUND.iter_unpack(moves)]
+    return read_game(JsonObject(data, "the game"), rounds)

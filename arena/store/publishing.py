@@ -1,13 +1,13 @@
 """A database as an export. This alone decides when a secret may leave the database."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, pairwise
 from typing import Any
 
 from arena.records.export import to_line
 from arena.records.terms import Terms
-from arena.store.database import Database
-from arena.store.games import all_games
+from arena.store.database import DamageError, Database, StoreError
+from arena.store.games import sound_games
 from arena.store.runs import Run, contest_run
 
 
@@ -18,9 +18,13 @@ def manifest(contest: Run) -> dict[str, Any]:
     return {"terms": terms, "commitment": Terms.from_json(terms).commitment(contest.secret), **sources, **revealed}
 
 
-def export_lines(database: Database) -> Iterator[str]:
+def export_lines(database: Database, on_damage: Callable[[str], None]) -> Iterator[str]:
     """A contest's manifest rides on the first and the last line, so that the loss of either is named as a lost game."""
-    contest = contest_run(database)  # before the games: if it had ended by now, they are all there
-    for at, (game, following) in enumerate(pairwise(chain(all_games(database), [None]))):
+    contest = None
+    try:
+        contest = contest_run(database)  # before the games: if it had ended by now, they are all there
+    except (DamageError, StoreError):
+        on_damage("the record of its runs, with any contest's terms")
+    for at, (game, following) in enumerate(pairwise(chain(sound_games(database, on_damage), [None]))):
         assert game is not None
         yield to_line(game, contest=manifest(contest)) if contest and not (at and following) else to_line(game)

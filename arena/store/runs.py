@@ -1,11 +1,14 @@
 """Runs: each start of a server, each match and each contest, with the secret that dealt its games."""
 
 import json
-from typing import Any, Literal, NamedTuple
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple, get_args
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, CheckError
 from arena.records.game import timestamp
-from arena.store.database import Database
+from arena.records.terms import Terms
+from arena.store.database import DamageError, Database
+from arena.text import is_deep_or_huge
 
 Kind = Literal["serve", "match", "contest"]
 
@@ -46,13 +49,22 @@ def finish_run(database: Database, run: Run, outcome: dict[str, Any]) -> Run:
     return run._replace(outcome=outcome)
 
 
+def reserve_ids(database: Database, run: Run, up_to: int) -> None:
+    """Note that a server may give out game ids up to this one, so that no later run gives them out again."""
+    _durably(database, "UPDATE runs SET settings = ? WHERE id = ?", json.dumps(run.settings | {"ids": up_to}), run.id)
+
+
+def reserved_id(database: Database) -> int:
+    return max((int(run.settings.get("ids", 0)) for run in all_runs(database)), default=0)
+
+
 def all_runs(database: Database) -> list[Run]:
-    return [_decode(*row) for row in database.query("SELECT * FROM runs ORDER BY id")]
+    return [_decode(database, row) for row in database.query("SELECT * FROM runs ORDER BY id")]
 
 
 def contest_run(database: Database) -> Run | None:
     rows = database.query("SELECT * FROM runs WHERE kind = 'contest'")
-    return _decode(*rows[0]) if rows else None
+    return _decode(database, rows[0]) if rows else None
 
 
 def _durably(database: Database, statement: str, *values: object) -> int | None:
@@ -64,5 +76,24 @@ def _durably(database: Database, statement: str, *values: object) -> int | None:
     return row_id
 
 
-def _decode(run_id: int, kind: Kind, started: str, secret: bytes, settings: str, outcome: str | None) -> Run:
-    return Run(run_id, kind, started, secret, json.loads(settings), json.loads(outcome) if outcome else None)
+def _decode(database: Database, row: tuple[Any, ...]) -> Run:
+    with suppress(ValueError, TypeError, RecursionError, LookupError, CheckError):
+        *start, settings, outcome = row
+        run = Run._make([*start, json.loads(settings), None if outcome is None else json.loads(outcome)])
+        if _makes_sense(run):
+            return run
+    raise DamageError(f"the record of run {row[0]}", database.path)
+
+
+def _makes_sense(run: Run) -> bool:
+    """Whether each value that is read from a run has its type."""
+    types = [(run.id, int), (run.started, str), (run.secret, bytes), (run.settings, dict), (run.outcome or {}, dict)]
+    if run.kind not in get_args(Kind) or not all(type(value) is kind for value, kind in types):
+        return False
+    if is_deep_or_huge(run.settings) or is_deep_or_huge(run.outcome):
+        return False
+    if run.kind != "contest":
+        return type(run.settings.get("ids", 0)) is int
+    Terms.from_json(run.settings["terms"])
+    texts = [*dict(run.settings["left_out"]).values(), *run.sources.values()]
+    return all(type(text) is str for text in texts) and run.settings["seconds_a_game"] >= 0

@@ -17,14 +17,24 @@ from arena.cards import NAMES
 from arena.hearts import deals, rules
 from arena.house.simple import duck_plays
 from arena.protocol import notices
-from arena.records.game import FAULTS_ALLOWED, Clock, Fault, Forfeit, Game, Heading, RoundRecord, SeatRecord, timestamp
+from arena.records.game import (
+    FAULTS_ALLOWED,
+    MOST_MICROS,
+    Clock,
+    Fault,
+    Forfeit,
+    Game,
+    Heading,
+    RoundRecord,
+    SeatRecord,
+    timestamp,
+)
 from arena.table.hub import Hub
 from arena.text import printable
 
 HOLD = 0.008
 DROPPED_SECONDS = 60.0
 """How long a dropped bot is waited for where there is no clock."""
-_MOST_MICROS = 2**32 - 1
 
 
 class Seat:
@@ -231,7 +241,7 @@ class Table:
                 seat.bank -= self._overdue
                 self._overtime[self._round.turn].append((seat.turn, self._overdue))
                 self._overdue = 0
-        self._micros.append(int(seconds * 1e6) if seconds < 4000 else _MOST_MICROS)
+        self._micros.append(int(seconds * 1e6) if seconds < 4000 else MOST_MICROS)
         if trick := self._round.play(card):
             self._tell(notices.trick(*trick))
 

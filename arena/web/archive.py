@@ -16,7 +16,7 @@ from arena.stats.standings import scope_of
 from arena.stats.summaries import Array, Summaries
 from arena.store import roster
 from arena.store.database import Database
-from arena.store.games import get_game, last_id
+from arena.store.games import get_game, why_absent
 from arena.store.runs import Run, all_runs
 from arena.text import printable
 from arena.web import figures
@@ -103,9 +103,9 @@ class Archive:
     def game(self, game_id: int) -> Json:
         game = get_game(self._database, game_id)
         if game is None:
-            last = last_id(self._database)
-            cure = f"the ids of finished games go up to {last}" if last else "no game has finished yet"
-            raise RefusalError(404, f"there is no game {game_id}; {cure}")
+            raise RefusalError(
+                404, f"there is no game {game_id} in this database; {why_absent(self._database, game_id)}"
+            )
         self._read()
         if self._contest_is_running and np.count_nonzero(self._summaries["set"] == game.heading.set) < _GAMES_A_SET:
             raise RefusalError(403, f"the deals of game {game_id} are still to be played again; try again shortly")

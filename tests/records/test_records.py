@@ -22,7 +22,7 @@ def db(tmp_path_factory):
     path = tmp_path_factory.mktemp("records") / "odd name?#%.db".replace("?", "" if os.name == "nt" else "?")
     with Database(path, "write") as database:
         start_run(database, "serve", SECRET, {})
-        add_games(database, [house_game(1), house_game(2), house_game(1)])
+        add_games(database, [first := house_game(1), house_game(2), first])
     return path
 
 

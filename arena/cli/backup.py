@@ -1,0 +1,26 @@
+"""`arena backup`: a whole copy of a database, taken at any moment."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+
+
+def command(
+    target: Annotated[Path, typer.Argument(metavar="FILE", help="The copy: a new file, or an earlier backup.")],
+    db: options.Db = options.DEFAULT_DB,
+) -> None:
+    """Copy a database to one file, even while a server or a contest is writing it.
+
+    The copy holds every game that had ended, the roster and the secrets, so keep it private. Use it as any --db.
+    """
+    from arena.cli.signals import interrupt_on_any_signal
+    from arena.store.backup import back_up
+    from arena.store.database import Database
+
+    interrupt_on_any_signal()
+    with Database(db) as database:
+        games = back_up(database, target)
+    print(f"wrote {target}, with {games:,} game{'s' * (games != 1)}")
