@@ -11,3 +11,7 @@ class CheckError(ArenaError):
     """The thing that was checked is wrong: a bot, a record or a deal."""
 
     status = 1
+
+
+class MachineError(ArenaError):
+    """The arena or its machine failed: a sandbox, a new process, the disk or a worker. No bot is to blame."""

@@ -5,9 +5,11 @@ import os
 import shlex
 import signal
 import sys
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.text import printable
@@ -87,6 +89,41 @@ def descendants(pid: int) -> list[int]:
                 with suppress(OSError):
                     found += map(int, (task / "children").read_bytes().split())
     return found[1:]
+
+
+class Activity(NamedTuple):
+    """What some processes are doing at one moment."""
+
+    pids: frozenset[int]
+    cpu: float
+    """The seconds that they, and the children that they have waited for, have used."""
+    runnable: bool
+    """Whether any thread is running, or waiting for a core."""
+    stopped: bool
+
+
+def activity(pids: Sequence[int]) -> Activity:
+    """Linux only. psutil gives neither a thread's state, nor CPU time in steps finer than 10 ms."""
+    cpu, states = 0.0, set[bytes]()
+    for pid in pids:
+        with suppress(OSError, IndexError, ValueError):  # it may end while it is read
+            state, *fields = _stat(f"/proc/{pid}/stat")
+            states.add(state)
+            own, children = (sum(map(int, fields[at : at + 2])) / os.sysconf("SC_CLK_TCK") for at in (10, 12))
+            with suppress(OSError):
+                own = time.clock_gettime(~pid << 3 | 2)  # the id that clock_getcpuclockid(3) gives
+            cpu += own + children
+            for task in os.listdir(f"/proc/{pid}/task") if fields[16] != b"1" else ():  # noqa: PTH208 (speed)
+                if b"R" not in states:
+                    with suppress(OSError, IndexError):
+                        states.add(_stat(f"/proc/{pid}/task/{task}/stat")[0])
+    return Activity(frozenset(pids), cpu, b"R" in states, b"T" in states)
+
+
+def _stat(path: str) -> list[bytes]:
+    """The fields of proc_pid_stat(5) from the third, the state. The name before it may hold anything."""
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (speed)
+        return file.read(4096).rpartition(b")")[2].split()
 
 
 def kill(pid: int) -> None:

@@ -26,6 +26,17 @@ def printable_lines(text: str, limit: int = 400) -> str:
     return "\n".join(printable(line.expandtabs(4), limit) for line in text.splitlines())
 
 
+def in_brief(error: BaseException) -> str:
+    """An unexpected exception on one line: the first of its causes, and the place in the code that raised it."""
+    import traceback
+
+    while error.__cause__:
+        error = error.__cause__
+    frames = traceback.extract_tb(error.__traceback__)
+    place = f", at {Path(frames[-1].filename).name} line {frames[-1].lineno}" if frames else ""
+    return f"{type(error).__name__}: {printable(str(error))}{place}"
+
+
 def listed(names: Sequence[str], most: int = 6) -> str:
     """The first few, and a count of the rest."""
     return ", ".join(map(printable, names[:most])) + (f" and {len(names) - most:,} more" if len(names) > most else "")

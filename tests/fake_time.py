@@ -34,7 +34,7 @@ class ManualHub:
         del self.readers[descriptor]
 
     def spawn(self, task):
-        """Only the recorder's task is ever asked for, and `World.store` does its work."""
+        """No task is run. `World.store` does the recorder's work."""
 
     def give_way(self):
         pass

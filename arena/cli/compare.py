@@ -48,7 +48,10 @@ def command(
     setup = Setup(new_secret(seed), Clock(move_ms, bank_ms), Conditions(startup_ms), log is not None)
     with local_pool(jobs) as pool:
         bots = ready_bots(arguments, display.tell)
-        with match_keeper(db, log, setup) as keeper, display.progress("rounds, at most", max_rounds) as advance:
+        with (
+            match_keeper(db, log, setup, display.tell) as keeper,
+            display.progress("rounds, at most", max_rounds) as advance,
+        ):
             found = compare(bots, max_rounds, setup, pool, keeper, advance)
 
     names = [bot.name for bot in bots]
@@ -64,4 +67,4 @@ def command(
             print(f"{found.verdict}: {names[0]} is {found.verdict} than {names[1]}.")
         interval = f"95% interval {found.low:+.2f} to {found.high:+.2f}"
         print(f"It gains {found.difference:+.2f} points a round ({interval}), over {found.rounds} rounds.", flush=True)
-    reports.tell_troubles(keeper.troubles(), bots, dict(zip(names, arguments, strict=True)))
+    reports.tell_troubles(keeper, bots, dict(zip(names, arguments, strict=True)))

@@ -24,6 +24,9 @@ def command(
     move_ms: Annotated[
         int | None, typer.Option(metavar="MS", min=0, help="Ask for a longer clock, at an unrated table.")
     ] = None,
+    forever: Annotated[
+        bool, typer.Option("--forever", help="When the server stops or cannot be reached, wait for it and play on.")
+    ] = False,
     startup_ms: options.StartupMs = STARTUP_MS,
     token: options.Token = None,
     tls: options.Tls = False,
@@ -40,10 +43,10 @@ def command(
     from arena.launch.building import prepare
     from arena.launch.process import leaving_nothing
     from arena.protocol.requests import client_name
-    from arena.workbench.connect import connect
+    from arena.workbench.connect import RemoteBot
 
     interrupt_on_any_signal()
     endpoint, bot = Endpoint.parse(server, trust or tls), find_bot(argument)
     fields = {"games": games, "table": table, "against": against, "ms": move_ms, "token": token}
     with leaving_nothing():
-        connect(prepare(bot, tell), endpoint, name or client_name(bot.name), fields, startup_ms)
+        RemoteBot(prepare(bot, tell), endpoint, name or client_name(bot.name), fields, startup_ms).play(forever)

@@ -21,6 +21,7 @@ from arena.contest.plan import Plan, read_plan
 from arena.contest.pool import Pool, local_pool
 from arena.contest.tasks import Setup, shelve
 from arena.contest.trial import Trial, try_entries
+from arena.errors import MachineError
 from arena.launch import packages, sandbox
 from arena.launch.program import Conditions
 from arena.launch.tools import python_tool
@@ -74,10 +75,10 @@ def command(
                 conditions = replace(setup.conditions, installed=contest.installed if contest else ())
                 setup = setup._replace(conditions=hand_ins.with_packages(conditions))
                 contest = contest or _begin(database, plan, entries, setup, pool, say)
-                _play(contest, entries, setup, pool, keeper := Keeper(database, log), say)
+                _play(contest, entries, setup, pool, keeper := Keeper(database, log, display.tell), say)
                 flags = ["--contest"] if plan.base == source.resolve() else ["--contest-file", str(source)]
                 arguments = {name: _argument(entry) for name, entry in entries.items()}
-                reports.tell_troubles(keeper.troubles(), (entry.bot for entry in entries.values()), arguments, *flags)
+                reports.tell_troubles(keeper, (entry.bot for entry in entries.values()), arguments, *flags)
         _crown(contest, as_json)
 
 
@@ -114,7 +115,9 @@ def _open_pool(
     for digest, files in shipment.items():
         shelve(digest, files)
     if jobs and jobs > usable_cores():
-        display.tell(f"warning: --jobs {jobs} on {usable_cores()} cores can cost a bot its clock")
+        display.tell(
+            f"warning: --jobs {jobs} on {usable_cores()} cores is no faster, since the bots wait for each other"
+        )
     with local_pool(jobs) as pool:
         yield pool, sandbox.problem()
 
@@ -184,6 +187,9 @@ def _play(contest: Contest, entries: Mapping[str, Entry], setup: Setup, pool: Po
                     advance(1)
     except KeyboardInterrupt:
         display.tell("Interrupted. The same command plays the games that are missing.")
+        raise
+    except (MachineError, StoreError, OSError):
+        display.tell("Stopped, with every finished game kept. Mend what follows; the same command then plays the rest.")
         raise
     contest.finish()
 

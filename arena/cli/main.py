@@ -32,6 +32,7 @@ COMMANDS = {
         "collect": "Turn a course site's download into a folder for each student.",
         "contest": "Run a contest among entries on this machine.",
         "roster": "Make and revoke the tokens of a server's entrants.",
+        "kick": "Remove a bot from a running server, ban it, or hide it.",
         "standings": "Rank the bots of a contest or a server.",
         "backup": "Copy a database to one file, even while it is being written.",
         "export": "Print recorded games as JSON Lines or CSV.",

@@ -47,7 +47,7 @@ def command(
     setup = Setup(new_secret(seed), Clock(move_ms, bank_ms), Conditions(startup_ms), log is not None)
     with local_pool(jobs) as pool:
         bots = ready_bots(arguments, display.tell)
-        with match_keeper(db, log, setup) as keeper, display.progress("games", games) as advance:
+        with match_keeper(db, log, setup, display.tell) as keeper, display.progress("games", games) as advance:
 
             def kept() -> Iterator[Game]:
                 for played in pool.play(match_tasks(bots, games, setup, keeper.run, keeper.first_id)):
@@ -68,4 +68,4 @@ def command(
         ]
         print(display.table(header, rows))
         print(f"\n{games} game{'s' * (games > 1)}, {rounds} rounds. Fewer points are better.", flush=True)
-    reports.tell_troubles(keeper.troubles(), bots, dict(zip(names, arguments, strict=True)))
+    reports.tell_troubles(keeper, bots, dict(zip(names, arguments, strict=True)))

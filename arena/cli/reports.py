@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from arena.cli.display import command_line, table, tell
-from arena.contest.keeping import Trouble
+from arena.contest.keeping import Keeper
 from arena.launch.bots import Bot
 from arena.launch.output import quoted_tail
 from arena.stats.standings import Standing
@@ -28,10 +28,12 @@ def standings_table(rows: Sequence[Standing]) -> str:
     return "\n".join([table([*header, "faults", "forfeits"], lines, left=[1]), "", *notes])
 
 
-def tell_troubles(troubles: Sequence[Trouble], bots: Iterable[Bot], arguments: Mapping[str, str], *flags: str) -> None:
+def tell_troubles(keeper: Keeper, bots: Iterable[Bot], arguments: Mapping[str, str], *flags: str) -> None:
     """`arguments` has the BOT argument behind each name, and `flags` are for `arena check`."""
     choices = {bot.name: bot.choice for bot in bots}
-    for trouble in troubles:
+    if report := keeper.load_report():
+        tell(report)
+    for trouble in keeper.troubles():
         tell(f"\n{trouble.name} first went wrong in game {trouble.game}, {trouble.text}")
         if choice := choices.get(trouble.name):
             tell(f"({choice})")

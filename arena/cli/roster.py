@@ -13,6 +13,7 @@ from arena.protocol.requests import NAME_RULE, RESERVED_NAMES, is_name
 from arena.server.class_list import FILE_LIMIT, read_class_list
 from arena.store import roster
 from arena.store.database import Database
+from arena.store.runs import all_runs, is_being_served
 from arena.text import listed, printable, read_text
 
 
@@ -86,9 +87,18 @@ def _issue(db: Path, names: dict[str, str]) -> None:
         sys.stdout.flush()
 
     with Database(db, "write") as database:
+        closes_server = not roster.in_force(database) and is_being_served(database)
         try:
             roster.issue(database, list(names), deliver)
         except streams.ReaderGone:
             raise ArenaError(
                 "nobody read the tokens, so none was made; send them to a file, as in > tokens.csv"
             ) from None
+        if closes_server:
+            guests = all_runs(database)[-1].settings.get("guests")
+            display.tell(
+                f"warning: a server is running on {db}, and was open to all. It will now turn away everyone who has no "
+                f"token{' from its rated lobby' if guests else ''}, those in a game when that ends. "
+                + "To let them play unrated games, restart it with --guests. " * (not guests)
+                + "To remove one bot, there is `arena kick`."
+            )

@@ -14,6 +14,8 @@ from arena.errors import ArenaError
 from arena.protocol.lines import DEFAULT_PORT
 from arena.records.game import USUAL_CLOCK
 
+MOST_GAMES_AT_ONCE = 1000
+
 
 def command(
     host: Annotated[
@@ -29,6 +31,12 @@ def command(
     fill_after: Annotated[
         float, typer.Option(metavar="SECONDS", min=0, help="How long a bot waits before house bots fill its table.")
     ] = 3,
+    games_at_once: Annotated[
+        int, typer.Option(metavar="N", min=1, max=MOST_GAMES_AT_ONCE, help="How many rated games one name may sit in.")
+    ] = 1,
+    guests: Annotated[
+        bool, typer.Option("--guests", help="With a roster, let others play at unrated tables, with no token.")
+    ] = False,
     certificate: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Speak TLS to bots, with this PEM certificate.")
     ] = None,
@@ -49,7 +57,9 @@ def command(
 
     if math.isnan(fill_after):
         raise ArenaError("--fill-after takes a number of seconds, or inf for never")
-    settings = Settings(db, host, port, seed, move_ms, bank_ms, fill_after, certificate, key, log_wire)
+    settings = Settings(
+        db, host, port, seed, move_ms, bank_ms, fill_after, certificate, key, log_wire, guests, games_at_once
+    )
 
     def viewer(server: Server) -> AbstractAsyncContextManager[str | None]:
         if no_web:

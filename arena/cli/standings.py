@@ -12,14 +12,17 @@ def command(db: options.Db = options.DEFAULT_DB, as_csv: options.Csv = False, as
     from arena.stats.summaries import Summaries
     from arena.store.database import Database
     from arena.store.runs import all_runs
+    from arena.store.sanctions import hidden_names
 
     options.one_format(as_csv, as_json)
     with Database(db) as database:
         runs, games = all_runs(database), Summaries().updated(database)
-    scope = scope_of(runs, games)
+        scope = scope_of(runs, games, hidden_names(database))
     rows = standings(games, scope)
     if scope.kind == "contest" and runs[0].outcome is None:
         display.tell("The contest has not ended, so these standings may still change.")
+    if scope.hidden:
+        display.tell(f"Names that the organiser has hidden: {len(scope.hidden):,}; see `arena kick --list`.")
     sources = runs[0].sources if scope.kind == "contest" else {}
     columns = [*(field.name for field in fields(Standing)), *["source"] * bool(sources)]
     values = [[*astuple(row), *[sources.get(row.name)] * bool(sources)] for row in rows]

@@ -22,6 +22,19 @@ REFUSED_SECONDS = 5
 CTRL_C_SECONDS = 0.25 if os.name == "nt" else None
 """On Windows, Ctrl-C is noticed only between calls that wait for a socket, so none may last longer than this."""
 _ORDERLY_GOODBYES = ("done", "table", "shutdown")
+_KEEPALIVE = {"TCP_KEEPIDLE": 30, "TCP_KEEPALIVE": 30, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 3}
+"""A server whose machine has vanished sends nothing, and by default that is noticed only after two hours."""
+
+
+class UnavailableError(ArenaError):
+    """The server cannot be had just now, and a new connection may succeed later."""
+
+
+_ERRORS = {
+    **dict.fromkeys(("idle", "flood", "slow"), CheckError),
+    **dict.fromkeys(("busy", "resume", "abandoned"), UnavailableError),
+}
+"""By the code of a `BYE`."""
 
 
 class Endpoint(NamedTuple):
@@ -50,8 +63,11 @@ class Endpoint(NamedTuple):
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
         except (OSError, UnicodeError) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise ArenaError(f"cannot reach {self}: {reason}; check the address, or start `arena serve`") from error
+            reason, cure = getattr(error, "strerror", None) or error, "check the address, or start `arena serve`"
+            raise UnavailableError(f"cannot reach {self}: {reason}; {cure}") from error
+        for option, value in _KEEPALIVE.items():
+            with suppress(AttributeError, OSError):  # each system has some of them
+                sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, option), value)
         return self._secure(sock) if self.tls else sock
 
     def _secure(self, sock: socket.socket) -> socket.socket:
@@ -62,13 +78,19 @@ class Endpoint(NamedTuple):
                 context = ssl.create_default_context(cafile=self.tls if isinstance(self.tls, str) else None)
             except OSError as error:
                 raise ArenaError(f"cannot read the certificate {self.tls}: {error.strerror}; give a PEM file") from None
+            # Python 3.13 added both flags. With the first, a server's own certificate can be trusted. With the second,
+            # an authority made by the usual openssl command cannot, since it states no key usage.
+            if isinstance(self.tls, str):
+                context.verify_flags = (context.verify_flags | ssl.VERIFY_X509_PARTIAL_CHAIN) & ~ssl.VERIFY_X509_STRICT
             try:
                 return context.wrap_socket(sock, server_hostname=self.host)
             except ssl.SSLCertVerificationError as error:
                 cure = "check the host's name, or get its certificate from the organiser and pass it with --trust"
                 raise ArenaError(f"cannot trust {self}: {error.verify_message.rstrip('.')}; {cure}") from None
             except OSError as error:
-                raise ArenaError(f"{self} did not answer in TLS; leave TLS off if it has no certificate") from error
+                cure = "leave TLS off if it has no certificate"
+                kind = ArenaError if getattr(error, "reason", None) == "WRONG_VERSION_NUMBER" else UnavailableError
+                raise kind(f"{self} did not answer in TLS; {cure}") from error
 
 
 class Connection:
@@ -127,7 +149,7 @@ class Connection:
                 if verb == "BYE" and words[0] != "dropped":
                     if words[0] in _ORDERLY_GOODBYES:
                         return
-                    kind = CheckError if words[0] in ("idle", "flood", "slow") else ArenaError
+                    kind = _ERRORS.get(words[0], ArenaError)
                     raise kind(f"{self._endpoint} said goodbye ({printable(words[0])}): {printable(words[1], 600)}")
             if self._closed:
                 return
@@ -197,7 +219,7 @@ class Connection:
     def _resume(self) -> None:
         if self._key is None:
             cure = "check that this is the port of `arena serve`, and whether it wants TLS"
-            raise ArenaError(f"{self._endpoint} did not welcome us; {cure}")
+            raise UnavailableError(f"{self._endpoint} did not welcome us; {cure}")
         if self._socket.gettimeout() is None:  # the last connection was welcomed, so this is a new outage
             self._dropped_at, self._pause = time.monotonic(), 0.0
         self._socket.close()
@@ -206,13 +228,14 @@ class Connection:
             self._pause = min(1.0, self._pause * 2 + 0.01)
             waited = time.monotonic() - self._dropped_at
             if waited > RESUME_SECONDS:
-                raise ArenaError(f"lost {self._endpoint} for {RESUME_SECONDS} s; check the network and connect again")
+                cure = "check the network and connect again"
+                raise UnavailableError(f"lost {self._endpoint} for {RESUME_SECONDS} s; {cure}")
             try:
                 sock = self._endpoint.connect()
                 break
             except ArenaError as error:
                 if isinstance(error.__cause__, ConnectionRefusedError) and waited > REFUSED_SECONDS:
-                    raise ArenaError(
+                    raise UnavailableError(
                         f"the server at {self._endpoint} has gone; connect again when it is back"
                     ) from None
         with self._lock, suppress(OSError):

@@ -34,6 +34,9 @@ class Bench:
         seats = [await self.seat(bot, setup) for bot in task.bots]  # one at a time, so that one core is enough
         processes = {index: seat for index, seat in enumerate(seats) if isinstance(seat, ProcessSeat)}
         game = await play_game(self._hub, task.heading, setup.secret, seats, task.seeds_label)
+        if failure := next(filter(None, (seat.failure for seat in processes.values())), None):
+            raise failure
+        held_up = [seconds for seat in processes.values() for seconds in seat.held_up.values()]
         incidents = [found for index, seat in processes.items() if (found := _incident(game, index, seat))]
 
         strangers = setup.conditions.limits is not None
@@ -49,7 +52,7 @@ class Bench:
             stem = f"game-{game.id}-{seat.name.replace(':', '+')}"
             logs |= {f"{stem}.wire.txt": seat.wire.take(), f"{stem}.stderr.txt": seat.errors.take()}
         warnings = [seat.program.warning for seat in processes.values() if seat.program.warning]
-        return Played(game, incidents, warnings, logs, [seat.spent for seat in seats])
+        return Played(game, incidents, warnings, logs, [seat.spent for seat in seats], held_up)
 
     def close(self) -> None:
         _dismiss(list(self._kept.values()), GRACE_SECONDS)
@@ -65,7 +68,7 @@ class Bench:
             program = self._programs[key]
             self._kept[bot] = ProcessSeat(bot.name, setup.clock, program, setup.conditions, self._hub, setup.keep_logs)
         seat = self._kept[bot]
-        seat.errors_at_fault = None
+        seat.errors_at_fault, seat.held_up = None, {}
         if not (seat.is_running() or seat.never_greeted):
             await seat.start()
         return seat

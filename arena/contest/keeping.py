@@ -1,7 +1,7 @@
 """Where played games go: the database, the log folder, and what an author needs to look into a fault."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from arena.records.game import Game
 from arena.store.database import Database, StoreError, sole_writer
 from arena.store.games import add_games, last_used_id
 from arena.store.runs import start_run
+from arena.text import listed
 
 STORE_SECONDS = 60
 """How long a locked database or a full disk is waited for."""
@@ -32,10 +33,15 @@ class Trouble(NamedTuple):
 
 
 class Keeper:
-    def __init__(self, database: Database | None, log: Path | None, run: int = 1) -> None:
+    """Takes each played game: stores it, and tells of whatever went wrong in it."""
+
+    def __init__(
+        self, database: Database | None, log: Path | None, announce: Callable[[str], None], run: int = 1
+    ) -> None:
         self.run = run
         self.first_id = last_used_id(database) + 1 if database else 1
-        self._database, self._log = database, log
+        self._database, self._log, self._announce = database, log, announce
+        self._held_up: dict[int, tuple[int, float]] = {}
         self._first: dict[str, tuple[Game, Trouble]] = {}
         if log:
             log.mkdir(parents=True, exist_ok=True)
@@ -51,7 +57,24 @@ class Keeper:
             name = game.players[seat]
             if name not in self._first or game.id < self._first[name][0].id:
                 self._first[name] = game, Trouble(name, game.id, seat, text, errors, [])
+        if played.setbacks:
+            self._announce(f"note: game {game.id} was played again, and no bot is to blame: {played.setbacks[-1]}")
+        if played.held_up:
+            if not self._held_up:
+                self._announce(f"note: the machine was busy or paused in game {game.id}; no bot is charged for that")
+            self._held_up[game.id] = len(played.held_up), sum(played.held_up)
         return game
+
+    def load_report(self) -> str | None:
+        """What load and pauses would have cost the bots."""
+        if not self._held_up:
+            return None
+        moves, seconds = map(sum, zip(*self._held_up.values(), strict=True))
+        games = f"game{'s' * (len(self._held_up) > 1)} {listed([str(game) for game in sorted(self._held_up)], 10)}"
+        return (
+            f"note: load on the machine, or a pause, took {moves:,} move{'s' * (moves > 1)} past the clock, "
+            f"in {games}. The {seconds:,.1f} s that the bots were kept waiting were not charged to them."
+        )
 
     def troubles(self) -> list[Trouble]:
         return [trouble._replace(reference=self._refer_to(game)) for _, (game, trouble) in sorted(self._first.items())]
@@ -76,10 +99,10 @@ def _store(database: Database, game: Game) -> None:
 
 
 @contextmanager
-def match_keeper(db: Path | None, log: Path | None, setup: Setup) -> Iterator[Keeper]:
+def match_keeper(db: Path | None, log: Path | None, setup: Setup, announce: Callable[[str], None]) -> Iterator[Keeper]:
     if db is None:
-        yield Keeper(None, log)
+        yield Keeper(None, log, announce)
         return
     with sole_writer(db) as database:
         run = start_run(database, "match", setup.secret, {"move_ms": setup.clock.ms, "bank_ms": setup.clock.bank})
-        yield Keeper(database, log, run.id)
+        yield Keeper(database, log, announce, run.id)

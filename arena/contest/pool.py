@@ -13,32 +13,40 @@ from typing import IO, cast
 
 from arena import system
 from arena.contest.tasks import Played, Task
-from arena.errors import ArenaError
+from arena.errors import MachineError
 from arena.launch.process import leaving_nothing
 from arena.launch.tools import running_module
 
-ATTEMPTS = 3
+RETRY_SECONDS = (0.5, 1, 2, 4, 8)
+"""After a failure of the arena's own, the waits before each further attempt at a game."""
+_CURE = "check this machine's memory and its limit on processes, or lower --jobs"
 
 
-class PoolError(ArenaError):
-    """The workers' fault, never an entry's."""
+class PoolError(MachineError):
+    """The workers cannot go on."""
 
 
 class _Worker:
     def __init__(self) -> None:
-        self._process = subprocess.Popen(
-            running_module([sys.executable], "arena.contest.worker"),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=system.POSIX,
-            creationflags=system.OWN_GROUP_FLAGS,
-        )
+        try:
+            self._process = subprocess.Popen(
+                running_module([sys.executable], "arena.contest.worker"),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                start_new_session=system.POSIX,
+                creationflags=system.OWN_GROUP_FLAGS,
+            )
+        except OSError as error:
+            raise PoolError(f"cannot start a worker ({error.strerror}); {_CURE}") from None
         self._tasks, self._results = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
 
     def perform(self, task: Task) -> Played | Exception:
-        pickle.dump(task, self._tasks)
-        self._tasks.flush()
-        return cast(Played | Exception, pickle.load(self._results))
+        try:
+            pickle.dump(task, self._tasks)
+            self._tasks.flush()
+            return cast(Played | Exception, pickle.load(self._results))
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            return PoolError(f"its worker was killed; {_CURE}")
 
     def dismiss(self) -> None:
         with suppress(OSError, ValueError):
@@ -58,35 +66,42 @@ class Crew:
         self._lock = threading.Lock()
         self._idle: list[_Worker] = []
         self._busy: set[_Worker] = set()
-        self._disbanded = False
+        self._disbanded = threading.Event()
 
     def perform(self, task: Task) -> Played:
-        for _ in range(ATTEMPTS):
-            with self._lock:
-                if self._disbanded:
-                    break
-                worker = self._idle.pop() if self._idle else _Worker()
-                self._busy.add(worker)
+        """A game that the arena itself spoils is played again, by a new worker."""
+        setbacks: list[str] = []
+        for pause in (0, *RETRY_SECONDS):
+            self._disbanded.wait(pause)
             try:
-                result = worker.perform(task)
-            except (EOFError, OSError, ValueError, pickle.UnpicklingError):
-                worker.dismiss()
-                worker.wait()
-                continue
-            finally:
-                with self._lock:
-                    self._busy.remove(worker)
-            with self._lock:
-                self._idle.append(worker)
-            if isinstance(result, Exception):
-                raise result
-            return result
+                return self._attempt(task)._replace(setbacks=setbacks)
+            except MachineError as error:
+                setbacks.append(str(error))
         names = ", ".join(bot.name for bot in task.bots)
-        raise PoolError(f"the worker for a game among {names} keeps being killed; check memory, or lower --jobs")
+        raise PoolError(f"a game among {names} failed {len(setbacks)} times, and no bot is to blame: {setbacks[-1]}")
+
+    def _attempt(self, task: Task) -> Played:
+        with self._lock:
+            if self._disbanded.is_set():
+                raise PoolError("the workers have been stopped")
+            worker = self._idle.pop() if self._idle else _Worker()
+            self._busy.add(worker)
+        result = worker.perform(task)
+        with self._lock:
+            self._busy.remove(worker)
+            if not isinstance(result, MachineError):
+                self._idle.append(worker)
+        if isinstance(result, MachineError):
+            worker.dismiss()
+            worker.wait()
+        if isinstance(result, Exception):
+            raise result
+        return result
 
     def disband(self, busy_too: bool = True) -> None:
         with self._lock:
-            self._disbanded = busy_too
+            if busy_too:
+                self._disbanded.set()
             workers, self._idle = [*self._idle, *(self._busy if busy_too else ())], []
         for worker in workers:
             worker.dismiss()
@@ -109,7 +124,10 @@ class Pool:
         running: dict[Future[Played], Task] = {}
         while True:
             for task in islice(waiting, self.window - len(running)):
-                running[self.executor.submit(self.perform, task)] = task
+                try:
+                    running[self.executor.submit(self.perform, task)] = task
+                except RuntimeError as error:  # as when there can be no more threads
+                    raise PoolError(f"cannot hand out a game ({error}); {_CURE}") from None
             if not running:
                 return
             for future in wait(running, 0.5, FIRST_COMPLETED).done:  # on Windows, Ctrl-C cannot end an endless wait

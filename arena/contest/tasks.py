@@ -48,6 +48,10 @@ class Played(NamedTuple):
     """By file name."""
     seconds: list[float]
     """What each seat took, with its start-up."""
+    held_up: Sequence[float] = ()
+    """For each move that load or a pause took past its clock, the seconds that were not charged."""
+    setbacks: Sequence[str] = ()
+    """The arena's own failures, each of which ended an attempt at this game."""
 
 
 def shelve(digest: str, files: Files) -> None:

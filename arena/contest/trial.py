@@ -5,15 +5,13 @@ from textwrap import indent
 from typing import NamedTuple
 
 from arena.contest.entries import Entry
-from arena.contest.pool import Pool, PoolError
+from arena.contest.pool import Pool
 from arena.contest.tasks import Played, Setup, Task
-from arena.errors import ArenaError
+from arena.errors import ArenaError, MachineError
 from arena.hearts.deals import new_secret
 from arena.launch.bots import Bot
-from arena.launch.files import is_bad_name
 from arena.launch.house import distinct
 from arena.launch.packages import PackagesError
-from arena.launch.sandbox import SandboxError
 from arena.records.game import Heading
 
 
@@ -41,13 +39,11 @@ def try_entries(entries: Mapping[str, Entry], setup: Setup, pool: Pool) -> Itera
     for task, future in pool.attempt(tasks):
         try:
             yield _judge(future.result())
-        except (SandboxError, PoolError, PackagesError):
+        except (MachineError, PackagesError):
             raise
         except ArenaError as error:
             yield Trial(task.bots[0].name, str(error))
-        except OSError as error:
-            if not is_bad_name(error):
-                raise
+        except OSError as error:  # a worker passes on only those that a file's name caused
             yield Trial(
                 task.bots[0].name, f"it cannot be built, because of a name in it ({error.strerror}); rename that"
             )
@@ -58,6 +54,6 @@ def _judge(played: Played) -> Trial:
     reports = [f"{each.text}\n{indent(each.errors, '| ')}".rstrip() for each in played.incidents]
     if any(forfeit.round == 1 for forfeit in played.game.forfeits):
         return Trial(name, f"it forfeited a trial game; {reports[0]}")
-    return Trial(
-        name, None, tuple(played.warnings), tuple(f"in a trial game, {text}" for text in reports), played.seconds[0]
-    )
+    again = [f"its trial game was begun again, through no fault of its own: {text}" for text in played.setbacks[-1:]]
+    faults = tuple(f"in a trial game, {text}" for text in reports)
+    return Trial(name, None, (*played.warnings, *again), faults, played.seconds[0])

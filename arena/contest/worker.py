@@ -13,12 +13,15 @@ from typing import BinaryIO
 
 import trio
 
+from arena.client.driver import BotError
 from arena.client.running import release_standard_input
 from arena.contest.bench import Bench
 from arena.contest.tasks import Played, Task
-from arena.errors import ArenaError
+from arena.errors import ArenaError, MachineError
+from arena.launch.files import is_bad_name
 from arena.launch.process import leaving_nothing, shut_down
 from arena.table.hub import open_hub
+from arena.text import in_brief
 
 
 def main() -> None:
@@ -51,13 +54,23 @@ async def _work(tasks: "queue.SimpleQueue[Task | None]", busy: threading.Event, 
     async with open_hub() as hub:
         bench = Bench(hub)
         while task := tasks.get():  # no clock runs between games, so the loop may block
-            result: Played | ArenaError | OSError
+            result: Played | Exception
             try:
                 result = await bench.play(task)
-            except (ArenaError, OSError) as error:
-                result = error
+            except Exception as error:
+                result = _whose(error)
             busy.clear()
             with suppress(BrokenPipeError):
                 pickle.dump(result, results)
                 results.flush()
         bench.close()
+
+
+def _whose(error: Exception) -> Exception:
+    """An error that says what is wrong with a bot or a setting stays as it is. Any other is the arena's own."""
+    if isinstance(error, OSError):
+        cure = "check this machine's free memory and disk, and the cache's permissions"
+        return error if is_bad_name(error) else MachineError(f"{in_brief(error)}; {cure}")
+    if isinstance(error, ArenaError) and not isinstance(error, BotError):  # only a house bot runs in this process
+        return error
+    return MachineError(f"the arena failed ({in_brief(error)}); check this machine's memory, or report it as a bug")

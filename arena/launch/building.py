@@ -6,10 +6,11 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, MachineError
 from arena.launch import sandbox
 from arena.launch.bots import Bot
 from arena.launch.cache import cached
@@ -36,6 +37,7 @@ from arena.launch.program import Conditions, Limits, Program
 from arena.launch.python import python_command, with_player_started
 from arena.launch.recipes import c, go, java, rust
 from arena.launch.recipes.recipe import Job, Recipe
+from arena.launch.stopwatch import Stopwatch
 from arena.launch.tools import (
     PYTHON_NAMES,
     Tool,
@@ -52,10 +54,19 @@ from arena.text import printable_lines, start_of
 BUILD_SECONDS = 120
 BUILD_LIMITS = Limits(memory_mb=2048, processes=64, scratch_mb=512)
 MESSAGE_LINES = 40
+LEAST_FREE_MB = 64
+"""With less room than this on the disk, a build that fails is not held against its bot."""
 _LACKS_A_FILE = re.compile("No such file|undefined reference|cannot find symbol|file not found|undefined:")
 _WANTS_NETWORK = re.compile("(?i)offline|GOPROXY|resolve host|name resolution|EAI_AGAIN|network is unreachable")
 
 Announce = Callable[[str], None]
+
+
+@dataclass
+class _TimeLeft:
+    """What is left of `BUILD_SECONDS`, which all the steps of all the recipes share."""
+
+    seconds: float
 
 
 def prepare(bot: Bot, announce: Announce) -> Program:
@@ -149,11 +160,13 @@ def _cached_build(bot: Bot, recipes: Sequence[Recipe], conditions: Conditions, a
 
     def fill(folder: Path) -> None:
         announce(f"building {bot.name}")
-        deadline, failures = time.monotonic() + BUILD_SECONDS, []
+        time_left, failures = _TimeLeft(BUILD_SECONDS), []
         for number, recipe in enumerate(recipes):
             if not recipe.missing:
-                if (output := _follow(recipe, folder / str(number), conditions, deadline, bot)) is None:
+                if (output := _follow(recipe, folder / str(number), conditions, time_left, bot)) is None:
                     return
+                if shutil.disk_usage(folder).free < LEAST_FREE_MB << 20:
+                    raise MachineError(f"cannot build {bot.name}: the disk of {folder.parent} is full; free some space")
                 failures.append((recipe, output))
                 shutil.rmtree(folder / str(number), ignore_errors=True)
         raise LaunchError(_explain(bot, failures, [each.missing for each in recipes if each.missing], conditions))
@@ -166,36 +179,58 @@ def _cached_build(bot: Bot, recipes: Sequence[Recipe], conditions: Conditions, a
     return replace(recipe.program(built), prefixes=prefixes_of(recipe.tools), warning=recipe.warning)
 
 
-def _follow(recipe: Recipe, folder: Path, conditions: Conditions, deadline: float, bot: Bot) -> str | None:
+def _follow(recipe: Recipe, folder: Path, conditions: Conditions, time_left: _TimeLeft, bot: Bot) -> str | None:
     """What was printed, if it fails."""
     folder.mkdir()
     write_files(recipe.files, folder)
-    conditions = replace(conditions, limits=conditions.limits and BUILD_LIMITS)
+    building = replace(conditions, limits=conditions.limits and BUILD_LIMITS)
     try:
         for step in recipe.steps:
             compiler = Program(
                 step, folder, prefixes_of(recipe.tools), environment=recipe.environment, python_first=True
             )
-            with Process(compiler, conditions, "build") as process:
-                _wait(process, conditions, deadline, bot.main or "its bot.toml")
+            with Process(compiler, building, "build") as process:
+                _wait(process, building, time_left, bot.main or "its bot.toml")
+                if process.sandbox_was_killed():
+                    raise MachineError(f"the sandbox was killed while it built {bot.name}; check this machine's memory")
                 if status := process.stop():
                     return process.output.take()[:20_000].decode("utf-8", "replace") or f"exit status {status}"
         recipe.program(folder)
     except LaunchError as error:
         return str(error)
+    return _why_not_copied(folder, conditions) if conditions.limits else None
+
+
+def _why_not_copied(built: Path, conditions: Conditions) -> str | None:
+    """Every game begins by copying this folder, and a failure there is the machine's. So a build must not cause one."""
+
+    def start_in(folder: Path) -> None:
+        with Process(Program([python_for(conditions).path, "-c", ""], folder), conditions) as process, process.stdout:
+            pass
+
+    with suppress(MachineError):
+        start_in(built)
+        return None
+    start_in(cached("empty", "folder", lambda _: None))  # if the machine is to blame, this raises
+    try:
+        start_in(built)
+    except MachineError as error:
+        return f"it leaves files that cannot be read or copied: {str(error).rpartition(';')[0]}"
     return None
 
 
-def _wait(process: Process, conditions: Conditions, deadline: float, what: str) -> None:
+def _wait(process: Process, conditions: Conditions, time_left: _TimeLeft, what: str) -> None:
     process.stdin.close()
     watchdog = Watchdog(process, conditions.limits) if conditions.limits else None
+    stopwatch, allowed = Stopwatch(process.pid, time.monotonic()), time_left.seconds
     while True:
         ended = process.wait(LOOK_SECONDS)
+        time_left.seconds = allowed - stopwatch.read(time.monotonic(), LOOK_SECONDS)
         if breach := watchdog and (watchdog.overflow() if ended else watchdog.breach(None)):
             raise ArenaError(f"the build of {what} {breach}; make it simpler")
         if ended:
             return
-        if time.monotonic() > deadline:
+        if time_left.seconds < 0:
             raise ArenaError(f"{what} took more than {BUILD_SECONDS} s to build; make it simpler")
 
 

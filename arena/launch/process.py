@@ -1,6 +1,8 @@
 """Starting a program, and making sure that nothing of it is left afterwards."""
 
+import errno
 import os
+import select
 import shutil
 import socket
 import subprocess
@@ -15,14 +17,19 @@ from typing import IO, Literal, Self, cast
 
 from arena import system
 from arena.client.running import STARTED_BY_ARENA
-from arena.errors import ArenaError
+from arena.errors import ArenaError, MachineError
 from arena.launch import sandbox
 from arena.launch.files import room_taken
 from arena.launch.output import Output
 from arena.launch.packages import python_for
 from arena.launch.program import Conditions, Program
 from arena.launch.tools import PACKAGE
+from arena.text import printable
 
+SANDBOX_SECONDS = 60
+"""How long a sandbox may take to be set up."""
+_SHORTAGES = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.ENOSPC, errno.EIO)
+_CHECK_THE_MACHINE = "check this machine's free memory and disk, and its limits on processes and open files"
 _REPEATABLE = {STARTED_BY_ARENA: "1", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
 _KEPT = ("LANG", "SYSTEMROOT", "PATHEXT", "COMSPEC")
@@ -42,14 +49,23 @@ class Process:
     def __init__(
         self, program: Program, conditions: Conditions, role: Literal["bot", "shown", "build"] = "bot"
     ) -> None:
-        """A "shown" bot's standard error is passed through. All that a "build" prints goes to `output`."""
+        """A "shown" bot's standard error is passed through. All that a "build" prints goes to `output`.
+
+        Raises `LaunchError` if the program is to blame, and `MachineError` if it is not.
+        """
         self.output = Output()
         self.sandboxed = sandbox.applies(conditions)
         self._scratch: str | None = None
         self._writes_in: Path | None = None
         self._room_at_start = 0
         self._status: int | None = None
-        command, folder, environment = self._surroundings(program, conditions, role == "build")
+        self._drainer: threading.Thread | None = None
+        try:
+            command, folder, environment = self._surroundings(program, conditions, role == "build")
+        except OSError as error:
+            self._remove_scratch()
+            reason = printable(str(error.strerror or error))
+            raise MachineError(f"cannot copy a bot's files ({reason}); {_CHECK_THE_MACHINE}") from None
         errors = {"bot": subprocess.PIPE, "shown": None, "build": subprocess.STDOUT}[role]
         try:
             with _starting:
@@ -66,14 +82,42 @@ class Process:
                 )
         except (OSError, ValueError) as error:
             self._remove_scratch()
-            cure = "check that it is a program for this system, or a script whose first line is #! and an interpreter"
-            raise LaunchError(
-                f"cannot start {program.command[0]}: {getattr(error, 'strerror', error)}; {cure}"
-            ) from None
+            raise self._not_started(program, error) from None
         self.pid = self._popen.pid
         self.stdin, self.stdout = cast(IO[bytes], self._popen.stdin), cast(IO[bytes], self._popen.stdout)
-        aside = self.stdout if role == "build" else self._popen.stderr
-        self._drainer = self.output.drain(aside) if aside else None
+        try:
+            if self._popen.stderr:
+                self._drainer = self.output.drain(self._popen.stderr)
+            if self.sandboxed:
+                self._await_sandbox()
+            if role == "build":
+                self._drainer = self.output.drain(self.stdout)
+        except (OSError, RuntimeError) as error:  # the second, when there can be no more threads
+            with self, self.stdout:
+                self.stop()
+            what = "the sandbox" if self.sandboxed else "a bot"
+            reason = printable(self.output.tail() or str(error))
+            raise MachineError(f"{what} did not start ({reason}); {_CHECK_THE_MACHINE}") from None
+
+    def _not_started(self, program: Program, error: OSError | ValueError) -> ArenaError:
+        number, reason = getattr(error, "errno", None), getattr(error, "strerror", error)
+        if number in _SHORTAGES or (self.sandboxed and number not in (None, errno.E2BIG)):
+            what = "bubblewrap" if self.sandboxed else "a process"
+            return MachineError(f"cannot start {what} ({reason}); {_CHECK_THE_MACHINE}")
+        cure = "check that it is a program for this system, or a script whose first line is #! and an interpreter"
+        return LaunchError(f"cannot start {program.command[0]}: {reason}; {cure}")
+
+    def _await_sandbox(self) -> None:
+        said, poller = b"", select.poll()
+        poller.register(self.stdout, select.POLLIN)
+        while not said.endswith(sandbox.READY):
+            if not poller.poll(1000 * SANDBOX_SECONDS):
+                raise TimeoutError(f"it took more than {SANDBOX_SECONDS} s")
+            if not (more := self.stdout.read(4096)):
+                self.output.add(said)
+                raise ChildProcessError("it ended without a word")
+            said = said[-4096:] + more
+        self.stdin.write(b"\n")
 
     def _surroundings(
         self, program: Program, conditions: Conditions, building: bool
@@ -134,6 +178,10 @@ class Process:
         while not (ended := self.has_ended()) and time.monotonic() < deadline:
             time.sleep(0.002)
         return ended
+
+    def sandbox_was_killed(self) -> bool:
+        """Whether bubblewrap itself died of a signal. Nothing inside can send it one; a bot's own gives 128 + n."""
+        return self.sandboxed and self.has_ended() and self.stop() < 0
 
     def stop(self) -> int:
         """End it and all that it started, and give its exit status."""

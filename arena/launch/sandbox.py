@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.errors import MachineError
 from arena.launch.cache import cache_root
 from arena.launch.files import room_taken
 from arena.launch.program import Conditions, Limits, Program
@@ -14,6 +14,11 @@ from arena.system import LINUX, under_limits
 from arena.text import printable
 
 SCRATCH = "/tmp/scratch"
+READY = b"the sandbox is ready\n"
+"""A sandbox prints this once it is set up, and starts its command only when it has read a line in answer.
+
+So nothing of an entry has run until we have seen it, and no entry can make its own failure pass for the sandbox's.
+"""
 OWN_PROCESSES = 2
 """Bubblewrap keeps one process outside the sandbox and one inside."""
 UNPROTECTED = (
@@ -40,8 +45,8 @@ def applies(conditions: Conditions) -> bool:
     return conditions.sandbox != "off" and not problem()
 
 
-class SandboxError(ArenaError):
-    """The machine's fault, never an entry's."""
+class SandboxError(MachineError):
+    """There is no sandbox where one is needed."""
 
 
 def wrap(program: Program, limits: Limits, hidden: Sequence[Path], building: bool = False) -> list[str]:
@@ -60,7 +65,8 @@ def _wrap(program: Program, limits: Limits, hidden: Sequence[Path], building: bo
     words += ["--bind", program.folder, SCRATCH] if building else ["--ro-bind", program.folder, _ORIGINAL]
     words += ["--remount-ro", "/", "--chdir", SCRATCH, "--"]
     copy = "" if building else f"command -p cp -RP {_ORIGINAL}/. . || exit; "
-    limited = under_limits(program.moved(SCRATCH), limits.memory_mb, limits.threads, 2 * limits.threads, copy)
+    first = f"{copy}echo {READY.decode().strip()}; read -r answer; "
+    limited = under_limits(program.moved(SCRATCH), limits.memory_mb, limits.threads, 2 * limits.threads, first)
     return [*map(str, words), *limited]
 
 

@@ -74,7 +74,7 @@ class _Caller:
         if opening.verb == "HELLO":
             door.hall.enter(requests.read_hello(opening.words), self.peer, self._host)
         else:
-            door.hall.check_token(None, requests.read_belote(opening.words))
+            door.hall.check_access(None, requests.read_belote(opening.words))
             door.log(f"{self._host} connected, for Belote")
             door.belote.serve(self.peer)
         self._leave()

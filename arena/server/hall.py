@@ -10,7 +10,7 @@ from arena.server.session import Session
 from arena.server.settings import Settings
 from arena.server.sockets import PER_ADDRESS, is_loopback
 from arena.server.tables import Tables
-from arena.store import roster
+from arena.store import roster, sanctions
 from arena.store.database import Database, StoreError
 from arena.store.runs import Run
 from arena.table.hub import Hub
@@ -23,39 +23,59 @@ class Hall:
     ) -> None:
         self.register = Register(hub)
         self.tables = Tables(hub, settings, writer, run, log, self._free, self._reopen)
-        self.lobby = Lobby(hub, settings, self.tables)
+        self.lobby = Lobby(hub, settings, self.tables, self._recheck)
         self._private = PrivateTables(hub, self.tables)
         self._house = HouseTables(hub, self.tables)
         self._hub, self._settings, self._reader, self._capacity, self._log = hub, settings, reader, capacity, log
 
-    def check_token(self, name: str | None, token: str | None) -> None:
+    def check_access(self, name: str | None, token: str | None, rated: bool = False) -> None:
+        """Raise `PeerError` with the `BYE` for a client that may not play. A Belote client has no name."""
         try:
-            admitted = roster.admits(self._reader, name, token)
+            if name and sanctions.sanction_on(self._reader, name).banned:
+                raise PeerError("banned", "this name is banned from this server; ask its organiser")
+            if roster.admits(self._reader, name, token):
+                return
+            is_guest = self._settings.guests and not token and not (name and roster.lists(self._reader, name))
         except StoreError:
             raise PeerError("busy", "the server cannot read its roster just now; try again in a moment") from None
-        if not admitted:
-            whose = "its own" if name else "a"
-            raise PeerError("token", f"this server has a roster; give a listed name {whose} token=, from the organiser")
+        if not is_guest:
+            cure = f"give a listed name {'its own' if name else 'a'} token=, from the organiser"
+            as_guest = ", or play as a guest, with no token and a name that is not listed" * self._settings.guests
+            raise PeerError("token", f"this server has a roster; {cure}{as_guest}")
+        if rated:
+            raise PeerError("token", "the rated lobby needs a token=; as a guest, ask for against=fox or a table=")
 
     def enter(self, hello: Hello, peer: Peer, host: str) -> None:
         """Welcome a bot, or raise `PeerError` with its `BYE`."""
         if hello.resume is not None:
             session = self.register.find(hello.name, hello.resume)
+            if session.table is None:  # a game in play may be finished
+                self._part_if_refused(session)
             self._log(f"{session.name} resumed from {host}")
             session.welcome(peer)
             return
-        self.check_token(hello.name, hello.token)
+        self.check_access(hello.name, hello.token, self._is_rated(hello))
         crowded = self.register.active_by_host[host] >= PER_ADDRESS and not is_loopback(host)
         if crowded or len(self.register.active) >= self._capacity:  # dropped bots hold seats without connections
             raise PeerError("busy", "every place is taken; try again in a minute")
         if hello.table:
             self._private.check(hello)
         self._house.check(hello)
-        rated = not (hello.table or hello.against or self._settings.seed is not None)
-        clock = self._settings.clock(None if rated else hello.ms)
+        clock = self._settings.clock(None if self._is_rated(hello) else hello.ms)
         wish = f"table {hello.table}" if hello.table else ", ".join(hello.against) or "the open lobby"
         self._log(f"{hello.name} connected from {host}, for {wish}")
-        Session(hello, clock, host, self._hub.now, self._update).welcome(peer)
+        session = Session(hello, clock, host, self._hub.now, self._update)
+        session.welcome(peer)
+        if self.lobby.is_queued(session):
+            self._log(f"{hello.name} is in the lobby already, so this connection waits its turn; see --games-at-once")
+
+    def kick(self, name: str) -> int:
+        """Send away every session of this name, for good, and say how many were connected or seated."""
+        sessions = [session for session in self.register if session.name.lower() == name.lower()]
+        removed = sum(session in self.register.active and not session.farewell for session in sessions)
+        for session in sessions:
+            session.kick("kicked", "the organiser has removed you from this server")
+        return removed
 
     def waiting(self) -> list[str]:
         """The names in the open lobby, the longest waiting first."""
@@ -70,13 +90,25 @@ class Hall:
 
     def _free(self, sessions: list[Session]) -> None:
         for session in sessions:
-            try:
-                self.check_token(session.name, session.hello.token)
-            except PeerError as error:
-                if error.code == "token":  # revoked since it was admitted
-                    session.part(error.code, error.text)
+            self._part_if_refused(session)
         for session in sessions:
             self._update(session)
+
+    def _recheck(self, session: Session) -> None:
+        if self._part_if_refused(session):
+            self._update(session)
+
+    def _part_if_refused(self, session: Session) -> bool:
+        """Its token may have been revoked, or a roster made, since it was admitted."""
+        try:
+            self.check_access(session.name, session.hello.token, self._is_rated(session.hello))
+        except PeerError as error:
+            if error.code != "busy":
+                session.part(error.code, error.text)
+        return session.farewell is not None
+
+    def _is_rated(self, hello: Hello) -> bool:
+        return not (hello.table or hello.against or self._settings.seed is not None)
 
     def _reopen(self) -> None:
         for session in self.register:

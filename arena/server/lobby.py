@@ -1,7 +1,8 @@
 """The open lobby. Tables are drawn by lot from all who wait, so that to arrive together is not to sit together."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from math import inf
 from random import Random, SystemRandom
@@ -16,59 +17,108 @@ GATHER_SECONDS = 0.1
 """A draw waits this long after a newcomer, in case more are coming."""
 PATIENCE_SECONDS = 1.0
 """The longest that a draw waits for newcomers, and for the lobby's other games to end."""
+BRISK_SECONDS = 0.25
+"""A draw waits for a game that is younger than this, or than twice the length of the last one. An older one is slow."""
+
+
+@dataclass
+class _Name:
+    """One name's connections in the lobby."""
+
+    admitted: set[Session] = field(default_factory=set)
+    """Those that are in the draw or at a table."""
+    queued: dict[Session, None] = field(default_factory=dict)
+    """Those that wait for one of the others to finish a game, in turn."""
 
 
 class Lobby:
-    def __init__(self, hub: Hub, settings: Settings, tables: Tables) -> None:
+    """Seats those who name no table. It draws only in `wake`, so the four of a finished game are all back by then."""
+
+    def __init__(self, hub: Hub, settings: Settings, tables: Tables, recheck: Callable[[Session], None]) -> None:
+        """`recheck` dismisses a session that has lost its right to play while it waited."""
         self.waiting: dict[Session, float] = {}
-        """Since when, the longest first."""
+        """Those in the next draw, and since when, the longest first."""
         self.wake_at = inf
-        self._hub, self._tables, self._fill_after = hub, tables, settings.fill_after
+        self._hub, self._tables, self._fill_after, self._recheck = hub, tables, settings.fill_after, recheck
         self._rated = settings.seed is None
+        self._games_at_once = settings.games_at_once if self._rated else inf
         self._random = SystemRandom() if settings.seed is None else Random(settings.seed)
-        self._playing: set[Session] = set()
+        self._names: dict[str, _Name] = {}
+        self._playing: dict[Session, float] = {}
+        """Since when, the latest last."""
+        self._brisk_seconds = PATIENCE_SECONDS
         self._gathered_at = -inf
         self._draw_by = inf
 
     def update(self, session: Session) -> None:
-        now = self._hub.now()
-        if session.table is None:
-            self._playing.discard(session)
-        if session.ready:
-            self.waiting.setdefault(session, now)
-            self._draw_by = min(self._draw_by, now + PATIENCE_SECONDS)
-            if not session.games:
-                self._gathered_at = now + GATHER_SECONDS
-        else:
+        now, key = self._hub.now(), session.name.lower()
+        name = self._names.setdefault(key, _Name())
+        if session.table is None and session in self._playing:
+            self._brisk_seconds = min(max(2 * (now - self._playing.pop(session)), BRISK_SECONDS), PATIENCE_SECONDS)
+        if not session.ready:
             self.waiting.pop(session, None)
-        self.wake(now)
+            name.queued.pop(session, None)
+        elif session in self.waiting:
+            self._enter_draw(session, now)
+        else:
+            name.queued[session] = None
+        if session not in self.waiting and session not in self._playing:
+            name.admitted.discard(session)
+        while name.queued and len(name.admitted) < self._games_at_once:
+            del name.queued[first := next(iter(name.queued))]
+            name.admitted.add(first)
+            self._enter_draw(first, now)
+        if not name.admitted:
+            del self._names[key]
+        self._schedule()
+
+    def is_queued(self, session: Session) -> bool:
+        name = self._names.get(session.name.lower())
+        return name is not None and session in name.queued
 
     def wake(self, now: float) -> None:
         if now >= self._due():
             self._draw(now)
+        self._schedule()
+
+    def _enter_draw(self, session: Session, now: float) -> None:
+        self.waiting.setdefault(session, now)
+        self._draw_by = min(self._draw_by, now + PATIENCE_SECONDS)
+        if not session.games:
+            self._gathered_at = now + GATHER_SECONDS
+
+    def _schedule(self) -> None:
         self.wake_at = self._due()
         (self._hub.add_sleeper if self.wake_at < inf else self._hub.remove_sleeper)(self)
 
     def _due(self) -> float:
         if not (self.waiting and self._tables.can_start):
             return inf
-        all_here = self._draw_by < inf and not self._playing
+        all_slow_at = next(reversed(self._playing.values()), -inf) + self._brisk_seconds
+        all_here_at = max(self._gathered_at, all_slow_at) if self._draw_by < inf else inf
         fill_at = next(iter(self.waiting.values())) + self._fill_after
-        return min(fill_at, self._draw_by, self._gathered_at if all_here else inf)
+        return min(fill_at, self._draw_by, all_here_at)
 
     def _draw(self, now: float) -> None:
+        checked: set[Session] = set()
+        while unchecked := self.waiting.keys() - checked:  # one that is dismissed lets in the next of its name
+            checked |= unchecked
+            for session in unchecked:
+                self._recheck(session)
         self._draw_by = inf
         for four in full_tables(list(self.waiting), self._random):
-            self._seat(four)
+            self._seat(four, now)
         for row in zip_longest(*_by_name(self.waiting)):  # fewer than four names are left
             few = [session for session in row if session]
             if any(now >= self.waiting[session] + self._fill_after for session in few):
-                self._seat(few)
+                self._seat(few, now)
 
-    def _seat(self, sessions: list[Session]) -> None:
+    def _seat(self, sessions: list[Session], now: float) -> None:
+        if not self._tables.can_start:
+            return
         for session in sessions:
             del self.waiting[session]
-            self._playing.add(session)
+            self._playing[session] = now
         players: list[Session | str] = [*sessions, *FILLERS[: 4 - len(sessions)]]
         self._random.shuffle(players)
         self._tables.start(players, self._rated)

@@ -1,51 +1,145 @@
-"""Storing finished games off the event loop. A game is announced only once it is stored."""
+"""All that a server writes, done off the event loop. A game is announced only once it is stored."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from math import inf
+from typing import TypeVar
 
 import trio
 
 from arena.records.game import Game
 from arena.server.log import Log
 from arena.store.database import Database, StoreError
-from arena.store.games import add_games
+from arena.store.games import add_games, last_used_id
+from arena.store.runs import Run, reserve_ids
 
 RETRY_SECONDS = 1.0
+IDLE_SECONDS = 0.5
+"""After this long with nothing to store, the write-ahead log is moved into the database's main file."""
+PROBE_SECONDS = 1.0
 BATCH = 64
+IDS_AHEAD = 1000
+"""Game ids are reserved in the database before they are used, so a server that is killed skips at most this many."""
+
+_T = TypeVar("_T")
 
 
 class Recorder:
+    """Gives each game its id, and stores it when it is over. While it cannot, it holds the games and keeps trying."""
+
     def __init__(
-        self, database: Database, log: Log, on_stored: Callable[[Game], None], on_recovered: Callable[[], None]
+        self,
+        database: Database,
+        run: Run,
+        log: Log,
+        on_stored: Callable[[Game], None],
+        on_failed: Callable[[Game, Exception], None],
+        on_recovered: Callable[[], None],
     ) -> None:
+        """`on_failed` gets a game that no further attempt could store or announce."""
         self.problem: str | None = None
         """Why games cannot be stored just now."""
         self.waiting: list[Game] = []
-        self._database, self._log = database, log
-        self._on_stored, self._on_recovered = on_stored, on_recovered
-        self._has_games = trio.Event()
+        self._database, self._run, self._log = database, run, log
+        self._on_stored, self._on_failed, self._on_recovered = on_stored, on_failed, on_recovered
+        self._has_work = trio.Event()
         self._thread = trio.CapacityLimiter(1)
+        self._probed_at, self._probe_passed = -inf, True
+        self._last_id = last_used_id(database)
+        self._reserved_id = self._last_id + IDS_AHEAD
+        reserve_ids(database, run, self._reserved_id)
+
+    @property
+    def can_take_a_game(self) -> bool:
+        return not self.problem and self._last_id < self._reserved_id
+
+    def next_id(self) -> int:
+        self._last_id += 1
+        if self._needs_ids:
+            self._has_work.set()
+        return self._last_id
 
     def add(self, game: Game) -> None:
         self.waiting.append(game)
-        self._has_games.set()
+        self._has_work.set()
+
+    async def write(self, change: Callable[[Database], _T]) -> _T:
+        return await trio.to_thread.run_sync(change, self._database, limiter=self._thread)
+
+    async def is_healthy(self) -> bool:
+        """Whether a game that ended now could be stored."""
+        if not self.problem and trio.current_time() >= self._probed_at + PROBE_SECONDS:
+            self._probed_at = trio.current_time()
+            try:
+                await self.write(Database.check_writable)
+                self._probe_passed = True
+            except StoreError as error:
+                if self._probe_passed:
+                    self._log(f"the health check fails: {error}")
+                self._probe_passed = False
+        return self._probe_passed and not self.problem
+
+    async def release_ids(self) -> None:
+        """For a server that stops in good order, so that the next goes on from its last game."""
+        if not self.problem:
+            with suppress(StoreError):
+                await self.write(partial(reserve_ids, run=self._run, up_to=self._last_id))
 
     async def run(self) -> None:
+        checkpointed = False
         while True:
-            await self._has_games.wait()
-            self._has_games = trio.Event()
-            while batch := self.waiting[:BATCH]:
-                try:
-                    await trio.to_thread.run_sync(add_games, self._database, batch, limiter=self._thread)
-                except StoreError as error:
-                    if self.problem != str(error):
-                        self._log(f"{error}. Finished games are held, and nobody new is seated, until this is mended")
-                    self.problem = str(error)
-                    await trio.sleep(RETRY_SECONDS)
-                    continue
-                del self.waiting[: len(batch)]
+            with trio.move_on_after(inf if checkpointed else IDLE_SECONDS):
+                await self._has_work.wait()
+            if self._has_work.is_set():
+                self._has_work, checkpointed = trio.Event(), False
+                await self._catch_up()
+            else:
+                with suppress(StoreError):
+                    checkpointed = await self.write(Database.checkpoint)
+
+    @property
+    def _needs_ids(self) -> bool:
+        return self._reserved_id - self._last_id < IDS_AHEAD // 2
+
+    async def _catch_up(self) -> None:
+        while self.waiting or self._needs_ids:
+            try:
+                await (self._reserve() if self._needs_ids else self._store(self.waiting[:BATCH]))
+            except StoreError as error:
+                if self.problem != str(error):
+                    self._log(f"{error}. Finished games are held, and nobody new is seated, until this is mended")
+                self.problem = str(error)
+                await trio.sleep(RETRY_SECONDS)
+                continue
+            if self.problem:
+                self.problem = None
+                self._log("the database can be written again; play goes on")
+                self._on_recovered()
+
+    async def _reserve(self) -> None:
+        up_to = self._last_id + IDS_AHEAD
+        await self.write(partial(reserve_ids, run=self._run, up_to=up_to))
+        had_run_out, self._reserved_id = self._last_id == self._reserved_id, up_to
+        if had_run_out:
+            self._on_recovered()
+
+    async def _store(self, batch: list[Game]) -> None:
+        """`batch` is the front of `waiting`."""
+        try:
+            await self.write(partial(add_games, games=batch))
+        except StoreError:
+            raise
+        except Exception as error:
+            if len(batch) == 1:
+                self._on_failed(self.waiting.pop(0), error)
+            else:
                 for game in batch:
-                    self._on_stored(game)
-                if self.problem:
-                    self.problem = None
-                    self._log("the database can be written again; play goes on")
-                    self._on_recovered()
+                    await self._store([game])
+            return
+        del self.waiting[: len(batch)]
+        for game in batch:
+            try:
+                self._on_stored(game)
+            except Exception as error:
+                self._on_failed(game, error)

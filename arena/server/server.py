@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import trio
 
@@ -11,6 +12,7 @@ from arena.hearts.deals import new_secret
 from arena.server.belote import BeloteDesk
 from arena.server.door import Door
 from arena.server.hall import Hall
+from arena.server.kicks import obey_kicks
 from arena.server.listener import Listener
 from arena.server.log import Log
 from arena.server.settings import Settings
@@ -47,8 +49,8 @@ async def open_server(settings: Settings, log: Log) -> AsyncIterator[Server]:
         Database(settings.db) as reader,
     ):
         reader.query("PRAGMA busy_timeout = 50")  # it is read on the event loop
-        clock = {"move_ms": settings.move_ms, "bank_ms": settings.bank_ms}
-        run = start_run(writer, "serve", new_secret(settings.seed), clock)
+        stated = {"move_ms": settings.move_ms, "bank_ms": settings.bank_ms, "guests": settings.guests}
+        run = start_run(writer, "serve", new_secret(settings.seed), stated)
         host, port, *_ = sock.getsockname()
         endpoint = Endpoint(host, port, tls is not None)
         log(f"room for {capacity:,} bots; games go to {settings.db}")
@@ -56,6 +58,8 @@ async def open_server(settings: Settings, log: Log) -> AsyncIterator[Server]:
             log("warning: with no roster, anyone who can reach this port can play under any name; see `arena roster`")
         async with open_hub() as hub:
             hall = Hall(hub, settings, writer, reader, run, capacity, log)
+            hub.on_error = hall.tables.log_error
+            hub.spawn(partial(obey_kicks, reader, hall.tables.recorder, hall.kick))
             door = Door(hub, hall, BeloteDesk(hub, lambda: bool(hall.tables.live)), log, settings.log_wire)
             listener = Listener(hub, sock, tls, capacity, log, door.greet)
             try:
@@ -78,12 +82,13 @@ async def _close(listener: Listener, door: Door, log: Log) -> None:
     if tables.live:
         log(f"stopping; games that had not ended, and are not kept: {len(tables.live)}")
     for table in tables.live.values():
-        table.abandon()
+        table.close()
     goodbye = "shutdown", "the server is stopping"
     for session in door.hall.register:
         session.part(*goodbye)
     for peer in [*(caller.peer for caller in door.callers), *door.belote.peers]:
         peer.goodbye(*goodbye)
+    await tables.recorder.release_ids()
     with trio.move_on_after(0.5):
         while listener.links:
             await trio.sleep(TICK)

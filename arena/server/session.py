@@ -66,6 +66,10 @@ class Session(LineSeat):
         self.flush()
         self._leave("quit", "done")
 
+    def kick(self, code: str, text: str) -> None:
+        self.flush()
+        self._leave("expelled", code, text)
+
     def lost(self, why: str) -> None:
         if why == "expelled":
             self._leave(why, why)
@@ -77,9 +81,9 @@ class Session(LineSeat):
             self.table.wake_at = 0  # with no clock, it was not going to look again
         self._on_change(self)
 
-    def _leave(self, reason: str, code: str) -> None:
+    def _leave(self, reason: str, code: str, text: str = "") -> None:
         self.resumable = False
-        self.dismiss(code)
+        self.dismiss(code, text)
         if self.table:
             self.table.leave(self, reason)
 

@@ -22,6 +22,9 @@ class Settings:
     certificate: Path | None = None
     key: Path | None = None
     log_wire: bool = False
+    guests: bool = False
+    games_at_once: int = 1
+    """How many rated games one name may sit in."""
 
     def clock(self, asked_ms: int | None = None) -> Clock:
         """The server's clock, or a longer one for a seat that asked. Asking for 0 is asking for the longest."""

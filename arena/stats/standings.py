@@ -30,6 +30,11 @@ class Scope:
     run: int | None = None
     entrants: Collection[str] | None = None
     """Who is ranked, if not everyone: the house bots that fill a contest's tables are not."""
+    hidden: Collection[str] = ()
+    """Names, in lower case, that a server's organiser has taken out. Their games still count for the others."""
+
+    def ranks(self, name: str) -> bool:
+        return name.lower() not in self.hidden and (self.entrants is None or name in self.entrants)
 
     def select(self, games: Summaries) -> Summaries:
         return games.where(games["rated"] == 1 if self.run is None else games["run"] == self.run)
@@ -58,12 +63,12 @@ class Standing:
     ms_per_move: float
 
 
-def scope_of(runs: Sequence[Run], games: Summaries) -> Scope:
+def scope_of(runs: Sequence[Run], games: Summaries, hidden: Collection[str] = ()) -> Scope:
     """The contest if there is one, else the rated games, else the latest match."""
     if runs and runs[0].kind == "contest":
         return Scope("contest", runs[0].id, Terms.from_json(runs[0].settings["terms"]).entrants)
     matches = [run.id for run in runs if run.kind == "match"]
-    return Scope("match", matches[-1]) if matches and not games["rated"].any() else Scope("rated")
+    return Scope("match", matches[-1]) if matches and not games["rated"].any() else Scope("rated", hidden=hidden)
 
 
 def standings(games: Summaries, scope: Scope) -> list[Standing]:
@@ -83,7 +88,7 @@ def _stage(games: Summaries, scope: Scope, stage: int) -> list[Standing]:
     players = np.ascontiguousarray(games["player"], np.intp)
     counts = np.bincount(players.ravel())
     present = sorted(map(int, np.flatnonzero(counts)), key=lambda player: (-counts[player], games.names[player]))
-    ranked = [player for player in present if scope.entrants is None or games.names[player] in scope.entrants]
+    ranked = [player for player in present if scope.ranks(games.names[player])]
     del ranked[MOST_RANKED:]
     if not ranked:
         return []

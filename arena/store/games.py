@@ -69,7 +69,7 @@ def why_absent(database: Database, game_id: int) -> str:
     last = last_id(database)
     if 0 < game_id < last:
         return "no game with that id was played to its end"
-    return f"its ids go up to {last}" if last else "it has no finished game yet"
+    return f"the ids of finished games go up to {last}" if last else "no game has finished yet"
 
 
 def all_games(database: Database, checked: bool = True) -> Iterator[Game]:

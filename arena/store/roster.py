@@ -46,6 +46,11 @@ def in_force(database: Database) -> bool:
     return bool(database.query("SELECT 1 FROM roster LIMIT 1"))
 
 
+def lists(database: Database, name: str) -> bool:
+    """Whether the name is on it, revoked or not."""
+    return bool(database.query("SELECT 1 FROM roster WHERE name = ?", name))
+
+
 def admits(database: Database, name: str | None, token: str | None) -> bool:
     """Whether the token is this name's or, with no name, anyone's. With no roster, everyone is admitted."""
     if not in_force(database):

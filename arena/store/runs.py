@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from arena.errors import ArenaError, CheckError
 from arena.records.game import timestamp
 from arena.records.terms import Terms
-from arena.store.database import DamageError, Database
+from arena.store.database import DamageError, Database, has_writer
 from arena.text import is_deep_or_huge
 
 Kind = Literal["serve", "match", "contest"]
@@ -65,6 +65,10 @@ def all_runs(database: Database) -> list[Run]:
 def contest_run(database: Database) -> Run | None:
     rows = database.query("SELECT * FROM runs WHERE kind = 'contest'")
     return _decode(database, rows[0]) if rows else None
+
+
+def is_being_served(database: Database) -> bool:
+    return [run.kind for run in all_runs(database)[-1:]] == ["serve"] and has_writer(database)
 
 
 def _durably(database: Database, statement: str, *values: object) -> int | None:

@@ -2,7 +2,7 @@
 
 import trio
 
-from arena.cards import NUMBERS
+from arena.cards import NAMES, NUMBERS
 from arena.client import Player
 from arena.client.driver import Driver
 from arena.house import SIMPLE_BOTS
@@ -12,7 +12,7 @@ from arena.table.table import Seat
 
 
 class HouseSeat(Seat):
-    """Answers on the spot. It is told its clock, but is never timed out."""
+    """Answers on the spot. It is told its clock and pays its bank, but is never timed out."""
 
     can_time_out = False
 
@@ -42,9 +42,17 @@ class ThinkingSeat(HouseSeat):
         assert table is not None
 
         async def think() -> None:
-            card = await trio.to_thread.run_sync(self._choose, news, prompt, limiter=self._thinkers)
-            if table.asked is self:  # or else the table was abandoned
-                table.answer(card)
+            try:
+                async with self._thinkers:  # the wait for a turn to think is not its own time
+                    if table.asked is not self:  # the table was abandoned
+                        return
+                    began = self._hub.now()
+                    card = await trio.to_thread.run_sync(self._choose, news, prompt)
+            except Exception as error:
+                table.fail(error)
+                return
+            if table.asked is self:
+                table.answer(card, NAMES[card], self._hub.now() - began)
 
         self._hub.spawn(think)
         return None

@@ -25,6 +25,10 @@ class Sleeper(Protocol):
     def wake(self, now: float) -> None: ...
 
 
+def _raise(error: Exception) -> None:
+    raise error
+
+
 class Hub:
     """Watches each descriptor with a trio task, which works on every system."""
 
@@ -32,6 +36,8 @@ class Hub:
         self.now = perf_counter
         self.writes: list[Callable[[], None]] | None = None
         """While many links are being served, what waits for the last of them: writes, and the clocks they start."""
+        self.on_error: Callable[[Exception], None] = _raise
+        """Gets what a reader, a sleeper or a task raises. If it returns, all the others go on."""
         self._nursery = nursery
         self._sleepers: dict[Sleeper, None] = {}
         self._has_sleepers = trio.Event()
@@ -40,7 +46,13 @@ class Hub:
         nursery.start_soon(self._tick)
 
     def spawn(self, task: Callable[[], Awaitable[None]]) -> None:
-        self._nursery.start_soon(task)
+        async def contained() -> None:
+            try:
+                await task()
+            except Exception as error:
+                self.on_error(error)
+
+        self._nursery.start_soon(contained)
         self.give_way()
 
     def give_way(self) -> None:
@@ -64,7 +76,10 @@ class Hub:
                 while not scope.cancel_called:
                     await trio.lowlevel.wait_readable(descriptor)
                     if not scope.cancel_called:
-                        on_readable()
+                        try:
+                            on_readable()
+                        except Exception as error:
+                            self.on_error(error)
 
         self._nursery.start_soon(watcher)
 
@@ -80,7 +95,11 @@ class Hub:
             now = self.now()
             for sleeper in [sleeper for sleeper in self._sleepers if sleeper.wake_at <= now]:
                 if sleeper.wake_at <= now and sleeper in self._sleepers:
-                    sleeper.wake(now)
+                    try:
+                        sleeper.wake(now)
+                    except Exception as error:
+                        self.remove_sleeper(sleeper)  # or it would raise again at every tick
+                        self.on_error(error)
 
 
 class _EpollHub(Hub):
@@ -115,7 +134,10 @@ class _EpollHub(Hub):
                     self.writes = [] if len(ready) > 2 else None
                     for descriptor, _ in ready:
                         if reader := reader_of(descriptor):
-                            reader()
+                            try:
+                                reader()
+                            except Exception as error:
+                                self.on_error(error)
                     writes, self.writes = self.writes, None
                     for write in writes or ():
                         write()

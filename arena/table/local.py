@@ -11,18 +11,21 @@ from arena.table.table import Seat, Table
 
 
 async def play_game(hub: Hub, heading: Heading, secret: bytes, seats: Sequence[Seat], seeds_label: str) -> Game:
-    """A process that is not running forfeits from its first card."""
-    over, games = trio.Event(), []
+    """A process that is not running forfeits from its first card. Whatever stops the table is raised here."""
+    over, ends = trio.Event(), list[Game | Exception]()
 
-    def on_over(table: Table, game: Game) -> None:
-        table.announce(game)
-        games.append(game)
+    def on_end(table: Table, end: Game | Exception) -> None:
+        ends.append(end)
         over.set()
 
-    table = Table(hub, heading, secret, seats, on_over, seeds_label=seeds_label)
+    table = Table(hub, heading, secret, seats, on_end, on_end, seeds_label=seeds_label)
     for seat in seats:
         if isinstance(seat, ProcessSeat) and seat.gone:
             table.leave(seat, seat.gone)
     table.start()
     await over.wait()
-    return games[0]
+    if isinstance(end := ends[0], Exception):
+        table.close()
+        raise end
+    table.announce(end)
+    return end

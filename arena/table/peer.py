@@ -5,7 +5,7 @@ from typing import Protocol
 
 from arena.protocol import notices, requests
 from arena.protocol.lines import CLIENT_LINE_LIMIT, LineSplitter
-from arena.protocol.requests import PeerError, Request
+from arena.protocol.requests import PeerError, Quit, Request
 from arena.table.hub import Hub
 from arena.table.link import Link
 
@@ -82,7 +82,8 @@ class Peer:
         try:
             if request := requests.parse(line):
                 self.listener.request(request)
-                return
+                if not isinstance(request, Quit):  # the one message that is accepted any number of times
+                    return
         except PeerError as error:
             self.refuse(error)
         self._count_junk(CLIENT_LINE_LIMIT if line is None else len(line))

@@ -5,18 +5,24 @@ import time
 
 import trio
 
+from arena.errors import MachineError
 from arena.launch.output import Output
 from arena.launch.process import LaunchError, Process
 from arena.launch.program import Conditions, Program
+from arena.launch.stopwatch import Stopwatch
 from arena.launch.watchdog import LOOK_SECONDS, Watchdog
 from arena.protocol import notices, requests
 from arena.protocol.requests import Opening, PeerError, Quit, Request
 from arena.records.game import Clock
 from arena.system import describe_exit
-from arena.table.hub import Hub
+from arena.table.hub import TICK, Hub
 from arena.table.line_seat import LineSeat
 from arena.table.link import Link
 from arena.table.peer import Peer
+
+_LOOKS_A_MOVE = 10
+_NOTABLE_SHARE = 0.2
+"""Of a turn that outlasts the clock: if this much of it was not the bot's own time, that is reported."""
 
 
 class ProcessSeat(LineSeat):
@@ -33,11 +39,17 @@ class ProcessSeat(LineSeat):
         """Whether any of its processes has said `HELLO`."""
         self.never_greeted = False
         """Whether one has run through its whole start-up time without doing so."""
+        self.failure: MachineError | None = None
+        """Why its process was lost, if that was not its own doing."""
+        self.held_up: dict[int, float] = {}
+        """For each turn that load or a pause took past its clock, the seconds that were not charged."""
+        self.look_seconds = max(TICK, min(clock.ms / 1000 / _LOOKS_A_MOVE, LOOK_SECONDS))
         self.errors, self.wire = Output(), Output()
         self.errors_at_fault: str | None = None
         self.program, self._conditions, self._hub, self._log_wire = program, conditions, hub, log_wire
         self._process: Process | None = None
         self._watchdog: Watchdog | None = None
+        self._stopwatch: Stopwatch | None = None
         self._settled = trio.Event()
         self._started_at = 0.0
         self._games_left: int | None = None
@@ -46,7 +58,10 @@ class ProcessSeat(LineSeat):
         return self._process is not None and not self._process.has_ended()
 
     async def start(self) -> None:
-        """Start a new process and wait for its `HELLO`. If that fails, `gone` and `trouble` say why."""
+        """Start a new process and wait for its `HELLO`. If that fails, `gone` and `trouble` say why.
+
+        If the failure is not the bot's, this raises `MachineError`.
+        """
         self.stop()
         self.turn, self.spent, self.quitting, self.trouble = 0, 0.0, False, None
         try:
@@ -57,6 +72,7 @@ class ProcessSeat(LineSeat):
         self.gone, self.errors, self._settled = None, process.output, trio.Event()
         self._watchdog = Watchdog(process, self._conditions.limits) if self._conditions.limits else None
         self._started_at = self._hub.now()
+        self._stopwatch = Stopwatch(process.pid, self._started_at)
         self.wake_at = self._started_at + LOOK_SECONDS
         self._hub.add_sleeper(self)
         peer = Peer(self._hub, Link(self._hub, process.watchable_ends()), self, self._tap if self._log_wire else None)
@@ -65,6 +81,8 @@ class ProcessSeat(LineSeat):
         await self._settled.wait()
         if self._watchdog and not self.gone:  # what it took at its start counts, however short the game
             self.wake(self._hub.now())
+        if self.failure:
+            raise self.failure
 
     def request(self, request: Request) -> None:
         if self._settled.is_set() or isinstance(request, Quit):
@@ -79,6 +97,15 @@ class ProcessSeat(LineSeat):
         else:
             raise PeerError("syntax", "say HELLO and a name first, as in HELLO alice")
 
+    def time_used(self, asked_at: float, now: float) -> float:
+        assert self._stopwatch is not None
+        if self._stopwatch.started_at != asked_at:
+            self._stopwatch.restart(asked_at)
+        used, elapsed = self._stopwatch.read(now, self.look_seconds), now - asked_at
+        if elapsed > self.ms / 1000 and elapsed - used > _NOTABLE_SHARE * elapsed:
+            self.held_up[self.turn] = elapsed - used
+        return used
+
     def faulted(self) -> None:
         super().faulted()
         if self.errors_at_fault is None:
@@ -86,10 +113,10 @@ class ProcessSeat(LineSeat):
             self.errors_at_fault = self.errors.tail()
 
     def wake(self, now: float) -> None:
-        assert self._process is not None
+        assert self._process is not None and self._stopwatch is not None
         self.wake_at = now + LOOK_SECONDS
         starting = not self._settled.is_set()
-        late = starting and now > self._started_at + self._conditions.startup_ms / 1000
+        late = starting and self._stopwatch.read(now, LOOK_SECONDS) > self._conditions.startup_ms / 1000
         ended = self._process.has_ended()
         if ended or late:
             self.poll()  # its last lines count
@@ -113,6 +140,8 @@ class ProcessSeat(LineSeat):
         if why == "expelled":
             self._end(why, f"was sent away: {self.peer and self.peer.last_error}")
         elif self._process and self._process.wait(0.1):
+            if self._process.sandbox_was_killed():
+                self.failure = MachineError(f"the sandbox of {self.name} was killed; check this machine's memory")
             self._end(
                 "crash", describe_exit(self._process.stop()) + ("" if self._settled.is_set() else " before HELLO")
             )

@@ -5,7 +5,8 @@ Invariants:
   until another prompt has to be waited for or the game is over.
 - A seat's notices go out with its next prompt, or after `HOLD` if the table is waiting on someone else.
 - A seat is charged only for time in which the table has seen it silent: `wake` reads the time, then looks at the
-  link. So no delay of ours, however long, is ever held against a bot.
+  link. So no delay of ours, however long, is ever held against a bot. Of that time, the seat says how much is its own.
+- An exception in play stops this table alone. It is handed to `on_error` from `wake`, with nothing else under way.
 """
 
 from array import array
@@ -42,6 +43,8 @@ class Seat:
 
     dropped_at: float | None = None
     can_time_out = True
+    look_seconds = inf
+    """How often `time_used` must be called while its clock runs."""
 
     def __init__(self, name: str, clock: Clock) -> None:
         self.name = name
@@ -72,6 +75,10 @@ class Seat:
     def poll(self) -> None:
         """Look for an answer that has arrived."""
 
+    def time_used(self, asked_at: float, now: float) -> float:
+        """The seconds of the open turn that count against its clock."""
+        return now - asked_at
+
     def faulted(self) -> None:
         """Its `FAULT` is about to be sent."""
 
@@ -96,17 +103,19 @@ class Table:
         secret: bytes,
         seats: Sequence[Seat],
         on_over: Callable[["Table", Game], None],
+        on_error: Callable[["Table", Exception], None],
         on_fault: Callable[["Table", Fault], None] | None = None,
         seeds_label: str | None = None,
     ) -> None:
-        """`on_over` gets the record, and calls `announce` once it is safe."""
+        """`on_over` gets the record, and calls `announce` once it is safe. `on_error` calls `close`."""
         self.heading, self.seats = heading, seats
         self.asked: Seat | None = None
         self.wake_at = inf
         self.faults: list[Fault] = []
         self.forfeits: list[Forfeit] = []
         self._hub, self._now, self._secret = hub, hub.now, secret
-        self._on_over, self._on_fault = on_over, on_fault
+        self._on_over, self._on_error, self._on_fault = on_over, on_error, on_fault
+        self._error: Exception | None = None
         self._seeds = deals.seeds(secret, seeds_label or f"{heading.run}/{heading.id}")
         self._first_turns = [seat.turn + 1 for seat in seats]
         self._overtime: list[list[tuple[int, int]]] = [[], [], [], []]
@@ -115,48 +124,82 @@ class Table:
         self._asked_at = 0.0
         self._overdue = 0
         """Milliseconds past `ms` for which the asked seat has been seen silent."""
+        self._excused = 0.0
+        """Seconds of the open turn that were not the asked seat's own."""
         players = [seat.name for seat in seats]
         for index, seat in enumerate(seats):
             seat.table, seat.bank, seat.out, seat.delivered = self, seat.full_bank, None, 0
             seat.told = [notices.game(index, heading.id, players, self._seeds[index])]
         self._deal()
 
+    @property
+    def is_over(self) -> bool:
+        """Whether its last card has been played."""
+        return not self._round.legal
+
     def start(self) -> None:
         self._hub.add_sleeper(self)
         self._play_on()
 
-    def answer(self, card: int | None, word: str = "") -> None:
-        """The asked seat's final answer."""
-        self._judge(card, word, self._now() - self._asked_at)
-        self._play_on()
+    def answer(self, card: int | None, word: str = "", thought: float = 0.0) -> None:
+        """The asked seat's final answer. One that is never timed out says how many seconds it `thought`."""
+        try:
+            if thought:
+                self._draw_on_bank(thought)
+            self._judge(card, word, self._now() - self._asked_at)
+        except Exception as error:
+            self.fail(error)
+        else:
+            self._play_on()
 
     def leave(self, seat: Seat, reason: str) -> None:
         """The seat will play no more. It forfeits if it turns out to have a card to play."""
         seat.out = seat.out or reason
         if seat is self.asked:
-            self.asked, self._overdue = None, 0
+            self.asked, self._overdue, self._excused = None, 0, 0.0
             self._play_on()
 
+    def fail(self, error: Exception) -> None:
+        """Stop the game, which will leave no record."""
+        self.asked, self.wake_at, self._error = None, 0, self._error or error
+
     def wake(self, now: float) -> None:
+        try:
+            self._check_clock(now)
+        except Exception as error:
+            self.fail(error)
+        if self._error:
+            self._hub.remove_sleeper(self)
+            self._on_error(self, self._error)
+
+    def _check_clock(self, now: float) -> None:
         for each in self.seats:
             each.flush()
         seat, asked_at = self.asked, self._asked_at
         if seat is None or not seat.can_time_out:
             self.wake_at = inf
             return
-        turn = seat.turn
+        turn, used = seat.turn, 0.0
         if seat.ms:
-            self.wake_at = asked_at + seat.ms / 1000
+            used = seat.time_used(asked_at, now)
+            self._excused = now - asked_at - used
+            due = asked_at + self._excused + seat.ms / 1000
         else:
-            self.wake_at = inf if seat.dropped_at is None else max(asked_at, seat.dropped_at) + DROPPED_SECONDS
-        if now < self.wake_at:
+            due = inf if seat.dropped_at is None else max(asked_at, seat.dropped_at) + DROPPED_SECONDS
+        self.wake_at = min(due, now + seat.look_seconds)
+        if now < due:
             return
         seat.poll()
         if self.asked is seat and seat.turn == turn:
-            self._overdue = min(seat.bank, int((now - asked_at) * 1000) - seat.ms) if seat.ms else 0
+            self._draw_on_bank(used)
             if not seat.ms or self._overdue >= seat.bank:
                 self._play(self._fault("timeout", None, None), now - asked_at)
                 self._play_on()
+
+    def _draw_on_bank(self, seconds: float) -> None:
+        """Note what a turn of this length takes from the asked seat's bank. It is taken when the card is played."""
+        seat = self.seats[self._round.turn]
+        self._overdue = max(0, min(seat.bank, int(seconds * 1000) - seat.ms)) if seat.ms else 0
 
     def waited(self) -> float:
         """The seconds since the open prompt went out."""
@@ -172,16 +215,14 @@ class Table:
 
     def announce(self, game: Game) -> None:
         self._tell(notices.end(game.scores, game.places, [forfeit.seat for forfeit in game.forfeits]))
-        self._hub.remove_sleeper(self)
-        for seat in self.seats:
-            seat.table = None
-            seat.flush()
+        self.close()
 
-    def abandon(self) -> None:
-        """Stop the clock for good, and send what has been held back."""
+    def close(self) -> None:
+        """Stop the clock for good, send what has been held back, and free the seats."""
         self._hub.remove_sleeper(self)
         self.asked = None
         for seat in self.seats:
+            seat.table = None
             seat.flush()
 
     def sight(self) -> Sight:
@@ -198,6 +239,12 @@ class Table:
         )
 
     def _play_on(self) -> None:
+        try:
+            self._play_until_asking()
+        except Exception as error:
+            self.fail(error)
+
+    def _play_until_asking(self) -> None:
         while self._round.legal or self._next_round():
             state = self._round
             seat = self.seats[state.turn]
@@ -219,8 +266,7 @@ class Table:
                 self.wake_at = self._asked_at + HOLD
                 return
             taken = self._now() - self._asked_at
-            if seat.ms:
-                self._overdue = max(0, min(seat.bank, int(taken * 1000) - seat.ms))
+            self._draw_on_bank(taken)
             self._judge(card, NAMES[card], taken)
 
     def _start_clock(self) -> None:
@@ -241,6 +287,8 @@ class Table:
                 seat.bank -= self._overdue
                 self._overtime[self._round.turn].append((seat.turn, self._overdue))
                 self._overdue = 0
+            if self._excused:
+                seconds, self._excused = max(0.0, seconds - self._excused), 0.0
         self._micros.append(int(seconds * 1e6) if seconds < 4000 else MOST_MICROS)
         if trick := self._round.play(card):
             self._tell(notices.trick(*trick))

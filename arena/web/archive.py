@@ -14,7 +14,7 @@ import scipy.special  # noqa: F401  # here, so that loading it is not taken for 
 from arena.records.terms import Terms
 from arena.stats.standings import scope_of
 from arena.stats.summaries import Array, Summaries
-from arena.store import roster
+from arena.store import roster, sanctions
 from arena.store.database import Database
 from arena.store.games import get_game, why_absent
 from arena.store.runs import Run, all_runs
@@ -56,9 +56,10 @@ class Archive:
         self._database = database
         self._runs: list[Run] = []
         self._summaries = Summaries()
+        self._hidden: frozenset[str] = frozenset()
         self._reading, self._ranking_work = _Ration(refresh_share), _Ration(refresh_share)
         self._ranking = Ranking(self._summaries, scope_of([], self._summaries))
-        self._ranked_from: tuple[int, int, bool] | None = None
+        self._ranked_from: tuple[int, int, bool, frozenset[str]] | None = None
         self._history = History()
         self._frozen = False
         self._listed: Array | None = None
@@ -103,9 +104,7 @@ class Archive:
     def game(self, game_id: int) -> Json:
         game = get_game(self._database, game_id)
         if game is None:
-            raise RefusalError(
-                404, f"there is no game {game_id} in this database; {why_absent(self._database, game_id)}"
-            )
+            raise RefusalError(404, f"there is no game {game_id}; {why_absent(self._database, game_id)}")
         self._read()
         if self._contest_is_running and np.count_nonzero(self._summaries["set"] == game.heading.set) < _GAMES_A_SET:
             raise RefusalError(403, f"the deals of game {game_id} are still to be played again; try again shortly")
@@ -175,15 +174,17 @@ class Archive:
             with nullcontext() if is_first else self._reading.working():
                 runs = all_runs(self._database)
                 self._summaries = self._summaries.updated(self._database)
+                self._hidden = sanctions.hidden_names(self._database)
                 self._runs = runs or all_runs(self._database)
 
     def _rank(self) -> Ranking:
         self._read()
-        source = len(self._summaries), len(self._runs), self._contest_is_running
+        source = len(self._summaries), len(self._runs), self._contest_is_running, self._hidden
         was = self._ranked_from
         if was is None or source[1:] != was[1:] or (source != was and self._ranking_work.due):
             with self._ranking_work.working():
-                self._ranking = self._ranking.updated(self._summaries, scope_of(self._runs, self._summaries))
+                scope = scope_of(self._runs, self._summaries, self._hidden)
+                self._ranking = self._ranking.updated(self._summaries, scope)
             self._ranked_from = source
         return self._ranking
 

@@ -16,13 +16,14 @@ from arena.text import printable
 from arena.web.answers import Json, RefusalError, encode
 from arena.web.assets import MEDIA_TYPES, read_assets
 from arena.web.feed import Feed
+from arena.web.monitoring import Monitoring
 from arena.web.reader import Reader
 
 if TYPE_CHECKING:
     from arena.web.archive import Archive
 
 
-def application(reader: Reader, feed: Feed) -> Starlette:
+def application(reader: Reader, feed: Feed, monitoring: Monitoring) -> Starlette:
     async def stored(question: Callable[["Archive"], Json]) -> Response:
         return _json(await reader.ask(question))
 
@@ -69,6 +70,8 @@ def application(reader: Reader, feed: Feed) -> Starlette:
         Route("/api/bots/{name}", bot),
         Route("/api/bots/{name}/faults", faults),
         Route("/api/final", final),
+        Route("/healthz", monitoring.health),
+        Route("/metrics", monitoring.metrics),
         *(_asset(name, content) for name, content in read_assets().items()),
     ]
     return Starlette(routes=routes, exception_handlers={ArenaError: _refuse, HTTPException: _refuse})

@@ -18,6 +18,7 @@ from arena.system import raise_descriptor_limit
 from arena.web.connections import serve_connections
 from arena.web.feed import Feed
 from arena.web.guard import Guard
+from arena.web.monitoring import Monitoring
 from arena.web.reader import Reader
 from arena.web.routes import application
 
@@ -52,7 +53,7 @@ async def open_viewer(
             bound = "::1" if ":" in bound else "127.0.0.1"
         reader = Reader(database, beside_tables=server is not None)
         feed = Feed(reader, server, most_spectators=connections * 2 // 3)
-        app = Guard(application(reader, feed), host if private else None, log)
+        app = Guard(application(reader, feed, Monitoring(reader, server)), host if private else None, log)
         async with trio.open_nursery() as nursery:
             nursery.start_soon(serve_connections, sock, app, connections, log)
             nursery.start_soon(feed.run)

@@ -1,6 +1,5 @@
 """`arena check`: a dealer that plays staged games with one bot, and stops each at the bot's first mistake."""
 
-import time
 from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
@@ -111,10 +110,10 @@ class _Dealer:
     def _ask(self, state: rules.Round) -> int:
         ms, bank = self._clock.ms, max(0, self._clock.bank - int(sum(self._overtime)))
         self._turn += 1
+        asked = self._bot.own_time()
         self._open_prompt = self._tell(notices.prompt(self._turn, state.trick, state.legal, ms, bank))
-        asked = time.monotonic()
         _, card, word = diagnosis.hear_play(self._bot, self._turn, (ms + bank) / 1000 if ms else inf)
-        self._overtime.append(max(0.0, (time.monotonic() - asked) * 1000 - ms) if ms else 0)
+        self._overtime.append(max(0.0, (self._bot.own_time() - asked) * 1000 - ms) if ms else 0)
         if (rule := state.broken_rule(card)) or card is None:
             cure = "keep your hand from the TRICK lines" if self._stage.fault else "choose from legal="
             raise CheckError(f"illegal card: it played '{printable(word, 20)}', but {rules.RULES[str(rule)]}; {cure}")

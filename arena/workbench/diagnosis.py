@@ -1,6 +1,5 @@
 """Listening to a bot under test, and naming what it does wrong."""
 
-import time
 from contextlib import suppress
 
 from arena.cards import read_card
@@ -16,7 +15,7 @@ _SUSPICION_SECONDS = 1.0
 
 def hear_hello(bot: Dialogue, seconds: float, strict: bool = True) -> list[str]:
     """The words after `HELLO`. Unless `strict`, stray lines before it are passed over, as a server would."""
-    deadline = time.monotonic() + seconds
+    deadline = bot.own_time() + seconds
     try:
         try:
             request = _next_request(bot, min(seconds, _SUSPICION_SECONDS) if strict else seconds, strict)
@@ -35,7 +34,7 @@ def _hear_slow_hello(bot: Dialogue, deadline: float) -> Request:
     """A twin whose input has ended shows, by exiting, whether the bot is slow or is waiting with its HELLO unsent."""
     with bot.twin() as twin:
         twin.end_input()
-        while time.monotonic() < deadline:
+        while bot.own_time() < deadline:
             exited = twin.process.has_ended()
             with suppress(TimeoutError):
                 return _next_request(bot, _SUSPICION_SECONDS if exited else 0.1)
@@ -76,9 +75,9 @@ def check_silent(bot: Dialogue) -> None:
 
 
 def _next_request(bot: Dialogue, seconds: float, strict: bool = True) -> Request:
-    deadline = time.monotonic() + seconds
+    deadline = bot.own_time() + seconds
     while True:
-        line = bot.hear(deadline - time.monotonic())
+        line = bot.hear(deadline - bot.own_time())
         try:
             if request := requests.parse(line):
                 return request
@@ -86,7 +85,7 @@ def _next_request(bot: Dialogue, seconds: float, strict: bool = True) -> Request
             mistake = error.text if line is None else _name_mistake(line.decode("utf-8", "replace"))
             if strict:
                 raise CheckError(mistake) from None
-        if time.monotonic() > deadline:
+        if bot.own_time() > deadline:
             raise TimeoutError
 
 
@@ -105,8 +104,8 @@ def _check_newline(bot: Dialogue) -> None:
 
 def _last_words(bot: Dialogue) -> bytes:
     """What it writes in the moment after its input has ended."""
-    words, deadline = b"", time.monotonic() + _SUSPICION_SECONDS
+    words, deadline = b"", bot.own_time() + _SUSPICION_SECONDS
     with suppress(TimeoutError, EOFError):
-        while (left := deadline - time.monotonic()) > 0:
+        while (left := deadline - bot.own_time()) > 0:
             words = words[-4096:] + (bot.hear(left) or b"")
     return words + bot.partial

@@ -10,10 +10,13 @@ from typing import Self
 from arena.errors import CheckError
 from arena.launch.process import Process
 from arena.launch.program import Conditions, Program
+from arena.launch.stopwatch import Stopwatch
 from arena.launch.watchdog import LOOK_SECONDS, Watchdog
 from arena.protocol import notices
 from arena.protocol.lines import CLIENT_LINE_LIMIT, LineSplitter
 from arena.system import describe_exit
+
+_READING_SECONDS = 0.01
 
 
 class Dialogue:
@@ -25,6 +28,7 @@ class Dialogue:
         self.process = Process(program, self._conditions, "shown" if shown else "bot")
         limits = self._conditions.limits
         self._watchdog = Watchdog(self.process, limits) if limits else None
+        self._stopwatch, self._watch_at = Stopwatch(self.process.pid, time.monotonic()), time.monotonic()
         self._splitter = LineSplitter(CLIENT_LINE_LIMIT)
         self._lines: queue.Queue[bytes | None] = queue.Queue(1000)
         self._reader = threading.Thread(target=self._read, daemon=True)
@@ -36,6 +40,10 @@ class Dialogue:
         """What it has written since its last newline."""
         return self._splitter.partial
 
+    def own_time(self) -> float:
+        """The clock that it is timed by, in seconds. It stands still while load or a pause keeps the bot waiting."""
+        return self._stopwatch.read(time.monotonic(), _READING_SECONDS)
+
     def twin(self) -> "Dialogue":
         return Dialogue(self._program, False, self._conditions)
 
@@ -45,17 +53,20 @@ class Dialogue:
 
     def hear(self, seconds: float = inf) -> bytes | None:
         """Its next line, or `None` for one that is too long. Raises `TimeoutError`, or `EOFError` once it has left."""
-        deadline = time.monotonic() + seconds
+        timed = seconds < inf
+        deadline = self.own_time() + seconds if timed else inf
         while True:
             over = not self._reader.is_alive()
             ended = over or self.process.has_ended()  # a child of its own may still hold the pipe
             with suppress(queue.Empty):
-                return self._lines.get(not over, max(0, min(LOOK_SECONDS, deadline - time.monotonic())))
+                return self._lines.get(not over, _READING_SECONDS if timed else LOOK_SECONDS)
             if ended:
                 raise EOFError
-            if self._watchdog and (breach := self._watchdog.breach(None)):
-                raise CheckError(f"it {breach}, which is a contest's limit")
-            if time.monotonic() >= deadline:
+            if self._watchdog and time.monotonic() >= self._watch_at:
+                self._watch_at = time.monotonic() + LOOK_SECONDS
+                if breach := self._watchdog.breach(None):
+                    raise CheckError(f"it {breach}, which is a contest's limit")
+            if timed and self.own_time() >= deadline:
                 raise TimeoutError
 
     def end_input(self) -> None:

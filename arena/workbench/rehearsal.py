@@ -12,7 +12,7 @@ from arena.contest.plan import Listed
 from arena.contest.pool import local_pool
 from arena.contest.tasks import Setup
 from arena.contest.trial import try_entries
-from arena.errors import ArenaError
+from arena.errors import ArenaError, MachineError
 from arena.launch.building import build
 from arena.launch.cache import cache_root
 from arena.launch.files import write_files
@@ -57,5 +57,7 @@ def _staged(entry: Entry, conditions: Conditions, clock: Clock, announce: Callab
         if entry.problem:
             raise ArenaError(entry.problem)
         yield from check(build(entry.bot, conditions, announce), clock, conditions)
+    except MachineError:
+        raise
     except ArenaError as error:
         yield Result("it builds and starts", False, str(error))

@@ -169,6 +169,7 @@ FORGERIES = {
     "game 5: the places": lambda games: games[4].update(places=[1, 1, 1, 1]),
     "game 5, round 1: the points": lambda games: games[4]["rounds"][0].update(points=[1, 1, 1, 1]),
     "game 5: the schedule gives its players": lambda games: swap(games[4]["players"], 0, 1),
+    "game 5: the schedule gives its first turns": lambda games: games[4]["seats"][0].update(first_turn=9),
     "game 5 is missing": lambda games: games.pop(4),
     "game 1 is missing": lambda games: games.pop(0),
     "game 28 is missing": lambda games: games.pop(),
@@ -194,12 +195,15 @@ def test_a_forged_export_fails(games, tmp_path, message):
             verify(path, None)
 
 
-def test_a_forged_summary_fails(home, tmp_path):
+@pytest.mark.parametrize(
+    ("score", "told"), [(b"\x7e", "stored summary of game"), (b"\xff", "summary of game . is damaged")]
+)
+def test_a_forged_summary_fails(home, tmp_path, score, told):
     db = shutil.copy(home / "arena.db", tmp_path / "forged.db")
     with closing(sqlite3.connect(db)) as sql, sql:
         (summary,) = sql.execute("SELECT summary FROM summaries WHERE arrival = 3").fetchone()
-        sql.execute("UPDATE summaries SET summary = ? WHERE arrival = 3", (summary[:28] + b"\xff" + summary[29:],))
-    with pytest.raises(CheckError, match="stored summary"):
+        sql.execute("UPDATE summaries SET summary = ? WHERE arrival = 3", (summary[:28] + score + summary[29:],))
+    with pytest.raises(CheckError, match=told):
         verify(db, None)
 
 

@@ -2,12 +2,15 @@
 
 import os
 import tempfile
+from collections import Counter
 from pathlib import Path
+from random import Random
 
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, initialize, invariant, multiple, rule
 
+from arena.contest.conduct import check_conduct
 from arena.protocol import notices
 from arena.records.checking import check_deals, check_play
 from arena.records.transcript import told
@@ -25,9 +28,10 @@ class Lobby(RuleBasedStateMachine):
         super().__init__()
         self.folder, self.world, self.everyone = tempfile.TemporaryDirectory(), None, []
 
-    @initialize(move_ms=st.sampled_from([0, 2000]))
-    def open(self, move_ms):
-        self.world = World(Path(self.folder.name, "a.db"), move_ms=move_ms, seed="stateful")
+    @initialize(move_ms=st.sampled_from([0, 2000]), games_at_once=st.sampled_from([1, 2, 99]))
+    def open(self, move_ms, games_at_once):
+        self.world = World(Path(self.folder.name, "a.db"), move_ms=move_ms, games_at_once=games_at_once)
+        self.world.hall.lobby._random, self.games_at_once = Random(1), games_at_once
 
     def connect(self, hello):
         self.everyone.append(self.world.connect(hello))
@@ -73,6 +77,11 @@ class Lobby(RuleBasedStateMachine):
         self.world.hub.read()
         self.world.hub.advance(seconds)
 
+    @rule(name=st.sampled_from("aB"))
+    def kick(self, name):
+        self.world.hall.kick(name)
+        assert not any(each.name == name.lower() and each.peer for each in self.world.hall.register)
+
     @rule()
     def games_are_stored(self):
         self.world.store()
@@ -84,6 +93,12 @@ class Lobby(RuleBasedStateMachine):
         assert len(set(seats)) == len(seats)
         assert all(session.ready and session not in seats for session in hall.lobby.waiting)
         assert hall.register.active == {session for session in hall.register if session.peer or session in seats}
+
+    @invariant()
+    def a_name_is_in_few_rated_games(self):
+        tables = [table for table in self.world.hall.tables.live.values() if table.heading.rated]
+        seated = Counter(seat.name for table in tables for seat in table.seats if seat.can_time_out)
+        assert max(seated.values(), default=0) <= self.games_at_once
 
     def teardown(self):
         world = self.world
@@ -97,10 +112,12 @@ class Lobby(RuleBasedStateMachine):
                 world.wait(61)
             assert not (world.hall.tables.live or world.hub.sleepers or world.hub.readers or list(world.hall.register))
             assert not (world.hall.lobby.waiting or world.hall._private.parties or world.hall.register.active_by_host)
+            assert not (world.hall.lobby._names or world.hall.tables.counts["errors"])
             games = {game.id: game for game in all_games(world.database)}
             assert len(games) == last_id(world.database)
             for game in games.values():
                 check_play(game)
+                check_conduct(game)
                 check_deals(game, world.run.secret)
             for far in self.everyone:
                 check_connection(far, games)

@@ -46,7 +46,7 @@ def test_every_code_and_rule_is_on_the_page():
         for part in ("protocol", "table", "server")
         for path in ROOT.glob(f"arena/{part}/*.py")
     )
-    ways = r"PeerError\(|part\(|dismiss\(|goodbye\(|_hang_up\(|turn_away\(|_expel\(|refusal = |goodbye = "
+    ways = r"PeerError\(|part\(|dismiss\(|kick\(|goodbye\(|_hang_up\(|turn_away\(|_expel\(|refusal = |goodbye = "
     codes = set(re.findall(rf'(?:{ways})\s*"(\w+)"', source))
     assert len(codes) > 15
     assert [code for code in {*codes, *RULES} if f"| `{code}` |" not in PAGE] == []

@@ -56,7 +56,7 @@ def test_show_takes_an_id_or_a_file_as_powershell_saves_it(db, tmp_path):
     shown = arena("show", 2, "--db", db, "--round", 3).stdout
     assert shown == arena("show", saved, "--round", 3).stdout
     assert "Round 3" in shown and "Round 1" not in shown and "\x1b" not in shown
-    assert "ids go up to 2" in arena("show", 9, "--db", db, status=2).stderr
+    assert "games go up to 2" in arena("show", 9, "--db", db, status=2).stderr
     assert "has no round 40" in arena("show", saved, "--round", 40, status=2).stderr
 
 

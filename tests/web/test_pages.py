@@ -216,12 +216,16 @@ def test_a_page_says_when_the_server_is_lost_and_catches_up(page, tmp_path):
     expect(page.get_by_role("alert")).to_contain_text("out of reach")
 
     with Server(tmp_path, "--web-port", urlsplit(server.url).port, web=True) as server:
-        server.connect("bob against=duck games=1").play_to("END")  # another game 1
+        server.connect("bob against=duck games=1").play_to("END")
         expect(page.get_by_role("alert")).to_be_hidden()
-        expect(page.locator(".notice p")).to_contain_text("The server stopped before game 1 ended")
+        expect(page.locator(".notice p")).to_contain_text("Game 1 was abandoned before its end")
         page.get_by_role("link", name="The tables").press("Enter")
         expect(page.locator(".game-row")).to_contain_text("bob")
+        page.goto(f"{server.url}#/game/1")
+        expect(page.locator(".notice p")).to_have_text(
+            "There is no game 1; no game with that id was played to its end."
+        )
         page.goto(f"{server.url}#/game/99")
-        expect(page.locator(".notice p")).to_have_text("There is no game 99; the ids of finished games go up to 1.")
+        expect(page.locator(".notice p")).to_have_text("There is no game 99; the ids of finished games go up to 2.")
         page.goto("about:blank")
     page.errors[:] = [error for error in page.errors if not error.startswith("Failed to load resource")]

@@ -1,7 +1,7 @@
 // A live table. Once its game has ended it goes on from the stored record, since the eye is slower than the bots.
 "use strict";
 
-/** Keep a pacer supplied with a live game. `onGone` is called if the server stopped before the game ended. */
+/** Keep a pacer supplied with a live game. `onGone` is called if the game is abandoned, as when the server stops. */
 function followGame(pacer, signal, onGone) {
   const { id, run, live } = pacer.story.game;
   if (!live) return;
@@ -74,6 +74,6 @@ async function tablePage(scene, id) {
   pacer.playing = true;
   pacer.begin(story, joiningPosition(story));
   followGame(pacer, scene.signal, () =>
-    scene.fail(new Refusal(404, `the server stopped before game ${id} ended, so it was not kept`)),
+    scene.fail(new Refusal(404, `game ${id} was abandoned before its end, so it was not kept`)),
   );
 }

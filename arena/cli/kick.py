@@ -1,0 +1,73 @@
+"""`arena kick`: remove a bot from a running server, ban its name, or hide it from the standings."""
+
+from typing import Annotated
+
+import typer
+
+from arena.cli import display, options
+from arena.errors import ArenaError
+from arena.protocol.requests import NAME_RULE, is_name
+from arena.store import sanctions
+from arena.store.database import Database
+from arena.store.runs import contest_run, is_being_served
+from arena.text import printable
+
+
+def command(
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="The name that the bot plays under.")] = None,
+    ban: Annotated[
+        bool | None, typer.Option("--ban/--unban", help="Turn the name away from now on, or lift that.")
+    ] = None,
+    hide: Annotated[
+        bool | None, typer.Option("--hide/--unhide", help="Leave the name out of the standings, or put it back.")
+    ] = None,
+    as_list: Annotated[bool, typer.Option("--list", help="Print the banned and hidden names, as CSV.")] = False,
+    db: options.Db = options.DEFAULT_DB,
+) -> None:
+    """Remove a bot from the server that is running on --db, at once. It forfeits any game that it is in.
+
+    Without --ban it may connect again. --unban and --unhide remove nobody. Bans and hidden names are kept in the
+    database, so they can also be set while no server runs.
+    """
+    if as_list != (name is None) or (as_list and (ban, hide) != (None, None)):
+        raise ArenaError("give one NAME, or --list and nothing more")
+    with Database(db) as database:  # a mistyped path must not make a new database
+        if name is None:
+            rows = ([each.name, int(each.banned), int(each.hidden)] for each in sanctions.all_sanctions(database))
+            display.print_csv(sanctions.Sanction._fields, rows)
+            return
+        if not is_name(name):
+            raise ArenaError(f"'{printable(name, 40)}' cannot be a bot's name, which is {NAME_RULE}")
+        if contest_run(database):
+            raise ArenaError(f"{db} holds a contest, whose entrants are fixed; give a server's database as --db")
+    with Database(db, "write") as database:
+        if (ban, hide) != (None, None):
+            _sanction(database, name, ban, hide)
+        if ban or hide or (ban, hide) == (None, None):
+            _remove(database, name, must=not (ban or hide))
+
+
+def _sanction(database: Database, name: str, ban: bool | None, hide: bool | None) -> None:
+    was = sanctions.sanction_on(database, name)
+    if (ban is False and not was.banned) or (hide is False and not was.hidden):
+        state = "banned" if ban is False and not was.banned else "hidden"
+        raise ArenaError(f"{name} is not {state}, so nothing was changed; see `arena kick --list`")
+    now = was._replace(banned=was.banned if ban is None else ban, hidden=was.hidden if hide is None else hide)
+    sanctions.set_sanction(database, now)
+    print(f"{name} is {'not ' * (not now.banned)}banned, and is {'hidden from' if now.hidden else 'in'} the standings")
+
+
+def _remove(database: Database, name: str, must: bool) -> None:
+    """Where the kick was all that was asked for, it `must` find someone."""
+    from arena.server.kicks import kick
+
+    if not is_being_served(database):
+        nobody = f"no server is running on {database.path}", "name the server's database with --db"
+    elif removed := kick(database, name):
+        print(f"kicked {name}: {removed:,} connection{'s' * (removed > 1)}")
+        return
+    else:
+        nobody = f"no bot called {name} is on the server", "check the name, or keep it out with --ban"
+    if must:
+        raise ArenaError("; ".join(nobody))
+    display.tell(f"nobody was removed: {nobody[0]}")

@@ -1,0 +1,92 @@
+"""What `arena kick` keeps: names that are banned or hidden, and kicks on their way to a running server.
+
+The first kick makes the two tables. A database without them is read as it is.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from arena.errors import ArenaError
+from arena.store.database import Database
+
+MOST_SANCTIONS = 20_000
+
+_TABLES = (
+    "sanctions (name TEXT PRIMARY KEY COLLATE NOCASE, banned INTEGER NOT NULL, hidden INTEGER NOT NULL)",
+    "kicks (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, removed INTEGER)",
+)
+
+
+class Sanction(NamedTuple):
+    """How a server treats one name."""
+
+    name: str
+    banned: bool = False
+    hidden: bool = False
+
+
+def sanction_on(database: Database, name: str) -> Sanction:
+    rows = _query(database, "SELECT * FROM sanctions WHERE name = ?", name)
+    return _sanction(*rows[0]) if rows else Sanction(name)
+
+
+def all_sanctions(database: Database) -> list[Sanction]:
+    return [_sanction(*row) for row in _query(database, "SELECT * FROM sanctions ORDER BY name")]
+
+
+def hidden_names(database: Database) -> frozenset[str]:
+    """In lower case."""
+    return frozenset(each.name.lower() for each in all_sanctions(database) if each.hidden)
+
+
+def set_sanction(database: Database, sanction: Sanction) -> None:
+    with _changing(database) as sql:
+        sql.execute("DELETE FROM sanctions WHERE name = ?", (sanction.name,))
+        if sanction.banned or sanction.hidden:
+            if sql.execute("SELECT count(*) FROM sanctions").fetchone()[0] >= MOST_SANCTIONS:
+                raise ArenaError(f"at most {MOST_SANCTIONS:,} names can be banned or hidden; use a roster instead")
+            sql.execute("INSERT INTO sanctions VALUES (?, ?, ?)", sanction)
+
+
+def request_kick(database: Database, name: str) -> int:
+    with _changing(database) as sql:
+        return sql.execute("INSERT INTO kicks VALUES (NULL, ?, NULL)", (name,)).lastrowid or 0
+
+
+def kicks_after(database: Database, kick_id: int) -> list[tuple[int, str]]:
+    """The id and the name of each later request."""
+    return _query(database, "SELECT id, name FROM kicks WHERE id > ? ORDER BY id", kick_id)
+
+
+def answer_kick(database: Database, kick_id: int, removed: int) -> None:
+    with _changing(database) as sql:
+        sql.execute("UPDATE kicks SET removed = ? WHERE id = ?", (removed, kick_id))
+
+
+def kick_answer(database: Database, kick_id: int) -> int | None:
+    """How many connections the server removed, once it has."""
+    return next((removed for (removed,) in _query(database, "SELECT removed FROM kicks WHERE id = ?", kick_id)), None)
+
+
+def forget_kick(database: Database, kick_id: int) -> None:
+    with _changing(database) as sql:
+        sql.execute("DELETE FROM kicks WHERE id = ?", (kick_id,))
+
+
+def _sanction(name: object, banned: object, hidden: object) -> Sanction:
+    return Sanction(str(name), bool(banned), bool(hidden))
+
+
+def _query(database: Database, statement: str, *values: object) -> list[Any]:
+    exists = database.query("SELECT 1 FROM sqlite_master WHERE name = 'kicks'")
+    return database.query(statement, *values) if exists else []
+
+
+@contextmanager
+def _changing(database: Database) -> Iterator[sqlite3.Connection]:
+    with database.transaction() as sql:
+        for table in _TABLES:
+            sql.execute(f"CREATE TABLE IF NOT EXISTS {table}")
+        yield sql
