@@ -125,7 +125,7 @@ def pages(folder, games):
             slowest = time_pages("arena watch, from when it prints its address", url, games)
         finally:
             watcher.terminate()
-    with Server(folder, web=True) as server:
+    with Server(folder, "--games-at-once", 2, web=True) as server:
         slowest = max(slowest, time_pages("arena serve, idle, from the first look", server.url, games))
         with playing(server):
             time_pages(f"arena serve, with {TABLES} tables at full speed", server.url, games, pause=0.5)
@@ -176,7 +176,7 @@ def spectators(folder, count, pairs, seconds):
     print(f"\n{TABLES} tables, in turn with no spectator and with {count}")
     print(f"{'cards/s':>10}{'watched':>10}{'a CPU s':>10}{'watched':>10}")
     costs = []
-    with Server(folder, web=True) as server, playing(server) as cards:
+    with Server(folder, "--games-at-once", 2, web=True) as server, playing(server) as cards:
         for _ in range(pairs):
             alone = rates(server, cards, time.sleep, seconds)
             with audience(server.url, count) as watch:

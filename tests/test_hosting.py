@@ -1,0 +1,84 @@
+"""The certificate, the service's command and the nginx configuration of docs/hosting.md, run together."""
+
+import os
+import re
+import shlex
+import shutil
+import socket
+import ssl
+import subprocess
+from contextlib import ExitStack, closing, suppress
+from http.client import HTTPSConnection
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.support import PATIENCE, ROOT, Server, arena, linux_only, missing, need, until
+from tests.web.viewing import request
+
+PAGE = (ROOT / "docs/hosting.md").read_text(encoding="utf-8").replace("arena.example.org", "localhost")
+NGINX = """\
+daemon off;
+master_process off;
+pid nginx.pid;
+events {{}}
+http {{
+    access_log off;
+    gzip on;
+    client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t;
+    {}
+}}
+"""
+
+
+def line(start):
+    return re.search(rf"^{start}.*", PAGE, re.MULTILINE)[0]
+
+
+def start_nginx(folder, viewer_port, stack):
+    """Only the ports and the folder differ from the page."""
+    nginx = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin") or missing("nginx is not installed")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    site = re.search(r"```nginx\n(.*?)```", PAGE, re.DOTALL)[1].replace("/var/lib/arena", str(folder))
+    site = site.replace(":2627;", f":{viewer_port};").replace("listen 443", f"listen 127.0.0.1:{port}")
+    (folder / "nginx.conf").write_text(NGINX.format(site))
+    process = stack.enter_context(subprocess.Popen([nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]))
+    stack.callback(process.terminate)
+
+    def is_listening():
+        assert process.poll() is None
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return True
+
+    until(is_listening)
+    return port
+
+
+@linux_only
+@pytest.mark.slow
+def test_a_hosted_server_is_played_on_and_watched_through_nginx(tmp_path):
+    need("openssl")
+    subprocess.run(shlex.split(line("openssl req")), cwd=tmp_path, check=True, capture_output=True)
+    flags = shlex.split(line("ExecStart=").replace("0.0.0.0", "127.0.0.1").replace("2627", "0"))[2:]
+    with Server(tmp_path, *flags, web=True, cwd=tmp_path) as server, ExitStack() as stack:
+        port = start_nginx(tmp_path, urlsplit(server.url).port, stack)
+        trust = ssl.create_default_context(cafile=tmp_path / "cert.pem")
+
+        def get(path):
+            connection = stack.enter_context(
+                closing(HTTPSConnection("localhost", port, timeout=PATIENCE, context=trust))
+            )
+            connection.request("GET", path, headers={"Host": "arena.example.org", "Accept-Encoding": "gzip"})
+            return connection.getresponse()
+
+        assert [get(path).status for path in ("/", "/api/arena", "/healthz", "/metrics")] == [200, 200, 200, 403]
+        events = get("/api/events")
+        assert any(b'"games":0' in event for event in events)
+        playing = ["--trust", tmp_path / "cert.pem", "--against", "duck", "--games", 1]
+        arena("connect", "fox", f"localhost:{server.port}", *playing)
+        assert any(b'"games":1' in event for event in events)
+
+        metrics = set(re.findall(r"^arena_\w+", request(server.url, "metrics").text, re.MULTILINE))
+        assert metrics == set(re.findall(r"`(arena_\w+)`", PAGE))
+        assert "with 1 game" in arena("backup", "backup-Mon.db", cwd=tmp_path).stdout
