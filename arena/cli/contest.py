@@ -71,6 +71,10 @@ def command(
             check_room(database, "contest")
         if contest is None or contest.run.outcome is None:
             with _open_pool(plan, entries, jobs, cluster) as (pool, problem):
+                if problem and contest and contest.sandboxed:
+                    raise sandbox.SandboxError(
+                        f"this contest began in the sandbox, and must go on in it, but {problem}"
+                    )
                 setup = _setup(plan, entries, hidden, problem, log is not None)
                 conditions = replace(setup.conditions, installed=contest.installed if contest else ())
                 setup = setup._replace(conditions=hand_ins.with_packages(conditions))
@@ -156,7 +160,7 @@ def _begin(database: Database, plan: Plan, entries: Mapping[str, Entry], setup: 
             say(_left_out(trial.name, trial.problem))
         for warning in (*trial.warnings, *trial.faults):
             display.tell(f"warning: {trial.name}: {warning}")
-    return Contest.begin(database, plan, entries, trials, setup.conditions.installed)
+    return Contest.begin(database, plan, entries, trials, setup.conditions)
 
 
 def _explained(trial: Trial, entry: Entry, conditions: Conditions) -> Trial:

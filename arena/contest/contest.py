@@ -12,6 +12,7 @@ from arena.contest.trial import Trial
 from arena.errors import ArenaError, CheckError
 from arena.hearts.deals import new_secret
 from arena.launch.bots import Bot
+from arena.launch.program import Conditions
 from arena.records.game import MOST_ROUNDS
 from arena.records.terms import Terms
 from arena.stats.standings import Standing, standings
@@ -44,6 +45,8 @@ class Contest:
         self.terms = Terms.from_json(run.settings["terms"])
         self.commitment = self.terms.commitment(run.secret)
         self.left_out: dict[str, str] = run.settings["left_out"]
+        self.sandboxed = bool(run.settings.get("sandboxed"))
+        """Whether it is known to have begun in the sandbox, and so must go on in it."""
         self.games = sum(size.games for size in schedule.sizes(self.terms))
         self.installed: tuple[str, ...] = tuple(self.terms.conditions.get("installed", ()))
 
@@ -54,16 +57,17 @@ class Contest:
         plan: Plan,
         entries: Mapping[str, Entry],
         trials: Sequence[Trial],
-        installed: Sequence[str],
+        conditions: Conditions,
     ) -> "Contest":
         left_out = {trial.name: trial.problem for trial in trials if trial.problem}
         if len(left_out) == len(entries):
             raise CheckError("no entry can play; mend one, try it with `arena check --contest`, and run this again")
         seconds = [trial.seconds for trial in trials if not trial.problem]
         settings = {
-            "terms": draft_terms(plan, entries, list(left_out), installed).to_json(),
+            "terms": draft_terms(plan, entries, list(left_out), conditions.installed).to_json(),
             "sources": {name: entry.origin for name, entry in entries.items()},
             "left_out": dict(sorted(left_out.items())),
+            "sandboxed": conditions.sandbox == "required",
             "seconds_a_game": 4 * sum(seconds) / max(len(seconds), 4) + _OVERHEAD_SECONDS,
         }
         return cls(database, start_run(database, "contest", new_secret(plan.seed), settings))

@@ -144,7 +144,10 @@ class Database:
                 raise StoreError(f"cannot use {self.path}: {_CURES['SQLITE_FULL']}")
 
     def checkpoint(self, wait: bool = False) -> bool:
-        """Move the write-ahead log into the main file. False if a reader of an older state keeps some of it back."""
+        """Move the write-ahead log into the main file. False if a reader of an older state keeps some of it back.
+
+        To `wait` for such a reader holds up every other writer meanwhile.
+        """
         ((busy, logged, moved),) = self.query(f"PRAGMA wal_checkpoint({'TRUNCATE' if wait else 'PASSIVE'})")
         return not busy and logged == moved
 
@@ -156,7 +159,7 @@ class Database:
         """SQLite itself checkpoints only when the last connection closes, and a viewer may keep one open for days."""
         if self._mode == "write":
             with suppress(StoreError):  # what is committed stays safe in the log
-                self.checkpoint() or self.checkpoint(wait=True)
+                self.checkpoint()
         self.sql.close()
 
     def __enter__(self) -> Self:
@@ -189,7 +192,11 @@ def sole_writer(path: Path) -> Iterator[Database]:
     with Database(path, "write") as database, _claim(path) as claimed:
         if not claimed:
             raise StoreError(f"another arena is writing {path}; stop it first, or choose another --db")
-        yield database
+        try:
+            yield database
+        finally:
+            with suppress(StoreError):
+                database.checkpoint(wait=True)
 
 
 def has_writer(database: Database) -> bool:

@@ -57,6 +57,9 @@ def test_a_sandbox_that_keeps_failing_stops_the_contest_which_resumes(tmp_path, 
     done = arena("contest", "c.toml", "--jobs", 1, cwd=tmp_path, env=broken, status=2)
     assert "no bot is to blame" in done.stderr and "left out" not in done.stdout and "Card Shark" not in done.stdout
     assert forfeits(tmp_path) == (kept or [])
+    if kept:
+        (tmp_path / "bin/bwrap").write_text("#!/bin/sh\nexit 1")
+        assert "began in the sandbox" in arena("contest", "c.toml", cwd=tmp_path, env=broken, status=2).stderr
     arena("contest", "c.toml", cwd=tmp_path)
     arena("verify", cwd=tmp_path)
     assert forfeits(tmp_path) == [0] * 4
