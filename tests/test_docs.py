@@ -43,6 +43,7 @@ def follow(page, folder):
     return printed
 
 
+@pytest.mark.slow
 def test_the_tutorial_ends_with_a_bot_that_beats_duck(tmp_path):
     printed = follow("tutorial.md", tmp_path)
     assert printed["arena match mine --games 20"].splitlines()[4].startswith("mine")
@@ -50,6 +51,7 @@ def test_the_tutorial_ends_with_a_bot_that_beats_duck(tmp_path):
     assert printed["arena compare mine duck --against duck"].startswith("better")
 
 
+@pytest.mark.slow
 def test_the_organisers_guide(tmp_path):
     (tmp_path / "submissions.zip").write_bytes(zipped({"green_1_2_bot.py": PLAYER}))
     printed = follow("organiser.md", tmp_path)

@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
+from arena.errors import ArenaError
 
 
 def command(
-    target: Annotated[Path, typer.Argument(metavar="FILE", help="The copy: a new file, or an earlier backup.")],
+    target: Annotated[str, typer.Argument(metavar="FILE", help="The copy: a new file, or an earlier backup.")],
     db: options.Db = options.DEFAULT_DB,
 ) -> None:
     """Copy a database to one file, even while a server or a contest is writing it.
@@ -20,7 +21,9 @@ def command(
     from arena.store.backup import back_up
     from arena.store.database import Database
 
+    if target == "-" or target.endswith(("/", "\\")):
+        raise ArenaError(f"a backup goes to a file, and '{target}' is none; name one, as in backups/monday.db")
     interrupt_on_any_signal()
     with Database(db) as database:
-        games = back_up(database, target)
+        games = back_up(database, Path(target))
     print(f"wrote {target}, with {games:,} game{'s' * (games != 1)}")

@@ -174,7 +174,8 @@ def _explained(trial: Trial, entry: Entry, conditions: Conditions) -> Trial:
 def _play(contest: Contest, entries: Mapping[str, Entry], setup: Setup, pool: Pool, keeper: Keeper, say: Say) -> None:
     done = len(game_ids(contest.database))
     for stage, size in zip(contest.terms.stages, schedule.sizes(contest.terms), strict=True):
-        say(f"{stage.name}: {size.entrants} entrants, {size.games_each} games each, {size.games} in all")
+        entrants = f"{size.entrants} entrant{'s' * (size.entrants > 1)}"
+        say(f"{stage.name}: {entrants}, {size.games_each} games each, {size.games} in all")
     say(f"clock: {setup.clock.ms} ms a move, with a bank of {setup.clock.bank} ms a game")
     say("ranking: by strength, with 26 for each round forfeited; then by mean place; then by fewer faults")
     if contest.terms.conditions["seeded"]:

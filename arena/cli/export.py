@@ -21,14 +21,19 @@ def command(
     """
     from arena.cli.display import print_csv
     from arena.records.export import CSV_HEADER, to_line, to_rows
-    from arena.store.database import Database
+    from arena.store.database import CorruptError, Database
     from arena.store.games import sound_games, stored_game
     from arena.store.publishing import export_lines
     from arena.text import listed
 
     options.one_format(as_csv, as_json)
     damaged: list[str] = []
-    with Database(db) as database:
+    try:
+        database = Database(db)
+    except CorruptError:
+        database = Database(db, "salvage")
+        damaged.append("any games in a part that has been cut off")
+    with database:
         games = sound_games(database, damaged.append) if game is None else [stored_game(database, game)]
         if as_csv:
             print_csv(CSV_HEADER.split(","), (row for each in games for row in to_rows(each)))

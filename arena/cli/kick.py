@@ -6,9 +6,10 @@ import typer
 
 from arena.cli import display, options
 from arena.errors import ArenaError
-from arena.protocol.requests import NAME_RULE, is_name
+from arena.protocol.requests import NAME_RULE, RESERVED_NAMES, is_name
 from arena.store import sanctions
 from arena.store.database import Database
+from arena.store.games import has_played
 from arena.store.runs import contest_run, is_being_served
 from arena.text import printable
 
@@ -38,6 +39,8 @@ def command(
             return
         if not is_name(name):
             raise ArenaError(f"'{printable(name, 40)}' cannot be a bot's name, which is {NAME_RULE}")
+        if ban and name.lower() in RESERVED_NAMES:
+            raise ArenaError(f"{name} is a house bot, and cannot be banned; to keep those out, serve --fill-after inf")
         if contest_run(database):
             raise ArenaError(f"{db} holds a contest, whose entrants are fixed; give a server's database as --db")
     with Database(db, "write") as database:
@@ -54,7 +57,9 @@ def _sanction(database: Database, name: str, ban: bool | None, hide: bool | None
         raise ArenaError(f"{name} is not {state}, so nothing was changed; see `arena kick --list`")
     now = was._replace(banned=was.banned if ban is None else ban, hidden=was.hidden if hide is None else hide)
     sanctions.set_sanction(database, now)
-    print(f"{name} is {'not ' * (not now.banned)}banned, and is {'hidden from' if now.hidden else 'in'} the standings")
+    print(f"{name} is {'not ' * (not now.banned)}banned, and is {'not ' * (not now.hidden)}hidden from the standings")
+    if (ban or hide) and not has_played(database, name):
+        display.tell(f"warning: no bot called {name} has finished a game here; check the spelling")
 
 
 def _remove(database: Database, name: str, must: bool) -> None:

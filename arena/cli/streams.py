@@ -34,6 +34,7 @@ class _Pipe(io.FileIO):
                 return super().write(data)
             except OSError as error:
                 if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second
+                    self.on_lost, self._has_reader = _carry_on, False  # or the flush at exit would fail again
                     raise
         on_lost, self.on_lost, self._has_reader = self.on_lost, _carry_on, False
         on_lost()

@@ -26,7 +26,8 @@ def check_conduct(game: Game) -> None:
         raise CheckError(f"game {game.id}: one name has two seats of a rated game")
     for seat in range(4):
         _check_faults(game, seat)
-    for seat, times in enumerate(_check_dealers_cards(game)):
+    is_eventful = game.faults or game.forfeits or any(seat.overtime for seat in game.seats)
+    for seat, times in enumerate(_check_dealers_cards(game) if is_eventful else [[]] * 4):
         _check_clock(game, seat, times)
     _check_date(game)
 

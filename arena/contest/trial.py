@@ -12,7 +12,7 @@ from arena.hearts.deals import new_secret
 from arena.launch.bots import Bot
 from arena.launch.house import distinct
 from arena.launch.packages import PackagesError
-from arena.records.game import Heading
+from arena.records.game import FAULTS_ALLOWED, Heading
 
 
 class Trial(NamedTuple):
@@ -53,7 +53,8 @@ def _judge(played: Played) -> Trial:
     name = played.game.players[0]
     reports = [f"{each.text}\n{indent(each.errors, '| ')}".rstrip() for each in played.incidents]
     if any(forfeit.round == 1 for forfeit in played.game.forfeits):
-        return Trial(name, f"it forfeited a trial game; {reports[0]}")
+        how = ", by three faults. The first was in" if len(played.game.faults) >= FAULTS_ALLOWED else ";"
+        return Trial(name, f"it forfeited a trial game{how} {reports[0]}")
     again = [f"its trial game was begun again, through no fault of its own: {text}" for text in played.setbacks[-1:]]
     faults = tuple(f"in a trial game, {text}" for text in reports)
     return Trial(name, None, (*played.warnings, *again), faults, played.seconds[0])

@@ -39,11 +39,11 @@ class Hall:
         except StoreError:
             raise PeerError("busy", "the server cannot read its roster just now; try again in a moment") from None
         if not is_guest:
-            cure = f"give a listed name {'its own' if name else 'a'} token=, from the organiser"
+            cure = f"give {'a listed name (--name) and its own' if name else 'a'} token= (--token), from the organiser"
             as_guest = ", or play as a guest, with no token and a name that is not listed" * self._settings.guests
             raise PeerError("token", f"this server has a roster; {cure}{as_guest}")
         if rated:
-            raise PeerError("token", "the rated lobby needs a token=; as a guest, ask for against=fox or a table=")
+            raise PeerError("token", "the rated lobby needs a token; a guest asks for against= (--against) or table=")
 
     def enter(self, hello: Hello, peer: Peer, host: str) -> None:
         """Welcome a bot, or raise `PeerError` with its `BYE`."""

@@ -29,8 +29,8 @@ class Register:
     def find(self, name: str, key: str) -> Session:
         session = self._by_key.get(key)
         if session is None or not session.resumable or session.name.lower() != name.lower():
-            text = "no place is kept for that name and key: a key lasts a minute after END; say HELLO without resume="
-            raise PeerError("resume", text)
+            cause = "the server has restarted, or that key is wrong or over a minute past its END"
+            raise PeerError("resume", f"no place is kept: {cause}; say HELLO without resume=")
         return session
 
     def update(self, session: Session) -> None:

@@ -22,6 +22,7 @@ from arena.store.database import BUSY_SECONDS, Database, sole_writer
 from arena.store.runs import start_run
 from arena.system import raise_descriptor_limit
 from arena.table.hub import TICK, open_hub
+from arena.text import listed
 
 MOST_BOTS = 50_000
 
@@ -79,8 +80,10 @@ async def _close(listener: Listener, door: Door, log: Log) -> None:
     with trio.move_on_after(BUSY_SECONDS + 1):
         while tables.recorder.waiting:
             await trio.sleep(TICK)
-    if tables.live:
-        log(f"stopping; games that had not ended, and are not kept: {len(tables.live)}")
+    if held := [str(game.id) for game in tables.recorder.waiting]:
+        log(f"stopping; finished games that could not be stored, had no END, and are lost: {listed(held, 20)}")
+    if unfinished := len(tables.live) - len(held):
+        log(f"stopping; games that had not ended, and are not kept: {unfinished}")
     for table in tables.live.values():
         table.close()
     goodbye = "shutdown", "the server is stopping"

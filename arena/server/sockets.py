@@ -48,7 +48,8 @@ def tls_context(certificate: Path | None, key: Path | None) -> ssl.SSLContext | 
     try:
         context.load_cert_chain(certificate, key, password="")
     except OSError as error:
-        reason = "they are not a matching pair in PEM" if isinstance(error, ssl.SSLError) else error.strerror
+        unfit = "they are not a matching pair in PEM" if key else "that file does not hold both, in PEM"
+        reason = unfit if isinstance(error, ssl.SSLError) else error.strerror
         cure = "give a PEM certificate, and its key with no passphrase in the same file or with --key"
         raise ArenaError(f"cannot use the certificate {certificate} and its key: {reason}; {cure}") from None
     return context

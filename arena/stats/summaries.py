@@ -41,7 +41,8 @@ class Summaries:
             return self
         new = type(self)(_matrix(packed), names)
         if (damaged := new._impossible()).any():
-            raise DamageError(f"the summary of game {new['id'][damaged][0]}", database.path)
+            number = new["id"][damaged][0]
+            raise DamageError(f"the summary of {f'game {number}' if number > 0 else 'a game'}", database.path)
         return type(self)(np.concatenate([self.matrix, new.matrix]), names)
 
     def _impossible(self) -> Array:

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.store.database import DamageError, Database, StoreError
+from arena.store.database import SIDE_FILE, DamageError, Database, StoreError
 from arena.store.games import last_id
 from arena.store.runs import all_runs
 from arena.text import start_of
@@ -50,6 +50,8 @@ def _check_target(database: Database, target: Path) -> None:
     """Only an earlier backup of the same database is replaced, so that swapped arguments destroy nothing."""
     if not target.parent.is_dir():
         raise ArenaError(f"there is no folder {target.parent}; make it, or choose another place for the backup")
+    if SIDE_FILE.search(target.name):
+        raise ArenaError(f"{target} is named like a file that a database keeps beside it; end the name in .db")
     if not os.path.lexists(target):
         if any(Path(f"{target}{suffix}").exists() for suffix in ("-wal", "-journal")):
             raise ArenaError(f"another database has left its log beside {target}; choose another name for the backup")

@@ -16,6 +16,8 @@ from arena.text import printable, start_of
 APPLICATION_ID = 0x43415244  # "CARD"
 BUSY_SECONDS = 2.0
 LEAST_FREE_BYTES = 1 << 20
+SIDE_FILE = re.compile(r"(-wal|-shm|-journal|\.lock)$")
+"""The endings of the files that lie beside a database."""
 
 MIGRATIONS = (
     """
@@ -34,7 +36,7 @@ _CURES = {
     "SQLITE_BUSY": "it is locked by another program; close that program, or choose another --db",
     "SQLITE_LOCKED": "it is locked by another program; close that program, or choose another --db",
     "SQLITE_NOTADB": "it is not a Card Arena database; choose another --db",
-    "SQLITE_CORRUPT": "it is damaged; restore a backup, or try the .recover command of sqlite3",
+    "SQLITE_CORRUPT": "it is damaged; restore a backup. `arena export` saves any game that can still be read",
     "SQLITE_FULL": "the disk is full; free some space",
     "SQLITE_IOERR": "the disk refused a write or a read; free some space, or check the disk",
     "SQLITE_READONLY": "it cannot be written; check its permissions and its folder's, or choose another --db",
@@ -44,6 +46,10 @@ _CURES = {
 
 class StoreError(ArenaError):
     """The database cannot be used just now."""
+
+
+class CorruptError(StoreError):
+    """SQLite itself finds the file damaged."""
 
 
 class DamageError(CheckError):
@@ -57,13 +63,14 @@ class DamageError(CheckError):
 class Database:
     """One connection. It may pass between threads, but only one may use it at a time."""
 
-    def __init__(self, path: Path, mode: Literal["read", "write"] = "read") -> None:
+    def __init__(self, path: Path, mode: Literal["read", "salvage", "write"] = "read") -> None:
+        """To "salvage" is to read a file that SQLite would refuse as a whole, such as one that has been cut short."""
         self.path, self._mode = path, mode
-        if mode == "read" and not path.is_file():
+        if mode != "write" and not path.is_file():
             raise StoreError(f"there is no database at {path}; name one with --db")
         with self.translated():
             try:
-                self._open("mode=rw" if mode == "read" else "mode=rwc", mode)
+                self._open("mode=rwc" if mode == "write" else "mode=rw", mode)
             except sqlite3.OperationalError as error:
                 # A WAL database cannot be read where its side files cannot be made, unless declared unchanging.
                 read_only = _kind(error) in (("SQLITE_READONLY", "SQLITE_CANTOPEN"))
@@ -75,6 +82,8 @@ class Database:
         uri = f"{self.path.absolute().as_uri()}?{options}"
         self.sql = sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
         try:
+            if mode == "salvage":  # this also makes SQLite pass over a wrong file size and a broken schema
+                self.sql.executescript("PRAGMA query_only = ON; PRAGMA writable_schema = ON")
             version = self._version(may_be_new=mode == "write")
             self._file = self.path.stat()
             if mode == "write":
@@ -116,7 +125,8 @@ class Database:
             yield
         except (sqlite3.Error, UnicodeDecodeError) as error:  # the second, when SQLite's message quotes damaged bytes
             unknown = f"{printable(str(error), 80)}; it may be damaged, so restore a backup"
-            raise StoreError(f"cannot use {self.path}: {_CURES.get(_kind(error), unknown)}") from None
+            kind = CorruptError if _kind(error) == "SQLITE_CORRUPT" else StoreError
+            raise kind(f"cannot use {self.path}: {_CURES.get(_kind(error), unknown)}") from None
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -135,7 +145,8 @@ class Database:
         with suppress(OSError):
             if os.path.samestat(self._file, self.path.stat()):
                 return
-        raise StoreError(f"cannot use {self.path}: it was deleted, moved or replaced; put it back, or start again")
+        cure = "move that same file back, or else stop this command and restore a backup"
+        raise StoreError(f"cannot use {self.path}: it was deleted, moved or replaced; {cure}")
 
     def check_writable(self) -> None:
         """Raise the `StoreError` that storing a game would, as far as that can be told without writing."""
@@ -177,7 +188,7 @@ def _kind(error: Exception) -> str:
 def is_database_file(path: Path) -> bool:
     """Whether a file is one of our databases, or one of the files that lie beside it. It is not opened as one."""
     path = path.resolve() if path.is_symlink() else path
-    database = re.sub(r"(-wal|-shm|-journal|\.lock)$", "", str(path))
+    database = SIDE_FILE.sub("", str(path))
     # The application's id is at byte 68 of the first page. A new database has that page only in its log, at byte 56.
     for name, page in {str(path): 0, database: 0, f"{database}-wal": 56}.items():
         header = start_of(Path(name), page + 72)[page:]

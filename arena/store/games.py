@@ -9,6 +9,7 @@ import struct
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from arena.errors import ArenaError, CheckError
 from arena.records import summary
@@ -16,11 +17,12 @@ from arena.records.checking import check_play
 from arena.records.export import read_export, read_game
 from arena.records.game import Fault, Forfeit, Game, Heading, RoundRecord, SeatRecord
 from arena.records.reading import JsonObject
-from arena.store.database import DamageError, Database, StoreError
+from arena.store.database import CorruptError, DamageError, Database, StoreError
 from arena.store.runs import reserved_id
 from arena.text import printable
 
 _ROUND = struct.Struct("<52s52s52I4B")
+_DECK = set(range(52))
 
 
 class ClashError(ArenaError):
@@ -74,42 +76,50 @@ def why_absent(database: Database, game_id: int) -> str:
 
 def all_games(database: Database, checked: bool = True) -> Iterator[Game]:
     """In order of id. Each is read on its own, so a writer is never held up."""
-    return (_listed_game(database, game_id, checked) for game_id in _listed_ids(database))
+
+    def stop(what: str) -> None:
+        raise DamageError(what, database.path)
+
+    return sound_games(database, stop, checked)
 
 
-def sound_games(database: Database, on_damage: Callable[[str], None]) -> Iterator[Game]:
-    """Like `all_games`, but a game that cannot be read is named to `on_damage`, and the reading goes on."""
-    for game_id in _listed_ids(database):
-        try:
-            yield _listed_game(database, game_id, True)
-        except DamageError as error:
-            on_damage(error.what)
+def sound_games(database: Database, on_damage: Callable[[str], None], checked: bool = True) -> Iterator[Game]:
+    """Like `all_games`, but what cannot be read is named to `on_damage`, and the reading goes on."""
+    for game_id in _listed_ids(database, on_damage):
+        game = None
+        with suppress(DamageError, StoreError):  # the ids could be read, so it is this game's page that cannot
+            game = get_game(database, game_id, checked)
+        if game:
+            yield game
+        else:
+            on_damage(f"game {game_id}")
 
 
-def _listed_game(database: Database, game_id: int, checked: bool) -> Game:
-    with suppress(StoreError):  # the ids could be read, so it is this game's page that cannot
-        if game := get_game(database, game_id, checked):
-            return game
-    raise DamageError(f"game {game_id}", database.path)
-
-
-def _listed_ids(database: Database) -> list[int]:
+def _listed_ids(database: Database, on_damage: Callable[[str], None]) -> list[int]:
     """From the games and from their summaries, since a damaged page of either table can hide some without an error."""
-    ids: set[int] = set()
-    try:
-        starts = database.query("SELECT substr(summary, 1, 4) FROM summaries WHERE typeof(summary) = 'blob'")
-    except StoreError:
-        return sorted(game_ids(database))
-    try:
-        ids = game_ids(database)
-    except StoreError:
-        if not starts:
-            raise
-    return sorted(ids.union(int.from_bytes(start or b"", "little") for (start,) in starts))
+    games, all_listed = _scan(database, "rowid", "games")
+    starts, all_summarised = _scan(database, "CAST(substr(summary, 1, 4) AS BLOB)", "summaries")
+    if not (all_listed or all_summarised):
+        on_damage("any games that the list of ids has lost")
+    return sorted(games.union(filter(None, (int.from_bytes(start or b"", "little") for start in starts))))
+
+
+def _scan(database: Database, column: str, table: str) -> tuple[set[Any], bool]:
+    """The values of a column, and whether that is all of them. If a page is damaged, those before it and after it."""
+    found: set[Any] = set()
+    for order in ("ASC", "DESC"):
+        with suppress(CorruptError), database.translated():
+            found.update(row[0] for row in database.sql.execute(f"SELECT {column} FROM {table} ORDER BY rowid {order}"))
+            return found, True
+    return found, False
 
 
 def game_ids(database: Database) -> set[int]:
     return {game_id for (game_id,) in database.query("SELECT rowid FROM games")}
+
+
+def has_played(database: Database, name: str) -> bool:
+    return bool(database.query("SELECT 1 FROM players WHERE name = ?", name))
 
 
 def last_id(database: Database) -> int:
@@ -165,4 +175,6 @@ def _decode(details: str, moves: bytes) -> Game:
         "finished": finished,
     }
     rounds = [RoundRecord(row[0], row[1], row[2:54], row[54:]) for row in _ROUND.iter_unpack(moves)]
+    if any(set(record.deal) != _DECK for record in rounds):
+        raise ValueError("a deal is not one deck")
     return read_game(JsonObject(data, "the game"), rounds)

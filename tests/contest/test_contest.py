@@ -104,6 +104,7 @@ def test_a_change_is_refused_and_named(home, tmp_path):
         assert change in message
 
 
+@pytest.mark.slow
 def test_a_contest_killed_twice_equals_an_undisturbed_one(home, games, tmp_path):
     db = tmp_path / "killed.db"
     for least, jobs in ((2, "1"), (9, "3")):

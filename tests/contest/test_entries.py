@@ -155,6 +155,7 @@ def test_a_contests_packages_are_in_its_terms_and_the_same_when_it_resumes(tmp_p
     assert "none is missing" in arena("verify", cwd=tmp_path).stdout
 
 
+@pytest.mark.slow
 def test_plain_check_keeps_its_verdict_and_warns_of_what_a_contest_would_lack(tmp_path):
     write({"bot.py": f"import helper\n{PLAYER}", "helper.py": ""}, tmp_path / "mine")
     plain = arena("check", "mine/bot.py", cwd=tmp_path)

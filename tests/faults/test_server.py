@@ -55,3 +55,15 @@ def test_no_game_is_announced_and_then_lost(serve, trouble):
     assert [each.result() for each in playing] == ["BYE done"] * 3
     assert len(exported(server.db)) == 3
     until(lambda: "play goes on" in server.log)
+
+
+@pytest.mark.slow
+def test_a_server_that_is_stopped_names_the_finished_games_that_it_loses(serve):
+    server = serve()
+    with locked(server) as cause:
+        playing = meanwhile(server.connect("a against=duck").play_to, "BYE")
+        until(lambda: cause in server.log)
+        server.process.terminate()
+        assert playing.result().startswith("BYE shutdown")
+        server.process.wait(30)
+    assert "are lost: 1\n" in server.log and "had not ended" not in server.log

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support import ARENA, ROOT, arena, exported, posix_only
+from tests.support import ARENA, ROOT, arena, exported, linux_only, posix_only
 
 pytestmark = posix_only
 DB = ROOT / "tests/release/v1/contest.jsonl"
@@ -45,3 +45,9 @@ def test_tokens_that_nobody_read_are_not_made(tmp_path):
 def test_a_closed_standard_output(closing, told):
     done = subprocess.run(["sh", "-c", f'"$@" {closing}', "sh", *ARENA, "verify", DB], capture_output=True, text=True)
     assert done.returncode == 2 and told in done.stderr and "Traceback" not in done.stderr
+
+
+@linux_only
+def test_a_full_disk_under_standard_output():
+    done = subprocess.run(["sh", "-c", '"$@" >/dev/full', "sh", *ARENA, "verify", DB], capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1) and "No space left" in done.stderr

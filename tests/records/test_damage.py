@@ -53,6 +53,14 @@ def test_a_damaged_game_is_named_and_the_rest_are_saved(db, statement):
         verify(db, None)
 
 
+@pytest.mark.parametrize("cut", [1000, 4096, 3 * 4096])
+def test_the_games_of_a_file_that_was_cut_short_are_saved(db, cut):
+    whole = damage.run("export", "--db", db)[1].count("\n")
+    db.write_bytes(short := db.read_bytes()[:-cut])
+    status, output = damage.run("export", "--db", db)
+    assert whole - 4 <= output.count("\n") < whole and status == 1 and db.read_bytes() == short
+
+
 def test_the_games_of_a_contest_whose_terms_are_damaged_are_saved(db):
     count = len(exported(db))
     change(db, "UPDATE runs SET settings = 'z' || settings")
@@ -176,6 +184,14 @@ def test_a_backup_is_one_file_and_replaces_only_an_earlier_one(db, tmp_path):
     (notes := tmp_path / "notes.txt").write_text("mine")
     other = shutil.copy(V1 / "server.db", tmp_path)
     before = db.read_bytes(), (folder / "a.db").read_bytes()
-    for target, source in [(db, db), (db, folder / "a.db"), (notes, db), (folder, db), (folder / "a.db", other)]:
+    for target, source in [
+        (db, db),
+        (db, folder / "a.db"),
+        (notes, db),
+        (folder, db),
+        (f"{db}-journal", db),
+        (f"{folder}/new/", db),
+        (folder / "a.db", other),
+    ]:
         assert damage.run("backup", target, "--db", source)[0] == 2
     assert (db.read_bytes(), (folder / "a.db").read_bytes()) == before and notes.read_text() == "mine"

@@ -7,6 +7,8 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 from tests.projects import EDITORS_MAIN, PLAYER, RAW, write
 from tests.support import arena, exported, posix_only
 
@@ -31,6 +33,7 @@ FILES = {
 
 
 @posix_only
+@pytest.mark.slow
 def test_it_resumes_with_the_same_names_and_hashes_and_verifies(tmp_path):
     write(FILES, tmp_path)
     db = shutil.copy(HERE / "v1-interrupted.db", tmp_path / "arena.db")

@@ -87,7 +87,7 @@ def test_guests(tmp_path, hello, guests, answer):
         assert world.connect(hello).read()[1].startswith(answer)
 
 
-@pytest.mark.parametrize("killed", [False, True])
+@pytest.mark.parametrize("killed", [pytest.param(False, marks=pytest.mark.slow), True])
 def test_an_abandoned_games_id_is_never_given_again(tmp_path, killed):
     with Server(tmp_path) as server:
         assert " id=1 " in server.connect("a against=duck").wait_for("GAME")

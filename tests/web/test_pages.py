@@ -208,6 +208,7 @@ def test_the_static_site_opens_from_disk_on_a_phone(page, contest, contest_url, 
     expect(page.locator(".podium h1")).to_have_text(names[0])
 
 
+@pytest.mark.slow
 def test_a_page_says_when_the_server_is_lost_and_catches_up(page, tmp_path):
     with Server(tmp_path, "--move-ms", 0, web=True) as server:
         server.connect("alice against=duck").prompt()

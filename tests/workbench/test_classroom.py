@@ -1,6 +1,8 @@
 import json
 import re
 
+import pytest
+
 from tests.support import ROOT, arena, exported, need
 
 SOURCE = (ROOT / "bots/classroom/bot.cpp").read_text()
@@ -29,6 +31,7 @@ def test_a_class_in_a_header_that_takes_the_types_for_granted_prints_and_has_the
     assert "ERROR" not in (tmp_path / "logs/game-1-entry.wire.txt").read_text()
 
 
+@pytest.mark.slow
 def test_one_fault_does_not_corrupt_the_rest_of_the_game(tmp_path):
     """This class adds each new hand to its old one, and once plays a card that it has just played."""
     need("g++")
