@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 from arena.launch import sandbox
 from arena.table import hub
 
-pytest.register_assert_rewrite("tests.support")
+pytest.register_assert_rewrite("tests.support", "tests.web.viewing")
 
 from tests import portable  # noqa: E402
 from tests.support import ROOT, Server, missing  # noqa: E402

@@ -1,11 +1,9 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.web.viewing")
-
-from arena.store.database import Database  # noqa: E402
-from arena.store.games import all_games  # noqa: E402
-from tests.support import arena  # noqa: E402
-from tests.web.viewing import MARKUP, STDERR_MARK, watching  # noqa: E402
+from arena.store.database import Database
+from arena.store.games import all_games
+from tests.support import arena
+from tests.web.viewing import MARKUP, STDERR_MARK, watching
 
 CONTEST = """
 seed = "viewer"
