@@ -15,6 +15,8 @@ _CPU_LAG_SECONDS = 0.01
 """How far behind the kernel's count of a running process's CPU time may be."""
 _LISTED_SECONDS = 1.0
 _BUSY_PERCENT = 90
+_BUSY_SECONDS = 0.05
+"""The shortest time over which the machine's load is taken. Windows counts it in steps of 16 ms."""
 
 
 class Stopwatch:
@@ -29,6 +31,7 @@ class Stopwatch:
         self._pid = pid
         self._activity = system.Activity(frozenset(), 0.0, False, False)
         self._pids, self._listed_at = [pid], -inf
+        self._is_busy, self._load_taken_at = False, -inf
         self.restart(now)
 
     def restart(self, now: float) -> None:
@@ -57,9 +60,11 @@ class Stopwatch:
             return system.activity([self._pid, *system.descendants(self._pid)])
         if now > self._listed_at + _LISTED_SECONDS:  # this reads every process of the machine
             self._pids, self._listed_at = [self._pid, *system.descendants(self._pid)], now
+        if now > self._load_taken_at + _BUSY_SECONDS:
+            self._is_busy, self._load_taken_at = psutil.cpu_percent() > _BUSY_PERCENT, now
         cpu, stopped = 0.0, False
         for pid in self._pids:
             with suppress(psutil.Error):
-                cpu += sum(psutil.Process(pid).cpu_times()[:4])
-                stopped |= system.POSIX and psutil.Process(pid).status() == psutil.STATUS_STOPPED
-        return system.Activity(frozenset(self._pids), cpu, psutil.cpu_percent() > _BUSY_PERCENT, stopped)
+                cpu += sum((process := psutil.Process(pid)).cpu_times()[:4])
+                stopped |= system.POSIX and process.status() == psutil.STATUS_STOPPED
+        return system.Activity(frozenset(self._pids), cpu, self._is_busy, stopped)
