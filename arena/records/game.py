@@ -19,7 +19,6 @@ MOST_MS = 3_600_000
 """The longest that any clock, bank or allowance may be."""
 MOST_MICROS = 2**32 - 1
 """What is recorded for a move of 4,000 seconds or more."""
-_TIMESTAMP = "%Y-%m-%dT%H:%M:%SZ"
 FORFEIT_REASONS = {
     "faults": "made a third fault",
     "quit": "left the game",
@@ -32,16 +31,16 @@ FORFEIT_REASONS = {
 
 def timestamp() -> str:
     """Now, in UTC, as 2026-01-31T20:15:00Z."""
-    return datetime.now(UTC).strftime(_TIMESTAMP)
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def moment_of(text: str) -> datetime | None:
-    """The time that a `timestamp` gives, if it is one."""
+    """The time that a `timestamp` gives, in any ISO 8601 spelling that has a zone."""
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
         return None
-    return moment if moment.strftime(_TIMESTAMP) == text else None
+    return moment if moment.tzinfo else None
 
 
 class Clock(NamedTuple):

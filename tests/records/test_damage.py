@@ -141,6 +141,11 @@ def test_a_move_may_outlast_its_clock_with_no_overtime_as_sharks_did_in_the_firs
     assert verify(path, None).games == 1
 
 
+def test_a_date_that_another_program_has_spelled_anew_passes(eventful, tmp_path):
+    (path := tmp_path / "a.jsonl").write_text(json.dumps(eventful | {"finished": f"{eventful['finished'][:-1]}+00:00"}))
+    assert verify(path, None).games == 1
+
+
 def test_a_database_also_has_the_start_of_its_run(db):
     change(db, "UPDATE runs SET started = '2999-01-01T00:00:00Z'")
     with pytest.raises(CheckError, match="but its run began"):
