@@ -55,7 +55,7 @@ BUILD_SECONDS = 120
 BUILD_LIMITS = Limits(memory_mb=2048, processes=64, scratch_mb=512)
 MESSAGE_LINES = 40
 LEAST_FREE_MB = 64
-"""With less room than this on the disk, a build that fails is not held against its bot."""
+"""With less room than this on the disk, an entry's build that fails is not held against it."""
 _LACKS_A_FILE = re.compile("No such file|undefined reference|cannot find symbol|file not found|undefined:")
 _WANTS_NETWORK = re.compile("(?i)offline|GOPROXY|resolve host|name resolution|EAI_AGAIN|network is unreachable")
 
@@ -165,7 +165,7 @@ def _cached_build(bot: Bot, recipes: Sequence[Recipe], conditions: Conditions, a
             if not recipe.missing:
                 if (output := _follow(recipe, folder / str(number), conditions, time_left, bot)) is None:
                     return
-                if shutil.disk_usage(folder).free < LEAST_FREE_MB << 20:
+                if conditions.limits and shutil.disk_usage(folder).free < LEAST_FREE_MB << 20:
                     raise MachineError(f"cannot build {bot.name}: the disk of {folder.parent} is full; free some space")
                 failures.append((recipe, output))
                 shutil.rmtree(folder / str(number), ignore_errors=True)

@@ -39,7 +39,7 @@ class RemoteBot:
                 fields = self._fields(hear_hello(bot, self._startup_ms / 1000, strict=False))
                 connection = self._connect(fields, forever)
                 try:
-                    if self._relay(bot, connection) == "done" or not forever:
+                    if not self._relay(bot, connection, forever):
                         return
                     problem = f"{self._endpoint} has said goodbye"
                 except UnavailableError as error:
@@ -72,8 +72,8 @@ class RemoteBot:
         self._pause, self._last_problem = min(2 * self._pause + 0.25, LONGEST_PAUSE), problem
         time.sleep(self._pause * random.uniform(0.5, 1))
 
-    def _relay(self, bot: Dialogue, connection: Connection) -> str:
-        """Carry one connection's lines, and give the code of its `BYE`."""
+    def _relay(self, bot: Dialogue, connection: Connection, forever: bool) -> bool:
+        """Carry one connection's lines, and say whether there is to be another."""
         left, playing, goodbye = threading.Event(), False, ""
         with connection:
             threading.Thread(target=_carry, args=(bot, connection, left), daemon=True).start()
@@ -88,11 +88,13 @@ class RemoteBot:
                 elif line.startswith("BYE "):
                     playing, goodbye = playing and left.is_set(), line.split()[1]
                 bot.say(line)
+        if forever and goodbye != "done" and not playing:  # how the bot takes the end of its input does not matter
+            return True
         bot.end_input()
         if (bot.process.wait(2) and bot.process.stop()) or playing:
             when = "in the middle of a game" if playing else "at the end"
             raise CheckError(f"{self._name} {bot.how_it_left()} {when}; for a diagnosis, try it with `arena check`")
-        return goodbye
+        return False
 
 
 def _carry(bot: Dialogue, connection: Connection, left: threading.Event) -> None:

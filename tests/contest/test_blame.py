@@ -128,10 +128,10 @@ def test_a_build_cannot_leave_what_would_fail_every_sandbox(tmp_path, boxed):
 def test_a_build_that_fails_on_a_full_disk_is_not_the_bots_fault(tmp_path, monkeypatch):
     write({"bot.toml": 'build = "false"\nrun = "true"'}, tmp_path)
     with pytest.raises(LaunchError):
-        building.build(find_bot(str(tmp_path)), Conditions(), len)
+        building.build(find_bot(str(tmp_path)), Conditions(limits=Limits()), len)
     monkeypatch.setattr(building, "LEAST_FREE_MB", 1 << 40)
     with pytest.raises(MachineError, match="is full"):
-        building.build(find_bot(str(tmp_path)), Conditions(), len)
+        building.build(find_bot(str(tmp_path)), Conditions(limits=Limits()), len)
 
 
 @pytest.mark.parametrize("hidden", [False, pytest.param(True, marks=pytest.mark.slow)], ids=["linux", "portable"])

@@ -16,6 +16,7 @@ from arena.store import roster, sanctions
 from arena.store.database import Database
 from arena.store.games import game_ids
 from tests.benchmarks.damage import run
+from tests.bots import write_bot
 from tests.fake_time import World
 from tests.faults.test_server import locked
 from tests.support import Server, arena, exported, meanwhile, need, posix_only, until
@@ -121,7 +122,8 @@ def test_an_idle_servers_main_file_has_every_game_and_its_lock_file_is_not_neede
 def test_connect_forever_outlasts_restarts(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    bot = meanwhile(arena, "connect", "fox", port, "--forever", "--against", "duck", "--name", "red")
+    untidy = write_bot(tmp_path, each="assert verb != 'BYE'")
+    bot = meanwhile(arena, "connect", untidy, port, "--forever", "--against", "duck", "--name", "red")
     for ending in ("terminate", "kill", None):
         with Server(tmp_path, "--port", port) as server:
             before = server.log.count(" is over")
