@@ -62,6 +62,7 @@ def test_a_download_goes_to_standings_in_one_command(site, tmp_path):
     assert len(result["sources"]) == 30
 
 
+@pytest.mark.slow
 def test_the_commands(tmp_path):
     files = {"red_1_2_bot.py": PLAYER, "blue_3_4_a\x1b[2J.pdf": "", "_5_text.html": "", "grades.csv": ""}
     write({"d.zip": zipped(files), "c.toml": 'folder = "d.zip"\ngames = 4'}, tmp_path)

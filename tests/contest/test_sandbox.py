@@ -76,6 +76,7 @@ def test_where_bubblewrap_is_missing(tmp_path):
     assert "no sandbox" in told and "apt install bubblewrap" in told
 
 
+@pytest.mark.slow
 def test_entries_past_a_limit_are_ended_and_stop_nobody(boxed, tmp_path):
     (entries := tmp_path / "entries").mkdir()
     write_bot(entries, "honest")

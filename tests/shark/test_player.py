@@ -27,6 +27,7 @@ def test_every_level_plays_a_legal_game_and_beats_random(levels):
         assert own < sum(others) / 3
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_game_with_or_without_a_roomy_clock(levels, monkeypatch):
     monkeypatch.setattr("arena.shark.player.perf_counter", lambda: 0.0)
     bots = [levels["shark"], FOX, levels["shark:medium"], RANDOM]

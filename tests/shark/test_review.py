@@ -38,6 +38,7 @@ def lines():
     return told[0]
 
 
+@pytest.mark.slow
 def test_a_blunder_comes_first_with_its_price(lines):
     decisions = review(lines, print)
     worst = decisions[0]

@@ -71,6 +71,7 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
+@pytest.mark.slow
 def test_a_live_game_from_the_empty_front_page_to_its_result(serve, page):
     server = serve("--move-ms", 0, "--fill-after", "inf", "--seed", "live", web=True)
     page.goto(server.url)
@@ -148,6 +149,7 @@ def test_cards_fly_unless_motion_is_to_be_reduced(page, contest_url):
     assert page.evaluate(flying)
 
 
+@pytest.mark.slow
 def test_the_final_runs_to_its_podium_and_spoils_nothing(page, contest_url, contest_games):
     final = contest_games[20:]
     page.goto(f"{contest_url}#/final")
@@ -177,6 +179,7 @@ def test_the_final_runs_to_its_podium_and_spoils_nothing(page, contest_url, cont
     expect(page.locator(".step .name")).to_have_text(names[:3])
 
 
+@pytest.mark.slow
 def test_the_static_site_opens_from_disk_on_a_phone(page, contest, contest_url, contest_games, tmp_path):
     done = arena("watch", "--db", contest, "--out", tmp_path / "site")
     assert done.stdout == f"wrote {tmp_path / 'site' / 'index.html'}, with 24 games\n"

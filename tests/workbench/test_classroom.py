@@ -9,6 +9,7 @@ SOURCE = (ROOT / "bots/classroom/bot.cpp").read_text()
 CLASS = SOURCE[SOURCE.index("class HeartsPlayer") :]
 
 
+@pytest.mark.slow
 def test_a_class_in_a_header_that_takes_the_types_for_granted_prints_and_has_the_misprint(tmp_path):
     need("g++")
     declared = CLASS.replace("void endRound(const vector<int> &scores) {}", "void endRound(const deckT &);")

@@ -78,6 +78,7 @@ def test_a_player_file_run_as_a_command(tmp_path):
     assert len(played(*commands, cwd=tmp_path, env={"PATH": str(tmp_path)})) == 4
 
 
+@pytest.mark.slow
 def test_variants_get_their_arguments_and_names_that_tell_them_apart(tmp_path):
     write({"mine/bot.py": f"import sys\nprint(*sys.argv[1:], file=open('../heard', 'a'))\n{PLAYER}"}, tmp_path)
     long = "--weights a-rather-long-name-of-a-file-"

@@ -3,10 +3,13 @@ import shlex
 import subprocess
 import sys
 
+import pytest
+
 from tests.bots import STARTER, cards_of, write_bot
 from tests.support import arena, exported, posix_only
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_games_whatever_jobs_is(tmp_path):
     runs = []
     for jobs in (1, 3):
@@ -91,6 +94,7 @@ def test_rerun_agrees_differs_and_prints_the_lines(tmp_path):
     assert piped.stdout.count("PLAY") == lines.count("legal=") > 50
 
 
+@pytest.mark.slow
 def test_compare(tmp_path):
     def verdict(*arguments):
         return json.loads(arena("compare", *arguments, "--json", "--seed", 1, "--against", "duck").stdout)
