@@ -57,7 +57,6 @@ class DamageError(CheckError):
 
     def __init__(self, what: str, path: Path) -> None:
         super().__init__(f"{what} is damaged in {path}; restore a backup, or save the sound games with `arena export`")
-        self.what = what
 
 
 class Database:
@@ -73,7 +72,7 @@ class Database:
                 self._open("mode=rwc" if mode == "write" else "mode=rw", mode)
             except sqlite3.OperationalError as error:
                 # A WAL database cannot be read where its side files cannot be made, unless declared unchanging.
-                read_only = _kind(error) in (("SQLITE_READONLY", "SQLITE_CANTOPEN"))
+                read_only = _kind(error) in ("SQLITE_READONLY", "SQLITE_CANTOPEN")
                 if mode == "write" or not read_only or Path(f"{path}-wal").exists():
                     raise
                 self._open("immutable=1", mode)
