@@ -10,6 +10,7 @@ from arena.contest.tasks import Played, Setup, Task
 from arena.errors import ArenaError, MachineError
 from arena.hearts.deals import new_secret
 from arena.launch.bots import Bot
+from arena.launch.files import is_bad_name
 from arena.launch.house import distinct
 from arena.launch.packages import PackagesError
 from arena.records.game import FAULTS_ALLOWED, Heading
@@ -43,7 +44,9 @@ def try_entries(entries: Mapping[str, Entry], setup: Setup, pool: Pool) -> Itera
             raise
         except ArenaError as error:
             yield Trial(task.bots[0].name, str(error))
-        except OSError as error:  # a worker passes on only those that a file's name caused
+        except OSError as error:
+            if not is_bad_name(error):  # such as a lost connection to a cluster
+                raise
             yield Trial(
                 task.bots[0].name, f"it cannot be built, because of a name in it ({error.strerror}); rename that"
             )

@@ -5,17 +5,23 @@ import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
+from arena.contest.pool import Pool
+from arena.contest.tasks import Setup
+from arena.contest.trial import try_entries
 from arena.errors import MachineError
 from arena.launch import building, sandbox
 from arena.launch.bots import find_bot
 from arena.launch.process import LaunchError, Process
 from arena.launch.program import Conditions, Limits, Program
 from arena.launch.stopwatch import SLOWEST_RATE, Stopwatch
+from arena.records.game import USUAL_CLOCK
 from tests import portable
 from tests.benchmarks import fairness
 from tests.bots import cards_of, write_bot
@@ -105,6 +111,15 @@ def test_a_game_whose_worker_or_sandbox_is_killed_is_played_again(tmp_path, boxe
     until(kill)
     assert "was played again" in contest.result().stderr
     assert forfeits(tmp_path) == [0] * 4
+
+
+def test_a_lost_connection_to_the_workers_leaves_no_entry_out():
+    def lost(task):
+        raise ConnectionResetError
+
+    entries = {"a": SimpleNamespace(problem=None, bot=find_bot("duck"))}
+    with ThreadPoolExecutor(1) as executor, pytest.raises(ConnectionResetError):
+        list(try_entries(entries, Setup(b"", USUAL_CLOCK, Conditions()), Pool(executor, lost, 1, 1)))
 
 
 def test_a_process_that_cannot_be_made_is_not_the_bots_fault(tmp_path):
