@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from arena.launch import sandbox
-from arena.table import hub
+from arena.net import reactor
 
 pytest.register_assert_rewrite("tests.support", "tests.web.viewing")
 
@@ -54,7 +54,7 @@ def private_cache(tmp_path_factory):
 def watcher(request, tmp_path_factory):
     if request.config.getoption("portable"):
         os.environ.update(portable.environment(tmp_path_factory.mktemp("portable"), (), ()))
-        hub._EpollHub = hub.Hub
+        reactor._EpollReactor = reactor.Reactor
 
 
 @pytest.fixture

@@ -3,29 +3,29 @@
 import select
 import socket
 
+from arena.net.link import Link
 from arena.server.door import Door
 from arena.server.hall import Hall
 from arena.server.settings import Settings
 from arena.store.database import Database
 from arena.store.games import add_games
 from arena.store.runs import start_run
-from arena.table.link import Link
 
 
-class ManualHub:
+class ManualReactor:
     writes = None
 
     def __init__(self):
-        self.time, self.sleepers, self.readers = 0.0, {}, {}
+        self.time, self.timers, self.readers = 0.0, {}, {}
 
     def now(self):
         return self.time
 
-    def add_sleeper(self, sleeper):
-        self.sleepers[sleeper] = None
+    def add_timer(self, timer):
+        self.timers[timer] = None
 
-    def remove_sleeper(self, sleeper):
-        self.sleepers.pop(sleeper, None)
+    def remove_timer(self, timer):
+        self.timers.pop(timer, None)
 
     def watch(self, descriptor, on_readable):
         self.readers[descriptor] = on_readable
@@ -46,9 +46,9 @@ class ManualHub:
 
     def advance(self, seconds):
         self.time += seconds
-        for sleeper in list(self.sleepers):
-            if sleeper in self.sleepers and sleeper.wake_at <= self.time:
-                sleeper.wake(self.time)
+        for timer in list(self.timers):
+            if timer in self.timers and timer.wake_at <= self.time:
+                timer.wake(self.time)
 
 
 class Far:
@@ -79,19 +79,19 @@ class Far:
 
 class World:
     def __init__(self, db, capacity=1000, **settings):
-        self.hub, self.database, self.ends = ManualHub(), Database(db, "write"), []
+        self.reactor, self.database, self.ends = ManualReactor(), Database(db, "write"), []
         self.run = start_run(self.database, "serve", b"secret", {})
-        self.hall = Hall(self.hub, Settings(db, **settings), self.database, self.database, self.run, capacity, len)
-        self.door = Door(self.hub, self.hall, None, len, False)
+        self.hall = Hall(self.reactor, Settings(db, **settings), self.database, self.database, self.run, capacity, len)
+        self.door = Door(self.reactor, self.hall, None, len, False)
 
     def connect(self, hello=None, host="127.0.0.1"):
         ours, theirs = socket.socketpair()
-        self.door.greet(Link(self.hub, ours), host)
+        self.door.greet(Link(self.reactor, ours), host)
         self.ends += [ours, theirs]
         far = Far(theirs)
         if hello:
             far.send(f"HELLO {hello}")
-            self.hub.read()
+            self.reactor.read()
         return far
 
     def store(self):
@@ -101,8 +101,8 @@ class World:
             recorder._on_stored(recorder.waiting.pop(0))
 
     def wait(self, seconds):
-        self.hub.read()
-        self.hub.advance(seconds)
+        self.reactor.read()
+        self.reactor.advance(seconds)
         self.store()
 
     def close(self):

@@ -11,7 +11,7 @@ import trio.testing
 
 from arena.cli.main import expand_wildcards
 from arena.client import connection
-from arena.table.hub import Hub
+from arena.net.reactor import Reactor
 from tests import portable
 from tests.bots import write_bot
 from tests.portable import POSIX_MODULES, POSIX_NAMES
@@ -72,15 +72,15 @@ def test_broken_bots_with_posix_hidden(tmp_path):
 
 @pytest.mark.parametrize("at_once", [True, False], ids=["before it waits", "in its callback"])
 async def test_the_portable_watcher_lets_go_of_a_closed_descriptor(nursery, at_once):
-    hub, (ours, theirs), closed = Hub(nursery), socket.socketpair(), []
+    reactor, (ours, theirs), closed = Reactor(nursery), socket.socketpair(), []
 
     def close():
-        hub.unwatch(ours.fileno())
+        reactor.unwatch(ours.fileno())
         closed.append(ours.close())
 
     with theirs:
         theirs.send(b"x")
-        hub.watch(ours.fileno(), close)
+        reactor.watch(ours.fileno(), close)
         if at_once:
             close()
         await trio.testing.wait_all_tasks_blocked(0.05)

@@ -35,11 +35,11 @@ def command(
     from arena.cli import display, reports
     from arena.cli.signals import interrupt_on_any_signal
     from arena.contest.compare import compare
-    from arena.contest.keeping import match_keeper
     from arena.contest.match import ready_bots
     from arena.contest.pool import local_pool
+    from arena.contest.results import match_writer
     from arena.contest.tasks import Setup
-    from arena.hearts.deals import new_secret
+    from arena.games.deals import new_secret
     from arena.launch.program import Conditions
     from arena.records.game import Clock
 
@@ -49,10 +49,10 @@ def command(
     with local_pool(jobs) as pool:
         bots = ready_bots(arguments, display.tell)
         with (
-            match_keeper(db, log, setup, display.tell) as keeper,
+            match_writer(db, log, setup, display.tell) as writer,
             display.progress("rounds, at most", max_rounds) as advance,
         ):
-            found = compare(bots, max_rounds, setup, pool, keeper, advance)
+            found = compare(bots, max_rounds, setup, pool, writer, advance)
 
     names = [bot.name for bot in bots]
     if as_json:
@@ -67,4 +67,4 @@ def command(
             print(f"{found.verdict}: {names[0]} is {found.verdict} than {names[1]}.")
         interval = f"95% interval {found.low:+.2f} to {found.high:+.2f}"
         print(f"It gains {found.difference:+.2f} points a round ({interval}), over {found.rounds} rounds.", flush=True)
-    reports.tell_troubles(keeper, bots, dict(zip(names, arguments, strict=True)))
+    reports.tell_troubles(writer, bots, dict(zip(names, arguments, strict=True)))

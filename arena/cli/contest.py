@@ -16,10 +16,10 @@ from arena.collect.students import collected_in_cache, read_record
 from arena.contest import first_release, schedule
 from arena.contest.contest import Contest, draft_terms
 from arena.contest.entries import Entry, gather
-from arena.contest.keeping import Keeper
 from arena.contest.plan import Plan, read_plan
 from arena.contest.pool import Pool, local_pool
-from arena.contest.tasks import Setup, shelve
+from arena.contest.results import ResultWriter
+from arena.contest.tasks import Setup, cache_entry
 from arena.contest.trial import Trial, try_entries
 from arena.errors import MachineError
 from arena.launch import packages, sandbox
@@ -79,10 +79,10 @@ def command(
                 conditions = replace(setup.conditions, installed=contest.installed if contest else ())
                 setup = setup._replace(conditions=hand_ins.with_packages(conditions))
                 contest = contest or _begin(database, plan, entries, setup, pool, say)
-                _play(contest, entries, setup, pool, keeper := Keeper(database, log, display.tell), say)
+                _play(contest, entries, setup, pool, writer := ResultWriter(database, log, display.tell), say)
                 flags = ["--contest"] if plan.base == source.resolve() else ["--contest-file", str(source)]
                 arguments = {name: _argument(entry) for name, entry in entries.items()}
-                reports.tell_troubles(keeper, (entry.bot for entry in entries.values()), arguments, *flags)
+                reports.tell_troubles(writer, (entry.bot for entry in entries.values()), arguments, *flags)
         _crown(contest, as_json)
 
 
@@ -117,7 +117,7 @@ def _open_pool(
         return
     python_tool(plan.conditions(()).python)  # a wrong interpreter is the file's fault, and not every entry's
     for digest, files in shipment.items():
-        shelve(digest, files)
+        cache_entry(digest, files)
     if jobs and jobs > usable_cores():
         display.tell(
             f"warning: --jobs {jobs} on {usable_cores()} cores is no faster, since the bots wait for each other"
@@ -171,7 +171,9 @@ def _explained(trial: Trial, entry: Entry, conditions: Conditions) -> Trial:
     return trial._replace(problem="\n".join([trial.problem, *(f"({note})" for note in notes)]))
 
 
-def _play(contest: Contest, entries: Mapping[str, Entry], setup: Setup, pool: Pool, keeper: Keeper, say: Say) -> None:
+def _play(
+    contest: Contest, entries: Mapping[str, Entry], setup: Setup, pool: Pool, writer: ResultWriter, say: Say
+) -> None:
     done = len(game_ids(contest.database))
     for stage, size in zip(contest.terms.stages, schedule.sizes(contest.terms), strict=True):
         entrants = f"{size.entrants} entrant{'s' * (size.entrants > 1)}"
@@ -188,7 +190,7 @@ def _play(contest: Contest, entries: Mapping[str, Entry], setup: Setup, pool: Po
         with display.progress("games", contest.games, done) as advance:
             for tasks in contest.missing_tasks(entries, setup):
                 for played in pool.play(tasks):
-                    keeper.keep(played)
+                    writer.write(played)
                     advance(1)
     except KeyboardInterrupt:
         display.tell("Interrupted. The same command plays the games that are missing.")

@@ -30,11 +30,11 @@ def command(
     """
     from arena.cli import display, reports
     from arena.cli.signals import interrupt_on_any_signal
-    from arena.contest.keeping import match_keeper
     from arena.contest.match import match_tasks, ready_bots
     from arena.contest.pool import local_pool
+    from arena.contest.results import match_writer
     from arena.contest.tasks import Setup
-    from arena.hearts.deals import new_secret
+    from arena.games.deals import new_secret
     from arena.launch.program import Conditions
     from arena.records.game import Clock, Game
     from arena.stats.scorecard import scorecard
@@ -47,11 +47,11 @@ def command(
     setup = Setup(new_secret(seed), Clock(move_ms, bank_ms), Conditions(startup_ms), log is not None)
     with local_pool(jobs) as pool:
         bots = ready_bots(arguments, display.tell)
-        with match_keeper(db, log, setup, display.tell) as keeper, display.progress("games", games) as advance:
+        with match_writer(db, log, setup, display.tell) as writer, display.progress("games", games) as advance:
 
             def kept() -> Iterator[Game]:
-                for played in pool.play(match_tasks(bots, games, setup, keeper.run, keeper.first_id)):
-                    yield keeper.keep(played)
+                for played in pool.play(match_tasks(bots, games, setup, writer.run, writer.first_id)):
+                    yield writer.write(played)
                     advance(1)
 
             summaries = Summaries.of(kept())
@@ -68,4 +68,4 @@ def command(
         ]
         print(display.table(header, rows))
         print(f"\n{games} game{'s' * (games > 1)}, {rounds} rounds. Fewer points are better.", flush=True)
-    reports.tell_troubles(keeper, bots, dict(zip(names, arguments, strict=True)))
+    reports.tell_troubles(writer, bots, dict(zip(names, arguments, strict=True)))

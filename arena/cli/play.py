@@ -8,16 +8,16 @@ import typer
 from arena.cli import display, options
 from arena.cli.signals import interrupt_on_any_signal, run_interruptibly
 from arena.client.connection import Connection, Endpoint
-from arena.contest.bench import Bench
 from arena.contest.match import ready_bots
+from arena.contest.runner import GameRunner
 from arena.contest.tasks import Setup
 from arena.errors import ArenaError
-from arena.hearts.deals import new_secret
+from arena.games.deals import new_secret
 from arena.launch.process import leaving_nothing
 from arena.launch.program import Conditions
+from arena.net.reactor import open_reactor
 from arena.protocol import notices
-from arena.records.game import USUAL_CLOCK, Heading
-from arena.table.hub import open_hub
+from arena.records.game import USUAL_CLOCK, GameInfo
 from arena.table.local import play_game
 from arena.table.process_seat import ProcessSeat
 from arena.workbench.person import LeftError, Person, PersonSeat
@@ -70,16 +70,16 @@ def _on_server(person: Person, connection: Connection) -> None:
 async def _here(person: Person, opponents: list[str], seed: str | None) -> None:
     setup = Setup(new_secret(seed), USUAL_CLOCK, Conditions())
     bots = ready_bots(opponents, display.tell)
-    async with open_hub() as hub:
+    async with open_reactor() as reactor:
         with ExitStack() as stack:
-            bench = Bench(hub)
-            stack.callback(bench.close)
-            seats = [await bench.seat(bot, setup) for bot in bots]
+            runner = GameRunner(reactor)
+            stack.callback(runner.close)
+            seats = [await runner.seat(bot, setup) for bot in bots]
             for seat in seats:
                 if isinstance(seat, ProcessSeat) and seat.gone:
                     raise ArenaError(f"{seat.name} {seat.trouble}; for a diagnosis, try it with `arena check`")
             game = await play_game(
-                hub, Heading(1, 1, "play", 1), setup.secret, [PersonSeat("you", person), *seats], "play"
+                reactor, GameInfo(1, 1, "play", 1), setup.secret, [PersonSeat("you", person), *seats], "play"
             )
     for forfeit in game.forfeits:
         display.tell(f"{game.players[forfeit.seat]}, {forfeit}")

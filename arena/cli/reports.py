@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from arena.cli.display import command_line, table, tell
-from arena.contest.keeping import Keeper
+from arena.contest.results import ResultWriter
 from arena.launch.bots import Bot
 from arena.launch.output import quoted_tail
 from arena.stats.standings import Standing
@@ -28,12 +28,12 @@ def standings_table(rows: Sequence[Standing]) -> str:
     return "\n".join([table([*header, "faults", "forfeits"], lines, left=[1]), "", *notes])
 
 
-def tell_troubles(keeper: Keeper, bots: Iterable[Bot], arguments: Mapping[str, str], *flags: str) -> None:
+def tell_troubles(writer: ResultWriter, bots: Iterable[Bot], arguments: Mapping[str, str], *flags: str) -> None:
     """`arguments` has the BOT argument behind each name, and `flags` are for `arena check`."""
     choices = {bot.name: bot.choice for bot in bots}
-    if report := keeper.load_report():
+    if report := writer.load_report():
         tell(report)
-    for trouble in keeper.troubles():
+    for trouble in writer.troubles():
         tell(f"\n{trouble.name} first went wrong in game {trouble.game}, {trouble.text}")
         if choice := choices.get(trouble.name):
             tell(f"({choice})")

@@ -6,7 +6,7 @@ from random import Random
 from typing import Generic, TypeVar
 
 from arena.cards import Card
-from arena.hearts.view import Trick, View
+from arena.games.hearts.view import Trick, View
 
 _T = TypeVar("_T")
 _P = TypeVar("_P", bound="Player")

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from arena.cards import NUMBERS, Card
 from arena.client.driver import choose
 from arena.client.player import Player, seated
-from arena.hearts.rules import winning_place
-from arena.hearts.view import Trick, View
+from arena.games.hearts.rules import winning_place
+from arena.games.hearts.view import Trick, View
 
 
 def ask(

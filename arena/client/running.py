@@ -12,7 +12,7 @@ from typing import TextIO
 from arena.client.driver import BotError, Driver
 from arena.client.player import Player
 from arena.errors import ArenaError
-from arena.hearts.rules import RULES
+from arena.games.hearts.rules import RULES
 from arena.protocol import notices
 from arena.text import printable
 

@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import Any
 
-from arena.contest.pool import Crew, Pool, PoolError
-from arena.contest.tasks import Played, Task, shelve
+from arena.contest.pool import Pool, PoolError, Workers
+from arena.contest.tasks import Played, Task, cache_entry
 from arena.errors import ArenaError
 from arena.launch import sandbox
 from arena.launch.files import Files
@@ -23,10 +23,10 @@ except ImportError:
     raise ArenaError('--cluster needs Dask; in your clone of Card Arena, run: pip install ".[cluster]"') from None
 
 WAIT_SECONDS = 30
-_crew = Crew()
+_workers = Workers()
 
 
-class _Shipment(distributed.WorkerPlugin):  # type: ignore[misc]
+class _EntryCopies(distributed.WorkerPlugin):  # type: ignore[misc]
     """Dask gives a plugin to every worker, also to one that joins later."""
 
     def __init__(self, entries: Mapping[str, Files]) -> None:
@@ -34,14 +34,14 @@ class _Shipment(distributed.WorkerPlugin):  # type: ignore[misc]
 
     def setup(self, worker: object) -> None:
         for digest, files in self._entries.items():
-            shelve(digest, files)
+            cache_entry(digest, files)
 
     def teardown(self, worker: object) -> None:
-        _crew.disband(busy_too=False)
+        _workers.stop(busy_too=False)
 
 
 def _perform(task: Task) -> Played:
-    return _crew.perform(task)
+    return _workers.perform(task)
 
 
 @contextmanager
@@ -60,7 +60,7 @@ def cluster_pool(address: str, jobs: int | None, entries: Mapping[str, Files]) -
     name = f"card-arena-{client.id}"
     try:
         problem = _inspect(client, where)
-        client.register_plugin(_Shipment(entries), name=name)
+        client.register_plugin(_EntryCopies(entries), name=name)
         threads = sum(client.nthreads().values())
         executor = client.get_executor(pure=False)
         yield Pool(executor, _perform, min(jobs or threads, threads), jobs or 2 * threads), problem

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import Literal, NamedTuple
 
-from arena.contest.keeping import Keeper
 from arena.contest.match import seating
 from arena.contest.pool import Pool
+from arena.contest.results import ResultWriter
 from arena.contest.tasks import Played, Setup, Task
-from arena.hearts.rules import ALL_POINTS
+from arena.games.hearts.rules import ALL_POINTS
 from arena.launch.bots import Bot
 from arena.launch.output import quoted_tail
 from arena.launch.process import LaunchError
-from arena.records.game import Game, Heading
+from arena.records.game import Game, GameInfo
 from arena.stats.intervals import RunningDifference
 
 
@@ -27,14 +27,19 @@ class Comparison(NamedTuple):
 
 
 def compare(
-    bots: Sequence[Bot], most_rounds: int, setup: Setup, pool: Pool, keeper: Keeper, on_rounds: Callable[[int], None]
+    bots: Sequence[Bot],
+    most_rounds: int,
+    setup: Setup,
+    pool: Pool,
+    writer: ResultWriter,
+    on_rounds: Callable[[int], None],
 ) -> Comparison:
     """`bots` are the new, the old and three opponents. Pairs are judged in order, so the result ignores `--jobs`."""
     running, early = RunningDifference(), dict[int, Game]()
-    for played in pool.play(_tasks(bots, setup, keeper.run, keeper.first_id)):
+    for played in pool.play(_tasks(bots, setup, writer.run, writer.first_id)):
         _check_started(played)
-        early[played.game.id] = keeper.keep(played)
-        while (first := keeper.first_id + 2 * running.samples) in early and first + 1 in early:
+        early[played.game.id] = writer.write(played)
+        while (first := writer.first_id + 2 * running.samples) in early and first + 1 in early:
             new, old = _margins(early.pop(first), bots[0].name), _margins(early.pop(first + 1), bots[1].name)
             paired = [ours - theirs for ours, theirs in zip(new, old, strict=False)][: most_rounds - running.rounds]
             running.add(paired)
@@ -65,7 +70,7 @@ def _tasks(bots: Sequence[Bot], setup: Setup, run: int, first_id: int) -> Iterat
         for side in (0, 1):
             yield Task(
                 setup,
-                Heading(first + side, run, label, first),
+                GameInfo(first + side, run, label, first),
                 label,
                 seating([bots[side], *bots[2:]], *divmod(pair, 4)),
             )

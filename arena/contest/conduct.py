@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 from arena.cards import NAMES, NUMBERS, read_card
 from arena.errors import CheckError
-from arena.hearts import rules
+from arena.games.hearts import rules
 from arena.house.simple import duck_plays
 from arena.records.game import FAULTS_ALLOWED, MOST_MICROS, MOST_MS, Fault, Forfeit, Game, moment_of
 
@@ -22,7 +22,7 @@ def check_conduct(game: Game) -> None:
     """Raises `CheckError` at the first thing that cannot have happened. The game has passed `check_play`."""
     if len({seat.seed for seat in game.seats}) < 4:
         raise CheckError(f"game {game.id}: two seats have the same seed")
-    if game.heading.rated and len({name.lower() for name in game.players}) < 4:
+    if game.info.rated and len({name.lower() for name in game.players}) < 4:
         raise CheckError(f"game {game.id}: one name has two seats of a rated game")
     for seat in range(4):
         _check_faults(game, seat)

@@ -10,7 +10,7 @@ from arena.contest.plan import Plan
 from arena.contest.tasks import Setup, Task
 from arena.contest.trial import Trial
 from arena.errors import ArenaError, CheckError
-from arena.hearts.deals import new_secret
+from arena.games.deals import new_secret
 from arena.launch.bots import Bot
 from arena.launch.program import Conditions
 from arena.records.game import MOST_ROUNDS
@@ -101,9 +101,9 @@ class Contest:
         for fixtures in schedule.stages(self.terms, self.run.secret, self._results):
             stored = game_ids(self.database)
             yield [
-                Task(setup, fixture.heading, fixture.seeds_label, [bots[name] for name in fixture.players])
+                Task(setup, fixture.info, fixture.seeds_label, [bots[name] for name in fixture.players])
                 for fixture in fixtures
-                if fixture.heading.id not in stored
+                if fixture.info.id not in stored
             ]
 
     def standings(self) -> list[Standing]:

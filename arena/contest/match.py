@@ -10,7 +10,7 @@ from arena.launch.bots import Bot, find_bot
 from arena.launch.building import prepare
 from arena.launch.house import distinct
 from arena.names import variant_name
-from arena.records.game import Heading
+from arena.records.game import GameInfo
 from arena.text import shared_length
 
 _ORDERS = [(0, *rest) for rest in permutations((1, 2, 3))]
@@ -48,5 +48,5 @@ def match_tasks(bots: Sequence[Bot], games: int, setup: Setup, run: int, first_i
     """Deals and seeds follow from the secret and the game's place in the match, whatever the database holds."""
     for index in range(games):
         number, rotation = divmod(index, 4)
-        heading = Heading(first_id + index, run, f"match/{number}", first_id + index - rotation)
-        yield Task(setup, heading, f"match/{index}", seating(bots, number, rotation))
+        info = GameInfo(first_id + index, run, f"match/{number}", first_id + index - rotation)
+        yield Task(setup, info, f"match/{index}", seating(bots, number, rotation))

@@ -59,20 +59,20 @@ class _Worker:
         self._process.wait()
 
 
-class Crew:
+class Workers:
     """The worker processes of one machine: as many as there are threads that call `perform` at once."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._idle: list[_Worker] = []
         self._busy: set[_Worker] = set()
-        self._disbanded = threading.Event()
+        self._stopped = threading.Event()
 
     def perform(self, task: Task) -> Played:
         """A game that the arena itself spoils is played again, by a new worker."""
         setbacks: list[str] = []
         for pause in (0, *RETRY_SECONDS):
-            self._disbanded.wait(pause)
+            self._stopped.wait(pause)
             try:
                 return self._attempt(task)._replace(setbacks=setbacks)
             except MachineError as error:
@@ -82,7 +82,7 @@ class Crew:
 
     def _attempt(self, task: Task) -> Played:
         with self._lock:
-            if self._disbanded.is_set():
+            if self._stopped.is_set():
                 raise PoolError("the workers have been stopped")
             worker = self._idle.pop() if self._idle else _Worker()
             self._busy.add(worker)
@@ -98,10 +98,10 @@ class Crew:
             raise result
         return result
 
-    def disband(self, busy_too: bool = True) -> None:
+    def stop(self, busy_too: bool = True) -> None:
         with self._lock:
             if busy_too:
-                self._disbanded.set()
+                self._stopped.set()
             workers, self._idle = [*self._idle, *(self._busy if busy_too else ())], []
         for worker in workers:
             worker.dismiss()
@@ -142,10 +142,10 @@ def local_pool(jobs: int | None) -> Iterator[Pool]:
     """By default a game for each core: in a game, only one bot thinks at a time."""
     jobs = jobs or system.usable_cores()
     system.raise_descriptor_limit(4096)
-    crew, executor = Crew(), ThreadPoolExecutor(jobs)
+    workers, executor = Workers(), ThreadPoolExecutor(jobs)
     with leaving_nothing():
         try:
-            yield Pool(executor, crew.perform, jobs, 2 * jobs)
+            yield Pool(executor, workers.perform, jobs, 2 * jobs)
         finally:
             executor.shutdown(wait=False, cancel_futures=True)
-            crew.disband()
+            workers.stop()

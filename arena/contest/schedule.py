@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from arena.contest.design import design, sets_each
-from arena.hearts.deals import draw
+from arena.games.deals import draw
 from arena.launch.house import FILLERS, distinct
-from arena.records.game import Heading
+from arena.records.game import GameInfo
 from arena.records.terms import Terms
 from arena.stats.standings import Scope, standings
 from arena.stats.summaries import Summaries
@@ -18,13 +18,13 @@ _T = TypeVar("_T")
 
 
 class Fixture(NamedTuple):
-    heading: Heading
+    info: GameInfo
     players: list[str]
 
     @property
     def seeds_label(self) -> str:
         """Each game's own, so that `seed=` does not say which deal it is."""
-        return f"contest/{self.heading.id}"
+        return f"contest/{self.info.id}"
 
 
 class StageSize(NamedTuple):
@@ -63,8 +63,8 @@ def stages(terms: Terms, secret: bytes, results: Callable[[], Summaries]) -> Ite
         fixtures = []
         for table in _shuffled(design(len(players), size.games_each // 4), secret, f"sets/{number}"):
             for rotation in range(4):
-                heading = Heading(next_id + rotation, RUN, f"contest/{next_id}", next_id, True, number)
-                fixtures.append(Fixture(heading, [players[table[seat - rotation]] for seat in range(4)]))
+                info = GameInfo(next_id + rotation, RUN, f"contest/{next_id}", next_id, True, number)
+                fixtures.append(Fixture(info, [players[table[seat - rotation]] for seat in range(4)]))
             next_id += 4
         yield fixtures
 

@@ -8,7 +8,7 @@ from arena.launch.bots import Bot
 from arena.launch.cache import cache_root, cached
 from arena.launch.files import Files, write_files
 from arena.launch.program import Conditions
-from arena.records.game import Clock, Game, Heading
+from arena.records.game import Clock, Game, GameInfo
 
 
 class Setup(NamedTuple):
@@ -24,7 +24,7 @@ class Task(NamedTuple):
     """One game."""
 
     setup: Setup
-    heading: Heading
+    info: GameInfo
     seeds_label: str
     bots: Sequence[Bot]
 
@@ -54,7 +54,7 @@ class Played(NamedTuple):
     """The arena's own failures, each of which ended an attempt at this game."""
 
 
-def shelve(digest: str, files: Files) -> None:
+def cache_entry(digest: str, files: Files) -> None:
     """Keep a copy of an entry on this machine."""
     cached("entries", digest, lambda folder: write_files(files, folder))
 

@@ -8,12 +8,12 @@ from arena.contest.entries import Entry
 from arena.contest.pool import Pool
 from arena.contest.tasks import Played, Setup, Task
 from arena.errors import ArenaError, MachineError
-from arena.hearts.deals import new_secret
+from arena.games.deals import new_secret
 from arena.launch.bots import Bot
 from arena.launch.files import is_bad_name
 from arena.launch.house import distinct
 from arena.launch.packages import PackagesError
-from arena.records.game import FAULTS_ALLOWED, Heading
+from arena.records.game import FAULTS_ALLOWED, GameInfo
 
 
 class Trial(NamedTuple):
@@ -36,7 +36,7 @@ def try_entries(entries: Mapping[str, Entry], setup: Setup, pool: Pool) -> Itera
             yield Trial(name, entry.problem)
         else:
             ducks = [Bot(duck, house="duck") for duck in distinct(["duck"] * 3, [name])]
-            tasks.append(Task(setup, Heading(1, 1, "trial", 1), "trial", [entry.bot, *ducks]))
+            tasks.append(Task(setup, GameInfo(1, 1, "trial", 1), "trial", [entry.bot, *ducks]))
     for task, future in pool.attempt(tasks):
         try:
             yield _judge(future.result())

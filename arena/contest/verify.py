@@ -10,11 +10,11 @@ import numpy as np
 from arena.contest import schedule
 from arena.contest.conduct import CLOCKS_DIFFER, check_conduct
 from arena.errors import CheckError
-from arena.hearts import deals
+from arena.games import deals
+from arena.json_object import JsonObject
 from arena.records.checking import check_deals, check_play
 from arena.records.export import read_export
-from arena.records.game import Game, Heading, moment_of
-from arena.records.reading import JsonObject
+from arena.records.game import Game, GameInfo, moment_of
 from arena.records.terms import MOST_ENTRIES, Terms
 from arena.stats.standings import Standing, standings
 from arena.stats.summaries import Summaries
@@ -37,7 +37,7 @@ class Verified(NamedTuple):
 
 
 class _Seen(NamedTuple):
-    heading: Heading
+    info: GameInfo
     players: list[str]
     seeds: tuple[int, ...]
     clocks: set[tuple[int, int]]
@@ -65,7 +65,7 @@ def _fitting_their_runs(games: Iterable[Game], runs: Mapping[int, Run]) -> Itera
     """A database also says when each run began, and whether it was a server's."""
     for game in games:
         yield game  # so that the checks of the game alone come first
-        run, label = _of_its_run(game, runs), f"{game.heading.run}/{game.id}"
+        run, label = _of_its_run(game, runs), f"{game.info.run}/{game.id}"
         started, finished = moment_of(run.started), moment_of(game.finished)
         if not (started and finished and started - finished <= CLOCKS_DIFFER):
             began = printable(run.started, 40)
@@ -75,9 +75,9 @@ def _fitting_their_runs(games: Iterable[Game], runs: Mapping[int, Run]) -> Itera
 
 
 def _of_its_run(game: Game, by_run: Mapping[int, _T]) -> _T:
-    if game.heading.run not in by_run:
-        raise CheckError(f"game {game.id} belongs to run {game.heading.run}, which there is not")
-    return by_run[game.heading.run]
+    if game.info.run not in by_run:
+        raise CheckError(f"game {game.id} belongs to run {game.info.run}, which there is not")
+    return by_run[game.info.run]
 
 
 def _exported(path: Path, contest: object) -> Iterator[Game]:
@@ -97,7 +97,7 @@ def _verify(
         summaries = Summaries.of(_checked(games, secrets, seen))
         if not seen:
             raise CheckError("there is no game in it; give a database with games, or the output of `arena export`")
-        if any(game.heading.deal.startswith("contest/") for game in seen.values()) and len(seen) > 1:
+        if any(game.info.deal.startswith("contest/") for game in seen.values()) and len(seen) > 1:
             raise CheckError("these are a contest's games without its terms; verify the whole of its export")
         return Verified(len(seen), bool(secrets)), summaries
 
@@ -141,7 +141,7 @@ def _checked(games: Iterable[Game], secrets: Mapping[int, bytes], seen: dict[int
         check_play(game)
         check_conduct(game)
         seeds, clocks = tuple(seat.seed for seat in game.seats), {(seat.ms, seat.bank) for seat in game.seats}
-        seen[game.id] = _Seen(game.heading, game.players, seeds, clocks, {seat.first_turn for seat in game.seats})
+        seen[game.id] = _Seen(game.info, game.players, seeds, clocks, {seat.first_turn for seat in game.seats})
         yield game
 
 
@@ -153,8 +153,8 @@ def _check_schedule(terms: Terms, secret: bytes, seen: dict[int, _Seen], summari
     clock = stated.number("move_ms"), stated.number("bank_ms")
     for fixtures in schedule.stages(terms, secret, lambda: summaries):
         for fixture in fixtures:
-            number = fixture.heading.id
-            expected = _Seen(fixture.heading, fixture.players, deals.seeds(secret, fixture.seeds_label), {clock}, {1})
+            number = fixture.info.id
+            expected = _Seen(fixture.info, fixture.players, deals.seeds(secret, fixture.seeds_label), {clock}, {1})
             for name, wanted, found in zip(_Seen._fields, expected, seen.pop(number), strict=True):
                 if wanted != found:
                     raise CheckError(

@@ -15,12 +15,12 @@ import trio
 
 from arena.client.driver import BotError
 from arena.client.running import release_standard_input
-from arena.contest.bench import Bench
+from arena.contest.runner import GameRunner
 from arena.contest.tasks import Played, Task
 from arena.errors import ArenaError, MachineError
 from arena.launch.files import is_bad_name
 from arena.launch.process import leaving_nothing, shut_down
-from arena.table.hub import open_hub
+from arena.net.reactor import open_reactor
 from arena.text import in_brief
 
 
@@ -51,19 +51,19 @@ def main() -> None:
 
 
 async def _work(tasks: "queue.SimpleQueue[Task | None]", busy: threading.Event, results: BinaryIO) -> None:
-    async with open_hub() as hub:
-        bench = Bench(hub)
+    async with open_reactor() as reactor:
+        runner = GameRunner(reactor)
         while task := tasks.get():  # no clock runs between games, so the loop may block
             result: Played | Exception
             try:
-                result = await bench.play(task)
+                result = await runner.play(task)
             except Exception as error:
                 result = _whose(error)
             busy.clear()
             with suppress(BrokenPipeError):
                 pickle.dump(result, results)
                 results.flush()
-        bench.close()
+        runner.close()
 
 
 def _whose(error: Exception) -> Exception:

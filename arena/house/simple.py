@@ -2,7 +2,7 @@
 
 from arena.cards import DECK, NUMBERS, numbers_in
 from arena.client import Card, Player
-from arena.hearts.rules import Round
+from arena.games.hearts.rules import Round
 
 
 class Random(Player):

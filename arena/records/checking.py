@@ -2,7 +2,8 @@
 
 from arena.cards import NAMES, spell
 from arena.errors import CheckError
-from arena.hearts import deals, rules
+from arena.games import deals
+from arena.games.hearts import rules
 from arena.records.game import Game
 
 
@@ -42,7 +43,7 @@ def _check_result(game: Game, totals: list[int]) -> None:
 def check_deals(game: Game, secret: bytes) -> None:
     """Raises `CheckError` unless the hands are those that the secret gives."""
     for number, record in enumerate(game.rounds, 1):
-        dealt = record._replace(deal=deals.deal(secret, game.heading.deal, number))
+        dealt = record._replace(deal=deals.deal(secret, game.info.deal, number))
         for seat in range(4):
             if record.hand(seat) != dealt.hand(seat):
                 hand = " ".join(spell(dealt.hand(seat)))

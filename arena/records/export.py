@@ -7,9 +7,9 @@ from typing import Any
 
 from arena.cards import NAMES, spell
 from arena.errors import ArenaError, CheckError
-from arena.hearts.rules import RULES
-from arena.records.game import FORFEIT_REASONS, MOST_ROUNDS, Fault, Forfeit, Game, Heading, RoundRecord, SeatRecord
-from arena.records.reading import JsonObject
+from arena.games.hearts.rules import RULES
+from arena.json_object import JsonObject
+from arena.records.game import FORFEIT_REASONS, MOST_ROUNDS, Fault, Forfeit, Game, GameInfo, RoundRecord, SeatRecord
 from arena.records.summary import summarise
 from arena.text import TOO_DEEP_OR_HUGE, encoding_of, is_deep_or_huge, printable
 
@@ -21,7 +21,7 @@ CSV_HEADER = "game,seat,name,score,place,rounds,charged,moons,faults,forfeits,ms
 def to_json(game: Game) -> dict[str, Any]:
     return {
         "format": FORMAT,
-        **game.heading._asdict(),
+        **game.info._asdict(),
         "finished": game.finished,
         "players": game.players,
         "scores": list(game.scores),
@@ -47,11 +47,11 @@ def to_line(game: Game, **further: object) -> str:
 
 def to_rows(game: Game) -> Iterator[list[object]]:
     """A row for each seat, under `CSV_HEADER`."""
-    heading = game.heading
+    info = game.info
     for seat, (name, own) in enumerate(zip(game.players, summarise(game), strict=True)):
         row = [game.id, seat, name, own.score, own.place, len(game.rounds), own.charged, own.moons, own.faults]
         row += [own.forfeits, round(own.micros / 1000 / max(own.moves, 1), 3)]
-        yield [*row, int(heading.rated), heading.stage, heading.set, game.finished]
+        yield [*row, int(info.rated), info.stage, info.set, game.finished]
 
 
 def read_export(path: Path) -> Iterator[tuple[Game, dict[str, Any]]]:
@@ -133,7 +133,7 @@ def read_game(data: JsonObject, rounds: Sequence[RoundRecord]) -> Game:
         Forfeit(*position(forfeit), forfeit.choice("reason", list(FORFEIT_REASONS)))
         for forfeit in data.objects("forfeits", 0, 4)
     ]
-    heading = Heading(
+    info = GameInfo(
         data.number("id"),
         data.number("run"),
         data.text("deal"),
@@ -142,4 +142,4 @@ def read_game(data: JsonObject, rounds: Sequence[RoundRecord]) -> Game:
         data.number("stage"),
     )
     scores, places = data.numbers("scores", 4), data.numbers("places", 4)
-    return Game(heading, seats, rounds, faults, forfeits, scores, places, data.text("finished"))
+    return Game(info, seats, rounds, faults, forfeits, scores, places, data.text("finished"))

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.hearts.rules import RULES, Round
+from arena.games.hearts.rules import RULES, Round
 from arena.text import printable
 
 FAULTS_ALLOWED = 3
@@ -53,7 +53,7 @@ USUAL_CLOCK = Clock(2000, 5000)
 """The default everywhere but in a contest."""
 
 
-class Heading(NamedTuple):
+class GameInfo(NamedTuple):
     """Where a game belongs. All of it is known before the first card."""
 
     id: int
@@ -134,7 +134,7 @@ class Forfeit(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Game:
-    heading: Heading
+    info: GameInfo
     seats: Sequence[SeatRecord]
     rounds: Sequence[RoundRecord]
     faults: Sequence[Fault]
@@ -145,7 +145,7 @@ class Game:
 
     @property
     def id(self) -> int:
-        return self.heading.id
+        return self.info.id
 
     @property
     def players(self) -> list[str]:

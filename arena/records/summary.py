@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from arena.hearts.rules import ALL_POINTS, GAME_OVER_AT
+from arena.games.hearts.rules import ALL_POINTS, GAME_OVER_AT
 from arena.records.game import FAULTS_ALLOWED, MOST_ROUNDS, Game
 from arena.records.terms import MOST_STAGES
 
@@ -78,8 +78,8 @@ def summarise(game: Game) -> list[SeatSummary]:
 
 def pack(game: Game, players: Sequence[int]) -> bytes:
     """`GAME_FIELDS`, then `SEAT_FIELDS` for each seat, as 32-bit integers. `players` numbers the four names."""
-    heading = game.heading
-    numbers = [heading.id, heading.run, heading.stage, heading.set, heading.rated, len(game.rounds)]
+    info = game.info
+    numbers = [info.id, info.run, info.stage, info.set, info.rated, len(game.rounds)]
     for player, summary in zip(players, summarise(game), strict=True):
         numbers += (player, *summary)
     return _PACKED.pack(*numbers)

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from arena.errors import ArenaError, CheckError
-from arena.records.reading import JsonObject
+from arena.json_object import JsonObject
 
 VERSION = 1
 """Of the schedule and the ranking rule, both of which `arena verify` must be able to apply again."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arena.hearts.rules import Round
+from arena.games.hearts.rules import Round
 from arena.protocol import notices
 from arena.records.game import Game
 

@@ -6,10 +6,10 @@ from math import inf
 from arena import shark
 from arena.errors import ArenaError
 from arena.launch.house import HOUSE_NAMES
+from arena.net.reactor import Reactor
 from arena.protocol.requests import Hello, PeerError
 from arena.server.session import Session
 from arena.server.tables import Tables
-from arena.table.hub import Hub
 from arena.table.table import Table
 from arena.text import printable
 
@@ -20,9 +20,9 @@ _LOOK_SECONDS = 0.1
 class HouseTables:
     """Seats each `against=` bot game after game, and sees that `shark` searches only for bots that are there."""
 
-    def __init__(self, hub: Hub, tables: Tables) -> None:
+    def __init__(self, reactor: Reactor, tables: Tables) -> None:
         self.wake_at = 0.0
-        self._hub, self._tables = hub, tables
+        self._reactor, self._tables = reactor, tables
         self._with_shark: set[Session] = set()
         self._loading: set[Session] = set()
 
@@ -42,7 +42,7 @@ class HouseTables:
         """A table that is left to house bots alone is played out in a moment, unless one of them searches."""
         self.wake_at, deserted = now + _LOOK_SECONDS, self._deserted()
         if not deserted:
-            self._hub.remove_sleeper(self)
+            self._reactor.remove_timer(self)
         for session, table in deserted.items():
             if session.out:
                 self._tables.abandon(table, "its only bot had gone")
@@ -55,7 +55,7 @@ class HouseTables:
         if _has_shark(session.hello):
             (self._with_shark.add if session.peer or session.table else self._with_shark.discard)(session)
             if session.table and not session.peer:
-                self._hub.add_sleeper(self)
+                self._reactor.add_timer(self)
         if not (session.ready and self._tables.can_start) or session in self._loading:
             return
         if self._tables.house.keys() >= set(session.hello.against):
@@ -64,7 +64,7 @@ class HouseTables:
             self._tables.start(players[-shift:] + players[:-shift])
         else:
             self._loading.add(session)
-            self._hub.spawn(partial(self._load, session))
+            self._reactor.spawn(partial(self._load, session))
 
     async def _load(self, session: Session) -> None:
         try:

@@ -3,14 +3,14 @@
 import re
 from functools import partial
 
+from arena.net.link import Link
+from arena.net.peer import Peer, Tap
+from arena.net.reactor import Reactor
 from arena.protocol import notices, requests
 from arena.protocol.requests import Opening, PeerError, Quit, Request
-from arena.server.belote import BeloteDesk
 from arena.server.hall import Hall
 from arena.server.log import Log
-from arena.table.hub import Hub
-from arena.table.link import Link
-from arena.table.peer import Peer, Tap
+from arena.server.referee import RefereeService
 
 HELLO_SECONDS = 30.0
 
@@ -24,8 +24,8 @@ _STRANGERS = {
 
 
 class Door:
-    def __init__(self, hub: Hub, hall: Hall, belote: BeloteDesk, log: Log, log_wire: bool) -> None:
-        self.hub, self.hall, self.belote, self.log = hub, hall, belote, log
+    def __init__(self, reactor: Reactor, hall: Hall, belote: RefereeService, log: Log, log_wire: bool) -> None:
+        self.reactor, self.hall, self.belote, self.log = reactor, hall, belote, log
         self.callers: set[_Caller] = set()
         self._log_wire = log_wire
         self._connections = 0
@@ -41,12 +41,12 @@ class Door:
 
 class _Caller:
     def __init__(self, door: Door, link: Link, host: str, tap: Tap | None) -> None:
-        self.peer = Peer(door.hub, link, self, tap)
-        self.wake_at = door.hub.now() + HELLO_SECONDS
+        self.peer = Peer(door.reactor, link, self, tap)
+        self.wake_at = door.reactor.now() + HELLO_SECONDS
         self._door, self._host = door, host
         self._first_bytes = b""
         link.on_data = self._sniff
-        door.hub.add_sleeper(self)
+        door.reactor.add_timer(self)
         self.peer.send(notices.GREETING)
 
     def _sniff(self, data: bytes) -> None:
@@ -96,4 +96,4 @@ class _Caller:
 
     def _leave(self) -> None:
         self._door.callers.discard(self)
-        self._door.hub.remove_sleeper(self)
+        self._door.reactor.remove_timer(self)

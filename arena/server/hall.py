@@ -1,5 +1,8 @@
 """The hall admits each `HELLO`, and passes every change of a session to the register and to the session's room."""
 
+from arena.net.peer import Peer
+from arena.net.reactor import Reactor
+from arena.net.sockets import PER_ADDRESS, is_loopback
 from arena.protocol.requests import Hello, PeerError
 from arena.server.against import HouseTables
 from arena.server.lobby import Lobby
@@ -8,25 +11,35 @@ from arena.server.private import PrivateTables
 from arena.server.register import Register
 from arena.server.session import Session
 from arena.server.settings import Settings
-from arena.server.sockets import PER_ADDRESS, is_loopback
 from arena.server.tables import Tables
 from arena.store import roster, sanctions
 from arena.store.database import Database, StoreError
 from arena.store.runs import Run
-from arena.table.hub import Hub
-from arena.table.peer import Peer
 
 
 class Hall:
     def __init__(
-        self, hub: Hub, settings: Settings, writer: Database, reader: Database, run: Run, capacity: int, log: Log
+        self,
+        reactor: Reactor,
+        settings: Settings,
+        writer: Database,
+        reader: Database,
+        run: Run,
+        capacity: int,
+        log: Log,
     ) -> None:
-        self.register = Register(hub)
-        self.tables = Tables(hub, settings, writer, run, log, self._free, self._reopen)
-        self.lobby = Lobby(hub, settings, self.tables, self._recheck)
-        self._private = PrivateTables(hub, self.tables)
-        self._house = HouseTables(hub, self.tables)
-        self._hub, self._settings, self._reader, self._capacity, self._log = hub, settings, reader, capacity, log
+        self.register = Register(reactor)
+        self.tables = Tables(reactor, settings, writer, run, log, self._free, self._reopen)
+        self.lobby = Lobby(reactor, settings, self.tables, self._recheck)
+        self._private = PrivateTables(reactor, self.tables)
+        self._house = HouseTables(reactor, self.tables)
+        self._reactor, self._settings, self._reader, self._capacity, self._log = (
+            reactor,
+            settings,
+            reader,
+            capacity,
+            log,
+        )
 
     def check_access(self, name: str | None, token: str | None, rated: bool = False) -> None:
         """Raise `PeerError` with the `BYE` for a client that may not play. A Belote client has no name."""
@@ -64,7 +77,7 @@ class Hall:
         clock = self._settings.clock(None if self._is_rated(hello) else hello.ms)
         wish = f"table {hello.table}" if hello.table else ", ".join(hello.against) or "the open lobby"
         self._log(f"{hello.name} connected from {host}, for {wish}")
-        session = Session(hello, clock, host, self._hub.now, self._update)
+        session = Session(hello, clock, host, self._reactor.now, self._update)
         session.welcome(peer)
         if self.lobby.is_queued(session):
             self._log(f"{hello.name} is in the lobby already, so this connection waits its turn; see --games-at-once")

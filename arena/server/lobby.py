@@ -8,10 +8,10 @@ from math import inf
 from random import Random, SystemRandom
 
 from arena.launch.house import FILLERS
+from arena.net.reactor import Reactor
 from arena.server.session import Session
 from arena.server.settings import Settings
 from arena.server.tables import Tables
-from arena.table.hub import Hub
 
 GATHER_SECONDS = 0.1
 """A draw waits this long after a newcomer, in case more are coming."""
@@ -34,12 +34,14 @@ class _Name:
 class Lobby:
     """Seats those who name no table. It draws only in `wake`, so the four of a finished game are all back by then."""
 
-    def __init__(self, hub: Hub, settings: Settings, tables: Tables, recheck: Callable[[Session], None]) -> None:
+    def __init__(
+        self, reactor: Reactor, settings: Settings, tables: Tables, recheck: Callable[[Session], None]
+    ) -> None:
         """`recheck` dismisses a session that has lost its right to play while it waited."""
         self.waiting: dict[Session, float] = {}
         """Those in the next draw, and since when, the longest first."""
         self.wake_at = inf
-        self._hub, self._tables, self._fill_after, self._recheck = hub, tables, settings.fill_after, recheck
+        self._reactor, self._tables, self._fill_after, self._recheck = reactor, tables, settings.fill_after, recheck
         self._rated = settings.seed is None
         self._games_at_once = settings.games_at_once if self._rated else inf
         self._random = SystemRandom() if settings.seed is None else Random(settings.seed)
@@ -51,7 +53,7 @@ class Lobby:
         self._draw_by = inf
 
     def update(self, session: Session) -> None:
-        now, key = self._hub.now(), session.name.lower()
+        now, key = self._reactor.now(), session.name.lower()
         name = self._names.setdefault(key, _Name())
         if session.table is None and session in self._playing:
             self._brisk_seconds = min(max(2 * (now - self._playing.pop(session)), BRISK_SECONDS), PATIENCE_SECONDS)
@@ -89,7 +91,7 @@ class Lobby:
 
     def _schedule(self) -> None:
         self.wake_at = self._due()
-        (self._hub.add_sleeper if self.wake_at < inf else self._hub.remove_sleeper)(self)
+        (self._reactor.add_timer if self.wake_at < inf else self._reactor.remove_timer)(self)
 
     def _due(self) -> float:
         if not (self.waiting and self._tables.can_start):

@@ -2,10 +2,10 @@
 
 from math import inf
 
+from arena.net.reactor import Reactor
 from arena.protocol.requests import Hello, PeerError
 from arena.server.session import Session
 from arena.server.tables import Tables
-from arena.table.hub import Hub
 
 RETURN_SECONDS = 10.0
 """How long the next game waits for a bot that dropped without forfeiting."""
@@ -13,8 +13,8 @@ _FULL = "four bots already have that table; choose another name for table="
 
 
 class PrivateTables:
-    def __init__(self, hub: Hub, tables: Tables) -> None:
-        self.hub, self.tables = hub, tables
+    def __init__(self, reactor: Reactor, tables: Tables) -> None:
+        self.reactor, self.tables = reactor, tables
         self.parties: dict[str | None, _Party] = {}
 
     def check(self, hello: Hello) -> None:
@@ -32,7 +32,7 @@ class PrivateTables:
                 return
             party = self.parties.setdefault(name, _Party(self, name))
             party.members.append(session)
-        party.wake(self.hub.now())
+        party.wake(self.reactor.now())
 
     def _is_full(self, name: str | None) -> bool:
         return name in self.parties and len(self.parties[name].members) == 4
@@ -68,7 +68,7 @@ class _Party:
 
     def _wait_until(self, time: float) -> None:
         self.wake_at = time
-        (self._room.hub.add_sleeper if time < inf else self._room.hub.remove_sleeper)(self)
+        (self._room.reactor.add_timer if time < inf else self._room.reactor.remove_timer)(self)
 
     def _disband(self) -> None:
         self._wait_until(inf)

@@ -4,9 +4,9 @@ from collections import Counter, OrderedDict
 from collections.abc import Iterator
 from math import inf
 
+from arena.net.reactor import Reactor
 from arena.protocol.requests import PeerError
 from arena.server.session import Session
-from arena.table.hub import Hub
 
 RESUME_SECONDS = 60.0
 MOST_ABSENT = 20_000
@@ -14,12 +14,12 @@ MOST_ABSENT = 20_000
 
 
 class Register:
-    def __init__(self, hub: Hub) -> None:
+    def __init__(self, reactor: Reactor) -> None:
         self.wake_at = inf
         self.active: set[Session] = set()
         """Those that are connected or hold a seat."""
         self.active_by_host: Counter[str] = Counter()
-        self._hub = hub
+        self._reactor = reactor
         self._by_key: dict[str, Session] = {}
         self._absent: OrderedDict[Session, float] = OrderedDict()
 
@@ -47,9 +47,9 @@ class Register:
             self._by_key.pop(session.key, None)
             self._absent.pop(session, None)
         elif session not in self._absent:
-            self._absent[session] = self._hub.now() + RESUME_SECONDS
-            self._hub.add_sleeper(self)
-            self.wake(self._hub.now())
+            self._absent[session] = self._reactor.now() + RESUME_SECONDS
+            self._reactor.add_timer(self)
+            self.wake(self._reactor.now())
 
     def wake(self, now: float) -> None:
         while self._absent:
@@ -58,4 +58,4 @@ class Register:
                 return
             session.resumable = False
             self.update(session)
-        self._hub.remove_sleeper(self)
+        self._reactor.remove_timer(self)

@@ -8,20 +8,20 @@ from functools import partial
 import trio
 
 from arena.client.connection import Endpoint
-from arena.hearts.deals import new_secret
-from arena.server.belote import BeloteDesk
+from arena.games.deals import new_secret
+from arena.net.reactor import TICK, open_reactor
+from arena.net.sockets import is_loopback, listen, tls_context
+from arena.server.acceptor import Acceptor
 from arena.server.door import Door
 from arena.server.hall import Hall
 from arena.server.kicks import obey_kicks
-from arena.server.listener import Listener
 from arena.server.log import Log
+from arena.server.referee import RefereeService
 from arena.server.settings import Settings
-from arena.server.sockets import is_loopback, listen, tls_context
 from arena.store import roster
 from arena.store.database import BUSY_SECONDS, Database, sole_writer
 from arena.store.runs import start_run
 from arena.system import raise_descriptor_limit
-from arena.table.hub import TICK, open_hub
 from arena.text import listed
 
 MOST_BOTS = 50_000
@@ -57,24 +57,24 @@ async def open_server(settings: Settings, log: Log) -> AsyncIterator[Server]:
         log(f"room for {capacity:,} bots; games go to {settings.db}")
         if not is_loopback(endpoint.host) and not roster.in_force(reader):
             log("warning: with no roster, anyone who can reach this port can play under any name; see `arena roster`")
-        async with open_hub() as hub:
-            hall = Hall(hub, settings, writer, reader, run, capacity, log)
-            hub.on_error = hall.tables.log_error
-            hub.spawn(partial(obey_kicks, reader, hall.tables.recorder, hall.kick))
-            door = Door(hub, hall, BeloteDesk(hub, lambda: bool(hall.tables.live)), log, settings.log_wire)
-            listener = Listener(hub, sock, tls, capacity, log, door.greet)
+        async with open_reactor() as reactor:
+            hall = Hall(reactor, settings, writer, reader, run, capacity, log)
+            reactor.on_error = hall.tables.log_error
+            reactor.spawn(partial(obey_kicks, reader, hall.tables.recorder, hall.kick))
+            door = Door(reactor, hall, RefereeService(reactor, lambda: bool(hall.tables.live)), log, settings.log_wire)
+            acceptor = Acceptor(reactor, sock, tls, capacity, log, door.greet)
             try:
                 yield Server(endpoint, settings, hall, capacity, max(0, reserve - 32))
-                await _close(listener, door, log)
+                await _close(acceptor, door, log)
             finally:
-                listener.stop()
-                for link in list(listener.links):
+                acceptor.stop()
+                for link in list(acceptor.links):
                     link.abort()
 
 
-async def _close(listener: Listener, door: Door, log: Log) -> None:
+async def _close(acceptor: Acceptor, door: Door, log: Log) -> None:
     """Store and announce the games that are over. Those in play are abandoned, and leave no record."""
-    listener.stop()
+    acceptor.stop()
     tables = door.hall.tables
     tables.closing = True
     with trio.move_on_after(BUSY_SECONDS + 1):
@@ -93,5 +93,5 @@ async def _close(listener: Listener, door: Door, log: Log) -> None:
         peer.goodbye(*goodbye)
     await tables.recorder.release_ids()
     with trio.move_on_after(0.5):
-        while listener.links:
+        while acceptor.links:
             await trio.sleep(TICK)

@@ -7,11 +7,11 @@ A session is at a `table`, or `ready` for one, or dropped, or has had its `farew
 import secrets
 from collections.abc import Callable
 
+from arena.net.peer import Peer
 from arena.protocol import notices
 from arena.protocol.requests import Hello
 from arena.records.game import FAULTS_ALLOWED, Clock, Game
 from arena.table.line_seat import LineSeat
-from arena.table.peer import Peer
 
 
 class Session(LineSeat):
@@ -35,8 +35,8 @@ class Session(LineSeat):
         """Take a first connection, or one that resumes."""
         self._hang_up("replaced", "another connection has resumed this place")
         self.attach(peer)
-        self.delivered = len(self.told)
-        lines = [notices.welcome(self.name, self.key), *map(notices.replayed, self.told)]
+        self.delivered = len(self.outbox)
+        lines = [notices.welcome(self.name, self.key), *map(notices.replayed, self.outbox)]
         if self.table and self.table.asked is self:
             lines.append(self.table.open_prompt())
         peer.send("".join(lines))

@@ -8,7 +8,8 @@ import trio
 from arena.client import Player
 from arena.house import SIMPLE_BOTS
 from arena.launch.house import distinct, house_player
-from arena.records.game import Fault, Game, Heading
+from arena.net.reactor import Reactor
+from arena.records.game import Fault, Game, GameInfo
 from arena.server.log import Log
 from arena.server.recorder import Recorder
 from arena.server.session import Session
@@ -18,7 +19,6 @@ from arena.store.games import ClashError
 from arena.store.runs import Run
 from arena.system import usable_cores
 from arena.table.house_seat import house_seat
-from arena.table.hub import Hub
 from arena.table.table import Seat, Table
 from arena.text import in_brief
 
@@ -26,7 +26,7 @@ from arena.text import in_brief
 class Tables:
     def __init__(
         self,
-        hub: Hub,
+        reactor: Reactor,
         settings: Settings,
         database: Database,
         run: Run,
@@ -42,10 +42,10 @@ class Tables:
         self.closing = False
         self.counts: Counter[str] = Counter()
         """Since the start: "games", "abandoned", "faults", "forfeits" and "errors"."""
-        self._hub, self._settings, self._run, self._log, self._on_free = hub, settings, run, log, on_free
+        self._reactor, self._settings, self._run, self._log, self._on_free = reactor, settings, run, log, on_free
         self._thinkers = trio.CapacityLimiter(max(1, usable_cores() - 1))
         self._loader = trio.CapacityLimiter(1)
-        hub.spawn(self.recorder.run)
+        reactor.spawn(self.recorder.run)
 
     @property
     def can_start(self) -> bool:
@@ -60,20 +60,20 @@ class Tables:
         """A string is a house bot's name."""
         names = iter(distinct(player for player in players if isinstance(player, str)))
         seats: list[Seat] = [
-            house_seat(next(names), self._settings.clock(), self.house[player], self._hub, self._thinkers)
+            house_seat(next(names), self._settings.clock(), self.house[player], self._reactor, self._thinkers)
             if isinstance(player, str)
             else player
             for player in players
         ]
         number = self.recorder.next_id()
-        heading = Heading(number, self._run.id, f"{self._run.id}/{number}", number, rated)
-        table = Table(self._hub, heading, self._run.secret, seats, self._store, self._failed, self._report)
+        info = GameInfo(number, self._run.id, f"{self._run.id}/{number}", number, rated)
+        table = Table(self._reactor, info, self._run.secret, seats, self._store, self._failed, self._report)
         self.live[number] = table
         table.start()
 
     def abandon(self, table: Table, reason: str) -> None:
         """End a game that will leave no record, and send its bots away."""
-        number = table.heading.id
+        number = table.info.id
         del self.live[number]
         self.counts["abandoned"] += 1
         self._log(f"game {number} is abandoned, and counts for nobody: {reason}")
@@ -89,8 +89,8 @@ class Tables:
         self._log(f"error {where}: {cause}")
 
     def _failed(self, table: Table, error: Exception) -> None:
-        self.log_error(error, f"in game {table.heading.id}")
-        if not any(game.id == table.heading.id for game in self.recorder.waiting):  # or else it only awaits its `END`
+        self.log_error(error, f"in game {table.info.id}")
+        if not any(game.id == table.info.id for game in self.recorder.waiting):  # or else it only awaits its `END`
             self.abandon(table, "the server failed at this table")
 
     def _not_stored(self, game: Game, error: Exception) -> None:
@@ -100,7 +100,7 @@ class Tables:
 
     def _report(self, table: Table, fault: Fault) -> None:
         self.counts["faults"] += 1
-        self._log(f"game {table.heading.id}: fault by {table.seats[fault.seat].name} in {fault}")
+        self._log(f"game {table.info.id}: fault by {table.seats[fault.seat].name} in {fault}")
 
     def _store(self, table: Table, game: Game) -> None:
         self.recorder.add(game)

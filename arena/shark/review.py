@@ -10,7 +10,7 @@ from arena.cards import CARDS, Card
 from arena.client import Player
 from arena.client.driver import Driver
 from arena.errors import ArenaError
-from arena.hearts.view import View
+from arena.games.hearts.view import View
 from arena.protocol import notices
 from arena.shark import load
 

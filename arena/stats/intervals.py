@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.hearts.rules import ALL_POINTS
+from arena.games.hearts.rules import ALL_POINTS
 from arena.stats.summaries import Array
 
 ROUND_VARIANCE = 80.0
@@ -29,7 +29,7 @@ def student(samples: Array) -> Array:
     return np.asarray(stdtrit(np.maximum(samples - 1, 1), 1 - ALPHA / 2))
 
 
-def doubt(samples: Array) -> Array:
+def small_sample_variance(samples: Array) -> Array:
     """Variance a round that is added to what the samples show. It fades, but a few that agree are never certainty."""
     return np.asarray(2 * ROUND_VARIANCE / np.maximum(samples, 1) ** 2)
 
@@ -39,7 +39,7 @@ def points_a_round(points: Array, rounds: Array) -> Estimate:
     count, total = np.array(len(points)), rounds.sum()
     mean = points.sum() / total
     spread = ((points - mean * rounds) ** 2).sum() * count / max(len(points) - 1, 1)
-    half = student(count) * math.sqrt(spread / total**2 + doubt(count) / total)
+    half = student(count) * math.sqrt(spread / total**2 + small_sample_variance(count) / total)
     return Estimate(float(mean), float(max(0, mean - half)), float(min(ALL_POINTS, mean + half)))
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from arena.hearts.rules import ALL_POINTS
+from arena.games.hearts.rules import ALL_POINTS
 from arena.protocol.requests import RESERVED_NAMES
 from arena.records.terms import Terms
 from arena.stats.intervals import student

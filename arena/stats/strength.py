@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.stats.intervals import ROUND_VARIANCE, doubt
+from arena.stats.intervals import ROUND_VARIANCE, small_sample_variance
 from arena.stats.summaries import Array
 
 PRIOR_ROUNDS = 0.25
@@ -66,7 +66,7 @@ def fit(
         mixed = response @ _gather(players, errors[:, :, None] * extra[:, None, :], size)[:, :ranked]
         covariance += mixed + mixed.T
         covariance += _gather(players, extra[:, :, None] * extra[:, None, :], size)[:ranked, :ranked]
-    covariance += np.diag(doubt(samples[:ranked]) * np.einsum("ij,ij->i", response, centred))
+    covariance += np.diag(small_sample_variance(samples[:ranked]) * np.einsum("ij,ij->i", response, centred))
     return Fit(centred @ level - penalty[:ranked], covariance, samples[:ranked])
 
 

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError, CheckError
+from arena.json_object import JsonObject
 from arena.records import summary
 from arena.records.checking import check_play
 from arena.records.export import read_export, read_game
-from arena.records.game import Fault, Forfeit, Game, Heading, RoundRecord, SeatRecord
-from arena.records.reading import JsonObject
+from arena.records.game import Fault, Forfeit, Game, GameInfo, RoundRecord, SeatRecord
 from arena.store.database import CorruptError, DamageError, Database, StoreError
 from arena.store.runs import reserved_id
 from arena.text import printable
@@ -157,15 +157,15 @@ def find_game(reference: str, path: Path) -> Game:
 
 
 def _encode(game: Game) -> tuple[int, str, bytes]:
-    details = [game.heading, game.seats, game.faults, game.forfeits, game.scores, game.places, game.finished]
+    details = [game.info, game.seats, game.faults, game.forfeits, game.scores, game.places, game.finished]
     moves = b"".join([_ROUND.pack(record.deal, record.plays, *record.micros, *record.points) for record in game.rounds])
     return game.id, json.dumps(details, separators=(",", ":")), moves
 
 
 def _decode(details: str, moves: bytes) -> Game:
-    heading, seats, faults, forfeits, scores, places, finished = json.loads(details)
+    info, seats, faults, forfeits, scores, places, finished = json.loads(details)
     data = {
-        **Heading(*heading)._asdict(),
+        **GameInfo(*info)._asdict(),
         "players": [SeatRecord(*seat).name for seat in seats],
         "seats": [SeatRecord(*seat)._asdict() for seat in seats],
         "faults": [Fault(*fault)._asdict() for fault in faults],

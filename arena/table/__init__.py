@@ -1,1 +1,1 @@
-"""One game: its seats, clocks and faults, and the low-level I/O that drives it."""
+"""One game in play: its seats, clocks and faults. The rules are the dealer's business."""

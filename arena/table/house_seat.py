@@ -6,8 +6,8 @@ from arena.cards import NAMES, NUMBERS
 from arena.client import Player
 from arena.client.driver import Driver
 from arena.house import SIMPLE_BOTS
+from arena.net.reactor import Reactor
 from arena.records.game import Clock
-from arena.table.hub import Hub
 from arena.table.table import Seat
 
 
@@ -21,7 +21,7 @@ class HouseSeat(Seat):
         self._driver = Driver(bot)
 
     def ask(self, prompt: str) -> int | None:
-        return self._choose(self.news(), prompt)
+        return self._choose(self.take_pending(), prompt)
 
     def _choose(self, news: list[str], prompt: str) -> int:
         hear = self._driver.hear
@@ -33,12 +33,14 @@ class HouseSeat(Seat):
 class ThinkingSeat(HouseSeat):
     """Thinks on a thread, so that other tables go on meanwhile."""
 
-    def __init__(self, name: str, clock: Clock, bot: type[Player], hub: Hub, thinkers: trio.CapacityLimiter) -> None:
+    def __init__(
+        self, name: str, clock: Clock, bot: type[Player], reactor: Reactor, thinkers: trio.CapacityLimiter
+    ) -> None:
         super().__init__(name, clock, bot)
-        self._hub, self._thinkers = hub, thinkers
+        self._reactor, self._thinkers = reactor, thinkers
 
     def ask(self, prompt: str) -> int | None:
-        news, table = self.news(), self.table
+        news, table = self.take_pending(), self.table
         assert table is not None
 
         async def think() -> None:
@@ -46,19 +48,19 @@ class ThinkingSeat(HouseSeat):
                 async with self._thinkers:  # the wait for a turn to think is not its own time
                     if table.asked is not self:  # the table was abandoned
                         return
-                    began = self._hub.now()
+                    began = self._reactor.now()
                     card = await trio.to_thread.run_sync(self._choose, news, prompt)
             except Exception as error:
                 table.fail(error)
                 return
             if table.asked is self:
-                table.answer(card, NAMES[card], self._hub.now() - began)
+                table.answer(card, NAMES[card], self._reactor.now() - began)
 
-        self._hub.spawn(think)
+        self._reactor.spawn(think)
         return None
 
 
-def house_seat(name: str, clock: Clock, bot: type[Player], hub: Hub, thinkers: trio.CapacityLimiter) -> Seat:
+def house_seat(name: str, clock: Clock, bot: type[Player], reactor: Reactor, thinkers: trio.CapacityLimiter) -> Seat:
     if bot in SIMPLE_BOTS.values():
         return HouseSeat(name, clock, bot)
-    return ThinkingSeat(name, clock, bot, hub, thinkers)
+    return ThinkingSeat(name, clock, bot, reactor, thinkers)

@@ -1,9 +1,9 @@
 """A seat whose bot is at the far end of a link: a TCP client, or a process that the arena started."""
 
 from arena.cards import NAMES
+from arena.net.peer import Peer
 from arena.protocol.requests import PeerError, Play, Quit, Request, redacted
 from arena.records.game import Clock
-from arena.table.peer import Peer
 from arena.table.table import Seat
 from arena.text import printable
 
@@ -19,11 +19,11 @@ class LineSeat(Seat):
 
     def attach(self, peer: Peer) -> None:
         self.peer, self.dropped_at = peer, None
-        peer.listener = self
+        peer.handler = self
         peer.link.on_data = peer.receive if peer.tap else self._receive
 
     def ask(self, prompt: str) -> None:
-        told, peer = self.told, self.peer
+        told, peer = self.outbox, self.peer
         if self.delivered < len(told):
             prompt = "".join(told[self.delivered :]) + prompt
             self.delivered = len(told)
@@ -32,7 +32,7 @@ class LineSeat(Seat):
             peer.send(prompt)
 
     def flush(self) -> None:
-        if (news := self.news()) and self.peer:
+        if (news := self.take_pending()) and self.peer:
             self.peer.send("".join(news))
 
     def poll(self) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import trio
 
-from arena.records.game import Game, Heading
-from arena.table.hub import Hub
+from arena.net.reactor import Reactor
+from arena.records.game import Game, GameInfo
 from arena.table.process_seat import ProcessSeat
 from arena.table.table import Seat, Table
 
 
-async def play_game(hub: Hub, heading: Heading, secret: bytes, seats: Sequence[Seat], seeds_label: str) -> Game:
+async def play_game(reactor: Reactor, info: GameInfo, secret: bytes, seats: Sequence[Seat], seeds_label: str) -> Game:
     """A process that is not running forfeits from its first card. Whatever stops the table is raised here."""
     over, ends = trio.Event(), list[Game | Exception]()
 
@@ -18,7 +18,7 @@ async def play_game(hub: Hub, heading: Heading, secret: bytes, seats: Sequence[S
         ends.append(end)
         over.set()
 
-    table = Table(hub, heading, secret, seats, on_end, on_end, seeds_label=seeds_label)
+    table = Table(reactor, info, secret, seats, on_end, on_end, seeds_label=seeds_label)
     for seat in seats:
         if isinstance(seat, ProcessSeat) and seat.gone:
             table.leave(seat, seat.gone)

@@ -11,14 +11,14 @@ from arena.launch.process import LaunchError, Process
 from arena.launch.program import Conditions, Program
 from arena.launch.stopwatch import Stopwatch
 from arena.launch.watchdog import LOOK_SECONDS, Watchdog
+from arena.net.link import Link
+from arena.net.peer import Peer
+from arena.net.reactor import TICK, Reactor
 from arena.protocol import notices, requests
 from arena.protocol.requests import Opening, PeerError, Quit, Request
 from arena.records.game import Clock
 from arena.system import describe_exit
-from arena.table.hub import TICK, Hub
 from arena.table.line_seat import LineSeat
-from arena.table.link import Link
-from arena.table.peer import Peer
 
 _LOOKS_A_MOVE = 10
 _NOTABLE_SHARE = 0.2
@@ -27,7 +27,13 @@ _NOTABLE_SHARE = 0.2
 
 class ProcessSeat(LineSeat):
     def __init__(
-        self, name: str, clock: Clock, program: Program, conditions: Conditions, hub: Hub, log_wire: bool = False
+        self,
+        name: str,
+        clock: Clock,
+        program: Program,
+        conditions: Conditions,
+        reactor: Reactor,
+        log_wire: bool = False,
     ) -> None:
         super().__init__(name, clock)
         self.wake_at = 0.0
@@ -46,7 +52,7 @@ class ProcessSeat(LineSeat):
         self.look_seconds = max(TICK, min(clock.ms / 1000 / _LOOKS_A_MOVE, LOOK_SECONDS))
         self.errors, self.wire = Output(), Output()
         self.errors_at_fault: str | None = None
-        self.program, self._conditions, self._hub, self._log_wire = program, conditions, hub, log_wire
+        self.program, self._conditions, self._reactor, self._log_wire = program, conditions, reactor, log_wire
         self._process: Process | None = None
         self._watchdog: Watchdog | None = None
         self._stopwatch: Stopwatch | None = None
@@ -71,16 +77,18 @@ class ProcessSeat(LineSeat):
             return
         self.gone, self.errors, self._settled = None, process.output, trio.Event()
         self._watchdog = Watchdog(process, self._conditions.limits) if self._conditions.limits else None
-        self._started_at = self._hub.now()
+        self._started_at = self._reactor.now()
         self._stopwatch = Stopwatch(process.pid, self._started_at)
         self.wake_at = self._started_at + LOOK_SECONDS
-        self._hub.add_sleeper(self)
-        peer = Peer(self._hub, Link(self._hub, process.watchable_ends()), self, self._tap if self._log_wire else None)
+        self._reactor.add_timer(self)
+        peer = Peer(
+            self._reactor, Link(self._reactor, process.watchable_ends()), self, self._tap if self._log_wire else None
+        )
         self.attach(peer)
         peer.send(notices.GREETING)
         await self._settled.wait()
         if self._watchdog and not self.gone:  # what it took at its start counts, however short the game
-            self.wake(self._hub.now())
+            self.wake(self._reactor.now())
         if self.failure:
             raise self.failure
 
@@ -89,11 +97,11 @@ class ProcessSeat(LineSeat):
             super().request(request)
         elif isinstance(request, Opening) and request.verb == "HELLO":
             self._games_left = requests.games_asked(request.words)
-            self.spent, self.greeted = self._hub.now() - self._started_at, True
+            self.spent, self.greeted = self._reactor.now() - self._started_at, True
             assert self.peer is not None
             self.peer.send(notices.welcome(self.name, secrets.token_hex(16)))
             self._settled.set()
-            self._hub.give_way()
+            self._reactor.give_way()
         else:
             raise PeerError("syntax", "say HELLO and a name first, as in HELLO alice")
 
@@ -157,7 +165,7 @@ class ProcessSeat(LineSeat):
     def say_goodbye(self) -> None:
         if self.peer:
             self.peer.goodbye("done")
-        self._hub.remove_sleeper(self)
+        self._reactor.remove_timer(self)
 
     def stop(self, grace: float = 0.0) -> None:
         """End the process, once it has had `grace` seconds to end by itself."""

@@ -15,8 +15,10 @@ from math import inf
 from typing import NamedTuple
 
 from arena.cards import NAMES
-from arena.hearts import deals, rules
+from arena.games import deals
+from arena.games.hearts import rules
 from arena.house.simple import duck_plays
+from arena.net.reactor import Reactor
 from arena.protocol import notices
 from arena.records.game import (
     FAULTS_ALLOWED,
@@ -25,12 +27,11 @@ from arena.records.game import (
     Fault,
     Forfeit,
     Game,
-    Heading,
+    GameInfo,
     RoundRecord,
     SeatRecord,
     timestamp,
 )
-from arena.table.hub import Hub
 from arena.text import printable
 
 HOLD = 0.008
@@ -51,7 +52,7 @@ class Seat:
         self.ms, self.full_bank = clock
         self.turn = 0
         self.table: Table | None = None
-        self.told: list[str] = []
+        self.outbox: list[str] = []
         """This game's lines, less the prompts."""
         self.delivered = 0
         self.bank = 0
@@ -60,9 +61,9 @@ class Seat:
         self.out: str | None = None
         """Why it plays no more cards in this game: a key of `FORFEIT_REASONS`."""
 
-    def news(self) -> list[str]:
+    def take_pending(self) -> list[str]:
         """The waiting notices, which then count as delivered."""
-        news, self.delivered = self.told[self.delivered :], len(self.told)
+        news, self.delivered = self.outbox[self.delivered :], len(self.outbox)
         return news
 
     def ask(self, prompt: str) -> int | None:
@@ -83,10 +84,10 @@ class Seat:
         """Its `FAULT` is about to be sent."""
 
 
-class Sight(NamedTuple):
+class PublicState(NamedTuple):
     """What everyone at a table has seen so far, and nothing else."""
 
-    heading: Heading
+    info: GameInfo
     players: list[str]
     rounds: list[tuple[int | None, bytes]]
     """The first leader, once it has played, and the cards played, for each round that has begun."""
@@ -98,8 +99,8 @@ class Sight(NamedTuple):
 class Table:
     def __init__(
         self,
-        hub: Hub,
-        heading: Heading,
+        reactor: Reactor,
+        info: GameInfo,
         secret: bytes,
         seats: Sequence[Seat],
         on_over: Callable[["Table", Game], None],
@@ -108,15 +109,15 @@ class Table:
         seeds_label: str | None = None,
     ) -> None:
         """`on_over` gets the record, and calls `announce` once it is safe. `on_error` calls `close`."""
-        self.heading, self.seats = heading, seats
+        self.info, self.seats = info, seats
         self.asked: Seat | None = None
         self.wake_at = inf
         self.faults: list[Fault] = []
         self.forfeits: list[Forfeit] = []
-        self._hub, self._now, self._secret = hub, hub.now, secret
+        self._reactor, self._now, self._secret = reactor, reactor.now, secret
         self._on_over, self._on_error, self._on_fault = on_over, on_error, on_fault
         self._error: Exception | None = None
-        self._seeds = deals.seeds(secret, seeds_label or f"{heading.run}/{heading.id}")
+        self._seeds = deals.seeds(secret, seeds_label or f"{info.run}/{info.id}")
         self._first_turns = [seat.turn + 1 for seat in seats]
         self._overtime: list[list[tuple[int, int]]] = [[], [], [], []]
         self._rounds: list[RoundRecord] = []
@@ -129,7 +130,7 @@ class Table:
         players = [seat.name for seat in seats]
         for index, seat in enumerate(seats):
             seat.table, seat.bank, seat.out, seat.delivered = self, seat.full_bank, None, 0
-            seat.told = [notices.game(index, heading.id, players, self._seeds[index])]
+            seat.outbox = [notices.game(index, info.id, players, self._seeds[index])]
         self._deal()
 
     @property
@@ -138,7 +139,7 @@ class Table:
         return not self._round.legal
 
     def start(self) -> None:
-        self._hub.add_sleeper(self)
+        self._reactor.add_timer(self)
         self._play_on()
 
     def answer(self, card: int | None, word: str = "", thought: float = 0.0) -> None:
@@ -169,7 +170,7 @@ class Table:
         except Exception as error:
             self.fail(error)
         if self._error:
-            self._hub.remove_sleeper(self)
+            self._reactor.remove_timer(self)
             self._on_error(self, self._error)
 
     def _check_clock(self, now: float) -> None:
@@ -219,18 +220,18 @@ class Table:
 
     def close(self) -> None:
         """Stop the clock for good, send what has been held back, and free the seats."""
-        self._hub.remove_sleeper(self)
+        self._reactor.remove_timer(self)
         self.asked = None
         for seat in self.seats:
             seat.table = None
             seat.flush()
 
-    def sight(self) -> Sight:
+    def public_state(self) -> PublicState:
         rounds = [(record.deal, record.plays) for record in self._rounds]
         if self._round.legal:
             rounds.append((self._dealt, bytes(self._round.plays)))
-        return Sight(
-            self.heading,
+        return PublicState(
+            self.info,
             [seat.name for seat in self.seats],
             [(deal.index(plays[0]) // 13 if plays else None, plays) for deal, plays in rounds],
             [fault._replace(sent=None) for fault in self.faults],
@@ -257,7 +258,9 @@ class Table:
             if seat.can_time_out:
                 seat.ask(prompt)
                 self._start_clock()
-                if (writes := self._hub.writes) is not None:  # the prompt is not written yet, so start it again then
+                if (
+                    writes := self._reactor.writes
+                ) is not None:  # the prompt is not written yet, so start it again then
                     writes.append(self._start_clock)
                 return
             self._asked_at = self._now()
@@ -308,7 +311,7 @@ class Table:
         if seat.out:
             self.forfeits.append(Forfeit(*self._position(), seat.out))
         seat.faulted()
-        seat.told.append(notices.fault(seat.turn, kind, fault.played, rule, seat.out is not None))
+        seat.outbox.append(notices.fault(seat.turn, kind, fault.played, rule, seat.out is not None))
         seat.flush()
         if self._on_fault:
             self._on_fault(self, fault)
@@ -322,15 +325,15 @@ class Table:
 
     def _tell(self, line: str) -> None:
         for seat in self.seats:
-            seat.told.append(line)
+            seat.outbox.append(line)
 
     def _deal(self) -> None:
         number = len(self._rounds) + 1
-        self._dealt = deals.deal(self._secret, self.heading.deal, number)
+        self._dealt = deals.deal(self._secret, self.info.deal, number)
         self._round = rules.Round(self._dealt)
         self._micros = array("I")
         for index, seat in enumerate(self.seats):
-            seat.told.append(notices.hand(self._dealt[13 * index : 13 * index + 13], number))
+            seat.outbox.append(notices.hand(self._dealt[13 * index : 13 * index + 13], number))
 
     def _next_round(self) -> bool:
         """Score the round that has ended. Deal another, or hand over the record and return false."""
@@ -350,9 +353,9 @@ class Table:
         ]
         places = rules.places(totals, [forfeit.seat for forfeit in self.forfeits])
         self.wake_at = self._now() + HOLD
-        self._hub.give_way()
+        self._reactor.give_way()
         game = Game(
-            self.heading, seats, self._rounds, self.faults, self.forfeits, tuple(totals), tuple(places), timestamp()
+            self.info, seats, self._rounds, self.faults, self.forfeits, tuple(totals), tuple(places), timestamp()
         )
         self._on_over(self, game)
         return False

@@ -31,7 +31,7 @@ ON_THE_FRONT_PAGE = 10
 _GAMES_A_SET = 4
 
 
-class _Ration:
+class _DutyCycle:
     """Says when work may be done again, so that it takes no more than a share of the time."""
 
     def __init__(self, share: float) -> None:
@@ -57,7 +57,7 @@ class Archive:
         self._runs: list[Run] = []
         self._summaries = Summaries()
         self._hidden: frozenset[str] = frozenset()
-        self._reading, self._ranking_work = _Ration(refresh_share), _Ration(refresh_share)
+        self._reading, self._ranking_work = _DutyCycle(refresh_share), _DutyCycle(refresh_share)
         self._ranking = Ranking(self._summaries, scope_of([], self._summaries))
         self._ranked_from: tuple[int, int, bool, frozenset[str]] | None = None
         self._history = History()
@@ -106,7 +106,7 @@ class Archive:
         if game is None:
             raise RefusalError(404, f"there is no game {game_id}; {why_absent(self._database, game_id)}")
         self._read()
-        if self._contest_is_running and np.count_nonzero(self._summaries["set"] == game.heading.set) < _GAMES_A_SET:
+        if self._contest_is_running and np.count_nonzero(self._summaries["set"] == game.info.set) < _GAMES_A_SET:
             raise RefusalError(403, f"the deals of game {game_id} are still to be played again; try again shortly")
         return stored_game(game)
 

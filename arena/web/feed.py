@@ -44,7 +44,7 @@ class Feed:
 
     def live_game(self, game_id: int) -> Json | None:
         table = self._server.hall.tables.live.get(game_id) if self._server else None
-        return live_game(table.sight()) if table else None
+        return live_game(table.public_state()) if table else None
 
     @contextmanager
     def spectator(self, table: int | None) -> Iterator[None]:
@@ -111,7 +111,7 @@ class Feed:
             "port": port,
             "tls": bool(tls),
             "playing": len(live),
-            "tables": [table_in_play(table.sight()) for table in islice(live.values(), TABLES_LISTED)],
+            "tables": [table_in_play(table.public_state()) for table in islice(live.values(), TABLES_LISTED)],
             "waiting": len(waiting),
             "lobby": waiting[:WAITING_LISTED],
         }

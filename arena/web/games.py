@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from arena.cards import spell
 from arena.records.export import to_json
 from arena.records.game import FORFEIT_REASONS, Fault, Forfeit, Game
-from arena.table.table import Sight
+from arena.table.table import PublicState
 from arena.web.answers import Json
 
 
@@ -17,20 +17,20 @@ def stored_notes(game: Game) -> list[Json]:
     return _notes([(fault, fault.reason) for fault in game.faults], game.forfeits)
 
 
-def live_game(sight: Sight) -> Json:
+def live_game(state: PublicState) -> Json:
     """Which rule a refused card broke stays unsaid, since that tells what its seat holds."""
-    faults = [(fault, fault.reason if fault.rule is None else "an illegal card") for fault in sight.faults]
+    faults = [(fault, fault.reason if fault.rule is None else "an illegal card") for fault in state.faults]
     return {
-        **sight.heading._asdict(),
-        "players": sight.players,
-        "rounds": [{"leader": leader, "plays": spell(plays)} for leader, plays in sight.rounds],
+        **state.info._asdict(),
+        "players": state.players,
+        "rounds": [{"leader": leader, "plays": spell(plays)} for leader, plays in state.rounds],
         "live": True,
-        "notes": _notes(faults, sight.forfeits),
+        "notes": _notes(faults, state.forfeits),
     }
 
 
-def table_in_play(sight: Sight) -> Json:
-    return {"id": sight.heading.id, "players": sight.players, "scores": sight.totals, "round": len(sight.rounds)}
+def table_in_play(state: PublicState) -> Json:
+    return {"id": state.info.id, "players": state.players, "scores": state.totals, "round": len(state.rounds)}
 
 
 def _notes(faults: Sequence[tuple[Fault, str]], forfeits: Sequence[Forfeit]) -> list[Json]:

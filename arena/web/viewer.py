@@ -9,9 +9,9 @@ from pathlib import Path
 import trio
 
 from arena.client.connection import Endpoint
+from arena.net.sockets import PortInUseError, is_loopback, listen
 from arena.server.log import Log
 from arena.server.server import Server
-from arena.server.sockets import PortInUseError, is_loopback, listen
 from arena.store.database import Database
 from arena.store.games import last_id
 from arena.system import raise_descriptor_limit

@@ -8,7 +8,7 @@ from arena.cards import NAMES
 from arena.client import Player
 from arena.client.driver import Driver
 from arena.errors import CheckError
-from arena.hearts import rules
+from arena.games.hearts import rules
 from arena.house.simple import duck_plays
 from arena.launch.output import quoted_tail
 from arena.launch.program import Conditions, Program
@@ -18,7 +18,7 @@ from arena.records.game import Clock
 from arena.text import printable
 from arena.workbench import diagnosis
 from arena.workbench.dialogue import Dialogue
-from arena.workbench.stages import STAGES, Stage, StagedGame
+from arena.workbench.situations import SITUATIONS, Situation, StagedGame
 
 MOVES_A_GAME = 130
 _NOVEL_LINES = "WEATHER sunny 3 wind=west\nPING\n"
@@ -32,33 +32,33 @@ class Result(NamedTuple):
 
 
 def check(program: Program, clock: Clock, conditions: Conditions) -> Iterator[Result]:
-    """Each stage has a process of its own, so that one mistake hides no other."""
+    """Each situation has a process of its own, so that one mistake hides no other."""
     hopeless = False
-    for at, stage in enumerate((Stage("it starts and says HELLO", []), *STAGES)):
+    for at, situation in enumerate((Situation("it starts and says HELLO", []), *SITUATIONS)):
         if hopeless:
-            yield Result(stage.title, None)
+            yield Result(situation.title, None)
             continue
         with Dialogue(program, shown=False, conditions=conditions) as bot:
-            dealer = _Dealer(bot, stage, clock)
+            dealer = _Dealer(bot, situation, clock)
             try:
                 note = dealer.run(diagnosis.hear_hello(bot, conditions.startup_ms / 1000))
-                result = Result(stage.title, True, "" if at else note)
+                result = Result(situation.title, True, "" if at else note)
             except CheckError as error:
                 bot.process.stop()
                 errors = bot.process.output.tail()
                 shown = errors and f"\n{quoted_tail(errors)}"
-                result, hopeless = Result(stage.title, False, f"{error}{dealer.position()}{shown}"), at < 2
+                result, hopeless = Result(situation.title, False, f"{error}{dealer.position()}{shown}"), at < 2
         yield result
 
 
 class _Dealer:
-    def __init__(self, bot: Dialogue, stage: Stage, clock: Clock) -> None:
-        self._bot, self._stage, self._clock = bot, stage, clock
+    def __init__(self, bot: Dialogue, situation: Situation, clock: Clock) -> None:
+        self._bot, self._situation, self._clock = bot, situation, clock
         self._shadow = Driver(Player)
         self._turn = self._turns_before_game = 0
         self._open_prompt: str | None = None
         self._overtime: list[float] = []
-        self._fault_due = stage.fault
+        self._fault_due = situation.fault
 
     def position(self) -> str:
         return f"\nAsked: {self._open_prompt}The position: {self._shadow.view.describe()}" if self._open_prompt else ""
@@ -71,7 +71,7 @@ class _Dealer:
         except PeerError as error:
             remark = f"the arena names it here, but a server would refuse this HELLO: {error.text}"
         self._tell(notices.welcome(name, "0" * 32))
-        for number, game in enumerate(self._stage.games[:games], 1):
+        for number, game in enumerate(self._situation.games[:games], 1):
             try:
                 self._play_game(number, game)
             except EOFError:
@@ -87,7 +87,11 @@ class _Dealer:
         if self._turns_before_game and self._turn == self._turns_before_game + 1 and not self._bot.process.stop():
             self._open_prompt = None
             return "leaving after one game: after END, read on, since another GAME may follow; stop at BYE"
-        cure = "ignore any verb or field that you do not know" if self._stage.novelties else "it must play on until BYE"
+        cure = (
+            "ignore any verb or field that you do not know"
+            if self._situation.novelties
+            else "it must play on until BYE"
+        )
         return f"it stopped in the middle of a game, and {how}; {cure}"
 
     def _play_game(self, number: int, game: StagedGame) -> None:
@@ -115,7 +119,7 @@ class _Dealer:
         _, card, word = diagnosis.hear_play(self._bot, self._turn, (ms + bank) / 1000 if ms else inf)
         self._overtime.append(max(0.0, (self._bot.own_time() - asked) * 1000 - ms) if ms else 0)
         if (rule := state.broken_rule(card)) or card is None:
-            cure = "keep your hand from the TRICK lines" if self._stage.fault else "choose from legal="
+            cure = "keep your hand from the TRICK lines" if self._situation.fault else "choose from legal="
             raise CheckError(f"illegal card: it played '{printable(word, 20)}', but {rules.RULES[str(rule)]}; {cure}")
         self._open_prompt = None
         lowest = rules.lowest(state.legal)
@@ -135,7 +139,7 @@ class _Dealer:
 
     def _tell(self, line: str) -> str:
         self._shadow.hear(line)
-        if self._stage.novelties:
+        if self._situation.novelties:
             words = line.split()
             fields = [word for word in reversed(words) if "=" in word]
             line = " ".join([*(word for word in words if "=" not in word), "future=1,2", *fields, "mood=calm\n"])

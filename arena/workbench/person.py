@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from arena.cards import NUMBERS, SUIT_NAMES, SUIT_SYMBOLS, Card, read_card
 from arena.client import Player
 from arena.client.driver import Driver
-from arena.hearts.rules import RULES
+from arena.games.hearts.rules import RULES
 from arena.protocol import notices
 from arena.records.game import Clock
 from arena.table.table import Seat
@@ -110,5 +110,5 @@ class PersonSeat(Seat):
         return NUMBERS[str(self._person.hear(prompt))]
 
     def flush(self) -> None:
-        for line in self.news():
+        for line in self.take_pending():
             self._person.hear(line)

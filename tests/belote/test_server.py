@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import trio
 
-from arena.server import belote as transport
+from arena.server import referee as transport
 from arena.server.log import open_log
 from arena.server.server import open_server
 from arena.server.settings import Settings

@@ -14,7 +14,8 @@ import numpy as np
 
 from arena.cards import numbers_in
 from arena.contest.design import design, sets_each
-from arena.hearts import deals, rules
+from arena.games import deals
+from arena.games.hearts import rules
 from arena.house.simple import duck_plays
 from arena.records.summary import GAME_FIELDS, SEAT_FIELDS
 from arena.stats.intervals import RunningDifference

@@ -2,7 +2,7 @@
 
 from arena.cards import DECK, NUMBERS, SUITS, Card
 from arena.client import Player
-from arena.hearts.rules import Round, round_score
+from arena.games.hearts.rules import Round, round_score
 
 QUEEN = Card("Qs")
 

@@ -22,7 +22,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import psutil
 
-from arena.records.game import Heading
+from arena.records.game import GameInfo
 from arena.store.database import Database
 from arena.store.games import add_games, all_games
 from arena.store.runs import start_run
@@ -56,7 +56,7 @@ def fill(db, count):
     def game(number):
         model = choose.choice(played)
         seats = [seat._replace(name=name) for seat, name in zip(model.seats, choose.sample(NAMES, 4), strict=True)]
-        return replace(model, heading=Heading(number, 1, str(number), number, True), seats=seats)
+        return replace(model, heading=GameInfo(number, 1, str(number), number, True), seats=seats)
 
     with Database(db, "write") as database:
         start_run(database, "serve", bytes(32), {})

@@ -6,7 +6,7 @@ import pytest
 from arena.cards import spell
 from arena.client import Card, Player, ask
 from arena.client.driver import Driver
-from arena.hearts.rules import Round
+from arena.games.hearts.rules import Round
 from arena.house import SIMPLE_BOTS
 from arena.records.transcript import told
 from tests.games import house_game

@@ -26,7 +26,7 @@ def test_the_schedule_is_fair(entrants, games):
     seats = Counter((name, seat) for fixture in listed for seat, name in enumerate(fixture.players))
     assert len(seats) == 4 * players and len(set(seats.values())) == 1
     assert games <= 4 * seats["bot0", 0] < games + 16
-    assert [fixture.heading.id for fixture in listed] == list(range(1, len(listed) + 1))
+    assert [fixture.info.id for fixture in listed] == list(range(1, len(listed) + 1))
     tables = [fixture.players for fixture in listed[::4]]
     assert spread(Counter(pair for table in tables for pair in permutations(table, 2)), players) <= 1
     assert spread(Counter((table[seat - 1], table[seat]) for table in tables for seat in range(4)), players) <= 1
@@ -34,7 +34,7 @@ def test_the_schedule_is_fair(entrants, games):
 
 def test_a_set_is_one_deal_with_the_seats_rotated_and_seeds_of_its_own():
     listed = fixtures(5, 4)
-    assert [len({fixture.heading.deal for fixture in part}) for part in (listed[:4], listed)] == [1, 5]
+    assert [len({fixture.info.deal for fixture in part}) for part in (listed[:4], listed)] == [1, 5]
     assert [fixture.players[turn:] + fixture.players[:turn] for turn, fixture in enumerate(listed[:4])] == [
         listed[0].players
     ] * 4

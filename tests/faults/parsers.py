@@ -60,18 +60,18 @@ def client_lines(data):
     far = here.connect()
     with suppress(OSError):
         far.socket.sendall(data.replace(b"shark", b"duck") + b"\nQUIT\n")
-    here.hub.read()
+    here.reactor.read()
     for line in far.read():
         assert line.isprintable() and len(line.encode()) <= 4096
     far.socket.close()
     here.hall.tables.recorder.waiting.clear()
     here.hall.tables.live.clear()
-    here.hub.sleepers.clear()
-    here.hub.read()
-    here.hub.advance(0)
+    here.reactor.timers.clear()
+    here.reactor.read()
+    here.reactor.advance(0)
     while here.ends:
         here.ends.pop().close()
-    here.hall.register.__init__(here.hub)
+    here.hall.register.__init__(here.reactor)
 
 
 def server_lines(data):

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from arena.client import connection
-from arena.contest import entries, keeping
+from arena.contest import entries, results
 from arena.contest.contest import draft_terms
 from arena.contest.plan import Plan, parse_plan, read_plan
 from arena.errors import ArenaError
@@ -24,12 +24,12 @@ from arena.launch.output import Output
 from arena.launch.process import Process
 from arena.launch.program import Conditions, Limits, Program
 from arena.launch.watchdog import Watchdog
+from arena.net.peer import Peer
 from arena.records.export import read_export, to_line
-from arena.server import listener, log
+from arena.server import acceptor, log
 from arena.server.class_list import read_class_list
 from arena.store import roster
 from arena.store.database import Database, StoreError
-from arena.table.peer import Peer
 from tests.fake_time import Far, World
 from tests.games import house_game
 from tests.projects import write
@@ -64,7 +64,7 @@ def pour(world, far, data):
             far.socket.sendall(data[at : at + 4096])
         except OSError:
             return
-        world.hub.read()
+        world.reactor.read()
 
 
 def test_a_clients_line(world):
@@ -91,7 +91,7 @@ def test_time_to_hello(world):
     quick, silent = world.connect(), world.connect()
     world.wait(29.9)
     quick.send("HELLO a table=t")
-    world.hub.advance(3000)
+    world.reactor.advance(3000)
     assert quick.said("WELCOME") and silent.said("BYE idle")
 
 
@@ -138,7 +138,7 @@ def test_a_private_table_waits_for_a_bot_that_dropped_between_games(world, secon
     while not world.hall.tables.recorder.waiting:
         for far in four:
             far.send(f"PLAY {far.said('LEAD', 'FOLLOW')[-1].split()[1]} xx" if far.said("LEAD", "FOLLOW") else "")
-        world.hub.read()
+        world.reactor.read()
     four[3].socket.close()
     world.wait(0)
     four[0].read().clear()
@@ -160,9 +160,9 @@ def test_tables_against_shark(world):
 
 
 def test_connections_from_one_address(world, monkeypatch):
-    monkeypatch.setattr(listener, "PER_ADDRESS", 20)
+    monkeypatch.setattr(acceptor, "PER_ADDRESS", 20)
     with socket.create_server(("127.0.0.1", 0)) as sock:
-        door = listener.Listener(world.hub, sock, None, 1000, len, world.door.greet)
+        door = acceptor.Acceptor(world.reactor, sock, None, 1000, len, world.door.greet)
 
         def refused(label):
             ours, theirs = socket.socketpair()
@@ -323,11 +323,11 @@ def test_the_size_of_all_entries(tmp_path, monkeypatch):
 
 
 def test_a_contests_patience_with_its_database(tmp_path, monkeypatch):
-    monkeypatch.setattr(keeping, "STORE_SECONDS", 0.5)
+    monkeypatch.setattr(results, "STORE_SECONDS", 0.5)
     with Database(tmp_path / "a.db", "write") as database, Database(tmp_path / "a.db", "write") as other:
         database.query("PRAGMA busy_timeout = 0")
         with other.transaction(), pytest.raises(StoreError, match="locked"):
-            keeping._store(database, house_game())
+            results._store(database, house_game())
 
 
 def test_the_roster(tmp_path):

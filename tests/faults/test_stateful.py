@@ -50,7 +50,7 @@ class Lobby(RuleBasedStateMachine):
             for far in asked:
                 far.send(first_legal(far.lines[-1]))
                 far.lines.append("(answered)")
-            self.world.hub.read()
+            self.world.reactor.read()
             if not asked:
                 return
 
@@ -59,14 +59,14 @@ class Lobby(RuleBasedStateMachine):
     )
     def say(self, far, line):
         far.send(line)
-        self.world.hub.read()
+        self.world.reactor.read()
 
     @rule(far=clients, noticed=st.booleans())
     def drop(self, far, noticed):
         far.read()
         far.socket.close()
         if noticed:
-            self.world.hub.read()
+            self.world.reactor.read()
 
     @rule(target=clients, far=clients)
     def resume(self, far):
@@ -74,8 +74,8 @@ class Lobby(RuleBasedStateMachine):
 
     @rule(seconds=st.sampled_from([0.02, 1.5, 4, 8, 61]))
     def time_passes(self, seconds):
-        self.world.hub.read()
-        self.world.hub.advance(seconds)
+        self.world.reactor.read()
+        self.world.reactor.advance(seconds)
 
     @rule(name=st.sampled_from("aB"))
     def kick(self, name):
@@ -96,7 +96,7 @@ class Lobby(RuleBasedStateMachine):
 
     @invariant()
     def a_name_is_in_few_rated_games(self):
-        tables = [table for table in self.world.hall.tables.live.values() if table.heading.rated]
+        tables = [table for table in self.world.hall.tables.live.values() if table.info.rated]
         seated = Counter(seat.name for table in tables for seat in table.seats if seat.can_time_out)
         assert max(seated.values(), default=0) <= self.games_at_once
 
@@ -110,7 +110,9 @@ class Lobby(RuleBasedStateMachine):
                 far.socket.close()
             for _ in range(12):
                 world.wait(61)
-            assert not (world.hall.tables.live or world.hub.sleepers or world.hub.readers or list(world.hall.register))
+            assert not (
+                world.hall.tables.live or world.reactor.timers or world.reactor.readers or list(world.hall.register)
+            )
             assert not (world.hall.lobby.waiting or world.hall._private.parties or world.hall.register.active_by_host)
             assert not (world.hall.lobby._names or world.hall.tables.counts["errors"])
             games = {game.id: game for game in all_games(world.database)}

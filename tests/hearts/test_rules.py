@@ -4,7 +4,8 @@ from random import Random
 import pytest
 
 from arena.cards import NUMBERS, Card, mask_of, numbers_in, spell
-from arena.hearts import deals, rules
+from arena.games import deals
+from arena.games.hearts import rules
 from tests.support import missing
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from arena.hearts.rules import RULES
+from arena.games.hearts.rules import RULES
 from tests.support import ROOT, first_legal
 
 PAGE = (ROOT / "protocol.md").read_text(encoding="utf-8")

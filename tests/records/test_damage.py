@@ -86,7 +86,7 @@ def eventful(tmp_path_factory):
         world.wait({1: 3.0005, 3: 9}.get(turn, 0))
         if turn != 3:
             far.send({2: "PLAY 2 xx", 30: "QUIT"}.get(turn) or first_legal(far.said("LEAD", "FOLLOW")[-1]))
-        world.hub.read()
+        world.reactor.read()
     world.store()
     world.close()
     assert verify(db, None).games == 1

@@ -11,7 +11,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from arena.client.connection import Endpoint
 from arena.errors import ArenaError
-from arena.server.sockets import tls_context
+from arena.net.sockets import tls_context
 from arena.store import roster, sanctions
 from arena.store.database import Database
 from arena.store.games import game_ids

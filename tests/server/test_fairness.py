@@ -10,7 +10,8 @@ from arena.client import Player
 from arena.client.driver import BotError
 from arena.contest.conduct import check_conduct
 from arena.house import SIMPLE_BOTS
-from arena.records.game import Clock, Heading
+from arena.net.reactor import open_reactor
+from arena.records.game import Clock, GameInfo
 from arena.server import recorder
 from arena.server.server import open_server
 from arena.server.settings import Settings
@@ -18,7 +19,6 @@ from arena.store import roster
 from arena.store.database import Database
 from arena.store.games import add_games, game_ids
 from arena.table.house_seat import HouseSeat, ThinkingSeat
-from arena.table.hub import open_hub
 from arena.table.local import play_game
 from tests.fake_time import World
 from tests.games import SECRET, house_game
@@ -42,7 +42,7 @@ def play_out(world, clients):
         for far in asked:
             far.send(first_legal(far.lines[-1]))
             far.lines.append("(answered)")
-        world.hub.read()
+        world.reactor.read()
     world.store()
 
 
@@ -75,7 +75,7 @@ def test_quit_after_game_counts_towards_the_flood_limit(world):
     far = world.connect("a against=duck")
     for _ in range(1000):
         far.send("QUIT after=game")
-        world.hub.read()
+        world.reactor.read()
     assert far.said("BYE flood")
 
 
@@ -104,7 +104,7 @@ def test_tables_against_shark_that_everyone_has_left_lock_nobody_out(world, leav
     for _ in range(64):
         far = world.connect("gone against=shark")
         far.send("QUIT") if leaving == "QUIT" else far.socket.close()
-        world.hub.read()
+        world.reactor.read()
     if leaving != "drop":
         world.wait(61)
         world.wait(1)
@@ -186,10 +186,10 @@ async def test_more_games_start_at_once_than_there_are_ids_reserved(tmp_path, mo
 
 
 async def local_game(bot, clock):
-    async with open_hub() as hub:
-        seats = [ThinkingSeat("thinker", clock, bot, hub, trio.CapacityLimiter(1))]
+    async with open_reactor() as reactor:
+        seats = [ThinkingSeat("thinker", clock, bot, reactor, trio.CapacityLimiter(1))]
         seats += [HouseSeat(f"duck:{seat}", clock, SIMPLE_BOTS["duck"]) for seat in (1, 2, 3)]
-        return await play_game(hub, Heading(1, 1, "1", 1), SECRET, seats, "1")
+        return await play_game(reactor, GameInfo(1, 1, "1", 1), SECRET, seats, "1")
 
 
 async def test_a_house_bot_on_a_thread_pays_its_bank():

@@ -20,7 +20,7 @@ def test_each_seat_is_told_exactly_what_the_record_says(server):
     assert [each.result() for each in [meanwhile(client.play_to, "BYE") for client in clients]] == ["BYE done"] * 4
     game = stored(server, clients[0])
     check_play(game)
-    assert (game.players, game.heading.rated) == (["p0", "p1", "p2", "p3"], False)
+    assert (game.players, game.info.rated) == (["p0", "p1", "p2", "p3"], False)
     assert len({seat.seed for seat in game.seats}) == 4
     for seat, client in enumerate(clients):
         second = client.lines[client.lines.index(client.said("GAME")[1]) : -1]

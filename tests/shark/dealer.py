@@ -2,7 +2,8 @@
 
 from arena.cards import NUMBERS
 from arena.client.driver import Driver
-from arena.hearts import deals, rules
+from arena.games import deals
+from arena.games.hearts import rules
 from arena.protocol import notices
 
 

@@ -1,8 +1,8 @@
 """Rounds played at random under the referee, and what a seat sees of them."""
 
 from arena.cards import DECK, numbers_in
-from arena.hearts.rules import Round
-from arena.hearts.view import Trick, View
+from arena.games.hearts.rules import Round
+from arena.games.hearts.view import Trick, View
 
 
 def shuffled(random):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from arena.cards import DECK, numbers_in
-from arena.hearts.rules import Round, moon_shooter, round_score
+from arena.games.hearts.rules import Round, moon_shooter, round_score
 from tests.shark.positions import position, random_plays, shuffled
 
 pytestmark = pytest.mark.usefixtures("levels")

@@ -84,8 +84,8 @@ def test_a_contest_shows_no_deal_that_will_be_played_again(contest, contest_game
             for count, game in enumerate(arrivals, 1):
                 add_games(database, [game])
                 until(lambda: api(url, "arena")["games"] == count)  # noqa: B023
-                stored = Counter(each.heading.set for each in arrivals[:count])
-                shown = {each.id for each in arrivals if stored[each.heading.set] == 4}
+                stored = Counter(each.info.set for each in arrivals[:count])
+                shown = {each.id for each in arrivals if stored[each.info.set] == 4}
                 answers = every_answer(url, range(1, 9), names)
                 assert [word for word in hidden if word in "".join(answers.values())] == []
                 for path, text in answers.items():

@@ -67,9 +67,9 @@ def test_a_child_that_the_shell_started_is_not_ours_to_end(tmp_path):
     done = subprocess.run(
         ["sh", "-c", script, "sh", *ARENA, "check", write_bot(tmp_path)], capture_output=True, check=True
     )
-    sleeper = psutil.Process(int(done.stdout))
-    assert sleeper.status() == "sleeping"
-    sleeper.kill()
+    timer = psutil.Process(int(done.stdout))
+    assert timer.status() == "sleeping"
+    timer.kill()
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -9,12 +9,12 @@ from functools import partial
 
 import trio
 
+from arena.net.link import Link
+from arena.net.reactor import Reactor
+from arena.net.sockets import PER_ADDRESS, is_loopback
 from arena.protocol import notices
 from arena.server.door import HELLO_SECONDS
 from arena.server.log import Log
-from arena.server.sockets import PER_ADDRESS, is_loopback
-from arena.table.hub import Hub
-from arena.table.link import Link
 
 BATCH = 32
 """How many are accepted before the tables get a turn."""
@@ -23,10 +23,10 @@ MOST_REFUSED = 8
 _TLS_HANDSHAKE = b"\x16"
 
 
-class Listener:
+class Acceptor:
     def __init__(
         self,
-        hub: Hub,
+        reactor: Reactor,
         sock: socket.socket,
         tls: ssl.SSLContext | None,
         capacity: int,
@@ -35,7 +35,7 @@ class Listener:
     ) -> None:
         self.links: set[Link] = set()
         self.wake_at = 0.0
-        self._hub, self._socket, self._tls, self._capacity = hub, sock, tls, capacity
+        self._reactor, self._socket, self._tls, self._capacity = reactor, sock, tls, capacity
         self._log, self._on_link = log, on_link
         self._by_host: Counter[str] = Counter()
         self._count = 0
@@ -44,15 +44,15 @@ class Listener:
         self.wake(0)
 
     def stop(self) -> None:
-        self._hub.remove_sleeper(self)
+        self._reactor.remove_timer(self)
         if self._watching:
             self._watching = False
-            self._hub.unwatch(self._socket.fileno())
+            self._reactor.unwatch(self._socket.fileno())
 
     def wake(self, now: float) -> None:
-        self._hub.remove_sleeper(self)
+        self._reactor.remove_timer(self)
         self._watching = True
-        self._hub.watch(self._socket.fileno(), self._accept)
+        self._reactor.watch(self._socket.fileno(), self._accept)
 
     def _accept(self) -> None:
         for _ in range(BATCH):
@@ -65,8 +65,8 @@ class Listener:
             except OSError as error:
                 self._log(f"cannot accept a connection: {error.strerror}; trying again in a second")
                 self.stop()
-                self.wake_at = self._hub.now() + 1
-                self._hub.add_sleeper(self)
+                self.wake_at = self._reactor.now() + 1
+                self._reactor.add_timer(self)
                 return
             with suppress(OSError):
                 sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -85,7 +85,7 @@ class Listener:
             self._count > self._capacity + MOST_REFUSED or self._by_host[host] > PER_ADDRESS + MOST_REFUSED
         )
         if self._tls and not hurried:
-            self._hub.spawn(partial(self._shake_hands, self._tls, sock, host, refusal))
+            self._reactor.spawn(partial(self._shake_hands, self._tls, sock, host, refusal))
         else:
             link = self._open(sock, host, refusal)
             if hurried:
@@ -93,7 +93,7 @@ class Listener:
                 link.abort()
 
     def _open(self, sock: socket.socket, host: str, refusal: tuple[str, str] | None) -> Link:
-        link = Link(self._hub, sock)
+        link = Link(self._reactor, sock)
         self.links.add(link)
         link.on_closed = partial(self._release, host, link)
         if refusal:

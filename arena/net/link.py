@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from math import inf
 
-from arena.table.hub import Hub
+from arena.net.reactor import Reactor
 
 READ_SIZE = 16384
 """A whole TLS record, so that nothing stays behind in OpenSSL where epoll cannot see it."""
@@ -26,9 +26,9 @@ def _ignore(*_: object) -> None:
 class Link:
     """`send` and `close` never call back, so a caller's state cannot change under it."""
 
-    def __init__(self, hub: Hub, ends: socket.socket | tuple[int, int]) -> None:
+    def __init__(self, reactor: Reactor, ends: socket.socket | tuple[int, int]) -> None:
         """Takes over a socket, or a pair of pipe descriptors to read and to write."""
-        self._hub, self._ends = hub, ends
+        self._reactor, self._ends = reactor, ends
         self._read: Callable[[int], bytes]
         self._write: Callable[[bytes], int]
         if isinstance(ends, socket.socket):
@@ -74,7 +74,7 @@ class Link:
             self.backlog += data
             return
         self.backlog = data
-        if (writes := self._hub.writes) is None:
+        if (writes := self._reactor.writes) is None:
             self._flush()
         else:
             writes.append(self._flush)
@@ -87,7 +87,7 @@ class Link:
         except OSError:  # the reading side will find out too, after the lines that came before
             self.backlog = b""
         if self.backlog:
-            self._hub.add_sleeper(self)
+            self._reactor.add_timer(self)
         elif self._close_at < inf:
             self._end_output()
 
@@ -95,20 +95,20 @@ class Link:
         """Stop reading, so that the peer is slowed."""
         if self._watched:
             self._watched = False
-            self._hub.unwatch(self._descriptor)
+            self._reactor.unwatch(self._descriptor)
 
     def resume(self) -> None:
         if not (self._watched or self._input_over or self.closed):
             self._watched = True
-            self._hub.watch(self._descriptor, self.pull)
+            self._reactor.watch(self._descriptor, self.pull)
 
     def close(self) -> None:
         """Deliver what was sent, then close. Closing with input unread would be a reset, and lose the `BYE`."""
         if self._close_at == inf and not self.closed:
-            self._close_at = self._hub.now() + LINGER_SECONDS
+            self._close_at = self._reactor.now() + LINGER_SECONDS
             self.on_data = self._discard
             self.resume()
-            self._hub.add_sleeper(self)
+            self._reactor.add_timer(self)
             if not self.backlog:
                 self._end_output()
 
@@ -118,7 +118,7 @@ class Link:
         self.pause()
         self.closed = True
         self._flush()
-        self._hub.remove_sleeper(self)
+        self._reactor.remove_timer(self)
         self._write, self.backlog, self.on_data = len, b"", _ignore
         if isinstance(self._ends, socket.socket):
             self._ends.close()
@@ -134,7 +134,7 @@ class Link:
         if now >= self._close_at or (self._close_at < inf and self._input_over and not self.backlog):
             self.abort()
         elif not self.backlog and self._close_at == inf:
-            self._hub.remove_sleeper(self)
+            self._reactor.remove_timer(self)
 
     def _end_output(self) -> None:
         if self._write is len:

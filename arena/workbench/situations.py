@@ -11,7 +11,7 @@ class StagedGame(NamedTuple):
     deals: list[bytes]
 
 
-class Stage(NamedTuple):
+class Situation(NamedTuple):
     title: str
     games: list[StagedGame]
     novelties: bool = False
@@ -38,10 +38,10 @@ def _all(suit: str, but: str = "") -> str:
 
 _NO_CLUBS = "3d 7d Td Ad 4h 9h Jh Kh 2s 6s 9s Qs As"
 
-STAGES = (
-    Stage("the opening lead", [StagedGame(0, [_deal(1, "2c 9c Kc")])]),
-    Stage("a void on the first trick", [StagedGame(2, [_deal(2, "", "", _NO_CLUBS)])]),
-    Stage(
+SITUATIONS = (
+    Situation("the opening lead", [StagedGame(0, [_deal(1, "2c 9c Kc")])]),
+    Situation("a void on the first trick", [StagedGame(2, [_deal(2, "", "", _NO_CLUBS)])]),
+    Situation(
         "only hearts left to lead, or hearts and the queen",
         [
             StagedGame(
@@ -53,11 +53,11 @@ STAGES = (
             )
         ],
     ),
-    Stage("a moon, its own and another's", [StagedGame(3, [_deal(5, "", "", "", _all("c")), _deal(6, _all("c"))])]),
-    Stage(
+    Situation("a moon, its own and another's", [StagedGame(3, [_deal(5, "", "", "", _all("c")), _deal(6, _all("c"))])]),
+    Situation(
         "a second game on one connection",
         [StagedGame(0, [_deal(seed, "", _all("c")) for seed in range(7, 11)]), StagedGame(3, [_deal(11)])],
     ),
-    Stage("verbs and fields that it has never seen", [StagedGame(1, [_deal(12), _deal(13)])], novelties=True),
-    Stage("a FAULT, where the dealer plays for it", [StagedGame(2, [_deal(14), _deal(15)])], fault=True),
+    Situation("verbs and fields that it has never seen", [StagedGame(1, [_deal(12), _deal(13)])], novelties=True),
+    Situation("a FAULT, where the dealer plays for it", [StagedGame(2, [_deal(14), _deal(15)])], fault=True),
 )

@@ -32,7 +32,7 @@ class Trouble(NamedTuple):
     """The arguments that name the game to `arena rerun`."""
 
 
-class Keeper:
+class ResultWriter:
     """Takes each played game: stores it, and tells of whatever went wrong in it."""
 
     def __init__(
@@ -46,7 +46,7 @@ class Keeper:
         if log:
             log.mkdir(parents=True, exist_ok=True)
 
-    def keep(self, played: Played) -> Game:
+    def write(self, played: Played) -> Game:
         game = played.game
         if self._database:
             _store(self._database, game)
@@ -99,10 +99,12 @@ def _store(database: Database, game: Game) -> None:
 
 
 @contextmanager
-def match_keeper(db: Path | None, log: Path | None, setup: Setup, announce: Callable[[str], None]) -> Iterator[Keeper]:
+def match_writer(
+    db: Path | None, log: Path | None, setup: Setup, announce: Callable[[str], None]
+) -> Iterator[ResultWriter]:
     if db is None:
-        yield Keeper(None, log, announce)
+        yield ResultWriter(None, log, announce)
         return
     with sole_writer(db) as database:
         run = start_run(database, "match", setup.secret, {"move_ms": setup.clock.ms, "bank_ms": setup.clock.bank})
-        yield Keeper(database, log, announce, run.id)
+        yield ResultWriter(database, log, announce, run.id)

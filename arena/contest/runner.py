@@ -11,9 +11,9 @@ from arena.launch.building import build
 from arena.launch.house import house_player
 from arena.launch.process import end_all_descendants
 from arena.launch.program import Program
+from arena.net.reactor import Reactor
 from arena.records.game import Game
 from arena.table.house_seat import house_seat
-from arena.table.hub import Hub
 from arena.table.local import play_game
 from arena.table.process_seat import ProcessSeat
 from arena.table.table import Seat
@@ -22,9 +22,9 @@ GRACE_SECONDS = 0.5
 """How long a bot has to end by itself after `BYE`."""
 
 
-class Bench:
-    def __init__(self, hub: Hub) -> None:
-        self._hub = hub
+class GameRunner:
+    def __init__(self, reactor: Reactor) -> None:
+        self._reactor = reactor
         self._thinkers = trio.CapacityLimiter(1)
         self._programs: dict[tuple[Bot, str], Program] = {}
         self._kept: dict[Bot, ProcessSeat] = {}
@@ -33,7 +33,7 @@ class Bench:
         setup = task.setup
         seats = [await self.seat(bot, setup) for bot in task.bots]  # one at a time, so that one core is enough
         processes = {index: seat for index, seat in enumerate(seats) if isinstance(seat, ProcessSeat)}
-        game = await play_game(self._hub, task.heading, setup.secret, seats, task.seeds_label)
+        game = await play_game(self._reactor, task.info, setup.secret, seats, task.seeds_label)
         if failure := next(filter(None, (seat.failure for seat in processes.values())), None):
             raise failure
         held_up = [seconds for seat in processes.values() for seconds in seat.held_up.values()]
@@ -60,13 +60,15 @@ class Bench:
     async def seat(self, bot: Bot, setup: Setup) -> Seat:
         if bot.house:
             player = house_player(bot.house, lambda text: print(text, file=sys.stderr))
-            return house_seat(bot.name, setup.clock, player, self._hub, self._thinkers)
+            return house_seat(bot.name, setup.clock, player, self._reactor, self._thinkers)
         if bot not in self._kept:
             key = bot, repr(setup.conditions)  # on a cluster, a worker outlives a contest
             if key not in self._programs:
                 self._programs[key] = build(replace(bot, folder=located(bot.folder)), setup.conditions, lambda _: None)
             program = self._programs[key]
-            self._kept[bot] = ProcessSeat(bot.name, setup.clock, program, setup.conditions, self._hub, setup.keep_logs)
+            self._kept[bot] = ProcessSeat(
+                bot.name, setup.clock, program, setup.conditions, self._reactor, setup.keep_logs
+            )
         seat = self._kept[bot]
         seat.errors_at_fault, seat.held_up = None, {}
         if not (seat.is_running() or seat.never_greeted):

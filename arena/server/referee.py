@@ -7,10 +7,10 @@ from time import perf_counter
 import trio
 
 from arena.belote.wire import Conversation
+from arena.net.link import Link
+from arena.net.peer import Peer
+from arena.net.reactor import TICK, Reactor
 from arena.protocol.requests import redacted
-from arena.table.hub import TICK, Hub
-from arena.table.link import Link
-from arena.table.peer import Peer
 
 IDLE_SECONDS = 3600
 PIECE = 512
@@ -22,9 +22,9 @@ BRIEF = 0.0001
 LONGEST_PAUSE = 0.25
 
 
-class BeloteDesk:
-    def __init__(self, hub: Hub, hearts_in_play: Callable[[], bool]) -> None:
-        self._hub, self._hearts_in_play = hub, hearts_in_play
+class RefereeService:
+    def __init__(self, reactor: Reactor, hearts_in_play: Callable[[], bool]) -> None:
+        self._reactor, self._hearts_in_play = reactor, hearts_in_play
         self._turn = trio.Lock()
         self.peers: set[Peer] = set()
 
@@ -32,14 +32,14 @@ class BeloteDesk:
         peer.send("READY\n")
         peer.link.pause()
         self.peers.add(peer)
-        self._hub.spawn(partial(self._converse, peer, peer.detach()))
+        self._reactor.spawn(partial(self._converse, peer, peer.detach()))
 
     async def _converse(self, peer: Peer, data: bytes) -> None:
         conversation, link = Conversation(), peer.link
         while not (conversation.over or link.closed):
             if not data:
                 with trio.move_on_after(IDLE_SECONDS) as silence:
-                    data = await _receive(link, self._hub)
+                    data = await _receive(link, self._reactor)
                 if silence.cancelled_caught:
                     peer.goodbye("idle", f"nothing came for {IDLE_SECONDS} s; connect again")
                     break
@@ -74,7 +74,7 @@ async def _drained(link: Link) -> bool:
     return not link.backlog
 
 
-async def _receive(link: Link, hub: Hub) -> bytes:
+async def _receive(link: Link, reactor: Reactor) -> bytes:
     arrived, received = trio.Event(), b""
 
     def on_data(data: bytes) -> None:
@@ -82,7 +82,7 @@ async def _receive(link: Link, hub: Hub) -> bytes:
         received = data
         link.pause()
         arrived.set()
-        hub.give_way()
+        reactor.give_way()
 
     link.on_data = on_data
     link.resume()

@@ -1,6 +1,6 @@
 """The one trio task that drives every link and every clock.
 
-The cost of a card is set by how often it passes through trio's scheduler. So tables are state machines, and the hub
+The cost of a card is set by how often it passes through trio's scheduler. So tables are state machines, and the reactor
 calls them: a card is one `epoll_wait`, one `recv` and one `send`, with no task switch and no cancel scope.
 """
 
@@ -13,13 +13,13 @@ from typing import Protocol
 import trio
 
 TICK = 0.01
-"""Seconds between two looks at the sleepers: the grain of every clock."""
+"""Seconds between two looks at the timers: the grain of every clock."""
 LONG_SLICE, SHORT_SLICE = 0.004, 0.001
-"""How long a busy hub keeps other trio tasks waiting: briefly, if they had more than `IDLE_PASS` of work last time."""
+"""How long a busy reactor keeps other trio tasks waiting: briefly, if they last had over `IDLE_PASS` of work."""
 IDLE_PASS = 0.0004
 
 
-class Sleeper(Protocol):
+class Timer(Protocol):
     wake_at: float
 
     def wake(self, now: float) -> None: ...
@@ -29,7 +29,7 @@ def _raise(error: Exception) -> None:
     raise error
 
 
-class Hub:
+class Reactor:
     """Watches each descriptor with a trio task, which works on every system."""
 
     def __init__(self, nursery: trio.Nursery) -> None:
@@ -37,10 +37,10 @@ class Hub:
         self.writes: list[Callable[[], None]] | None = None
         """While many links are being served, what waits for the last of them: writes, and the clocks they start."""
         self.on_error: Callable[[Exception], None] = _raise
-        """Gets what a reader, a sleeper or a task raises. If it returns, all the others go on."""
+        """Gets what a reader, a timer or a task raises. If it returns, all the others go on."""
         self._nursery = nursery
-        self._sleepers: dict[Sleeper, None] = {}
-        self._has_sleepers = trio.Event()
+        self._timers: dict[Timer, None] = {}
+        self._has_timers = trio.Event()
         self._watchers: dict[int, trio.CancelScope] = {}
         self._give_way = False
         nursery.start_soon(self._tick)
@@ -59,13 +59,13 @@ class Hub:
         """Let other trio tasks run as soon as the links that are ready have been served."""
         self._give_way = True
 
-    def add_sleeper(self, sleeper: Sleeper) -> None:
-        """Call `wake` at each tick that finds `wake_at` passed. The sleeper moves `wake_at` as it likes, for free."""
-        self._sleepers[sleeper] = None
-        self._has_sleepers.set()
+    def add_timer(self, timer: Timer) -> None:
+        """Call `wake` at each tick that finds `wake_at` passed. The timer moves `wake_at` as it likes, for free."""
+        self._timers[timer] = None
+        self._has_timers.set()
 
-    def remove_sleeper(self, sleeper: Sleeper) -> None:
-        self._sleepers.pop(sleeper, None)
+    def remove_timer(self, timer: Timer) -> None:
+        self._timers.pop(timer, None)
 
     def watch(self, descriptor: int, on_readable: Callable[[], object]) -> None:
         scope = self._watchers[descriptor] = trio.CancelScope()
@@ -88,21 +88,21 @@ class Hub:
 
     async def _tick(self) -> None:
         while True:
-            if not self._sleepers:
-                self._has_sleepers = trio.Event()
-                await self._has_sleepers.wait()
+            if not self._timers:
+                self._has_timers = trio.Event()
+                await self._has_timers.wait()
             await trio.sleep(TICK)
             now = self.now()
-            for sleeper in [sleeper for sleeper in self._sleepers if sleeper.wake_at <= now]:
-                if sleeper.wake_at <= now and sleeper in self._sleepers:
+            for timer in [timer for timer in self._timers if timer.wake_at <= now]:
+                if timer.wake_at <= now and timer in self._timers:
                     try:
-                        sleeper.wake(now)
+                        timer.wake(now)
                     except Exception as error:
-                        self.remove_sleeper(sleeper)  # or it would raise again at every tick
+                        self.remove_timer(timer)  # or it would raise again at every tick
                         self.on_error(error)
 
 
-class _EpollHub(Hub):
+class _EpollReactor(Reactor):
     """Watches all descriptors with one epoll set, which is itself what trio waits on."""
 
     def __init__(self, nursery: trio.Nursery) -> None:
@@ -146,7 +146,7 @@ class _EpollHub(Hub):
 
 
 @asynccontextmanager
-async def open_hub() -> AsyncIterator[Hub]:
+async def open_reactor() -> AsyncIterator[Reactor]:
     async with trio.open_nursery() as nursery:
-        yield (_EpollHub if hasattr(select, "epoll") else Hub)(nursery)
+        yield (_EpollReactor if hasattr(select, "epoll") else Reactor)(nursery)
         nursery.cancel_scope.cancel()

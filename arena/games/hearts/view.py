@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from arena.cards import DECK, NUMBERS, Card, by_suit, mask_of, numbers_in
-from arena.hearts.rules import legal_follows, legal_leads
+from arena.games.hearts.rules import legal_follows, legal_leads
 
 
 class Trick(NamedTuple):

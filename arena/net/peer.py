@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Protocol
 
+from arena.net.link import Link
+from arena.net.reactor import Reactor
 from arena.protocol import notices, requests
 from arena.protocol.lines import CLIENT_LINE_LIMIT, LineSplitter
 from arena.protocol.requests import PeerError, Quit, Request
-from arena.table.hub import Hub
-from arena.table.link import Link
 
 SYNTAX_ERRORS = 3
 """How many are answered between two prompts."""
@@ -21,7 +21,7 @@ Tap = Callable[[str, str], None]
 """Gets each line with its direction: "<" from the client, ">" to it."""
 
 
-class Listener(Protocol):
+class RequestHandler(Protocol):
     def request(self, request: Request) -> None:
         """Act on a message, or raise `PeerError` to refuse it."""
 
@@ -30,13 +30,13 @@ class Listener(Protocol):
 
 
 class Peer:
-    def __init__(self, hub: Hub, link: Link, listener: Listener, tap: Tap | None = None) -> None:
-        self.link, self.listener, self.tap = link, listener, tap
+    def __init__(self, reactor: Reactor, link: Link, handler: RequestHandler, tap: Tap | None = None) -> None:
+        self.link, self.handler, self.tap = link, handler, tap
         self.splitter = LineSplitter(CLIENT_LINE_LIMIT)
         self.junk = self.errors = 0.0
         """Both are set to zero by each prompt."""
         self.last_error: str | None = None
-        self._hub = hub
+        self._reactor = reactor
         self._junk_at = 0.0
         self._reading, self._parted = True, False
         self._unread = b""
@@ -59,13 +59,13 @@ class Peer:
         self._reading = False
         return self._unread
 
-    def expel_if_deaf(self) -> None:
+    def expel_if_not_reading(self) -> None:
         if self._reading and len(self.link.backlog) > BACKLOG_LIMIT:
             self._expel("slow", f"{BACKLOG_LIMIT} bytes are waiting for you; read every line, not only when you play")
 
     def receive(self, data: bytes) -> None:
         if not data and self._reading:
-            self.listener.lost("dropped")
+            self.handler.lost("dropped")
         while data and self._reading:
             piece, newline, data = data.partition(b"\n")
             self._unread = data
@@ -74,14 +74,14 @@ class Peer:
                 self._handle(line)
             if not lines and not self.splitter.partial:  # more of a line that is already too long
                 self._count_junk(len(piece))
-        self.expel_if_deaf()
+        self.expel_if_not_reading()
 
     def _handle(self, line: bytes | None) -> None:
         if self.tap and line is not None:
             self.tap("<", requests.redacted(line.decode("utf-8", "replace")))
         try:
             if request := requests.parse(line):
-                self.listener.request(request)
+                self.handler.request(request)
                 if not isinstance(request, Quit):  # the one message that is accepted any number of times
                     return
         except PeerError as error:
@@ -95,7 +95,7 @@ class Peer:
             self.send(notices.error(error.code, error.text))
 
     def _count_junk(self, size: int) -> None:
-        now = self._hub.now()
+        now = self._reactor.now()
         self.junk = max(0.0, self.junk - (now - self._junk_at) * JUNK_FORGIVEN) + 1 + size / 100
         self._junk_at = now
         if self.junk > JUNK_LINES:
@@ -106,4 +106,4 @@ class Peer:
     def _expel(self, code: str, text: str) -> None:
         self.last_error = text
         self.goodbye(code, text)
-        self.listener.lost("expelled")
+        self.handler.lost("expelled")
