@@ -59,9 +59,9 @@ class JsonObject:
     def objects(self, key: str, least: int, most: int) -> list["JsonObject"]:
         return [JsonObject(item, f"{self._where}, {key}[{at}]") for at, item in enumerate(self.items(key, least, most))]
 
-    def numbers(self, key: str, count: int) -> tuple[int, ...]:
+    def numbers(self, key: str, count: int, least: int = 0) -> tuple[int, ...]:
         values = self.items(key, count, count)
-        if not all(type(value) is int and 0 <= value < 2**32 for value in values):
+        if not all(type(value) is int and least <= value < 2**32 for value in values):
             raise self._wrong(key, f"{count} whole numbers")
         return tuple(values)
 

@@ -1,12 +1,17 @@
-"""A server's door, hall and tables, on real sockets and a real database, with the clock in the test's hands."""
+"""A server's sessions and tables, on real sockets and a real database, with the clock in the test's hands."""
 
 import select
 import socket
 
 from arena.net.link import Link
-from arena.server.door import Door
-from arena.server.hall import Hall
+from arena.net.reactor import Reactor
+from arena.server.access import Access
+from arena.server.admission import Handshakes, Sessions
+from arena.server.game_end import conclude
+from arena.server.recorder import Written
+from arena.server.seating import Seating
 from arena.server.settings import Settings
+from arena.server.tables import Tables
 from arena.store.database import Database
 from arena.store.games import add_games
 from arena.store.runs import start_run
@@ -14,6 +19,7 @@ from arena.store.runs import start_run
 
 class ManualReactor:
     writes = None
+    update_timer = Reactor.update_timer
 
     def __init__(self):
         self.time, self.timers, self.readers = 0.0, {}, {}
@@ -81,12 +87,20 @@ class World:
     def __init__(self, db, capacity=1000, **settings):
         self.reactor, self.database, self.ends = ManualReactor(), Database(db, "write"), []
         self.run = start_run(self.database, "serve", b"secret", {})
-        self.hall = Hall(self.reactor, Settings(db, **settings), self.database, self.database, self.run, capacity, len)
-        self.door = Door(self.reactor, self.hall, None, len, False)
+        self.settings, self.capacity = Settings(db, **settings), capacity
+        self.tables = Tables(self.reactor, self.settings, self.database, self.run, len)
+        self.seat_afresh()
+
+    def seat_afresh(self):
+        """With no session, and every room empty."""
+        access = Access(self.database, self.settings)
+        self.seating = Seating(self.reactor, self.settings, self.tables, access)
+        self.sessions = Sessions(self.reactor, self.settings, access, self.seating, self.capacity, len)
+        self.handshakes = Handshakes(self.reactor, self.sessions, None, len, False)
 
     def connect(self, hello=None, host="127.0.0.1"):
         ours, theirs = socket.socketpair()
-        self.door.greet(Link(self.reactor, ours), host)
+        self.handshakes.greet(Link(self.reactor, ours), host)
         self.ends += [ours, theirs]
         far = Far(theirs)
         if hello:
@@ -95,10 +109,10 @@ class World:
         return far
 
     def store(self):
-        recorder = self.hall.tables.recorder
+        recorder = self.tables.recorder
         while recorder.waiting:
             add_games(self.database, recorder.waiting[:1])
-            recorder._on_stored(recorder.waiting.pop(0))
+            conclude(Written([recorder.waiting.pop(0)]), self.tables, self.sessions)
 
     def wait(self, seconds):
         self.reactor.read()

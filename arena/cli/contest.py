@@ -25,10 +25,10 @@ from arena.errors import MachineError
 from arena.launch import packages, sandbox
 from arena.launch.program import Conditions
 from arena.launch.tools import python_tool
-from arena.records.terms import Terms
-from arena.store.database import Database, StoreError, sole_writer
+from arena.store.database import Database, StoreError
 from arena.store.games import game_ids
 from arena.store.runs import check_room, contest_run
+from arena.store.writer import sole_writer
 from arena.system import usable_cores
 from arena.text import printable_lines
 
@@ -99,7 +99,7 @@ def _entries(plan: Plan, db: Path) -> dict[str, Entry]:
     with suppress(StoreError), Database(db) as database:  # a new database, or one whose problem is told later
         run = contest_run(database)
     if run and not run.sources:
-        return first_release.gather(plan, db, Terms.from_json(run.settings["terms"]))
+        return first_release.gather(plan, db, run.terms)
     return gather(plan, db, display.tell)
 
 
@@ -179,7 +179,8 @@ def _play(
         entrants = f"{size.entrants} entrant{'s' * (size.entrants > 1)}"
         say(f"{stage.name}: {entrants}, {size.games_each} games each, {size.games} in all")
     say(f"clock: {setup.clock.ms} ms a move, with a bank of {setup.clock.bank} ms a game")
-    say("ranking: by strength, with 26 for each round forfeited; then by mean place; then by fewer faults")
+    charge = contest.terms.rules.forfeit_charge
+    say(f"ranking: by strength, with {charge} for each round forfeited; then by mean place; then by fewer faults")
     if contest.terms.conditions["seeded"]:
         say("rehearsal: the deals come from a seed, which can be guessed")
     say(f"commitment: {contest.commitment}")

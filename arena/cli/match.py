@@ -57,7 +57,7 @@ def command(
             summaries = Summaries.of(kept())
 
     names = [bot.name for bot in bots]
-    scores, rounds = scorecard(summaries, names), int(summaries["rounds"].sum())
+    scores, rounds = scorecard(summaries, names, setup.rules), int(summaries["rounds"].sum())
     if as_json:
         display.print_json({"games": games, "rounds": rounds, "bots": [score._asdict() for score in scores]})
     else:

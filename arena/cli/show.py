@@ -9,7 +9,7 @@ import typer
 from arena.cli import display, options
 from arena.errors import ArenaError
 from arena.records.game import Game
-from arena.records.transcript import told
+from arena.records.replay import transcript
 from arena.store.games import find_game
 from arena.workbench import narration
 
@@ -45,7 +45,9 @@ def _review(game: Game, seat: int, only: int | None) -> None:
     display.tell(f"shark is reviewing the moves of {game.players[seat]}, from what it could know")
     so_far = replace(game, rounds=game.rounds[:only])  # earlier rounds show the opponents' habits
     found = [
-        each for each in review((line for line, _ in told(so_far, seat)), display.tell) if only in (None, each.round)
+        each
+        for each in review((line for line, _ in transcript(so_far, seat)), display.tell)
+        if only in (None, each.round)
     ]
     print(f"Game {game.id}, seat {seat}, {game.players[seat]}: shark would have played otherwise {len(found)} times.")
     for decision in found[:DECISIONS_SHOWN]:

@@ -9,14 +9,14 @@ def command(db: options.Db = options.DEFAULT_DB, as_csv: options.Csv = False, as
     """Rank the bots of a contest, or else of a server's rated games, or else of the latest match."""
     from arena.cli import display, reports
     from arena.stats.standings import Standing, scope_of, standings
-    from arena.stats.summaries import Summaries
     from arena.store.database import Database
     from arena.store.runs import all_runs
     from arena.store.sanctions import hidden_names
+    from arena.store.summaries import read_summaries
 
     options.one_format(as_csv, as_json)
     with Database(db) as database:
-        runs, games = all_runs(database), Summaries().updated(database)
+        runs, games = all_runs(database), read_summaries(database)
         scope = scope_of(runs, games, hidden_names(database))
     rows = standings(games, scope)
     if scope.kind == "contest" and runs[0].outcome is None:

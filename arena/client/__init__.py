@@ -7,6 +7,6 @@ from arena.cards import Card
 from arena.client.player import Player
 from arena.client.position import ask
 from arena.client.running import run
-from arena.games.hearts.view import Trick
+from arena.games.interface import Trick
 
 __all__ = ["Card", "Player", "Trick", "ask", "run"]

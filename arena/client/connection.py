@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from enum import Enum, auto
 from math import inf
 from typing import NamedTuple, Self
 
@@ -38,6 +39,8 @@ _ERRORS = {
 
 
 class Endpoint(NamedTuple):
+    """A server's address, and how to reach it."""
+
     host: str
     port: int
     tls: bool | str = False
@@ -93,6 +96,17 @@ class Endpoint(NamedTuple):
                 raise kind(f"{self} did not answer in TLS; {cure}") from error
 
 
+class _State(Enum):
+    """Where a `Connection` is."""
+
+    GREETING = auto()
+    """It has said `HELLO`, and has never been welcomed."""
+    WELCOMED = auto()
+    RESUMING = auto()
+    """From a drop to the next `WELCOME`, however many sockets that takes."""
+    CLOSED = auto()
+
+
 class Connection:
     """Gives each of the server's lines once, as if the connection had never dropped.
 
@@ -106,6 +120,7 @@ class Connection:
         if any(len(word.split()) != 1 for word in words):
             raise ArenaError("a name, table, opponent or token cannot be empty or hold a space; check each")
         self._lock = threading.Lock()
+        self._state = _State.GREETING
         self._key: str | None = None
         self._game: str | None = None
         self._seen = 0
@@ -113,8 +128,7 @@ class Connection:
         self._to_skip = 0
         self._turn: str | None = None
         self._answer: str | None = None
-        self._farewell: str | None = None
-        self._closed = False
+        self._quit: str | None = None
         self._socket = endpoint.connect()
         self.send(f"HELLO {' '.join(words)}\n")
 
@@ -123,7 +137,7 @@ class Connection:
 
     def __exit__(self, *error: object) -> None:
         self.send("QUIT\n")
-        self._closed = True
+        self._become(_State.CLOSED)
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
         self._socket.close()
@@ -135,7 +149,7 @@ class Connection:
             if words[:2] == ["PLAY", self._turn] and self._answer is None:
                 self._answer = line
             elif words[:1] == ["QUIT"]:
-                self._farewell = line
+                self._quit = line
             with suppress(OSError):  # the reader finds the drop and mends it
                 self._socket.sendall(line.encode("utf-8", "replace"))
 
@@ -144,16 +158,27 @@ class Connection:
         while True:
             for line in self._read():
                 verb, words, fields = notices.parse(line)
-                if self._is_news(verb, words, fields):
+                if self._is_unseen(verb, words, fields):
                     yield line.replace(notices.REPLAY_MARK, "") + "\n"
                 if verb == "BYE" and words[0] != "dropped":
                     if words[0] in _ORDERLY_GOODBYES:
                         return
                     kind = _ERRORS.get(words[0], ArenaError)
                     raise kind(f"{self._endpoint} said goodbye ({printable(words[0])}): {printable(words[1], 600)}")
-            if self._closed:
+            if self._state is _State.CLOSED:
                 return
             self._resume()
+
+    def _become(self, state: _State) -> None:
+        """The one place where the state changes. Only `CLOSED` is final."""
+        with self._lock:
+            if self._state in (state, _State.CLOSED):
+                return
+            self._state = state
+            if state is _State.WELCOMED:
+                self._socket.settimeout(None)  # a table may be long in coming
+            elif state is _State.RESUMING:
+                self._dropped_at, self._pause = time.monotonic(), 0.0
 
     def _read(self) -> Iterator[str]:
         splitter = LineSplitter(SERVER_LINE_LIMIT)
@@ -170,7 +195,7 @@ class Connection:
 
         timeout = self._socket.gettimeout()
         deadline = time.monotonic() + (timeout or inf)
-        while not self._closed and time.monotonic() < deadline:
+        while self._state is not _State.CLOSED and time.monotonic() < deadline:
             if select.select([self._socket], [], [], CTRL_C_SECONDS or timeout)[0]:
                 return True
         return False
@@ -191,7 +216,7 @@ class Connection:
                     sock.settimeout(timeout)
         return b""
 
-    def _is_news(self, verb: str, words: list[str], fields: dict[str, str]) -> bool:
+    def _is_unseen(self, verb: str, words: list[str], fields: dict[str, str]) -> bool:
         if verb in notices.PROMPTS:
             if words[:1] != [self._turn]:
                 with self._lock:
@@ -201,8 +226,8 @@ class Connection:
                 self.send(self._answer)
             return False
         if verb == "WELCOME":
-            first, self._key = self._key is None, fields.get("resume")
-            self._socket.settimeout(None)
+            first, self._key = self._state is _State.GREETING, fields.get("resume")
+            self._become(_State.WELCOMED)
             return first
         if verb == "GAME":
             if fields.get("id") != self._game or "replay" not in fields:
@@ -220,8 +245,7 @@ class Connection:
         if self._key is None:
             cure = "check that this is the port of `arena serve`, and whether it wants TLS"
             raise UnavailableError(f"{self._endpoint} did not welcome us; {cure}")
-        if self._socket.gettimeout() is None:  # the last connection was welcomed, so this is a new outage
-            self._dropped_at, self._pause = time.monotonic(), 0.0
+        self._become(_State.RESUMING)
         self._socket.close()
         while True:
             time.sleep(self._pause)
@@ -240,7 +264,7 @@ class Connection:
                     ) from None
         with self._lock, suppress(OSError):
             self._socket = sock
-            sock.sendall(f"HELLO {self._name} resume={self._key}\n{self._farewell or ''}".encode())
+            sock.sendall(f"HELLO {self._name} resume={self._key}\n{self._quit or ''}".encode())
 
 
 def describe(lines: Iterable[str]) -> Iterator[str]:

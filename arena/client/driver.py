@@ -6,7 +6,8 @@ from typing import TypeVar
 from arena.cards import CARDS, Card, read_card
 from arena.client.player import Player, seated
 from arena.errors import ArenaError, CheckError
-from arena.games.hearts.view import Trick, View
+from arena.games.hearts.view import View
+from arena.games.interface import Trick
 from arena.protocol import notices
 from arena.text import printable
 

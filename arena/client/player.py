@@ -6,7 +6,8 @@ from random import Random
 from typing import Generic, TypeVar
 
 from arena.cards import Card
-from arena.games.hearts.view import Trick, View
+from arena.games.hearts.view import View
+from arena.games.interface import Trick
 
 _T = TypeVar("_T")
 _P = TypeVar("_P", bound="Player")

@@ -6,7 +6,8 @@ from arena.cards import NUMBERS, Card
 from arena.client.driver import choose
 from arena.client.player import Player, seated
 from arena.games.hearts.rules import winning_place
-from arena.games.hearts.view import Trick, View
+from arena.games.hearts.view import View
+from arena.games.interface import Trick
 
 
 def ask(

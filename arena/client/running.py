@@ -12,7 +12,7 @@ from typing import TextIO
 from arena.client.driver import BotError, Driver
 from arena.client.player import Player
 from arena.errors import ArenaError
-from arena.games.hearts.rules import RULES
+from arena.games.rule_sets import explain
 from arena.protocol import notices
 from arena.text import printable
 
@@ -104,5 +104,5 @@ def play(bot: type[Player], lines: Iterable[str], send: Callable[[str], object])
         if answer := driver.hear(line):
             send(answer)
         elif line.startswith("FAULT"):
-            rule = RULES.get(notices.parse(line)[2].get("rule", ""), "the answer came too late")
+            rule = explain(notices.parse(line)[2].get("rule", "")) or "the answer came too late"
             print(f"{printable(line.strip())}: {rule}\nThe position: {driver.view.describe()}", file=sys.stderr)

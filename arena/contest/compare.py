@@ -8,7 +8,6 @@ from arena.contest.match import seating
 from arena.contest.pool import Pool
 from arena.contest.results import ResultWriter
 from arena.contest.tasks import Played, Setup, Task
-from arena.games.hearts.rules import ALL_POINTS
 from arena.launch.bots import Bot
 from arena.launch.output import quoted_tail
 from arena.launch.process import LaunchError
@@ -17,6 +16,8 @@ from arena.stats.intervals import RunningDifference
 
 
 class Comparison(NamedTuple):
+    """What `arena compare` found."""
+
     verdict: Literal["better", "worse", "undecided"]
     difference: float
     """In strength: the points a round by which the new bot does better."""
@@ -35,7 +36,7 @@ def compare(
     on_rounds: Callable[[int], None],
 ) -> Comparison:
     """`bots` are the new, the old and three opponents. Pairs are judged in order, so the result ignores `--jobs`."""
-    running, early = RunningDifference(), dict[int, Game]()
+    running, early = RunningDifference(setup.rules), dict[int, Game]()
     for played in pool.play(_tasks(bots, setup, writer.run, writer.first_id)):
         _check_started(played)
         early[played.game.id] = writer.write(played)
@@ -70,7 +71,7 @@ def _tasks(bots: Sequence[Bot], setup: Setup, run: int, first_id: int) -> Iterat
         for side in (0, 1):
             yield Task(
                 setup,
-                GameInfo(first + side, run, label, first),
+                GameInfo(first + side, run, label, first, rules=setup.rules),
                 label,
                 seating([bots[side], *bots[2:]], *divmod(pair, 4)),
             )
@@ -78,9 +79,9 @@ def _tasks(bots: Sequence[Bot], setup: Setup, run: int, first_id: int) -> Iterat
 
 def _margins(game: Game, name: str) -> list[float]:
     """In each round, how many points fewer than the others' mean this bot was charged."""
-    seat = game.players.index(name)
-    finished = next((forfeit.round - 1 for forfeit in game.forfeits if forfeit.seat == seat), len(game.rounds))
+    rules, seat = game.rules, game.players.index(name)
+    others = [other for other, side in enumerate(rules.sides) if side != rules.sides[seat]]
     return [
-        (sum(record.points) - record.points[seat]) / 3 - (record.points[seat] if index < finished else ALL_POINTS)
-        for index, record in enumerate(game.rounds)
+        sum(rules.costs(record.points)[other] for other in others) / len(others) - charge
+        for record, charge in zip(game.rounds, game.charges(seat), strict=True)
     ]

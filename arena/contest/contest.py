@@ -13,13 +13,14 @@ from arena.errors import ArenaError, CheckError
 from arena.games.deals import new_secret
 from arena.launch.bots import Bot
 from arena.launch.program import Conditions
-from arena.records.game import MOST_ROUNDS
+from arena.records.run import Run
 from arena.records.terms import Terms
 from arena.stats.standings import Standing, standings
 from arena.stats.summaries import Summaries
 from arena.store.database import Database
 from arena.store.games import game_ids
-from arena.store.runs import Run, finish_run, start_run
+from arena.store.runs import finish_run, start_run
+from arena.store.summaries import read_summaries
 
 MOST_GAMES = 1_000_000
 _OVERHEAD_SECONDS = 0.04
@@ -42,7 +43,7 @@ class Contest:
 
     def __init__(self, database: Database, run: Run) -> None:
         self.database, self.run = database, run
-        self.terms = Terms.from_json(run.settings["terms"])
+        self.terms = run.terms
         self.commitment = self.terms.commitment(run.secret)
         self.left_out: dict[str, str] = run.settings["left_out"]
         self.sandboxed = bool(run.settings.get("sandboxed"))
@@ -89,8 +90,8 @@ class Contest:
 
     def seconds_left(self, games: int, jobs: int) -> tuple[float, float]:
         """What these games are expected to take, and what they take if every bot uses all of its time."""
-        stated = self.terms.conditions
-        worst = 4 * (stated["startup_ms"] + stated["bank_ms"]) + MOST_ROUNDS * 52 * stated["move_ms"]
+        stated, turns = self.terms.conditions, self.terms.rules.most_rounds * self.terms.rules.most_turns
+        worst = 4 * (stated["startup_ms"] + stated["bank_ms"] + turns * stated["move_ms"])
         return games * self.run.settings["seconds_a_game"] / jobs, -(-games // jobs) * worst / 1000
 
     def missing_tasks(self, entries: Mapping[str, Entry], setup: Setup) -> Iterator[list[Task]]:
@@ -114,7 +115,7 @@ class Contest:
         self.run = finish_run(self.database, self.run, {"standings": [asdict(row) for row in self.standings()]})
 
     def _results(self) -> Summaries:
-        return Summaries().updated(self.database)
+        return read_summaries(self.database)
 
 
 def _settings(terms: Terms) -> dict[str, Any]:

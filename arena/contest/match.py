@@ -48,5 +48,5 @@ def match_tasks(bots: Sequence[Bot], games: int, setup: Setup, run: int, first_i
     """Deals and seeds follow from the secret and the game's place in the match, whatever the database holds."""
     for index in range(games):
         number, rotation = divmod(index, 4)
-        info = GameInfo(first_id + index, run, f"match/{number}", first_id + index - rotation)
+        info = GameInfo(first_id + index, run, f"match/{number}", first_id + index - rotation, rules=setup.rules)
         yield Task(setup, info, f"match/{index}", seating(bots, number, rotation))

@@ -11,9 +11,10 @@ from arena.launch.cache import cached
 from arena.launch.files import File, digest, write_files
 from arena.records.export import to_line
 from arena.records.game import Game
-from arena.store.database import Database, StoreError, sole_writer
+from arena.store.database import Database, StoreError
 from arena.store.games import add_games, last_used_id
 from arena.store.runs import start_run
+from arena.store.writer import RETRY_SECONDS, sole_writer
 from arena.text import listed
 
 STORE_SECONDS = 60
@@ -95,7 +96,7 @@ def _store(database: Database, game: Game) -> None:
         except StoreError:
             if time.monotonic() > deadline:
                 raise
-            time.sleep(1)
+            time.sleep(RETRY_SECONDS)
 
 
 @contextmanager

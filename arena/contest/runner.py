@@ -16,7 +16,7 @@ from arena.records.game import Game
 from arena.table.house_seat import house_seat
 from arena.table.local import play_game
 from arena.table.process_seat import ProcessSeat
-from arena.table.table import Seat
+from arena.table.seat import Seat
 
 GRACE_SECONDS = 0.5
 """How long a bot has to end by itself after `BYE`."""
@@ -70,7 +70,6 @@ class GameRunner:
                 bot.name, setup.clock, program, setup.conditions, self._reactor, setup.keep_logs
             )
         seat = self._kept[bot]
-        seat.errors_at_fault, seat.held_up = None, {}
         if not (seat.is_running() or seat.never_greeted):
             await seat.start()
         return seat

@@ -18,6 +18,8 @@ _T = TypeVar("_T")
 
 
 class Fixture(NamedTuple):
+    """A scheduled game, with its players in seat order."""
+
     info: GameInfo
     players: list[str]
 
@@ -28,6 +30,8 @@ class Fixture(NamedTuple):
 
 
 class StageSize(NamedTuple):
+    """How many play in a stage, and how much."""
+
     entrants: int
     games_each: int
     games: int
@@ -48,7 +52,7 @@ def fillers(terms: Terms) -> dict[str, str]:
 
 
 def scope(terms: Terms) -> Scope:
-    return Scope("contest", RUN, terms.entrants)
+    return Scope("contest", RUN, terms.entrants, rules=terms.rules)
 
 
 def stages(terms: Terms, secret: bytes, results: Callable[[], Summaries]) -> Iterator[list[Fixture]]:
@@ -63,7 +67,7 @@ def stages(terms: Terms, secret: bytes, results: Callable[[], Summaries]) -> Ite
         fixtures = []
         for table in _shuffled(design(len(players), size.games_each // 4), secret, f"sets/{number}"):
             for rotation in range(4):
-                info = GameInfo(next_id + rotation, RUN, f"contest/{next_id}", next_id, True, number)
+                info = GameInfo(next_id + rotation, RUN, f"contest/{next_id}", next_id, True, number, terms.rules)
                 fixtures.append(Fixture(info, [players[table[seat - rotation]] for seat in range(4)]))
             next_id += 4
         yield fixtures

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.games.interface import Rules
+from arena.games.rule_sets import PLAIN
 from arena.launch.bots import Bot
 from arena.launch.cache import cache_root, cached
 from arena.launch.files import Files, write_files
@@ -18,6 +20,7 @@ class Setup(NamedTuple):
     clock: Clock
     conditions: Conditions
     keep_logs: bool = False
+    rules: Rules = PLAIN
 
 
 class Task(NamedTuple):
@@ -41,6 +44,8 @@ class Incident(NamedTuple):
 
 
 class Played(NamedTuple):
+    """A task's game, with all else that the worker saw of it."""
+
     game: Game
     incidents: list[Incident]
     warnings: list[str]

@@ -36,7 +36,7 @@ def try_entries(entries: Mapping[str, Entry], setup: Setup, pool: Pool) -> Itera
             yield Trial(name, entry.problem)
         else:
             ducks = [Bot(duck, house="duck") for duck in distinct(["duck"] * 3, [name])]
-            tasks.append(Task(setup, GameInfo(1, 1, "trial", 1), "trial", [entry.bot, *ducks]))
+            tasks.append(Task(setup, GameInfo(1, 1, "trial", 1, rules=setup.rules), "trial", [entry.bot, *ducks]))
     for task, future in pool.attempt(tasks):
         try:
             yield _judge(future.result())

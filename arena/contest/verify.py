@@ -2,34 +2,42 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from arena.contest import schedule
-from arena.contest.conduct import CLOCKS_DIFFER, check_conduct
 from arena.errors import CheckError
 from arena.games import deals
 from arena.json_object import JsonObject
-from arena.records.checking import check_deals, check_play
+from arena.records.checking import check_deals, check_game
 from arena.records.export import read_export
 from arena.records.game import Game, GameInfo, moment_of
+from arena.records.run import Run
 from arena.records.terms import MOST_ENTRIES, Terms
 from arena.stats.standings import Standing, standings
 from arena.stats.summaries import Summaries
 from arena.store.database import Database
 from arena.store.games import all_games
 from arena.store.publishing import manifest
-from arena.store.runs import Run, all_runs
+from arena.store.runs import all_runs
+from arena.store.summaries import read_summaries
 from arena.text import printable
 
 _T = TypeVar("_T")
 _TOLERANCE = 0.0015
 """Standings are rounded to three places, and another machine's arithmetic may round the last the other way."""
+_FIRST_RELEASE = datetime(2026, 12, 25, tzinfo=UTC)
+_LONG_BEFORE = timedelta(days=365)
+_CLOCKS_DIFFER = timedelta(days=1)
+"""How far the clocks of two honest machines may be apart, or one may be set back."""
 
 
 class Verified(NamedTuple):
+    """What was found to be in order."""
+
     games: int
     dealt_again: bool
     commitment: str | None = None
@@ -37,6 +45,8 @@ class Verified(NamedTuple):
 
 
 class _Seen(NamedTuple):
+    """What is kept of each game, to be held against the schedule."""
+
     info: GameInfo
     players: list[str]
     seeds: tuple[int, ...]
@@ -57,7 +67,7 @@ def verify(path: Path, commitment: str | None) -> Verified:
         contest = manifest(runs[0]) if runs and runs[0].kind == "contest" else None
         games = _fitting_their_runs(all_games(database, checked=False), {run.id: run for run in runs})
         verified, summaries = _verify(games, {run.id: run.secret for run in runs}, contest, commitment)
-        _check_summaries(Summaries().updated(database), summaries)
+        _check_summaries(read_summaries(database), summaries)
     return verified
 
 
@@ -65,9 +75,9 @@ def _fitting_their_runs(games: Iterable[Game], runs: Mapping[int, Run]) -> Itera
     """A database also says when each run began, and whether it was a server's."""
     for game in games:
         yield game  # so that the checks of the game alone come first
-        run, label = _of_its_run(game, runs), f"{game.info.run}/{game.id}"
+        run, label = _of_its_run(game, runs), GameInfo.on_server(game.id, game.info.run).deal
         started, finished = moment_of(run.started), moment_of(game.finished)
-        if not (started and finished and started - finished <= CLOCKS_DIFFER):
+        if not (started and finished and started - finished <= _CLOCKS_DIFFER):
             began = printable(run.started, 40)
             raise CheckError(f"game {game.id}: it is dated {game.finished}, but its run began at {began}")
         if run.kind == "serve" and tuple(seat.seed for seat in game.seats) != deals.seeds(run.secret, label):
@@ -138,11 +148,32 @@ def _checked(games: Iterable[Game], secrets: Mapping[int, bytes], seen: dict[int
             raise CheckError(f"game {game.id} is there twice")
         if secrets:
             check_deals(game, _of_its_run(game, secrets))
-        check_play(game)
-        check_conduct(game)
+        check_game(game)
+        _check_seating(game)
+        _check_date(game)
         seeds, clocks = tuple(seat.seed for seat in game.seats), {(seat.ms, seat.bank) for seat in game.seats}
         seen[game.id] = _Seen(game.info, game.players, seeds, clocks, {seat.first_turn for seat in game.seats})
         yield game
+
+
+def _check_seating(game: Game) -> None:
+    if len({seat.seed for seat in game.seats}) < 4:
+        raise CheckError(f"game {game.id}: two seats have the same seed")
+    if game.info.rated and len({name.lower() for name in game.players}) < len(set(game.rules.sides)):
+        raise CheckError(f"game {game.id}: one name has two seats of a rated game")
+
+
+def _check_date(game: Game) -> None:
+    finished, now = moment_of(game.finished), datetime.now(UTC)
+    where = f"game {game.id}: it is dated {game.finished}"
+    if finished is None:
+        raise CheckError(f"{where}, which is no time such as 2027-01-31T20:15:00Z")
+    if now < _FIRST_RELEASE:  # this machine's clock is wrong, so it cannot judge another's
+        return
+    if finished > now + _CLOCKS_DIFFER:
+        raise CheckError(f"{where}, which is still to come; if this machine's date is wrong, set it")
+    if finished < _FIRST_RELEASE - _LONG_BEFORE:
+        raise CheckError(f"{where}, long before there was a Card Arena")
 
 
 def _check_schedule(terms: Terms, secret: bytes, seen: dict[int, _Seen], summaries: Summaries) -> None:
@@ -157,9 +188,8 @@ def _check_schedule(terms: Terms, secret: bytes, seen: dict[int, _Seen], summari
             expected = _Seen(fixture.info, fixture.players, deals.seeds(secret, fixture.seeds_label), {clock}, {1})
             for name, wanted, found in zip(_Seen._fields, expected, seen.pop(number), strict=True):
                 if wanted != found:
-                    raise CheckError(
-                        f"game {number}: the schedule gives its {name.replace('_', ' ')} as {wanted}, not {found}"
-                    )
+                    what = "heading" if name == "info" else name.replace("_", " ")
+                    raise CheckError(f"game {number}: the schedule gives its {what} as {wanted}, not {found}")
     if seen:
         raise CheckError(f"game {min(seen)} is not in the schedule")
 
@@ -187,6 +217,9 @@ def _check_summaries(stored: Summaries, derived: Summaries) -> None:
     translated = np.array([numbers.get(derived.names[number].lower(), -1) for number in range(len(derived.names))])
     expected = Summaries(derived.matrix.copy())
     expected["player"][...] = translated[derived["player"]]
+    expected["rules"][...] = -1
+    for number, rules in stored.rule_sets.items():
+        expected["rules"][derived.are_under(rules)] = number
     differs = (stored.matrix[np.argsort(stored["id"])] != expected.matrix).any(axis=1)
     if differs.any():
         raise CheckError(f"the stored summary of game {expected['id'][differs][0]} does not fit its cards")

@@ -6,6 +6,8 @@ Stored games are verified by dealing them again, so these functions never change
 import hashlib
 import os
 import struct
+from collections.abc import Iterable, Iterator
+from itertools import count
 
 _SORT_KEYS = struct.Struct(">52Q")
 
@@ -22,10 +24,14 @@ def draw(secret: bytes, purpose: str, size: int) -> bytes:
     return hashlib.shake_256(secret + purpose.encode()).digest(size)
 
 
-def deal(secret: bytes, label: str, round_number: int) -> bytes:
-    """The 52 cards of a round, thirteen for each seat in turn. Games with one label get the same deals."""
+def deal(secret: bytes, label: str, round_number: int, deck: Iterable[int] = range(52)) -> bytes:
+    """The deck as it is shuffled for a round. Games with one label get the same deals."""
     keys = _SORT_KEYS.unpack(draw(secret, f"deal/{label}/{round_number}", _SORT_KEYS.size))
-    return bytes(sorted(range(52), key=keys.__getitem__))
+    return bytes(sorted(deck, key=keys.__getitem__))
+
+
+def each_deal(secret: bytes, label: str, deck: Iterable[int]) -> Iterator[bytes]:
+    return (deal(secret, label, number, deck) for number in count(1))
 
 
 def seeds(secret: bytes, label: str) -> tuple[int, ...]:

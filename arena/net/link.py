@@ -5,8 +5,8 @@ import socket
 import ssl
 from collections.abc import Callable
 from contextlib import suppress
+from enum import Enum, auto
 from functools import partial
-from math import inf
 
 from arena.net.reactor import Reactor
 
@@ -23,12 +23,28 @@ def _ignore(*_: object) -> None:
     pass
 
 
-class Link:
-    """`send` and `close` never call back, so a caller's state cannot change under it."""
+class LinkState(Enum):
+    """How far a link is through closing. It only ever moves down this list, and `abort` skips to the end."""
 
-    def __init__(self, reactor: Reactor, ends: socket.socket | tuple[int, int]) -> None:
+    OPEN = auto()
+    DRAINING = auto()
+    """`close` has been called. The backlog is still being written, and what arrives is thrown away."""
+    LINGERING = auto()
+    """All has been written and the output is shut. The peer is given a moment to close its own."""
+    CLOSED = auto()
+
+
+_OPEN = LinkState.OPEN  # looking a member up in its class is slow in Python 3.11, and this is done for each card
+
+
+class Link:
+    """A socket or a pair of pipes. `send` and `close` never call back, so a caller's state cannot change under it."""
+
+    def __init__(
+        self, reactor: Reactor, ends: socket.socket | tuple[int, int], on_closed: Callable[["Link"], None] = _ignore
+    ) -> None:
         """Takes over a socket, or a pair of pipe descriptors to read and to write."""
-        self._reactor, self._ends = reactor, ends
+        self._reactor, self._ends, self._on_closed = reactor, ends, on_closed
         self._read: Callable[[int], bytes]
         self._write: Callable[[bytes], int]
         if isinstance(ends, socket.socket):
@@ -38,16 +54,19 @@ class Link:
             for descriptor in ends:
                 os.set_blocking(descriptor, False)
             self._descriptor, self._read, self._write = ends[0], partial(os.read, ends[0]), partial(os.write, ends[1])
-        self.on_data: Callable[[bytes], None] = _ignore
-        """Gets what arrives, and `b""` once, at the end of input or a reset."""
-        self.on_closed: Callable[[], None] = _ignore
+        self.state = LinkState.OPEN
         self.backlog = b""
         """What the peer has not yet had room for. Whoever sends keeps this within bounds."""
-        self.wake_at = 0.0
-        self._close_at = inf
+        self.wake_at = self._close_at = 0.0
+        self._on_data: Callable[[bytes], None] = _ignore
         self._discarded = 0
-        self._watched = self._input_over = self.closed = False
+        self._watched = self._input_over = False
         self.resume()
+
+    def deliver_to(self, on_data: Callable[[bytes], None]) -> None:
+        """It gets what arrives from now on, and `b""` once, at the end of input or a reset."""
+        if self.state is _OPEN:
+            self._on_data = on_data
 
     def pull(self) -> bool:
         """Hand over one read's worth, and say whether there was any."""
@@ -60,7 +79,7 @@ class Link:
         if not data:
             self.pause()
             self._input_over = True
-        self.on_data(data)
+        self._on_data(data)
         return True
 
     def poll(self) -> None:
@@ -70,6 +89,9 @@ class Link:
                 return
 
     def send(self, data: bytes) -> None:
+        """Nothing is sent after `close`."""
+        if self.state is not _OPEN:
+            return
         if self.backlog:
             self.backlog += data
             return
@@ -79,7 +101,36 @@ class Link:
         else:
             writes.append(self._flush)
 
+    def pause(self) -> None:
+        """Stop reading, so that the peer is slowed."""
+        if self._watched:
+            self._watched = False
+            self._reactor.unwatch(self._descriptor)
+
+    def resume(self) -> None:
+        if not (self._watched or self._input_over or self.state is LinkState.CLOSED):
+            self._watched = True
+            self._reactor.watch(self._descriptor, self.pull)
+
+    def close(self) -> None:
+        """Deliver what was sent, then close. Closing with input unread would be a reset, and lose the `BYE`."""
+        self._become(LinkState.DRAINING)
+
+    def abort(self) -> None:
+        self._flush()
+        self._become(LinkState.CLOSED)
+
+    def wake(self, now: float) -> None:
+        self._flush()
+        if self.state is _OPEN:
+            if not self.backlog:
+                self._reactor.remove_timer(self)
+        elif now >= self._close_at or (self.state is LinkState.LINGERING and self._input_over):
+            self._become(LinkState.CLOSED)
+
     def _flush(self) -> None:
+        if not self.backlog:  # a write that the reactor put off may come after the link has closed
+            return
         try:
             self.backlog = self.backlog[self._write(self.backlog) :]
         except _NOT_NOW:
@@ -88,58 +139,30 @@ class Link:
             self.backlog = b""
         if self.backlog:
             self._reactor.add_timer(self)
-        elif self._close_at < inf:
-            self._end_output()
+        elif self.state is not _OPEN:
+            self._become(LinkState.LINGERING)
 
-    def pause(self) -> None:
-        """Stop reading, so that the peer is slowed."""
-        if self._watched:
-            self._watched = False
-            self._reactor.unwatch(self._descriptor)
-
-    def resume(self) -> None:
-        if not (self._watched or self._input_over or self.closed):
-            self._watched = True
-            self._reactor.watch(self._descriptor, self.pull)
-
-    def close(self) -> None:
-        """Deliver what was sent, then close. Closing with input unread would be a reset, and lose the `BYE`."""
-        if self._close_at == inf and not self.closed:
-            self._close_at = self._reactor.now() + LINGER_SECONDS
-            self.on_data = self._discard
+    def _become(self, state: LinkState) -> None:
+        """The one place where the state changes."""
+        if state.value <= self.state.value:
+            return
+        self.state = state
+        if state is LinkState.DRAINING:
+            self._on_data, self._close_at = self._discard, self._reactor.now() + LINGER_SECONDS
             self.resume()
             self._reactor.add_timer(self)
             if not self.backlog:
-                self._end_output()
-
-    def abort(self) -> None:
-        if self.closed:
-            return
-        self.pause()
-        self.closed = True
-        self._flush()
-        self._reactor.remove_timer(self)
-        self._write, self.backlog, self.on_data = len, b"", _ignore
-        if isinstance(self._ends, socket.socket):
-            self._ends.close()
+                self._become(LinkState.LINGERING)
+        elif state is LinkState.LINGERING:
+            self._shut_output()
         else:
-            for descriptor in set(self._ends) - {-1}:
-                os.close(descriptor)
-        on_closed, self.on_closed = self.on_closed, _ignore
-        on_closed()
-
-    def wake(self, now: float) -> None:
-        if self.backlog:
-            self._flush()
-        if now >= self._close_at or (self._close_at < inf and self._input_over and not self.backlog):
-            self.abort()
-        elif not self.backlog and self._close_at == inf:
+            self.pause()
             self._reactor.remove_timer(self)
+            self.backlog, self._on_data = b"", _ignore
+            self._release()
+            self._on_closed(self)
 
-    def _end_output(self) -> None:
-        if self._write is len:
-            return
-        self._write = len
+    def _shut_output(self) -> None:
         if isinstance(self._ends, socket.socket):
             if isinstance(self._ends, ssl.SSLSocket):
                 with suppress(OSError):  # this sends close_notify, and then fails rather than wait for the peer's
@@ -149,6 +172,13 @@ class Link:
         else:
             os.close(self._ends[1])
             self._ends = (self._ends[0], -1)
+
+    def _release(self) -> None:
+        if isinstance(self._ends, socket.socket):
+            self._ends.close()
+        else:
+            for descriptor in set(self._ends) - {-1}:
+                os.close(descriptor)
 
     def _discard(self, data: bytes) -> None:
         self._discarded += len(data)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from arena.net.link import Link
+from arena.net.link import Link, LinkState
 from arena.net.reactor import Reactor
 from arena.protocol import notices, requests
 from arena.protocol.lines import CLIENT_LINE_LIMIT, LineSplitter
@@ -22,6 +22,8 @@ Tap = Callable[[str, str], None]
 
 
 class RequestHandler(Protocol):
+    """Whoever a peer is talking to just now: a handshake, or a seat."""
+
     def request(self, request: Request) -> None:
         """Act on a message, or raise `PeerError` to refuse it."""
 
@@ -30,17 +32,30 @@ class RequestHandler(Protocol):
 
 
 class Peer:
-    def __init__(self, reactor: Reactor, link: Link, handler: RequestHandler, tap: Tap | None = None) -> None:
-        self.link, self.handler, self.tap = link, handler, tap
+    """Reads a link's bytes as requests for its handler, and holds the client to the limits on junk and backlog."""
+
+    def __init__(self, reactor: Reactor, link: Link, tap: Tap | None = None) -> None:
+        self.link, self.tap = link, tap
         self.splitter = LineSplitter(CLIENT_LINE_LIMIT)
-        self.junk = self.errors = 0.0
-        """Both are set to zero by each prompt."""
         self.last_error: str | None = None
         self._reactor = reactor
-        self._junk_at = 0.0
-        self._reading, self._parted = True, False
+        self._handler: RequestHandler | None = None
+        """`None` once it has had its `BYE`, or the link has gone to another reader."""
+        self._junk = self._errors = self._junk_at = 0.0
         self._unread = b""
-        link.on_data = self.receive
+
+    def hand_to(self, handler: RequestHandler, on_data: Callable[[bytes], None] | None = None) -> None:
+        """`on_data` sees the bytes first, and passes to `receive` whatever it does not deal with itself."""
+        self._handler = handler
+        self.link.deliver_to(on_data or self.receive)
+
+    def send_prompt(self, lines: str) -> None:
+        """Each prompt forgives the junk and the errors before it."""
+        self._junk = self._errors = 0.0
+        if self.tap:
+            self.send(lines)
+        else:
+            self.link.send(lines.encode())
 
     def send(self, lines: str) -> None:
         if self.tap:
@@ -49,24 +64,20 @@ class Peer:
         self.link.send(lines.encode())
 
     def goodbye(self, code: str, text: str = "") -> None:
-        if not self._parted:
-            self._reading, self._parted = False, True
+        self._handler = None
+        if self.link.state is LinkState.OPEN:
             self.send(notices.bye(code, text))
             self.link.close()
 
     def detach(self) -> bytes:
         """Stop reading the link, and return the bytes that followed the line being handled."""
-        self._reading = False
+        self._handler = None
         return self._unread
 
-    def expel_if_not_reading(self) -> None:
-        if self._reading and len(self.link.backlog) > BACKLOG_LIMIT:
-            self._expel("slow", f"{BACKLOG_LIMIT} bytes are waiting for you; read every line, not only when you play")
-
     def receive(self, data: bytes) -> None:
-        if not data and self._reading:
-            self.handler.lost("dropped")
-        while data and self._reading:
+        if not data and self._handler:
+            self._handler.lost("dropped")
+        while data and self._handler:
             piece, newline, data = data.partition(b"\n")
             self._unread = data
             lines = self.splitter.feed(piece + newline)
@@ -74,14 +85,15 @@ class Peer:
                 self._handle(line)
             if not lines and not self.splitter.partial:  # more of a line that is already too long
                 self._count_junk(len(piece))
-        self.expel_if_not_reading()
+        if len(self.link.backlog) > BACKLOG_LIMIT:
+            self._expel("slow", f"{BACKLOG_LIMIT} bytes are waiting for you; read every line, not only when you play")
 
     def _handle(self, line: bytes | None) -> None:
         if self.tap and line is not None:
             self.tap("<", requests.redacted(line.decode("utf-8", "replace")))
         try:
-            if request := requests.parse(line):
-                self.handler.request(request)
+            if (request := requests.parse(line)) and self._handler:
+                self._handler.request(request)
                 if not isinstance(request, Quit):  # the one message that is accepted any number of times
                     return
         except PeerError as error:
@@ -89,21 +101,22 @@ class Peer:
         self._count_junk(CLIENT_LINE_LIMIT if line is None else len(line))
 
     def refuse(self, error: PeerError) -> None:
-        self.errors += error.code == "syntax"
-        if error.code != "syntax" or self.errors <= SYNTAX_ERRORS:
+        self._errors += error.code == "syntax"
+        if error.code != "syntax" or self._errors <= SYNTAX_ERRORS:
             self.last_error = error.text
             self.send(notices.error(error.code, error.text))
 
     def _count_junk(self, size: int) -> None:
         now = self._reactor.now()
-        self.junk = max(0.0, self.junk - (now - self._junk_at) * JUNK_FORGIVEN) + 1 + size / 100
+        self._junk = max(0.0, self._junk - (now - self._junk_at) * JUNK_FORGIVEN) + 1 + size / 100
         self._junk_at = now
-        if self.junk > JUNK_LINES:
+        if self._junk > JUNK_LINES:
             self._expel(
                 "flood", "too much that is no message; answer each prompt with one PLAY line, ended by a newline"
             )
 
     def _expel(self, code: str, text: str) -> None:
-        self.last_error = text
-        self.goodbye(code, text)
-        self.handler.lost("expelled")
+        if handler := self._handler:
+            self.last_error = text
+            self.goodbye(code, text)
+            handler.lost("expelled")

@@ -7,6 +7,7 @@ calls them: a card is one `epoll_wait`, one `recv` and one `send`, with no task 
 import select
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from math import inf
 from time import perf_counter
 from typing import Protocol
 
@@ -20,6 +21,8 @@ IDLE_PASS = 0.0004
 
 
 class Timer(Protocol):
+    """Anything that the reactor wakes once the time `wake_at` has passed."""
+
     wake_at: float
 
     def wake(self, now: float) -> None: ...
@@ -30,7 +33,7 @@ def _raise(error: Exception) -> None:
 
 
 class Reactor:
-    """Watches each descriptor with a trio task, which works on every system."""
+    """Calls back readers and timers. This one watches each descriptor with a trio task, which works everywhere."""
 
     def __init__(self, nursery: trio.Nursery) -> None:
         self.now = perf_counter
@@ -66,6 +69,10 @@ class Reactor:
 
     def remove_timer(self, timer: Timer) -> None:
         self._timers.pop(timer, None)
+
+    def update_timer(self, timer: Timer) -> None:
+        """For one that is often idle: keep it only while it has a time to wake at."""
+        (self.add_timer if timer.wake_at < inf else self.remove_timer)(timer)
 
     def watch(self, descriptor: int, on_readable: Callable[[], object]) -> None:
         scope = self._watchers[descriptor] = trio.CancelScope()

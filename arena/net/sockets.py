@@ -14,7 +14,7 @@ PER_ADDRESS = 1000
 
 
 class PortInUseError(ArenaError):
-    pass
+    """Another program listens there."""
 
 
 def listen(host: str, port: int, flags: tuple[str, str] = ("--host", "--port")) -> socket.socket:

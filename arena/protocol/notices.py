@@ -1,6 +1,6 @@
-"""The server's lines: writing each in its one spelling, and reading them back."""
+"""The server's lines: writing each in its one spelling, and reading them back. Every game has these lines."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from arena.cards import NAMES, SUIT_MASKS, spell
 from arena.text import printable
@@ -16,6 +16,10 @@ def _listed(values: Iterable[object], separator: str = ",") -> str:
     return separator.join(map(str, values))
 
 
+def _fields(fields: Mapping[str, object]) -> str:
+    return "".join([f" {key}={value}" for key, value in fields.items() if value is not None])
+
+
 def welcome(name: str, key: str) -> str:
     return f"WELCOME {name} resume={key}\n"
 
@@ -24,8 +28,8 @@ def game(seat: int, game_id: int, players: Sequence[str], seed: int) -> str:
     return f"GAME {seat} id={game_id} players={_listed(players)} seed={seed}\n"
 
 
-def hand(cards: Sequence[int], round_number: int) -> str:
-    return f"HAND {' '.join(spell(cards))} round={round_number}\n"
+def hand(cards: Sequence[int], round_number: int, **more: object) -> str:
+    return f"HAND {' '.join(spell(cards))} round={round_number}{_fields(more) if more else ''}\n"
 
 
 class _Holdings(dict[int, str]):
@@ -56,22 +60,26 @@ def prompt(turn: int, trick: Sequence[int], legal: int, ms: int, bank: int) -> s
     return f"FOLLOW {turn} {played}legal={cards[1:]} ms={ms} bank={bank}\n"
 
 
-def trick(cards: Sequence[int], leader: int, winner: int, points: int) -> str:
-    a, b, c, d = cards
-    return f"TRICK {NAMES[a]} {NAMES[b]} {NAMES[c]} {NAMES[d]} leader={leader} winner={winner} points={points}\n"
+def trick(played: Sequence[int], leader: int, winner: int, points: int, **more: object) -> str:
+    """`played` is in the order played, and the line in seat order."""
+    a, b, c, d = played[-leader], played[1 - leader], played[2 - leader], played[3 - leader]
+    return (
+        f"TRICK {NAMES[a]} {NAMES[b]} {NAMES[c]} {NAMES[d]} leader={leader} winner={winner} points={points}"
+        f"{_fields(more) if more else ''}\n"
+    )
 
 
-def round_over(totals: Sequence[int], points: Sequence[int], moon: int | None) -> str:
-    return f"ROUND {_listed(totals, ' ')} points={_listed(points)}{'' if moon is None else f' moon={moon}'}\n"
+def round_over(totals: Sequence[int], points: Sequence[int], more: Mapping[str, object]) -> str:
+    return f"ROUND {_listed(totals, ' ')} points={_listed(points)}{_fields(more)}\n"
 
 
-def end(totals: Sequence[int], places: Sequence[int], forfeits: Sequence[int]) -> str:
-    listed = f" forfeits={_listed(sorted(forfeits))}" if forfeits else ""
-    return f"END {_listed(totals, ' ')} places={_listed(places)}{listed}\n"
+def end(totals: Sequence[int], places: Sequence[int], forfeits: Collection[int]) -> str:
+    listed = _listed(sorted(forfeits)) or None
+    return f"END {_listed(totals, ' ')} places={_listed(places)}{_fields({'forfeits': listed})}\n"
 
 
 def fault(turn: int, kind: str, played: str, rule: str | None, forfeit: bool) -> str:
-    return f"FAULT {turn} {kind} played={played}{f' rule={rule}' if rule else ''}{' forfeit=1' if forfeit else ''}\n"
+    return f"FAULT {turn} {kind} played={played}{_fields({'rule': rule, 'forfeit': 1 if forfeit else None})}\n"
 
 
 def error(code: str, text: str) -> str:

@@ -4,7 +4,6 @@ import re
 from math import inf
 from typing import NamedTuple
 
-from arena.cards import NUMBERS, read_card
 from arena.protocol.lines import CLIENT_LINE_LIMIT
 from arena.text import plain_ascii, printable
 
@@ -25,12 +24,15 @@ class PeerError(Exception):
 
 
 class Play(NamedTuple):
+    """An answer to a prompt. What its word means is for the rules to say."""
+
     turn: int
-    card: int | None
     word: str
 
 
 class Quit(NamedTuple):
+    """`QUIT`, or `QUIT after=game`."""
+
     after_game: bool
 
 
@@ -42,6 +44,8 @@ class Opening(NamedTuple):
 
 
 class Hello(NamedTuple):
+    """A `HELLO` whose name and fields have been checked."""
+
     name: str
     games: int | None = None
     table: str | None = None
@@ -69,9 +73,7 @@ def parse(line: bytes | None) -> Request | None:
     if verb == "PLAY":
         if not words or not _is_number(words[0]):
             raise PeerError("syntax", "PLAY needs the turn number from the prompt and then the card, as in PLAY 1 2c")
-        word = "".join(words[1:2])
-        card = read_card(word)
-        return Play(int(words[0]), NUMBERS[card] if card else None, word)
+        return Play(int(words[0]), "".join(words[1:2]))
     if verb == "QUIT":
         if [word.lower() for word in words] not in ([], ["after=game"]):
             raise PeerError("syntax", "say QUIT to leave now, or QUIT after=game to leave when this game is over")

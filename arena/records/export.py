@@ -5,39 +5,39 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from arena.cards import NAMES, spell
 from arena.errors import ArenaError, CheckError
-from arena.games.hearts.rules import RULES
+from arena.games.interface import RoundRecord, Rules
+from arena.games.rule_sets import PLAIN, RULE_SETS
 from arena.json_object import JsonObject
-from arena.records.game import FORFEIT_REASONS, MOST_ROUNDS, Fault, Forfeit, Game, GameInfo, RoundRecord, SeatRecord
-from arena.records.summary import summarise
+from arena.records.game import FAULTS_ALLOWED, FORFEIT_REASONS, Fault, Forfeit, Game, GameInfo, SeatRecord
+from arena.records.summary import ms_per_move, summarise
 from arena.text import TOO_DEEP_OR_HUGE, encoding_of, is_deep_or_huge, printable
 
-FORMAT = 1
 LINE_LIMIT = 4_000_000
 CSV_HEADER = "game,seat,name,score,place,rounds,charged,moons,faults,forfeits,ms_per_move,rated,stage,set,finished"
 
 
 def to_json(game: Game) -> dict[str, Any]:
+    """Format 1 holds only plain games, and they keep it. Format 2 adds `rules`, and each seat's `answers`."""
     return {
-        "format": FORMAT,
-        **game.info._asdict(),
+        "format": 1 if game.rules == PLAIN else 2,
+        **details_to_json(game),
+        "rounds": [game.rules.round_to_json(record) for record in game.rounds],
+    }
+
+
+def details_to_json(game: Game) -> dict[str, Any]:
+    """All but the rounds."""
+    left_out = ("name", "answers") if game.rules == PLAIN else ("name",)
+    return {
+        **game.info.to_json(),
         "finished": game.finished,
         "players": game.players,
         "scores": list(game.scores),
         "places": list(game.places),
         "faults": [fault._asdict() for fault in game.faults],
         "forfeits": [forfeit._asdict() for forfeit in game.forfeits],
-        "seats": [dict(zip(SeatRecord._fields[1:], seat[1:], strict=True)) for seat in game.seats],
-        "rounds": [
-            {
-                "hands": [spell(record.hand(seat)) for seat in range(4)],
-                "plays": spell(record.plays),
-                "points": list(record.points),
-                "micros": list(record.micros),
-            }
-            for record in game.rounds
-        ],
+        "seats": [{key: value for key, value in seat._asdict().items() if key not in left_out} for seat in game.seats],
     }
 
 
@@ -49,8 +49,8 @@ def to_rows(game: Game) -> Iterator[list[object]]:
     """A row for each seat, under `CSV_HEADER`."""
     info = game.info
     for seat, (name, own) in enumerate(zip(game.players, summarise(game), strict=True)):
-        row = [game.id, seat, name, own.score, own.place, len(game.rounds), own.charged, own.moons, own.faults]
-        row += [own.forfeits, round(own.micros / 1000 / max(own.moves, 1), 3)]
+        row = [game.id, seat, name, own.score, own.place, len(game.rounds), own.charged, own.feats["moons"]]
+        row += [own.faults, own.forfeits, ms_per_move(own.micros, own.moves)]
         yield [*row, int(info.rated), info.stage, info.set, game.finished]
 
 
@@ -78,44 +78,29 @@ def from_line(line: str) -> tuple[Game, dict[str, Any]]:
         raise CheckError("this is not JSON; use the output of `arena export`, a game on each line") from None
     if not isinstance(data, dict) or type(data.get("format")) is not int:
         raise CheckError("this is not an exported game; use the output of `arena export`")
-    if is_deep_or_huge({key: value for key, value in data.items() if key != "rounds"}):  # `_game` reads all of those
+    if is_deep_or_huge({key: value for key, value in data.items() if key != "rounds"}):  # those are all read
         raise CheckError(f"it has {TOO_DEEP_OR_HUGE}; use the output of `arena export`")
-    if data["format"] != FORMAT:
+    rules = {1: PLAIN, 2: RULE_SETS.get(str(data.get("rules")))}.get(data["format"])
+    if rules is None:
+        named = f" under the rules '{printable(str(data['rules']), 60)}'" if "rules" in data else ""
         raise ArenaError(
-            f"this game is in format {printable(str(data['format']), 20)}, from a newer release; upgrade card-arena"
+            f"this game is in format {printable(str(data['format']), 20)}{named}, from a newer release; "
+            "upgrade card-arena"
         )
-    return _game(JsonObject(data, f"game {printable(str(data.get('id')), 20)}")), data
+    game = JsonObject(data, f"game {printable(str(data.get('id')), 20)}")
+    rounds = [rules.round_from_json(record) for record in game.objects("rounds", 1, rules.most_rounds)]
+    return read_game(game, rules, rounds), data
 
 
-def _game(data: JsonObject) -> Game:
-    rounds = [
-        RoundRecord(
-            b"".join(hand.cards("hands", 13) for hand in record.each("hands", 4, 4)),
-            record.cards("plays", 52),
-            record.numbers("micros", 52),
-            record.numbers("points", 4),
-        )
-        for record in data.objects("rounds", 1, MOST_ROUNDS)
-    ]
-    return read_game(data, rounds)
-
-
-def read_game(data: JsonObject, rounds: Sequence[RoundRecord]) -> Game:
-    """The game with these rounds, and all else from the keys of an export, each with its type and range checked."""
+def read_game(data: JsonObject, rules: Rules, rounds: Sequence[RoundRecord]) -> Game:
+    """The game with these rounds, and all else as `details_to_json` gives it, with each type and range checked."""
 
     def position(event: JsonObject) -> tuple[int, int, int]:
-        return event.number("seat", 0, 3), event.number("round", 1, len(rounds)), event.number("trick", 1, 13)
+        trick = event.number("trick", 0 if rules.optional_prompts else 1, rules.tricks)
+        return event.number("seat", 0, 3), event.number("round", 1, len(rounds)), trick
 
     seats = [
-        SeatRecord(
-            name.text("players"),
-            seat.number("seed"),
-            seat.number("ms"),
-            seat.number("bank"),
-            seat.number("first_turn", 1, 2**62),
-            seat.number("turns"),
-            [(pair[0], pair[1]) for item in seat.each("overtime", 0, 208) if (pair := item.numbers("overtime", 2))],
-        )
+        _read_seat(name.text("players"), seat, rules)
         for name, seat in zip(data.each("players", 4, 4), data.objects("seats", 4, 4), strict=True)
     ]
     faults = [
@@ -123,11 +108,11 @@ def read_game(data: JsonObject, rounds: Sequence[RoundRecord]) -> Game:
             *position(fault),
             fault.number("turn", 1, 2**62),
             fault.choice("kind", ["timeout", "illegal"]),
-            fault.choice("played", list(NAMES)),
-            fault.choice("rule", [None, *RULES]),
+            fault.choice("played", list(rules.words)),
+            fault.choice("rule", [None, *rules.reasons]),
             fault.optional_text("sent"),
         )
-        for fault in data.objects("faults", 0, 12)
+        for fault in data.objects("faults", 0, 4 * FAULTS_ALLOWED)
     ]
     forfeits = [
         Forfeit(*position(forfeit), forfeit.choice("reason", list(FORFEIT_REASONS)))
@@ -140,6 +125,23 @@ def read_game(data: JsonObject, rounds: Sequence[RoundRecord]) -> Game:
         data.number("set"),
         data.flag("rated"),
         data.number("stage"),
+        rules,
     )
-    scores, places = data.numbers("scores", 4), data.numbers("places", 4)
+    scores, places = data.numbers("scores", 4, rules.totals_range[0]), data.numbers("places", 4)
     return Game(info, seats, rounds, faults, forfeits, scores, places, data.text("finished"))
+
+
+def _read_seat(name: str, data: JsonObject, rules: Rules) -> SeatRecord:
+    optional = list(rules.optional_prompts)
+    overtime = [item.numbers("overtime", 2) for item in data.each("overtime", 0, rules.most_rounds * rules.most_turns)]
+    answers = data.each("answers", 0, len(optional)) if optional else []
+    return SeatRecord(
+        name,
+        data.number("seed"),
+        data.number("ms"),
+        data.number("bank"),
+        data.number("first_turn", 1, 2**62),
+        data.number("turns"),
+        [(turn, ms) for turn, ms in overtime],
+        tuple(item.choice("answers", optional) for item in answers),
+    )

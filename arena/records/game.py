@@ -3,18 +3,17 @@
 Rounds and tricks count from 1, seats from 0.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from arena.errors import ArenaError
-from arena.games.hearts.rules import RULES, Round
+from arena.games.interface import RoundRecord, Rules
+from arena.games.rule_sets import PLAIN, explain
 from arena.text import printable
 
 FAULTS_ALLOWED = 3
-MOST_ROUNDS = 16
-"""Each round adds at least 26 to the four totals, so sixteen bring one of them to 100."""
 MOST_MS = 3_600_000
 """The longest that any clock, bank or allowance may be."""
 MOST_MICROS = 2**32 - 1
@@ -27,6 +26,8 @@ FORFEIT_REASONS = {
     "crash": "crashed or ended",
     "limit": "passed a limit on memory, processes or CPU",
 }
+BY_A_FAULT = ("faults", "dropped")
+"""The reasons for which a forfeit comes with a fault, at the same turn."""
 
 
 def timestamp() -> str:
@@ -44,6 +45,8 @@ def moment_of(text: str) -> datetime | None:
 
 
 class Clock(NamedTuple):
+    """The milliseconds allowed for each move, and those in reserve for a whole game."""
+
     ms: int
     """0 for no clock."""
     bank: int
@@ -65,9 +68,22 @@ class GameInfo(NamedTuple):
     """The id of the first game that had these deals. The games of a set are one sample."""
     rated: bool = False
     stage: int = 1
+    rules: Rules = PLAIN
+
+    @classmethod
+    def on_server(cls, number: int, run: int, rated: bool = False) -> Self:
+        """A server's game has deals of its own, and its seeds are drawn under the same label."""
+        return cls(number, run, f"{run}/{number}", number, rated)
+
+    def to_json(self) -> dict[str, object]:
+        """A plain game names no rules, as in the first release."""
+        named = {} if self.rules == PLAIN else {"rules": self.rules.name}
+        return {key: getattr(self, key) for key in ("id", "run", "deal", "set", "rated", "stage")} | named
 
 
 class SeatRecord(NamedTuple):
+    """Who sat in a seat, and its clock and turns."""
+
     name: str
     seed: int
     ms: int
@@ -77,29 +93,13 @@ class SeatRecord(NamedTuple):
     """How many prompts it was sent."""
     overtime: Sequence[tuple[int, int]] = ()
     """Each turn that drew on the bank, with the milliseconds drawn."""
-
-
-class RoundRecord(NamedTuple):
-    deal: bytes
-    """Thirteen card numbers for each seat in turn, in dealt order."""
-    plays: bytes
-    micros: Sequence[int]
-    """The time taken for each play."""
-    points: Sequence[int]
-
-    def hand(self, seat: int) -> bytes:
-        return self.deal[13 * seat : 13 * seat + 13]
-
-    @property
-    def moon(self) -> int | None:
-        return self.points.index(0) if sum(self.points) == 78 and 0 in self.points else None
-
-    def tricks(self) -> Iterator[tuple[list[int], int, int, int]]:
-        """Each trick as `Round.play` gives it: cards in seat order, leader, winner and points."""
-        return filter(None, map(Round(self.deal).play, self.plays))
+    answers: Sequence[str] = ()
+    """The optional prompts that it asked to be sent."""
 
 
 class Fault(NamedTuple):
+    """A late or illegal answer, and what the dealer played in its place."""
+
     seat: int
     round: int
     trick: int
@@ -114,7 +114,7 @@ class Fault(NamedTuple):
     def reason(self) -> str:
         if self.rule is None:
             return "no answer in time"
-        return RULES[self.rule] if self.sent is None else f"sent '{self.sent}', but {RULES[self.rule]}"
+        return str(explain(self.rule)) if self.sent is None else f"sent '{self.sent}', but {explain(self.rule)}"
 
     def __str__(self) -> str:
         return f"round {self.round}, trick {self.trick}: {self.reason}; the dealer played {self.played}"
@@ -134,6 +134,8 @@ class Forfeit(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Game:
+    """A finished game, as it is stored and exported."""
+
     info: GameInfo
     seats: Sequence[SeatRecord]
     rounds: Sequence[RoundRecord]
@@ -148,6 +150,10 @@ class Game:
         return self.info.id
 
     @property
+    def rules(self) -> Rules:
+        return self.info.rules
+
+    @property
     def players(self) -> list[str]:
         return [seat.name for seat in self.seats]
 
@@ -159,6 +165,20 @@ class Game:
         seats = ", ".join(f"{seat} is {name}" for seat, name in enumerate(self.players))
         raise ArenaError(f"'{printable(text, 40)}' is not one seat of game {self.id}; choose by number: {seats}")
 
+    @property
+    def forfeiters(self) -> list[int]:
+        return [forfeit.seat for forfeit in self.forfeits]
+
     def ends_seat(self, fault: Fault) -> bool:
         """Whether this fault forfeited the game."""
-        return any(forfeit[:3] == fault[:3] for forfeit in self.forfeits)
+        is_last = not any(other.seat == fault.seat and other.turn > fault.turn for other in self.faults)
+        return is_last and any(each[:3] == fault[:3] and each.reason in BY_A_FAULT for each in self.forfeits)
+
+    def rounds_finished(self, seat: int) -> int:
+        return next((forfeit.round - 1 for forfeit in self.forfeits if forfeit.seat == seat), len(self.rounds))
+
+    def charges(self, seat: int) -> list[int]:
+        """What each round counts against a seat: its cost, or the forfeit charge if the seat did not finish it."""
+        rules, finished = self.rules, self.rounds_finished(seat)
+        costs = [rules.costs(record.points)[seat] for record in self.rounds[:finished]]
+        return costs + [rules.forfeit_charge] * (len(self.rounds) - finished)

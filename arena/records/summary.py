@@ -1,21 +1,27 @@
-"""A game boiled down to the numbers that standings need."""
+"""A game boiled down to the numbers that standings need, and those numbers packed as a row of 32-bit integers.
+
+Format 1 of the row has `_GAME_FIELDS` and then `_SEAT_FIELDS` for each seat. Format 2 appends the number of the rule
+set and each seat's further feats. All of those are 0 for a plain game, so an old row needs only padding.
+"""
 
 import struct
+from collections import Counter
 from collections.abc import Sequence
-from operator import itemgetter
 from typing import NamedTuple
 
-from arena.games.hearts.rules import ALL_POINTS, GAME_OVER_AT
-from arena.records.game import FAULTS_ALLOWED, MOST_ROUNDS, Game
+from arena.games.interface import Rules
+from arena.records.game import FAULTS_ALLOWED, Game
 from arena.records.terms import MOST_STAGES
 
 
 class SeatSummary(NamedTuple):
+    """How one seat fared in a game."""
+
     score: int
     charged: int
-    """The score with 26 in place of each round that the seat did not finish."""
+    """The sum of `Game.charges`."""
     place: int
-    moons: int
+    feats: Counter[str]
     faults: int
     forfeits: int
     moves: int
@@ -25,61 +31,79 @@ class SeatSummary(NamedTuple):
     worst_points: int
 
 
-GAME_FIELDS = ("id", "run", "stage", "set", "rated", "rounds")
-SEAT_FIELDS = ("player", *SeatSummary._fields)
-_PACKED = struct.Struct(f"<{len(GAME_FIELDS) + 4 * len(SEAT_FIELDS)}i")
-PACKED_SIZE = _PACKED.size
-RANGES = {
-    "stage": (1, MOST_STAGES),
-    "rated": (0, 1),
-    "rounds": (1, MOST_ROUNDS),
-    "score": (0, GAME_OVER_AT + ALL_POINTS),
-    "charged": (0, MOST_ROUNDS * ALL_POINTS),
-    "place": (1, 4),
-    "moons": (0, MOST_ROUNDS),
-    "faults": (0, FAULTS_ALLOWED),
-    "forfeits": (0, 1),
-    "moves": (0, MOST_ROUNDS * 13),
-    "worst_round": (0, MOST_ROUNDS),
-    "worst_points": (0, ALL_POINTS),
-}
-"""The least and the most that a field can be. One that is not listed is only never negative."""
+_GAME_FIELDS = ("id", "run", "stage", "set", "rated", "rounds")
+_SEAT_FIELDS = (
+    *("player", "score", "charged", "place", "feat 0", "faults", "forfeits"),
+    *("moves", "micros", "worst_round", "worst_points"),
+)
+FIELDS = (*_GAME_FIELDS, *_SEAT_FIELDS * 4, "rules", *("feat 1", "feat 2") * 4)
+"""What each integer of a row is. One that is there four times is there for each seat."""
+_PACKED = struct.Struct(f"<{len(FIELDS)}i")
+PACKED_SIZE, FORMAT_1_SIZE = _PACKED.size, 4 * FIELDS.index("rules")
+_MOST = 2**31 - 1
+
+
+def ms_per_move(micros: float, moves: float) -> float:
+    return round(float(micros / 1000 / max(moves, 1)), 3)
 
 
 def summarise(game: Game) -> list[SeatSummary]:
-    micros = [0, 0, 0, 0]
-    for record in game.rounds:
-        by_card = dict(zip(record.plays, record.micros, strict=True))
-        dealt = itemgetter(*record.deal)(by_card)
-        for seat in range(4):
-            micros[seat] += sum(dealt[13 * seat : 13 * seat + 13])
-    finished = {forfeit.seat: forfeit.round - 1 for forfeit in game.forfeits}
-    moons = [record.moon for record in game.rounds]
+    rules, micros = game.rules, [0, 0, 0, 0]
+    finished = [game.rounds_finished(seat) for seat in range(4)]
+    feats = [Counter[str]() for _ in range(4)]
+    for index, record in enumerate(game.rounds):
+        for seat, taken in zip(rules.actors(record), record.micros, strict=True):
+            micros[seat] += taken
+        for seat, feat in rules.feats_in(record):
+            feats[seat][feat] += index < finished[seat]
     summaries = []
     for seat in range(4):
-        own = [record.points[seat] for record in game.rounds[: finished.get(seat)]]
-        worst = max(own, default=0)
+        charges = game.charges(seat)
+        worst = max(charges[: finished[seat]], default=0)
         summaries.append(
             SeatSummary(
                 score=game.scores[seat],
-                charged=sum(own) + ALL_POINTS * (len(game.rounds) - len(own)),
+                charged=sum(charges),
                 place=game.places[seat],
-                moons=moons[: len(own)].count(seat),
+                feats=feats[seat],
                 faults=sum(fault.seat == seat for fault in game.faults),
-                forfeits=int(seat in finished),
+                forfeits=int(seat in game.forfeiters),
                 moves=game.seats[seat].turns,
-                micros=min(micros[seat], 2**31 - 1),
-                worst_round=own.index(worst) + 1 if own else 0,
+                micros=min(micros[seat], _MOST),
+                worst_round=charges.index(worst) + 1 if finished[seat] else 0,
                 worst_points=worst,
             )
         )
     return summaries
 
 
-def pack(game: Game, players: Sequence[int]) -> bytes:
-    """`GAME_FIELDS`, then `SEAT_FIELDS` for each seat, as 32-bit integers. `players` numbers the four names."""
+def pack(game: Game, players: Sequence[int], rule_set: int) -> bytes:
+    """`players` numbers the four names, and `rule_set` the rules."""
     info = game.info
-    numbers = [info.id, info.run, info.stage, info.set, info.rated, len(game.rounds)]
-    for player, summary in zip(players, summarise(game), strict=True):
-        numbers += (player, *summary)
-    return _PACKED.pack(*numbers)
+    row, appended = [info.id, info.run, info.stage, info.set, info.rated, len(game.rounds)], [rule_set]
+    for player, own in zip(players, summarise(game), strict=True):
+        first, second, third, *_ = *(own.feats[feat] for feat in game.rules.feats), 0, 0, 0
+        row += (player, own.score, own.charged, own.place, first, own.faults, own.forfeits)
+        row += (own.moves, own.micros, own.worst_round, own.worst_points)
+        appended += (second, third)
+    return _PACKED.pack(*row, *appended)
+
+
+def ranges(rules: Rules) -> list[tuple[int, int]]:
+    """The least and the most that each of `FIELDS` can be."""
+    rounds, (least, most) = rules.most_rounds, rules.costs_range
+    known = {
+        "stage": (1, MOST_STAGES),
+        "rated": (0, 1),
+        "rounds": (1, rounds),
+        "score": rules.totals_range,
+        "charged": (rounds * least, rounds * max(most, rules.forfeit_charge)),
+        "place": (1, 4),
+        "faults": (0, FAULTS_ALLOWED),
+        "forfeits": (0, 1),
+        "moves": (0, rounds * rules.most_turns),
+        "worst_round": (0, rounds),
+        "worst_points": (least, most),
+        **{f"feat {at}": (0, rounds if at < len(rules.feats) else 0) for at in range(3)},
+    }
+    return [known.get(name, (0, _MOST)) for name in FIELDS]

@@ -2,14 +2,16 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Self
 
 from arena.errors import ArenaError, CheckError
+from arena.games.interface import Rules
+from arena.games.rule_sets import PLAIN, RULE_SETS
 from arena.json_object import JsonObject
 
-VERSION = 1
-"""Of the schedule and the ranking rule, both of which `arena verify` must be able to apply again."""
+VERSION = 2
+"""The latest. Version 1 has no `rules`, and a plain contest keeps it. Both have one schedule and one ranking rule."""
 MOST_ENTRIES = 1000
 MOST_STAGES = 8
 MOST_GAMES_EACH = 100_000
@@ -17,6 +19,8 @@ MOST_GAMES_EACH = 100_000
 
 @dataclass(frozen=True)
 class Stage:
+    """A part of a contest with standings of its own, such as the heats or the final."""
+
     name: str
     games: int
     """For each entrant, before rounding up."""
@@ -26,25 +30,36 @@ class Stage:
 
 @dataclass(frozen=True)
 class Terms:
+    """Who plays in a contest, how much, and under what conditions."""
+
     entries: dict[str, str]
     """Each entry's name, and the SHA-256 of its files."""
     left_out: list[str]
     stages: list[Stage]
     conditions: dict[str, Any]
     """Clocks, limits and tools, under the keys of the contest file."""
-    version: int = VERSION
+    rules: Rules = PLAIN
 
     @property
     def entrants(self) -> list[str]:
         return sorted(self.entries.keys() - set(self.left_out))
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        """The commitment is a hash of this, so a version's keys never change."""
+        return {
+            "entries": self.entries,
+            "left_out": self.left_out,
+            "stages": [{"name": stage.name, "games": stage.games, "top": stage.top} for stage in self.stages],
+            "conditions": self.conditions,
+            **({"version": 1} if self.rules == PLAIN else {"version": 2, "rules": self.rules.name}),
+        }
 
     @classmethod
     def from_json(cls, value: object) -> Self:
         data = JsonObject(value, "the contest's terms")
-        if data.number("version", 1) > VERSION:
+        version = data.number("version", 1)
+        rules = PLAIN if version == 1 else RULE_SETS.get(data.optional_text("rules") or "")
+        if version > VERSION or rules is None:
             raise ArenaError("this contest is from a newer release; upgrade card-arena")
         entries = data.mapping("entries")
         stages = [
@@ -52,7 +67,7 @@ class Terms:
             for stage in data.objects("stages", 1, MOST_STAGES)
         ]
         left_out = [name.text("left_out") for name in data.each("left_out", 0, MOST_ENTRIES)]
-        terms = cls(entries, left_out, stages, data.mapping("conditions"), data.number("version"))
+        terms = cls(entries, left_out, stages, data.mapping("conditions"), rules)
         if not 0 < len(terms.entrants) <= MOST_ENTRIES:
             raise CheckError(f"the contest's terms must have 1 to {MOST_ENTRIES} entrants; export it again")
         return terms

@@ -13,7 +13,7 @@ from arena.net.link import Link
 from arena.net.reactor import Reactor
 from arena.net.sockets import PER_ADDRESS, is_loopback
 from arena.protocol import notices
-from arena.server.door import HELLO_SECONDS
+from arena.server.admission import HELLO_SECONDS
 from arena.server.log import Log
 
 BATCH = 32
@@ -24,6 +24,8 @@ _TLS_HANDSHAKE = b"\x16"
 
 
 class Acceptor:
+    """Turns each connection on the listening socket into a link for `on_link`, and counts them until they close."""
+
     def __init__(
         self,
         reactor: Reactor,
@@ -93,9 +95,8 @@ class Acceptor:
                 link.abort()
 
     def _open(self, sock: socket.socket, host: str, refusal: tuple[str, str] | None) -> Link:
-        link = Link(self._reactor, sock)
+        link = Link(self._reactor, sock, partial(self._release, host))
         self.links.add(link)
-        link.on_closed = partial(self._release, host, link)
         if refusal:
             self._log(f"{host} was turned away: {refusal[1]}")
             link.send((notices.GREETING + notices.bye(*refusal)).encode())

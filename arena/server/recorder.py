@@ -1,20 +1,21 @@
 """All that a server writes, done off the event loop. A game is announced only once it is stored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from math import inf
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import trio
 
 from arena.records.game import Game
+from arena.records.run import Run
 from arena.server.log import Log
 from arena.store.database import Database, StoreError
 from arena.store.games import add_games, last_used_id
-from arena.store.runs import Run, reserve_ids
+from arena.store.runs import reserve_ids
+from arena.store.writer import RETRY_SECONDS
 
-RETRY_SECONDS = 1.0
 IDLE_SECONDS = 0.5
 """After this long with nothing to store, the write-ahead log is moved into the database's main file."""
 PROBE_SECONDS = 1.0
@@ -25,24 +26,26 @@ IDS_AHEAD = 1000
 _T = TypeVar("_T")
 
 
+class Written(NamedTuple):
+    """What came of one write."""
+
+    stored: Sequence[Game] = ()
+    refused: Sequence[tuple[Game, Exception]] = ()
+    """Games that no further attempt could store."""
+    recovered: bool = False
+    """Whether tables can start again, after a time in which none could."""
+
+
 class Recorder:
     """Gives each game its id, and stores it when it is over. While it cannot, it holds the games and keeps trying."""
 
-    def __init__(
-        self,
-        database: Database,
-        run: Run,
-        log: Log,
-        on_stored: Callable[[Game], None],
-        on_failed: Callable[[Game, Exception], None],
-        on_recovered: Callable[[], None],
-    ) -> None:
-        """`on_failed` gets a game that no further attempt could store or announce."""
+    def __init__(self, database: Database, run: Run, log: Log) -> None:
         self.problem: str | None = None
         """Why games cannot be stored just now."""
         self.waiting: list[Game] = []
         self._database, self._run, self._log = database, run, log
-        self._on_stored, self._on_failed, self._on_recovered = on_stored, on_failed, on_recovered
+        self._suspects = 0
+        """How many of the first that wait were in a batch that failed, and so are written one at a time."""
         self._has_work = trio.Event()
         self._thread = trio.CapacityLimiter(1)
         self._probed_at, self._probe_passed = -inf, True
@@ -86,60 +89,55 @@ class Recorder:
             with suppress(StoreError):
                 await self.write(partial(reserve_ids, run=self._run, up_to=self._last_id))
 
-    async def run(self) -> None:
-        checkpointed = False
-        while True:
-            with trio.move_on_after(inf if checkpointed else IDLE_SECONDS):
-                await self._has_work.wait()
-            if self._has_work.is_set():
-                self._has_work, checkpointed = trio.Event(), False
-                await self._catch_up()
-            else:
-                with suppress(StoreError):
-                    checkpointed = await self.write(Database.checkpoint)
+    async def store(self) -> Written:
+        """Wait until there are games to store or ids to reserve, and make one attempt."""
+        await self._wait_for_work()
+        try:
+            written = await (self._reserve() if self._needs_ids else self._store_batch())
+        except StoreError as error:
+            if self.problem != str(error):
+                self._log(f"{error}. Finished games are held, and nobody new is seated, until this is mended")
+            self.problem = str(error)
+            await trio.sleep(RETRY_SECONDS)
+            return Written()
+        if self.problem:
+            self.problem = None
+            self._log("the database can be written again; play goes on")
+            return written._replace(recovered=True)
+        return written
 
     @property
     def _needs_ids(self) -> bool:
         return self._reserved_id - self._last_id < IDS_AHEAD // 2
 
-    async def _catch_up(self) -> None:
-        while self.waiting or self._needs_ids:
-            try:
-                await (self._reserve() if self._needs_ids else self._store(self.waiting[:BATCH]))
-            except StoreError as error:
-                if self.problem != str(error):
-                    self._log(f"{error}. Finished games are held, and nobody new is seated, until this is mended")
-                self.problem = str(error)
-                await trio.sleep(RETRY_SECONDS)
-                continue
-            if self.problem:
-                self.problem = None
-                self._log("the database can be written again; play goes on")
-                self._on_recovered()
+    async def _wait_for_work(self) -> None:
+        checkpointed = False
+        while not (self.waiting or self._needs_ids):
+            self._has_work = trio.Event()
+            with trio.move_on_after(inf if checkpointed else IDLE_SECONDS):
+                await self._has_work.wait()
+            if not self._has_work.is_set():
+                with suppress(StoreError):
+                    checkpointed = await self.write(Database.checkpoint)
 
-    async def _reserve(self) -> None:
+    async def _reserve(self) -> Written:
         up_to = self._last_id + IDS_AHEAD
         await self.write(partial(reserve_ids, run=self._run, up_to=up_to))
         had_run_out, self._reserved_id = self._last_id == self._reserved_id, up_to
-        if had_run_out:
-            self._on_recovered()
+        return Written(recovered=had_run_out)
 
-    async def _store(self, batch: list[Game]) -> None:
-        """`batch` is the front of `waiting`."""
+    async def _store_batch(self) -> Written:
+        batch = self.waiting[: 1 if self._suspects else BATCH]
+        written = Written(stored=batch)
         try:
             await self.write(partial(add_games, games=batch))
         except StoreError:
             raise
         except Exception as error:
-            if len(batch) == 1:
-                self._on_failed(self.waiting.pop(0), error)
-            else:
-                for game in batch:
-                    await self._store([game])
-            return
+            if len(batch) > 1:
+                self._suspects = len(batch)
+                return Written()
+            written = Written(refused=[(batch[0], error)])
         del self.waiting[: len(batch)]
-        for game in batch:
-            try:
-                self._on_stored(game)
-            except Exception as error:
-                self._on_failed(game, error)
+        self._suspects = max(0, self._suspects - 1)
+        return written

@@ -7,7 +7,7 @@ from time import perf_counter
 import trio
 
 from arena.belote.wire import Conversation
-from arena.net.link import Link
+from arena.net.link import Link, LinkState
 from arena.net.peer import Peer
 from arena.net.reactor import TICK, Reactor
 from arena.protocol.requests import redacted
@@ -23,6 +23,8 @@ LONGEST_PAUSE = 0.25
 
 
 class RefereeService:
+    """Serves the connections that said `BELOTE`, one piece of input at a time among them all."""
+
     def __init__(self, reactor: Reactor, hearts_in_play: Callable[[], bool]) -> None:
         self._reactor, self._hearts_in_play = reactor, hearts_in_play
         self._turn = trio.Lock()
@@ -36,7 +38,7 @@ class RefereeService:
 
     async def _converse(self, peer: Peer, data: bytes) -> None:
         conversation, link = Conversation(), peer.link
-        while not (conversation.over or link.closed):
+        while not (conversation.over or link.state is LinkState.CLOSED):
             if not data:
                 with trio.move_on_after(IDLE_SECONDS) as silence:
                     data = await _receive(link, self._reactor)
@@ -84,7 +86,7 @@ async def _receive(link: Link, reactor: Reactor) -> bytes:
         arrived.set()
         reactor.give_way()
 
-    link.on_data = on_data
+    link.deliver_to(on_data)
     link.resume()
     await arrived.wait()
     return received

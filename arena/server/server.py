@@ -12,15 +12,19 @@ from arena.games.deals import new_secret
 from arena.net.reactor import TICK, open_reactor
 from arena.net.sockets import is_loopback, listen, tls_context
 from arena.server.acceptor import Acceptor
-from arena.server.door import Door
-from arena.server.hall import Hall
+from arena.server.access import Access
+from arena.server.admission import Handshakes, Sessions
+from arena.server.game_end import end_games
 from arena.server.kicks import obey_kicks
 from arena.server.log import Log
 from arena.server.referee import RefereeService
+from arena.server.seating import Seating
 from arena.server.settings import Settings
+from arena.server.tables import Tables
 from arena.store import roster
-from arena.store.database import BUSY_SECONDS, Database, sole_writer
+from arena.store.database import BUSY_SECONDS, Database
 from arena.store.runs import start_run
+from arena.store.writer import sole_writer
 from arena.system import raise_descriptor_limit
 from arena.text import listed
 
@@ -29,9 +33,13 @@ MOST_BOTS = 50_000
 
 @dataclass(frozen=True)
 class Server:
+    """The parts of a running server, for the viewer and the commands to look at."""
+
     endpoint: Endpoint
     settings: Settings
-    hall: Hall
+    tables: Tables
+    seating: Seating
+    sessions: Sessions
     capacity: int
     """How many bots it can hold."""
     spare_descriptors: int
@@ -58,25 +66,28 @@ async def open_server(settings: Settings, log: Log) -> AsyncIterator[Server]:
         if not is_loopback(endpoint.host) and not roster.in_force(reader):
             log("warning: with no roster, anyone who can reach this port can play under any name; see `arena roster`")
         async with open_reactor() as reactor:
-            hall = Hall(reactor, settings, writer, reader, run, capacity, log)
-            reactor.on_error = hall.tables.log_error
-            reactor.spawn(partial(obey_kicks, reader, hall.tables.recorder, hall.kick))
-            door = Door(reactor, hall, RefereeService(reactor, lambda: bool(hall.tables.live)), log, settings.log_wire)
-            acceptor = Acceptor(reactor, sock, tls, capacity, log, door.greet)
+            tables, access = Tables(reactor, settings, writer, run, log), Access(reader, settings)
+            seating = Seating(reactor, settings, tables, access)
+            sessions = Sessions(reactor, settings, access, seating, capacity, log)
+            referee = RefereeService(reactor, lambda: bool(tables.live))
+            handshakes = Handshakes(reactor, sessions, referee, log, settings.log_wire)
+            reactor.on_error = tables.log_error
+            reactor.spawn(partial(end_games, tables, sessions))
+            reactor.spawn(partial(obey_kicks, reader, tables.recorder, sessions.kick))
+            acceptor = Acceptor(reactor, sock, tls, capacity, log, handshakes.greet)
             try:
-                yield Server(endpoint, settings, hall, capacity, max(0, reserve - 32))
-                await _close(acceptor, door, log)
+                yield Server(endpoint, settings, tables, seating, sessions, capacity, max(0, reserve - 32))
+                await _close(acceptor, handshakes, sessions, tables, log)
             finally:
                 acceptor.stop()
                 for link in list(acceptor.links):
                     link.abort()
 
 
-async def _close(acceptor: Acceptor, door: Door, log: Log) -> None:
+async def _close(acceptor: Acceptor, handshakes: Handshakes, sessions: Sessions, tables: Tables, log: Log) -> None:
     """Store and announce the games that are over. Those in play are abandoned, and leave no record."""
     acceptor.stop()
-    tables = door.hall.tables
-    tables.closing = True
+    tables.start_no_more()
     with trio.move_on_after(BUSY_SECONDS + 1):
         while tables.recorder.waiting:
             await trio.sleep(TICK)
@@ -87,10 +98,8 @@ async def _close(acceptor: Acceptor, door: Door, log: Log) -> None:
     for table in tables.live.values():
         table.close()
     goodbye = "shutdown", "the server is stopping"
-    for session in door.hall.register:
-        session.part(*goodbye)
-    for peer in [*(caller.peer for caller in door.callers), *door.belote.peers]:
-        peer.goodbye(*goodbye)
+    sessions.close(goodbye)
+    handshakes.close(goodbye)
     await tables.recorder.release_ids()
     with trio.move_on_after(0.5):
         while acceptor.links:

@@ -1,93 +1,142 @@
-"""A bot's stay on the server, from `HELLO` to `BYE`, across any number of games and connections.
-
-A session is at a `table`, or `ready` for one, or dropped, or has had its `farewell`. After every change it calls
-`on_change`, and the rooms and the register read its state for themselves.
-"""
+"""A bot's stay on the server, from `HELLO` to `BYE`, across any number of games and connections."""
 
 import secrets
 from collections.abc import Callable
+from enum import Enum, auto
 
 from arena.net.peer import Peer
 from arena.protocol import notices
 from arena.protocol.requests import Hello
 from arena.records.game import FAULTS_ALLOWED, Clock, Game
 from arena.table.line_seat import LineSeat
+from arena.table.table import Table
+
+Goodbye = tuple[str, str]
+"""The code and the text of a `BYE`."""
+
+
+class State(Enum):
+    """Where a session is."""
+
+    NEW = auto()
+    WAITING = auto()
+    """Connected, and ready for a table."""
+    PLAYING = auto()
+    AWAY = auto()
+    """Its connection has dropped, and it still holds its seat."""
+    LEFT = auto()
+    """It has gone for good, and `duck` is finishing its game."""
+    DROPPED = auto()
+    """It has neither connection nor seat, and may resume."""
+    DISMISSED = auto()
+    """It has had its `BYE`. The connection may have been dead by then, so a resumption says it again."""
+    CLOSED = auto()
+
+
+CONNECTED = (State.WAITING, State.PLAYING)
+ACTIVE = (*CONNECTED, State.AWAY, State.LEFT)
+"""The states in which a session takes up one of the server's places."""
+
+_TRANSITIONS = {
+    State.NEW: {"connect": State.WAITING},
+    State.WAITING: {"sit": State.PLAYING, "drop": State.DROPPED, "dismiss": State.DISMISSED, "leave": State.CLOSED},
+    State.PLAYING: {"stand": State.WAITING, "drop": State.AWAY, "dismiss": State.DISMISSED, "leave": State.LEFT},
+    State.AWAY: {"connect": State.PLAYING, "stand": State.DROPPED, "dismiss": State.DISMISSED, "leave": State.LEFT},
+    State.LEFT: {"stand": State.CLOSED, "dismiss": State.CLOSED},
+    State.DROPPED: {"connect": State.WAITING, "dismiss": State.DISMISSED, "leave": State.CLOSED},
+    State.DISMISSED: {"leave": State.CLOSED},
+    State.CLOSED: {},
+}
+"""An event that is not listed leaves the state as it is."""
 
 
 class Session(LineSeat):
+    """The seat of a bot that has connected. It tells `on_change` of every event, with the state that it was in."""
+
     def __init__(
-        self, hello: Hello, clock: Clock, host: str, now: Callable[[], float], on_change: Callable[["Session"], None]
+        self,
+        hello: Hello,
+        clock: Clock,
+        host: str,
+        now: Callable[[], float],
+        on_change: Callable[["Session", State], None],
     ) -> None:
         super().__init__(hello.name, clock)
         self.hello, self.host = hello, host
         self.key = secrets.token_hex(16)
         self.games = 0
-        self.farewell: tuple[str, str] | None = None
-        """Its `BYE`. The connection may have been dead by then, so a resumption says it again."""
-        self.resumable = True
+        self.state = State.NEW
+        self.goodbye: Goodbye | None = None
+        """Why it was dismissed, or left."""
         self._now, self._on_change = now, on_change
-
-    @property
-    def ready(self) -> bool:
-        return self.peer is not None and self.table is None
 
     def welcome(self, peer: Peer) -> None:
         """Take a first connection, or one that resumes."""
-        self._hang_up("replaced", "another connection has resumed this place")
+        self._hang_up(("replaced", "another connection has resumed this place"))
         self.attach(peer)
-        self.delivered = len(self.outbox)
+        self.take_pending()
         lines = [notices.welcome(self.name, self.key), *map(notices.replayed, self.outbox)]
         if self.table and self.table.asked is self:
             lines.append(self.table.open_prompt())
         peer.send("".join(lines))
-        if self.farewell:
-            self._hang_up(*self.farewell)
-        else:
-            self._on_change(self)
+        self._change("connect")
 
-    def finish(self, game: Game, seat: int) -> None:
-        """Count a game whose `END` has gone out. The caller reports the change, once all four seats are settled."""
+    def sit_down(self, table: Table) -> None:
+        super().sit_down(table)
         self.games += 1
+        self._change("sit")
+
+    def goodbye_after(self, game: Game, seat: int) -> Goodbye | None:
+        """Why it is to play no more, now that this game is over."""
         if sum(fault.seat == seat and fault.kind == "timeout" for fault in game.faults) >= FAULTS_ALLOWED:
-            self.part("idle", "three moves ran out of time; answer each prompt with PLAY, and flush the line")
-        elif self.quitting or self.games == self.hello.games:
-            self.part("done")
+            return "idle", "three moves ran out of time; answer each prompt with PLAY, and flush the line"
+        return ("done", "") if self.quitting or self.games == self.hello.games else None
 
-    def part(self, code: str, text: str = "") -> None:
-        if self.farewell is None:
-            self.farewell = code, text
-            self._hang_up(code, text)
+    def stand_up(self) -> None:
+        super().stand_up()
+        self._change("stand")
 
-    def dismiss(self, code: str, text: str = "") -> None:
-        self.part(code, text)
-        self._on_change(self)
+    def dismiss(self, code: str, text: str) -> None:
+        """Send it away. Any table that it sits at has been closed."""
+        super().stand_up()
+        self._change("dismiss", (code, text))
 
     def quit(self) -> None:
-        self.flush()
-        self._leave("quit", "done")
+        self._leave("quit", ("done", ""))
 
-    def kick(self, code: str, text: str) -> None:
-        self.flush()
-        self._leave("expelled", code, text)
+    def kick(self) -> None:
+        self._leave("expelled", ("kicked", "the organiser has removed you from this server"))
+
+    def expire(self) -> None:
+        """Its time to resume is up."""
+        self._change("leave")
 
     def lost(self, why: str) -> None:
         if why == "expelled":
-            self._leave(why, why)
+            self._leave(why, (why, ""))
             return
         self.flush()
-        self._hang_up("dropped", "your input ended; keep it open, or come back with HELLO name resume=KEY")
+        self._hang_up(("dropped", "your input ended; keep it open, or come back with HELLO name resume=KEY"))
         self.dropped_at = self._now()
         if self.table:
-            self.table.wake_at = 0  # with no clock, it was not going to look again
-        self._on_change(self)
+            self.table.wake_soon()  # with no clock, it was not going to look again
+        self._change("drop")
 
-    def _leave(self, reason: str, code: str, text: str = "") -> None:
-        self.resumable = False
-        self.dismiss(code, text)
+    def _leave(self, reason: str, goodbye: Goodbye) -> None:
+        self.flush()
+        self._change("leave", goodbye)
         if self.table:
             self.table.leave(self, reason)
 
-    def _hang_up(self, code: str, text: str) -> None:
+    def _change(self, event: str, goodbye: Goodbye | None = None) -> None:
+        """The one place where the state changes."""
+        was, self.state = self.state, _TRANSITIONS[self.state].get(event, self.state)
+        self.goodbye = self.goodbye or goodbye
+        if self.goodbye:
+            self._hang_up(self.goodbye)
+        self._on_change(self, was)
+
+    def _hang_up(self, goodbye: Goodbye) -> None:
         peer, self.peer = self.peer, None
         if peer:
-            peer.goodbye(code, text)
+            peer.goodbye(*goodbye)

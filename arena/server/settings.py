@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.protocol.lines import DEFAULT_PORT
+from arena.protocol.requests import Hello
 from arena.records.game import USUAL_CLOCK, Clock
 
 LONGEST_MS = 600_000
@@ -12,6 +13,8 @@ LONGEST_MS = 600_000
 
 @dataclass(frozen=True)
 class Settings:
+    """The flags of `arena serve`."""
+
     db: Path
     host: str = "127.0.0.1"
     port: int = DEFAULT_PORT
@@ -25,6 +28,9 @@ class Settings:
     guests: bool = False
     games_at_once: int = 1
     """How many rated games one name may sit in."""
+
+    def is_rated(self, hello: Hello) -> bool:
+        return not (hello.table or hello.against or self.seed is not None)
 
     def clock(self, asked_ms: int | None = None) -> Clock:
         """The server's clock, or a longer one for a seat that asked. Asking for 0 is asking for the longest."""

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from arena.cards import DECK, SUITS, Card
-from arena.games.hearts.view import Trick, View
+from arena.games.hearts.view import View
+from arena.games.interface import Trick
 from arena.shark import habits, search
 from arena.shark.network import learned_weights
 

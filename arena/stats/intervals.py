@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.games.hearts.rules import ALL_POINTS
+from arena.games.interface import Rules
 from arena.stats.summaries import Array
 
-ROUND_VARIANCE = 80.0
-"""Of one seat's points in one round: a standard deviation of about 9."""
 ALPHA = 0.05
 _MIXTURE = 10.0
 """The sequential test is keenest on differences of about 1 / sqrt(this) of a sample's standard deviation."""
 
 
 class Estimate(NamedTuple):
+    """A value, with the ends of its 95% interval."""
+
     value: float
     low: float
     high: float
@@ -29,18 +29,24 @@ def student(samples: Array) -> Array:
     return np.asarray(stdtrit(np.maximum(samples - 1, 1), 1 - ALPHA / 2))
 
 
-def small_sample_variance(samples: Array) -> Array:
+def widest_gap(rules: Rules) -> int:
+    """No interval for a strength or a difference reaches further from zero than this."""
+    return 2 * max(map(abs, rules.costs_range))
+
+
+def small_sample_variance(samples: Array, round_variance: float) -> Array:
     """Variance a round that is added to what the samples show. It fades, but a few that agree are never certainty."""
-    return np.asarray(2 * ROUND_VARIANCE / np.maximum(samples, 1) ** 2)
+    return np.asarray(2 * round_variance / np.maximum(samples, 1) ** 2)
 
 
-def points_a_round(points: Array, rounds: Array) -> Estimate:
+def points_a_round(points: Array, rounds: Array, rules: Rules) -> Estimate:
     """From each independent sample's points and rounds."""
     count, total = np.array(len(points)), rounds.sum()
     mean = points.sum() / total
     spread = ((points - mean * rounds) ** 2).sum() * count / max(len(points) - 1, 1)
-    half = student(count) * math.sqrt(spread / total**2 + small_sample_variance(count) / total)
-    return Estimate(float(mean), float(max(0, mean - half)), float(min(ALL_POINTS, mean + half)))
+    half = student(count) * math.sqrt(spread / total**2 + small_sample_variance(count, rules.cost_variance) / total)
+    least, most = rules.costs_range
+    return Estimate(float(mean), float(max(least, mean - half)), float(min(most, mean + half)))
 
 
 class RunningDifference:
@@ -50,7 +56,8 @@ class RunningDifference:
     on the spread make its likelihood ratio a martingale, which passes 1 / ALPHA with probability ALPHA at most.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Rules) -> None:
+        self._round_variance, self._widest = rules.cost_variance, widest_gap(rules)
         self.samples = self.rounds = 0
         self._points = self._points_squared = self._product = self._rounds_squared = 0.0
 
@@ -67,7 +74,7 @@ class RunningDifference:
     def estimate(self) -> Estimate:
         count, mean = self.samples, self._points / self.rounds
         spread = max(0.0, self._points_squared - 2 * mean * self._product + mean**2 * self._rounds_squared)
-        variance = (spread * count / self.rounds + ROUND_VARIANCE) / self.rounds  # with one ordinary sample's worth
+        variance = (spread * count / self.rounds + self._round_variance) / self.rounds  # and one usual sample's
         reach = (count + _MIXTURE) * (1 - (ALPHA**2 * _MIXTURE / (count + _MIXTURE)) ** (1 / count))
         half = math.sqrt(variance * reach / (count - reach)) if reach < count else math.inf
-        return Estimate(mean, max(-2 * ALL_POINTS, mean - half), min(2 * ALL_POINTS, mean + half))
+        return Estimate(mean, max(-self._widest, mean - half), min(self._widest, mean + half))

@@ -5,11 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.games.interface import Rules
+from arena.records.summary import ms_per_move
 from arena.stats.intervals import points_a_round
 from arena.stats.summaries import Summaries
 
 
 class Score(NamedTuple):
+    """One bot's row of a match's result."""
+
     name: str
     points: float
     """A round, forfeits charged."""
@@ -22,7 +26,7 @@ class Score(NamedTuple):
     ms_per_move: float
 
 
-def scorecard(games: Summaries, names: Sequence[str]) -> list[Score]:
+def scorecard(games: Summaries, names: Sequence[str], rules: Rules) -> list[Score]:
     """Each of `names` has a seat in every game."""
     numbers = {name: number for number, name in games.names.items()}
     sets = np.unique(games["set"], return_inverse=True)[1]
@@ -31,11 +35,11 @@ def scorecard(games: Summaries, names: Sequence[str]) -> list[Score]:
     for name in names:
         own = games["player"] == numbers[name]
         points, low, high = (
-            round(value, 3) for value in points_a_round(np.bincount(sets, games["charged"][own]), rounds)
+            round(value, 3) for value in points_a_round(np.bincount(sets, games["charged"][own]), rounds, rules)
         )
-        moons, faults, forfeits, moves, micros = (
-            int(games[field][own].sum(dtype=np.int64)) for field in ("moons", "faults", "forfeits", "moves", "micros")
+        faults, forfeits, moves, micros = (
+            int(games[field][own].sum(dtype=np.int64)) for field in ("faults", "forfeits", "moves", "micros")
         )
-        wins, thinking = int((games["place"][own] == 1).sum()), round(micros / 1000 / max(moves, 1), 3)
-        scores.append(Score(name, points, low, high, wins, moons, faults, forfeits, thinking))
+        wins, moons = int((games["place"][own] == 1).sum()), int(games.feat("moons")[own].sum())
+        scores.append(Score(name, points, low, high, wins, moons, faults, forfeits, ms_per_move(micros, moves)))
     return scores

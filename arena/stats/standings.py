@@ -6,13 +6,14 @@ from typing import Literal
 
 import numpy as np
 
-from arena.games.hearts.rules import ALL_POINTS
+from arena.games.interface import Rules
+from arena.games.rule_sets import PLAIN
 from arena.protocol.requests import RESERVED_NAMES
-from arena.records.terms import Terms
-from arena.stats.intervals import student
+from arena.records.run import Run
+from arena.records.summary import ms_per_move
+from arena.stats.intervals import student, widest_gap
 from arena.stats.strength import Fit, fit
 from arena.stats.summaries import Array, Summaries
-from arena.store.runs import Run
 
 RECENT_GAMES = 500
 """On a server, a bot's strength comes from this many of its latest games."""
@@ -32,16 +33,20 @@ class Scope:
     """Who is ranked, if not everyone: the house bots that fill a contest's tables are not."""
     hidden: Collection[str] = ()
     """Names, in lower case, that a server's organiser has taken out. Their games still count for the others."""
+    rules: Rules = PLAIN
 
     def ranks(self, name: str) -> bool:
         return name.lower() not in self.hidden and (self.entrants is None or name in self.entrants)
 
     def select(self, games: Summaries) -> Summaries:
-        return games.where(games["rated"] == 1 if self.run is None else games["run"] == self.run)
+        chosen = games["rated"] == 1 if self.run is None else games["run"] == self.run
+        return games.where(chosen & games.are_under(self.rules))
 
 
 @dataclass(frozen=True)
 class Standing:
+    """One bot's row of the standings. Its fields are the keys of the JSON, and those that a contest announces."""
+
     rank: int
     name: str
     strength: float
@@ -66,7 +71,7 @@ class Standing:
 def scope_of(runs: Sequence[Run], games: Summaries, hidden: Collection[str] = ()) -> Scope:
     """The contest if there is one, else the rated games, else the latest match."""
     if runs and runs[0].kind == "contest":
-        return Scope("contest", runs[0].id, Terms.from_json(runs[0].settings["terms"]).entrants)
+        return Scope("contest", runs[0].id, runs[0].terms.entrants, rules=runs[0].terms.rules)
     matches = [run.id for run in runs if run.kind == "match"]
     return Scope("match", matches[-1]) if matches and not games["rated"].any() else Scope("rated", hidden=hidden)
 
@@ -92,22 +97,25 @@ def _stage(games: Summaries, scope: Scope, stage: int) -> list[Standing]:
     del ranked[MOST_RANKED:]
     if not ranked:
         return []
-    found = _fit_recent(games, players, ranked) if scope.kind == "rated" else _fit_all(games, players, ranked, present)
-    quantile = student(found.samples)
+    if scope.kind == "rated":
+        found = _fit_recent(games, scope.rules, players, ranked)
+    else:
+        found = _fit_all(games, scope.rules, players, ranked, present)
+    quantile, widest = student(found.samples), widest_gap(scope.rules)
     half = quantile * np.sqrt(np.diag(found.covariance))
 
     def total(values: Array) -> Array:
         return np.bincount(players.ravel(), values.ravel())[ranked]
 
-    sums = {name: total(games[name]) for name in ("charged", "place", "moons", "faults", "forfeits", "moves", "micros")}
-    rounds, wins = total(np.repeat(games["rounds"], 4)), total(games["place"] == 1)
+    sums = {name: total(games[name]) for name in ("charged", "place", "faults", "forfeits", "moves", "micros")}
+    rounds, wins, moons = total(np.repeat(games["rounds"], 4)), total(games["place"] == 1), total(games.feat("moons"))
     rows = [
         Standing(
             rank=0,
             name=games.names[player],
             strength=_rounded(found.strength[at]),
-            low=_rounded(max(found.strength[at] - half[at], -2 * ALL_POINTS)),
-            high=_rounded(min(found.strength[at] + half[at], 2 * ALL_POINTS)),
+            low=_rounded(max(found.strength[at] - half[at], -widest)),
+            high=_rounded(min(found.strength[at] + half[at], widest)),
             close_to_next=False,
             provisional=bool(scope.kind == "rated" and counts[player] < SETTLED_GAMES),
             stage=stage,
@@ -115,10 +123,10 @@ def _stage(games: Summaries, scope: Scope, stage: int) -> list[Standing]:
             points=_rounded(sums["charged"][at] / rounds[at]),
             mean_place=_rounded(sums["place"][at] / counts[player]),
             wins=int(wins[at]),
-            moons=int(sums["moons"][at]),
+            moons=int(moons[at]),
             faults=int(sums["faults"][at]),
             forfeits=int(sums["forfeits"][at]),
-            ms_per_move=_rounded(sums["micros"][at] / 1000 / max(sums["moves"][at], 1)),
+            ms_per_move=ms_per_move(sums["micros"][at], sums["moves"][at]),
         )
         for at, player in enumerate(ranked)
     ]
@@ -141,15 +149,15 @@ def _in_order(rows: list[Standing], found: Fit, quantile: Array) -> list[Standin
     ]
 
 
-def _fit_all(games: Summaries, players: Array, ranked: list[int], present: list[int]) -> Fit:
+def _fit_all(games: Summaries, rules: Rules, players: Array, ranked: list[int], present: list[int]) -> Fit:
     """Fillers are part of the field, since a lone entrant has nobody else to be measured against."""
     everyone = list(dict.fromkeys(ranked + present))
     numbers = np.zeros(players.max() + 1, np.intp)
     numbers[everyone] = np.arange(len(everyone))
-    return _fit(games, numbers[players], len(ranked), len(everyone))
+    return _fit(games, rules, numbers[players], len(ranked), len(everyone))
 
 
-def _fit_recent(games: Summaries, players: Array, ranked: list[int]) -> Fit:
+def _fit_recent(games: Summaries, rules: Rules, players: Array, ranked: list[int]) -> Fit:
     """A bot's older games are its earlier self's, a player of its own, so its opponents in them are judged fairly."""
     count = len(ranked)
     numbers = np.full(players.max() + 1, count, np.int16)  # all who are not ranked count as one player
@@ -166,12 +174,15 @@ def _fit_recent(games: Summaries, players: Array, ranked: list[int]) -> Fit:
     changed, selves = np.unique(seats[earlier], return_inverse=True)
     seats[earlier] = count + 1 + selves
     kin = [(int(player), count + 1 + self) for self, player in enumerate(changed)]
-    return _fit(games.where(kept), seats.reshape(-1, 4)[kept].astype(np.intp), count, count, kin)
+    return _fit(games.where(kept), rules, seats.reshape(-1, 4)[kept].astype(np.intp), count, count, kin)
 
 
-def _fit(games: Summaries, players: Array, ranked: int, field: int, kin: Sequence[tuple[int, int]] = ()) -> Fit:
-    penalties = games["charged"] - games["score"]
-    return fit(players, games["score"], penalties, games["rounds"], games["set"], ranked, field, kin)
+def _fit(
+    games: Summaries, rules: Rules, players: Array, ranked: int, field: int, kin: Sequence[tuple[int, int]] = ()
+) -> Fit:
+    costs = np.stack(rules.costs(list(games["score"].T)), axis=1)
+    penalties = games["charged"] - costs
+    return fit(players, costs, penalties, games["rounds"], games["set"], ranked, field, rules.cost_variance, kin)
 
 
 def _rounded(value: float) -> float:

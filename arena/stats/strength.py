@@ -10,17 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.stats.intervals import ROUND_VARIANCE, small_sample_variance
+from arena.stats.intervals import small_sample_variance
 from arena.stats.summaries import Array
 
 PRIOR_ROUNDS = 0.25
 """Each bot starts with this many rounds of being average, so that bots which never met can be ranked."""
-KINSHIP_ROUNDS = ROUND_VARIANCE
-"""A bot's earlier self is held to be within about a point of it, until their games say otherwise."""
 _TABLE = np.eye(4) - 0.25
 
 
 class Fit(NamedTuple):
+    """For each ranked player: its strength, how their errors go together, and how many sets it has played."""
+
     strength: Array
     covariance: Array
     samples: Array
@@ -34,18 +34,20 @@ def fit(
     sets: Array,
     ranked: int,
     field: int,
+    round_variance: float,
     kin: Sequence[tuple[int, int]] = (),
 ) -> Fit:
     """`players`, `scores` and `penalties` have four values a game. The result is for the players below `ranked`.
 
     Zero is the average of the players below `field`, weighted by their samples.
     A penalty, what a forfeit is charged beyond the score, costs its own bot in full and gives the others nothing.
+    Each pair of `kin` is a bot and its earlier self, held to be within about a point until their games say otherwise.
     """
     size = int(players.max()) + 1
     players, margins, penalties, rounds = _merge_sets(players, scores, penalties, rounds, sets)
     prior = PRIOR_ROUNDS * np.eye(size)
     for pair in kin:
-        prior[np.ix_(pair, pair)] += KINSHIP_ROUNDS * np.array([[1, -1], [-1, 1]])
+        prior[np.ix_(pair, pair)] += round_variance * np.array([[1, -1], [-1, 1]])
     inverse = np.linalg.inv(_gather(players, rounds[:, None, None] * _TABLE, size) + prior)
     level = inverse @ _total(players, margins, size)
 
@@ -60,13 +62,15 @@ def fit(
     leverage = rounds * np.einsum("sij,ij->s", inverse[players[:, :, None], players[:, None, :]], _TABLE) / 3
     errors = (margins - rounds[:, None] * (level[players] @ _TABLE)) / np.sqrt(np.maximum(1 - leverage, 0.01))[:, None]
     scatter = _gather(players, errors[:, :, None] * errors[:, None, :], size)
-    covariance = response @ (scatter + ROUND_VARIANCE * prior) @ response.T
+    covariance = response @ (scatter + round_variance * prior) @ response.T
     if penalties.any():
         extra = (rounds[:, None] * penalty[players] - penalties) / played[players]
         mixed = response @ _gather(players, errors[:, :, None] * extra[:, None, :], size)[:, :ranked]
         covariance += mixed + mixed.T
         covariance += _gather(players, extra[:, :, None] * extra[:, None, :], size)[:ranked, :ranked]
-    covariance += np.diag(small_sample_variance(samples[:ranked]) * np.einsum("ij,ij->i", response, centred))
+    covariance += np.diag(
+        small_sample_variance(samples[:ranked], round_variance) * np.einsum("ij,ij->i", response, centred)
+    )
     return Fit(centred @ level - penalty[:ranked], covariance, samples[:ranked])
 
 

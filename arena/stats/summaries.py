@@ -1,65 +1,78 @@
 """The summaries of many games as one matrix, which every statistic is computed from."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.games.interface import Rules
+from arena.games.rule_sets import PLAIN
 from arena.records.game import Game
-from arena.records.summary import GAME_FIELDS, RANGES, SEAT_FIELDS, pack
-from arena.store import games
-from arena.store.database import DamageError, Database
+from arena.records.summary import FIELDS, pack, ranges
 
 Array = NDArray[Any]
-_WIDTH = len(GAME_FIELDS) + 4 * len(SEAT_FIELDS)
 
 
-def _matrix(packed: bytes = b"") -> Array:
-    return np.frombuffer(packed, "<i4").reshape(-1, _WIDTH)
+def _columns(name: str) -> int | slice:
+    first, *others = (at for at, each in enumerate(FIELDS) if each == name)
+    return slice(first, others[-1] + 1, others[0] - first) if others else first
+
+
+_COLUMNS = {name: _columns(name) for name in FIELDS}
 
 
 @dataclass(frozen=True)
 class Summaries:
     """A row for each game, in the order in which they were stored."""
 
-    matrix: Array = field(default_factory=_matrix)
-    names: dict[int, str] = field(default_factory=dict)
+    matrix: Array = field(default_factory=lambda: np.zeros((0, len(FIELDS)), "<i4"))
+    names: Mapping[int, str] = field(default_factory=dict)
     """What the numbers in the `player` field stand for."""
+    rule_sets: Mapping[int, Rules] = field(default_factory=lambda: {0: PLAIN})
+    """And those in the `rules` field."""
 
     @classmethod
-    def of(cls, records: Iterable[Game]) -> Self:
-        numbers: dict[str, int] = {}
-        packed = [pack(game, [numbers.setdefault(name, len(numbers)) for name in game.players]) for game in records]
-        return cls(_matrix(b"".join(packed)), {number: name for name, number in numbers.items()})
+    def unpacked(cls, packed: bytes, names: Mapping[int, str], rule_sets: Mapping[int, Rules]) -> Self:
+        return cls(np.frombuffer(packed, "<i4").reshape(-1, len(FIELDS)), names, rule_sets)
 
-    def updated(self, database: Database) -> Self:
-        """These, which must be a database's first rows, and all that it has gained since."""
-        packed, names = games.summaries(database, len(self))
-        if not packed:
-            return self
-        new = type(self)(_matrix(packed), names)
-        if (damaged := new._impossible()).any():
-            number = new["id"][damaged][0]
-            raise DamageError(f"the summary of {f'game {number}' if number > 0 else 'a game'}", database.path)
-        return type(self)(np.concatenate([self.matrix, new.matrix]), names)
-
-    def _impossible(self) -> Array:
-        """Which rows hold a value that no game has."""
-        fields = (*GAME_FIELDS, *SEAT_FIELDS * 4)
-        least, most = np.array([RANGES.get(name, (0, 2**31 - 1)) for name in fields], np.int32).T
-        outside = ((self.matrix < least) | (self.matrix > most)).any(axis=1)
-        return np.asarray(outside | ~np.isin(self["player"], list(self.names)).all(axis=1))
+    @classmethod
+    def of(cls, games: Iterable[Game]) -> Self:
+        names, rule_sets, packed = dict[str, int](), {PLAIN: 0}, []
+        for game in games:
+            players = [names.setdefault(name, len(names)) for name in game.players]
+            packed.append(pack(game, players, rule_sets.setdefault(game.rules, len(rule_sets))))
+        return cls.unpacked(b"".join(packed), dict(enumerate(names)), dict(enumerate(rule_sets)))
 
     def __len__(self) -> int:
         return len(self.matrix)
 
     def __getitem__(self, name: str) -> Array:
-        """One of `GAME_FIELDS`, with a value a game, or of `SEAT_FIELDS`, with four."""
-        if name in GAME_FIELDS:
-            return self.matrix[:, GAME_FIELDS.index(name)]
-        return self.matrix[:, len(GAME_FIELDS) + SEAT_FIELDS.index(name) :: len(SEAT_FIELDS)]
+        """One of `FIELDS`, with one value a game, or four."""
+        return self.matrix[:, _COLUMNS[name]]
+
+    def feat(self, name: str) -> Array:
+        """Four counts a game, which are 0 where its rules have no such feat."""
+        counts = np.zeros((len(self), 4), np.int32)
+        for number, rules in self.rule_sets.items():
+            if name in rules.feats:
+                np.copyto(counts, self[f"feat {rules.feats.index(name)}"], where=self["rules"][:, None] == number)
+        return counts
+
+    def are_under(self, rules: Rules) -> Array:
+        return np.isin(self["rules"], [number for number, each in self.rule_sets.items() if each == rules])
 
     def where(self, rows: Array | slice) -> Self:
-        return type(self)(self.matrix[rows], self.names)
+        return replace(self, matrix=self.matrix[rows])
+
+    def after(self, earlier: "Summaries") -> Self:
+        return replace(self, matrix=np.concatenate([earlier.matrix, self.matrix])) if len(earlier) else self
+
+    def impossible(self) -> Array:
+        """Which rows hold a value that no game has."""
+        possible = np.zeros(len(self), bool)
+        for number, rules in self.rule_sets.items():
+            least, most = np.array(ranges(rules), np.int32).T
+            possible |= (self["rules"] == number) & ((self.matrix >= least) & (self.matrix <= most)).all(axis=1)
+        return np.asarray(~(possible & np.isin(self["player"], list(self.names)).all(axis=1)))

@@ -1,36 +1,22 @@
-"""Opening a database: telling ours from anyone else's, migrating it, and putting SQLite's errors into words."""
+"""Opening a database: telling ours from anyone else's, and putting SQLite's errors into words."""
 
 import os
 import re
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from arena.errors import ArenaError, CheckError
-from arena.system import lock_exclusively
+from arena.store.schema import APPLICATION_ID, FORMAT, migrate
 from arena.text import printable, start_of
 
-APPLICATION_ID = 0x43415244  # "CARD"
 BUSY_SECONDS = 2.0
 LEAST_FREE_BYTES = 1 << 20
 SIDE_FILE = re.compile(r"(-wal|-shm|-journal|\.lock)$")
 """The endings of the files that lie beside a database."""
-
-MIGRATIONS = (
-    """
-    CREATE TABLE runs (
-        id INTEGER PRIMARY KEY, kind TEXT NOT NULL, started TEXT NOT NULL, secret BLOB NOT NULL,
-        settings TEXT NOT NULL, outcome TEXT);
-    CREATE TABLE players (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE);
-    CREATE TABLE games (id INTEGER PRIMARY KEY, details TEXT NOT NULL, moves BLOB NOT NULL);
-    CREATE TABLE summaries (arrival INTEGER PRIMARY KEY, summary BLOB NOT NULL);
-    CREATE TABLE roster (name TEXT PRIMARY KEY COLLATE NOCASE, digest BLOB)
-    """,
-)
-"""Entry n takes a database from version n to n + 1. Released entries never change."""
 
 _CURES = {
     "SQLITE_BUSY": "it is locked by another program; close that program, or choose another --db",
@@ -89,8 +75,8 @@ class Database:
                 # With NORMAL a commit outlives the process but not a power cut, and costs no wait for the disk.
                 self.sql.execute("PRAGMA journal_mode = WAL")
                 self.sql.execute("PRAGMA synchronous = NORMAL")
-            if mode == "write" or version < len(MIGRATIONS):
-                self._migrate()
+                with self.transaction(migrating=version == 0):  # a locked or read-only file is refused at once
+                    pass
             if mode == "read":
                 self.sql.execute("PRAGMA query_only = ON")
         except BaseException:
@@ -106,17 +92,9 @@ class Database:
                 raise StoreError(f"{self.path} is empty; play a game into it first, or name another with --db")
         elif application != APPLICATION_ID:
             raise StoreError(f"cannot use {self.path}: {_CURES['SQLITE_NOTADB']}")
-        elif version > len(MIGRATIONS):
+        elif version > FORMAT:
             raise StoreError(f"{self.path} is from a newer release (format {version}); upgrade card-arena to open it")
         return int(version)
-
-    def _migrate(self) -> None:
-        with self.transaction():
-            for script in MIGRATIONS[self._version(may_be_new=True) :]:
-                for statement in script.split(";"):
-                    self.sql.execute(statement)
-            self.sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            self.sql.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     @contextmanager
     def translated(self) -> Iterator[None]:
@@ -128,11 +106,14 @@ class Database:
             raise kind(f"cannot use {self.path}: {_CURES.get(_kind(error), unknown)}") from None
 
     @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
+    def transaction(self, migrating: bool = True) -> Iterator[sqlite3.Connection]:
+        """The first that changes an old database also migrates it, so that both happen or neither does."""
         self._check_in_place()
         with self.translated():
             self.sql.execute("BEGIN IMMEDIATE")
             try:
+                if migrating and self.sql.execute("PRAGMA user_version").fetchone()[0] != FORMAT:
+                    migrate(self.sql, self._version(may_be_new=True))
                 yield self.sql
                 self.sql.execute("COMMIT")
             finally:
@@ -165,6 +146,10 @@ class Database:
         with self.translated():
             return self.sql.execute(statement, values).fetchall()
 
+    def query_if_there(self, table: str, statement: str, *values: object) -> list[Any]:
+        """No rows, if the database is of an older format that lacks the table."""
+        return self.query(statement, *values) if self.query("SELECT 1 FROM sqlite_master WHERE name = ?", table) else []
+
     def close(self) -> None:
         """SQLite itself checkpoints only when the last connection closes, and a viewer may keep one open for days."""
         if self._mode == "write":
@@ -194,41 +179,3 @@ def is_database_file(path: Path) -> bool:
         if header.startswith(b"SQLite format 3") and header[68:] == APPLICATION_ID.to_bytes(4):
             return True
     return False
-
-
-@contextmanager
-def sole_writer(path: Path) -> Iterator[Database]:
-    """The database, for the one server, match or contest that may add games to it. The claim dies with the process."""
-    with Database(path, "write") as database, _claim(path) as claimed:
-        if not claimed:
-            raise StoreError(f"another arena is writing {path}; stop it first, or choose another --db")
-        try:
-            yield database
-        finally:
-            with suppress(StoreError):
-                database.checkpoint(wait=True)
-
-
-def has_writer(database: Database) -> bool:
-    """Whether a server, a match or a contest is running on it."""
-    with _claim(database.path) as claimed:
-        return not claimed
-
-
-@contextmanager
-def _claim(path: Path) -> Iterator[bool]:
-    """The first release knows only the `.lock` file. People delete that, so the write-ahead log is locked as well.
-
-    The log exists while any connection is open, and SQLite keeps no lock of its own on it.
-    """
-    from filelock import FileLock, Timeout
-
-    with ExitStack() as held:
-        try:
-            held.enter_context(FileLock(f"{path.resolve()}.lock", blocking=False))
-            claimed = lock_exclusively(held.enter_context(Path(f"{path.resolve()}-wal").open("rb")).fileno())
-        except Timeout:
-            claimed = False
-        except FileNotFoundError:  # a backup has no log until it is written to
-            claimed = True
-        yield claimed

@@ -1,28 +1,25 @@
 """Games in and out of the database.
 
-A game is one row of `games`, and its summary one row of `summaries`, so that standings read 200 bytes of it.
+A game is one row of `games`, and its summary one row of `summaries`, so that standings need not read it.
 """
 
-import json
 import sqlite3
 import struct
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from arena.errors import ArenaError, CheckError
-from arena.json_object import JsonObject
+from arena.games.rule_sets import PLAIN
 from arena.records import summary
-from arena.records.checking import check_play
-from arena.records.export import read_export, read_game
-from arena.records.game import Fault, Forfeit, Game, GameInfo, RoundRecord, SeatRecord
+from arena.records.checking import check_game, check_play
+from arena.records.export import read_export
+from arena.records.game import Game
 from arena.store.database import CorruptError, DamageError, Database, StoreError
+from arena.store.encoding import decode, encode
 from arena.store.runs import reserved_id
 from arena.text import printable
-
-_ROUND = struct.Struct("<52s52s52I4B")
-_DECK = set(range(52))
 
 
 class ClashError(ArenaError):
@@ -33,27 +30,28 @@ def add_games(database: Database, games: Sequence[Game]) -> None:
     """Store all of the games or none. The very same record again is stored once, so a write can be repeated."""
     with database.transaction() as sql:
         for game in games:
-            row = _encode(game)
-            if sql.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", row).rowcount:
-                packed = summary.pack(game, [_player_number(sql, name) for name in game.players])
-                sql.execute("INSERT INTO summaries VALUES (NULL, ?)", (packed,))
-            elif sql.execute("SELECT * FROM games WHERE id = ?", (game.id,)).fetchone() != row:
+            row = encode(game)
+            if sql.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", (game.id, *row)).rowcount:
+                players = [_number_of(sql, "players", name) for name in game.players]
+                rule_set = 0 if game.rules == PLAIN else _number_of(sql, "rule_sets", game.rules.name)
+                sql.execute("INSERT INTO summaries VALUES (NULL, ?)", (summary.pack(game, players, rule_set),))
+            elif sql.execute("SELECT details, moves FROM games WHERE id = ?", (game.id,)).fetchone() != row:
                 cure = "another arena is writing to it, so stop that one"
                 raise ClashError(f"{database.path} already has a different game {game.id}; {cure}")
 
 
-def _player_number(sql: sqlite3.Connection, name: str) -> int:
-    found = sql.execute("SELECT id FROM players WHERE name = ?", (name,)).fetchone()
-    return int(found[0] if found else sql.execute("INSERT INTO players VALUES (NULL, ?)", (name,)).lastrowid or 0)
+def _number_of(sql: sqlite3.Connection, table: Literal["players", "rule_sets"], name: str) -> int:
+    found = sql.execute(f"SELECT id FROM {table} WHERE name = ?", (name,)).fetchone()
+    return int(found[0] if found else sql.execute(f"INSERT INTO {table} VALUES (NULL, ?)", (name,)).lastrowid or 0)
 
 
 def get_game(database: Database, game_id: int, checked: bool = True) -> Game | None:
     """Raises `DamageError` unless its values make sense and, if it is to be `checked`, its cards and scores too."""
-    with suppress(ValueError, TypeError, RecursionError, struct.error, CheckError):
-        rows = database.query("SELECT * FROM games WHERE id = ?", game_id) if 0 <= game_id < 2**63 else []
+    with suppress(ValueError, TypeError, KeyError, RecursionError, struct.error, CheckError):
+        rows = database.query("SELECT details, moves FROM games WHERE id = ?", game_id) if 0 <= game_id < 2**63 else []
         if not rows:
             return None
-        game = _decode(*rows[0][1:])
+        game = decode(*rows[0])
         if checked:
             check_play(game)
         if game.id == game_id:
@@ -131,16 +129,6 @@ def last_used_id(database: Database) -> int:
     return max(last_id(database), reserved_id(database))
 
 
-def summaries(database: Database, skip: int = 0) -> tuple[bytes, dict[int, str]]:
-    """The packed summaries in order of arrival, less the first `skip`, and the names that they number."""
-    rows = database.query("SELECT summary FROM summaries WHERE arrival > ? ORDER BY arrival", skip)
-    if not all(type(packed) is bytes and len(packed) == summary.PACKED_SIZE for (packed,) in rows):
-        raise DamageError("a game's summary", database.path)
-    players = database.query("SELECT id, name FROM players")
-    names = {number: name for number, name in players if type(name) is str and name.isprintable()}
-    return b"".join([packed for (packed,) in rows]), names
-
-
 def find_game(reference: str, path: Path) -> Game:
     """The game that a GAME argument names: an id in the database at `path`, or a file with one exported game."""
     if reference.isascii() and reference.isdigit() and len(reference) < 20:
@@ -152,29 +140,5 @@ def find_game(reference: str, path: Path) -> Game:
     first, second = next(games, None), next(games, None)
     if first is None or second is not None:
         raise ArenaError(f"{reference} does not hold exactly one game; save one with: arena export --game ID > FILE")
-    check_play(first[0])
+    check_game(first[0])
     return first[0]
-
-
-def _encode(game: Game) -> tuple[int, str, bytes]:
-    details = [game.info, game.seats, game.faults, game.forfeits, game.scores, game.places, game.finished]
-    moves = b"".join([_ROUND.pack(record.deal, record.plays, *record.micros, *record.points) for record in game.rounds])
-    return game.id, json.dumps(details, separators=(",", ":")), moves
-
-
-def _decode(details: str, moves: bytes) -> Game:
-    info, seats, faults, forfeits, scores, places, finished = json.loads(details)
-    data = {
-        **GameInfo(*info)._asdict(),
-        "players": [SeatRecord(*seat).name for seat in seats],
-        "seats": [SeatRecord(*seat)._asdict() for seat in seats],
-        "faults": [Fault(*fault)._asdict() for fault in faults],
-        "forfeits": [Forfeit(*forfeit)._asdict() for forfeit in forfeits],
-        "scores": scores,
-        "places": places,
-        "finished": finished,
-    }
-    rounds = [RoundRecord(row[0], row[1], row[2:54], row[54:]) for row in _ROUND.iter_unpack(moves)]
-    if any(set(record.deal) != _DECK for record in rounds):
-        raise ValueError("a deal is not one deck")
-    return read_game(JsonObject(data, "the game"), rounds)

@@ -5,17 +5,17 @@ from itertools import chain, pairwise
 from typing import Any
 
 from arena.records.export import to_line
-from arena.records.terms import Terms
+from arena.records.run import Run
 from arena.store.database import DamageError, Database, StoreError
 from arena.store.games import sound_games
-from arena.store.runs import Run, contest_run
+from arena.store.runs import contest_run
 
 
 def manifest(contest: Run) -> dict[str, Any]:
     terms = contest.settings["terms"]
     revealed = {"secret": contest.secret.hex(), **contest.outcome} if contest.outcome else {}
     sources = {"sources": contest.sources} if contest.sources else {}
-    return {"terms": terms, "commitment": Terms.from_json(terms).commitment(contest.secret), **sources, **revealed}
+    return {"terms": terms, "commitment": contest.terms.commitment(contest.secret), **sources, **revealed}
 
 
 def export_lines(database: Database, on_damage: Callable[[str], None]) -> Iterator[str]:

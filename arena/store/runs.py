@@ -1,31 +1,15 @@
-"""Runs: each start of a server, each match and each contest, with the secret that dealt its games."""
+"""Runs in and out of the database."""
 
 import json
 from contextlib import suppress
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, get_args
 
 from arena.errors import ArenaError, CheckError
 from arena.records.game import timestamp
-from arena.records.terms import Terms
-from arena.store.database import DamageError, Database, has_writer
+from arena.records.run import Kind, Run
+from arena.store.database import DamageError, Database
+from arena.store.writer import has_writer
 from arena.text import is_deep_or_huge
-
-Kind = Literal["serve", "match", "contest"]
-
-
-class Run(NamedTuple):
-    id: int
-    kind: Kind
-    started: str
-    secret: bytes
-    settings: dict[str, Any]
-    outcome: dict[str, Any] | None
-    """What a contest announced at its end. Until then it is `None`, and the secret is still a secret."""
-
-    @property
-    def sources(self) -> dict[str, str]:
-        """The file that each name of a contest came from. The first release kept none."""
-        return dict(self.settings.get("sources", {}))
 
 
 def check_room(database: Database, kind: Kind) -> None:
@@ -98,6 +82,5 @@ def _makes_sense(run: Run) -> bool:
         return False
     if run.kind != "contest":
         return type(run.settings.get("ids", 0)) is int
-    Terms.from_json(run.settings["terms"])
-    texts = [*dict(run.settings["left_out"]).values(), *run.sources.values()]
+    texts = [*run.terms.entrants, *dict(run.settings["left_out"]).values(), *run.sources.values()]
     return all(type(text) is str for text in texts) and run.settings["seconds_a_game"] >= 0

@@ -1,22 +1,11 @@
-"""What `arena kick` keeps: names that are banned or hidden, and kicks on their way to a running server.
+"""What `arena kick` keeps: names that are banned or hidden, and kicks on their way to a running server."""
 
-The first kick makes the two tables. A database without them is read as it is.
-"""
-
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from arena.errors import ArenaError
 from arena.store.database import Database
 
 MOST_SANCTIONS = 20_000
-
-_TABLES = (
-    "sanctions (name TEXT PRIMARY KEY COLLATE NOCASE, banned INTEGER NOT NULL, hidden INTEGER NOT NULL)",
-    "kicks (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, removed INTEGER)",
-)
 
 
 class Sanction(NamedTuple):
@@ -42,7 +31,7 @@ def hidden_names(database: Database) -> frozenset[str]:
 
 
 def set_sanction(database: Database, sanction: Sanction) -> None:
-    with _changing(database) as sql:
+    with database.transaction() as sql:
         sql.execute("DELETE FROM sanctions WHERE name = ?", (sanction.name,))
         if sanction.banned or sanction.hidden:
             if sql.execute("SELECT count(*) FROM sanctions").fetchone()[0] >= MOST_SANCTIONS:
@@ -51,7 +40,7 @@ def set_sanction(database: Database, sanction: Sanction) -> None:
 
 
 def request_kick(database: Database, name: str) -> int:
-    with _changing(database) as sql:
+    with database.transaction() as sql:
         return sql.execute("INSERT INTO kicks VALUES (NULL, ?, NULL)", (name,)).lastrowid or 0
 
 
@@ -61,7 +50,7 @@ def kicks_after(database: Database, kick_id: int) -> list[tuple[int, str]]:
 
 
 def answer_kick(database: Database, kick_id: int, removed: int) -> None:
-    with _changing(database) as sql:
+    with database.transaction() as sql:
         sql.execute("UPDATE kicks SET removed = ? WHERE id = ?", (removed, kick_id))
 
 
@@ -71,7 +60,7 @@ def kick_answer(database: Database, kick_id: int) -> int | None:
 
 
 def forget_kick(database: Database, kick_id: int) -> None:
-    with _changing(database) as sql:
+    with database.transaction() as sql:
         sql.execute("DELETE FROM kicks WHERE id = ?", (kick_id,))
 
 
@@ -80,13 +69,4 @@ def _sanction(name: object, banned: object, hidden: object) -> Sanction:
 
 
 def _query(database: Database, statement: str, *values: object) -> list[Any]:
-    exists = database.query("SELECT 1 FROM sqlite_master WHERE name = 'kicks'")
-    return database.query(statement, *values) if exists else []
-
-
-@contextmanager
-def _changing(database: Database) -> Iterator[sqlite3.Connection]:
-    with database.transaction() as sql:
-        for table in _TABLES:
-            sql.execute(f"CREATE TABLE IF NOT EXISTS {table}")
-        yield sql
+    return database.query_if_there("kicks", statement, *values)

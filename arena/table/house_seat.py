@@ -2,13 +2,12 @@
 
 import trio
 
-from arena.cards import NAMES, NUMBERS
 from arena.client import Player
 from arena.client.driver import Driver
 from arena.house import SIMPLE_BOTS
 from arena.net.reactor import Reactor
 from arena.records.game import Clock
-from arena.table.table import Seat
+from arena.table.seat import Seat
 
 
 class HouseSeat(Seat):
@@ -20,14 +19,14 @@ class HouseSeat(Seat):
         super().__init__(name, clock)
         self._driver = Driver(bot)
 
-    def ask(self, prompt: str) -> int | None:
+    def ask(self, prompt: str) -> str | None:
         return self._choose(self.take_pending(), prompt)
 
-    def _choose(self, news: list[str], prompt: str) -> int:
+    def _choose(self, pending: list[str], prompt: str) -> str:
         hear = self._driver.hear
-        for line in news:
+        for line in pending:
             hear(line)
-        return NUMBERS[str(hear(prompt))[-3:-1]]
+        return str(hear(prompt)).split()[2]
 
 
 class ThinkingSeat(HouseSeat):
@@ -39,8 +38,8 @@ class ThinkingSeat(HouseSeat):
         super().__init__(name, clock, bot)
         self._reactor, self._thinkers = reactor, thinkers
 
-    def ask(self, prompt: str) -> int | None:
-        news, table = self.take_pending(), self.table
+    def ask(self, prompt: str) -> str | None:
+        pending, table = self.take_pending(), self.table
         assert table is not None
 
         async def think() -> None:
@@ -49,12 +48,12 @@ class ThinkingSeat(HouseSeat):
                     if table.asked is not self:  # the table was abandoned
                         return
                     began = self._reactor.now()
-                    card = await trio.to_thread.run_sync(self._choose, news, prompt)
+                    word = await trio.to_thread.run_sync(self._choose, pending, prompt)
             except Exception as error:
                 table.fail(error)
                 return
             if table.asked is self:
-                table.answer(card, NAMES[card], self._reactor.now() - began)
+                table.answer(word, self._reactor.now() - began)
 
         self._reactor.spawn(think)
         return None

@@ -4,13 +4,15 @@ from arena.cards import NAMES
 from arena.net.peer import Peer
 from arena.protocol.requests import PeerError, Play, Quit, Request, redacted
 from arena.records.game import Clock
-from arena.table.table import Seat
+from arena.table.seat import Seat
 from arena.text import printable
 
-_CARD_ENDINGS = {f"{name}\n".encode(): number for number, name in enumerate(NAMES)}
+_CARD_ENDINGS = {f"{name}\n".encode(): name for name in NAMES}
 
 
 class LineSeat(Seat):
+    """Sends its bot the lines of the game, and judges the lines that come back."""
+
     def __init__(self, name: str, clock: Clock) -> None:
         super().__init__(name, clock)
         self.peer: Peer | None = None
@@ -19,21 +21,19 @@ class LineSeat(Seat):
 
     def attach(self, peer: Peer) -> None:
         self.peer, self.dropped_at = peer, None
-        peer.handler = self
-        peer.link.on_data = peer.receive if peer.tap else self._receive
+        peer.hand_to(self, None if peer.tap else self._receive)
 
     def ask(self, prompt: str) -> None:
-        told, peer = self.outbox, self.peer
-        if self.delivered < len(told):
-            prompt = "".join(told[self.delivered :]) + prompt
-            self.delivered = len(told)
-        if peer:
-            peer.junk = peer.errors = 0
-            peer.send(prompt)
+        outbox = self.outbox
+        if self._delivered < len(outbox):  # `take_pending`, without the cost of a call at each card
+            prompt = "".join(outbox[self._delivered :]) + prompt
+            self._delivered = len(outbox)
+        if self.peer:
+            self.peer.send_prompt(prompt)
 
     def flush(self) -> None:
-        if (news := self.take_pending()) and self.peer:
-            self.peer.send("".join(news))
+        if (pending := self.take_pending()) and self.peer:
+            self.peer.send("".join(pending))
 
     def poll(self) -> None:
         if self.peer:
@@ -52,7 +52,7 @@ class LineSeat(Seat):
             and peer.splitter.between_lines
             and not peer.link.backlog
         ):
-            table.answer(card, NAMES[card])
+            table.answer(card)
         else:
             peer.receive(data)
 
@@ -62,7 +62,7 @@ class LineSeat(Seat):
                 raise PeerError("turn", "no turn is open for you; wait for LEAD or FOLLOW, and answer it once, in time")
             if request.turn != self.turn:
                 raise PeerError("turn", f"the open turn is {self.turn}; copy the number from the latest LEAD or FOLLOW")
-            self.table.answer(request.card, request.word)
+            self.table.answer(request.word)
         elif not isinstance(request, Quit):
             raise PeerError("syntax", f"{request.verb} comes too late: you have said HELLO; answer prompts with PLAY")
         elif not (request.after_game and self.table):
@@ -70,10 +70,11 @@ class LineSeat(Seat):
         else:
             self.quitting = True
 
-    def faulted(self) -> None:
+    def tell_fault(self, line: str) -> None:
         if self.peer and (partial := self.peer.splitter.partial):
             shown = printable(redacted(partial.decode("utf-8", "replace")), 60)
             self.peer.refuse(PeerError("syntax", f"'{shown}' has no end yet; finish each line with a newline"))
+        super().tell_fault(line)
 
     def quit(self) -> None:
         """It has asked to leave now."""

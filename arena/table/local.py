@@ -5,27 +5,39 @@ from collections.abc import Sequence
 import trio
 
 from arena.net.reactor import Reactor
-from arena.records.game import Game, GameInfo
-from arena.table.process_seat import ProcessSeat
-from arena.table.table import Seat, Table
+from arena.records.game import Fault, Game, GameInfo
+from arena.table.seat import Seat
+from arena.table.table import Table
+
+
+class _LocalHost:
+    """Passes a table's end to the task that waits for it."""
+
+    def __init__(self) -> None:
+        self._send, self.ends = trio.open_memory_channel[Game | Exception](2)
+
+    def game_over(self, table: Table, game: Game) -> None:
+        self._send.send_nowait(game)
+
+    def table_failed(self, table: Table, error: Exception) -> None:
+        self._send.send_nowait(error)
+
+    def fault_made(self, table: Table, fault: Fault) -> None:
+        """The record will tell of it."""
 
 
 async def play_game(reactor: Reactor, info: GameInfo, secret: bytes, seats: Sequence[Seat], seeds_label: str) -> Game:
-    """A process that is not running forfeits from its first card. Whatever stops the table is raised here."""
-    over, ends = trio.Event(), list[Game | Exception]()
-
-    def on_end(table: Table, end: Game | Exception) -> None:
-        ends.append(end)
-        over.set()
-
-    table = Table(reactor, info, secret, seats, on_end, on_end, seeds_label=seeds_label)
-    for seat in seats:
-        if isinstance(seat, ProcessSeat) and seat.gone:
-            table.leave(seat, seat.gone)
+    """Whatever stops the table is raised here."""
+    host = _LocalHost()
+    table = Table(reactor, info, secret, seeds_label, seats, host)
     table.start()
-    await over.wait()
-    if isinstance(end := ends[0], Exception):
+    end = await host.ends.receive()
+    if isinstance(end, Game):
+        table.announce()
+    else:
         table.close()
+    for seat in seats:
+        seat.stand_up()
+    if isinstance(end, Exception):
         raise end
-    table.announce(end)
     return end

@@ -19,6 +19,7 @@ from arena.protocol.requests import Opening, PeerError, Quit, Request
 from arena.records.game import Clock
 from arena.system import describe_exit
 from arena.table.line_seat import LineSeat
+from arena.table.table import Table
 
 _LOOKS_A_MOVE = 10
 _NOTABLE_SHARE = 0.2
@@ -26,6 +27,8 @@ _NOTABLE_SHARE = 0.2
 
 
 class ProcessSeat(LineSeat):
+    """Starts a bot's process, times it by its own time, holds it to its limits, and says why it went."""
+
     def __init__(
         self,
         name: str,
@@ -81,9 +84,7 @@ class ProcessSeat(LineSeat):
         self._stopwatch = Stopwatch(process.pid, self._started_at)
         self.wake_at = self._started_at + LOOK_SECONDS
         self._reactor.add_timer(self)
-        peer = Peer(
-            self._reactor, Link(self._reactor, process.watchable_ends()), self, self._tap if self._log_wire else None
-        )
+        peer = Peer(self._reactor, Link(self._reactor, process.watchable_ends()), self._tap if self._log_wire else None)
         self.attach(peer)
         peer.send(notices.GREETING)
         await self._settled.wait()
@@ -91,6 +92,11 @@ class ProcessSeat(LineSeat):
             self.wake(self._reactor.now())
         if self.failure:
             raise self.failure
+
+    def sit_down(self, table: Table) -> None:
+        """With no process, it forfeits from its first card."""
+        super().sit_down(table)
+        self.out, self.errors_at_fault, self.held_up = self.gone, None, {}
 
     def request(self, request: Request) -> None:
         if self._settled.is_set() or isinstance(request, Quit):
@@ -114,11 +120,11 @@ class ProcessSeat(LineSeat):
             self.held_up[self.turn] = elapsed - used
         return used
 
-    def faulted(self) -> None:
-        super().faulted()
+    def tell_fault(self, line: str) -> None:
         if self.errors_at_fault is None:
             time.sleep(0.005)  # another thread reads what it printed just before
             self.errors_at_fault = self.errors.tail()
+        super().tell_fault(line)
 
     def wake(self, now: float) -> None:
         assert self._process is not None and self._stopwatch is not None

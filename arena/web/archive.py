@@ -11,13 +11,14 @@ from urllib.parse import quote, urlencode
 import numpy as np
 import scipy.special  # noqa: F401  # here, so that loading it is not taken for the cost of the standings
 
-from arena.records.terms import Terms
+from arena.records.run import Run
 from arena.stats.standings import scope_of
 from arena.stats.summaries import Array, Summaries
 from arena.store import roster, sanctions
 from arena.store.database import Database
 from arena.store.games import get_game, why_absent
-from arena.store.runs import Run, all_runs
+from arena.store.runs import all_runs
+from arena.store.summaries import read_summaries
 from arena.text import printable
 from arena.web import figures
 from arena.web.answers import Json, RefusalError
@@ -163,7 +164,7 @@ class Archive:
     def _contest(self) -> Json | None:
         if not self._runs or self._runs[0].kind != "contest":
             return None
-        terms = Terms.from_json(self._runs[0].settings["terms"])
+        terms = self._runs[0].terms
         stages = [stage.name for stage in terms.stages]
         return {"entrants": len(terms.entrants), "stages": stages, "ended": not self._contest_is_running}
 
@@ -173,7 +174,7 @@ class Archive:
         if not self._frozen and (is_first or self._reading.due):
             with nullcontext() if is_first else self._reading.working():
                 runs = all_runs(self._database)
-                self._summaries = self._summaries.updated(self._database)
+                self._summaries = read_summaries(self._database, self._summaries)
                 self._hidden = sanctions.hidden_names(self._database)
                 self._runs = runs or all_runs(self._database)
 

@@ -43,7 +43,7 @@ class Feed:
         return self._with_tables(self._stored)
 
     def live_game(self, game_id: int) -> Json | None:
-        table = self._server.hall.tables.live.get(game_id) if self._server else None
+        table = self._server.tables.live.get(game_id) if self._server else None
         return live_game(table.public_state()) if table else None
 
     @contextmanager
@@ -105,15 +105,15 @@ class Feed:
         if self._server is None:
             return stored
         host, port, tls = self._server.endpoint
-        live, waiting = self._server.hall.tables.live, self._server.hall.waiting()
+        live, waiting = self._server.tables.live, self._server.seating.lobby.waiting
         server = {
             "host": None if ipaddress.ip_address(host).is_unspecified else host,
             "port": port,
             "tls": bool(tls),
             "playing": len(live),
-            "tables": [table_in_play(table.public_state()) for table in islice(live.values(), TABLES_LISTED)],
+            "tables": [table_in_play(table) for table in islice(live.values(), TABLES_LISTED)],
             "waiting": len(waiting),
-            "lobby": waiting[:WAITING_LISTED],
+            "lobby": [session.name for session in islice(waiting, WAITING_LISTED)],
         }
         return stored | {"server": server}
 

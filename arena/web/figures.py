@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from arena.records.summary import ms_per_move
 from arena.stats.summaries import Array, Summaries
 from arena.web.answers import Json
 
@@ -53,8 +54,9 @@ def career(games: Summaries, player: int) -> Json:
         "games": len(rows),
         "points": round(float(own("charged").sum() / max(games["rounds"][rows].sum(), 1)), 3),
         "places": np.bincount(own("place"), minlength=5)[1:].tolist(),
-        **{field: int(own(field).sum()) for field in ("moons", "faults", "forfeits")},
-        "ms_per_move": round(float(micros.sum() / 1000 / max(moves.sum(), 1)), 3),
+        "moons": int(games.feat("moons")[rows, seats].sum()),
+        **{field: int(own(field).sum()) for field in ("faults", "forfeits")},
+        "ms_per_move": ms_per_move(micros.sum(), moves.sum()),
         "worst_rounds": _rows(
             {
                 "game": ids[costliest].tolist(),
@@ -65,7 +67,7 @@ def career(games: Summaries, player: int) -> Json:
         "thinking": _rows(
             {
                 "game": ids[latest].tolist(),
-                "ms_per_move": (micros[latest] / 1000 / np.maximum(moves[latest], 1)).round(3).tolist(),
+                "ms_per_move": list(map(ms_per_move, micros[latest], moves[latest])),
             }
         ),
     }

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from arena.cards import spell
 from arena.records.export import to_json
 from arena.records.game import FORFEIT_REASONS, Fault, Forfeit, Game
-from arena.table.table import PublicState
+from arena.records.replay import replayed
+from arena.table.table import PublicState, Table
 from arena.web.answers import Json
 
 
 def stored_game(game: Game) -> Json:
-    return to_json(game) | {"live": False, "notes": stored_notes(game)}
+    return to_json(game) | {"live": False, "notes": stored_notes(game), "results": replayed(game).results()}
 
 
 def stored_notes(game: Game) -> list[Json]:
@@ -21,16 +21,18 @@ def live_game(state: PublicState) -> Json:
     """Which rule a refused card broke stays unsaid, since that tells what its seat holds."""
     faults = [(fault, fault.reason if fault.rule is None else "an illegal card") for fault in state.faults]
     return {
-        **state.info._asdict(),
+        **state.info.to_json(),
         "players": state.players,
-        "rounds": [{"leader": leader, "plays": spell(plays)} for leader, plays in state.rounds],
+        "rounds": state.rounds,
         "live": True,
         "notes": _notes(faults, state.forfeits),
+        "results": state.results,
     }
 
 
-def table_in_play(state: PublicState) -> Json:
-    return {"id": state.info.id, "players": state.players, "scores": state.totals, "round": len(state.rounds)}
+def table_in_play(table: Table) -> Json:
+    number, totals = table.score()
+    return {"id": table.info.id, "players": table.players, "scores": totals, "round": number}
 
 
 def _notes(faults: Sequence[tuple[Fault, str]], forfeits: Sequence[Forfeit]) -> list[Json]:

@@ -1,15 +1,14 @@
-"""`arena check`: a dealer that plays staged games with one bot, and stops each at the bot's first mistake."""
+"""`arena check`: staged games with one bot, each of which stops at the bot's first mistake."""
 
 from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
-from arena.cards import NAMES
 from arena.client import Player
 from arena.client.driver import Driver
 from arena.errors import CheckError
-from arena.games.hearts import rules
-from arena.house.simple import duck_plays
+from arena.games.dealer import Dealer
+from arena.games.interface import Round
 from arena.launch.output import quoted_tail
 from arena.launch.program import Conditions, Program
 from arena.protocol import notices, requests
@@ -25,6 +24,8 @@ _NOVEL_LINES = "WEATHER sunny 3 wind=west\nPING\n"
 
 
 class Result(NamedTuple):
+    """One line of the check's report."""
+
     title: str
     passed: bool | None
     """`None` if it was not tried, because a bot that fails at the start would fail all the rest the same way."""
@@ -39,21 +40,23 @@ def check(program: Program, clock: Clock, conditions: Conditions) -> Iterator[Re
             yield Result(situation.title, None)
             continue
         with Dialogue(program, shown=False, conditions=conditions) as bot:
-            dealer = _Dealer(bot, situation, clock)
+            examiner = _Examiner(bot, situation, clock)
             try:
-                note = dealer.run(diagnosis.hear_hello(bot, conditions.startup_ms / 1000))
+                note = examiner.run(diagnosis.hear_hello(bot, conditions.startup_ms / 1000))
                 result = Result(situation.title, True, "" if at else note)
             except CheckError as error:
                 bot.process.stop()
                 errors = bot.process.output.tail()
                 shown = errors and f"\n{quoted_tail(errors)}"
-                result, hopeless = Result(situation.title, False, f"{error}{dealer.position()}{shown}"), at < 2
+                result, hopeless = Result(situation.title, False, f"{error}{examiner.position()}{shown}"), at < 2
         yield result
 
 
-class _Dealer:
+class _Examiner:
+    """Takes one process of a bot through one situation, with ducks in the other seats."""
+
     def __init__(self, bot: Dialogue, situation: Situation, clock: Clock) -> None:
-        self._bot, self._situation, self._clock = bot, situation, clock
+        self._bot, self._situation, self._clock, self._rules = bot, situation, clock, situation.rules
         self._shadow = Driver(Player)
         self._turn = self._turns_before_game = 0
         self._open_prompt: str | None = None
@@ -95,37 +98,40 @@ class _Dealer:
         return f"it stopped in the middle of a game, and {how}; {cure}"
 
     def _play_game(self, number: int, game: StagedGame) -> None:
-        self._turns_before_game, self._overtime, totals = self._turn, [], [0, 0, 0, 0]
-        players = ["you" if seat == game.seat else f"house:{seat}" for seat in range(4)]
-        self._tell(notices.game(game.seat, number, players, 1000 + number))
-        for round_number, deal in enumerate(game.deals, 1):
-            self._tell(notices.hand(deal[13 * game.seat : 13 * game.seat + 13], round_number))
-            state = rules.Round(deal)
-            while state.legal:
-                if trick := state.play(self._ask(state) if state.turn == game.seat else duck_plays(state)):
-                    self._tell(notices.trick(*trick))
-            points = rules.round_score(state.taken)
-            totals = [total + more for total, more in zip(totals, points, strict=True)]
-            self._tell(notices.round_over(totals, points, rules.moon_shooter(state.taken)))
-        if rules.game_is_over(totals):
-            self._tell(notices.end(totals, rules.places(totals), []))
+        self._turns_before_game, self._overtime, outbox = self._turn, [], list[str]()
+        dealer = Dealer(self._rules, game.deals, {game.seat: outbox})
+        dealer.begin(
+            number, ["you" if seat == game.seat else f"house:{seat}" for seat in range(4)], [1000 + number] * 4
+        )
+        while (state := dealer.round).legal:
+            self._deliver(outbox)
+            dealer.play(self._ask(state) if state.turn == game.seat else state.duck())
+        if dealer.is_over:
+            dealer.finish()
+        self._deliver(outbox)
         self._check_pace()
 
-    def _ask(self, state: rules.Round) -> int:
+    def _deliver(self, outbox: list[str]) -> None:
+        while outbox:
+            self._tell(outbox.pop(0))
+
+    def _ask(self, state: Round) -> int:
         ms, bank = self._clock.ms, max(0, self._clock.bank - int(sum(self._overtime)))
         self._turn += 1
         asked = self._bot.own_time()
-        self._open_prompt = self._tell(notices.prompt(self._turn, state.trick, state.legal, ms, bank))
-        _, card, word = diagnosis.hear_play(self._bot, self._turn, (ms + bank) / 1000 if ms else inf)
+        self._open_prompt = self._tell(state.prompt(self._turn, ms, bank))
+        word = diagnosis.hear_play(self._bot, self._turn, (ms + bank) / 1000 if ms else inf).word
         self._overtime.append(max(0.0, (self._bot.own_time() - asked) * 1000 - ms) if ms else 0)
+        card = self._rules.read_action(word)
         if (rule := state.broken_rule(card)) or card is None:
             cure = "keep your hand from the TRICK lines" if self._situation.fault else "choose from legal="
-            raise CheckError(f"illegal card: it played '{printable(word, 20)}', but {rules.RULES[str(rule)]}; {cure}")
+            reason = self._rules.reasons[str(rule)]
+            raise CheckError(f"illegal card: it played '{printable(word, 20)}', but {reason}; {cure}")
         self._open_prompt = None
-        lowest = rules.lowest(state.legal)
+        lowest = state.forced_action()
         if self._fault_due and (card != lowest or self._turn == 9):
             self._fault_due = False
-            self._tell(notices.fault(self._turn, "timeout", NAMES[lowest], None, False))
+            self._tell(notices.fault(self._turn, "timeout", self._rules.words[lowest], None, False))
             self._tell(notices.error("turn", "no turn is open for you"))
             return lowest
         return card

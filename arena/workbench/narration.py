@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from arena.cards import NAMES, mask_of, numbers_in, spell
+from arena.cards import mask_of, numbers_in, spell
 from arena.records.game import Fault, Forfeit, Game
+from arena.records.replay import replayed
 
 Show = Callable[[Iterable[str]], str]
 """Spells cards for the terminal, two columns to a card."""
@@ -19,15 +20,14 @@ def round_lines(game: Game, number: int, show: Show) -> Iterator[str]:
     widths = [max(len(name), 4) + 2 for name in names]
     yield ""
     yield f"Round {number}"
-    for seat, name in enumerate(names):
-        yield f"  {name:<{widest}}  {show(spell(numbers_in(mask_of(record.hand(seat)))))}"
+    for name, hand in zip(names, game.rules.dealt_hands(record), strict=True):
+        yield f"  {name:<{widest}}  {show(spell(numbers_in(mask_of(hand))))}"
     yield ""
     yield "  trick  " + "".join(name.ljust(width) for name, width in zip(names, widths, strict=True)) + "taken by"
     events: list[Fault | Forfeit] = [*game.faults, *game.forfeits]
-    for trick, (cards, leader, winner, points) in enumerate(record.tricks(), 1):
+    for trick, (cards, leader, winner, points) in enumerate(replayed(game).rounds[number - 1].tricks(), 1):
         cells = [
-            show([NAMES[card]]) + ("*" if seat == leader else "").ljust(widths[seat] - 2)
-            for seat, card in enumerate(cards)
+            show([card]) + ("*" if seat == leader else "").ljust(widths[seat] - 2) for seat, card in enumerate(cards)
         ]
         yield f"  {trick:>5}  {''.join(cells)}{names[winner]}{f' +{points}' if points else ''}"
         yield from (f"         ! {names[event.seat]}, {event}" for event in events if event[1:3] == (number, trick))
@@ -38,7 +38,8 @@ def round_lines(game: Game, number: int, show: Show) -> Iterator[str]:
 def score_line(game: Game, number: int) -> str:
     record = game.rounds[number - 1]
     totals = [sum(each.points[seat] for each in game.rounds[:number]) for seat in range(4)]
-    moon = "" if record.moon is None else f"; {game.players[record.moon]} shot the moon"
+    shooters = [game.players[seat] for seat, feat in game.rules.feats_in(record) if feat == "moons"]
+    moon = "".join(f"; {name} shot the moon" for name in shooters)
     scores = zip(game.players, totals, record.points, strict=True)
     return f"  after round {number}: {', '.join(f'{name} {total} (+{points})' for name, total, points in scores)}{moon}"
 
@@ -46,7 +47,6 @@ def score_line(game: Game, number: int) -> str:
 def result_lines(game: Game) -> Iterator[str]:
     yield ""
     yield "Result"
-    forfeited = {forfeit.seat for forfeit in game.forfeits}
     for seat in sorted(range(4), key=game.places.__getitem__):
         name = game.players[seat].ljust(max(map(len, game.players)))
-        yield f"  {game.places[seat]}. {name}  {game.scores[seat]:>3}{'  forfeited' * (seat in forfeited)}"
+        yield f"  {game.places[seat]}. {name}  {game.scores[seat]:>3}{'  forfeited' * (seat in game.forfeiters)}"

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable
 
-from arena.cards import NUMBERS, SUIT_NAMES, SUIT_SYMBOLS, Card, read_card
+from arena.cards import SUIT_NAMES, SUIT_SYMBOLS, Card, read_card
 from arena.client import Player
 from arena.client.driver import Driver
-from arena.games.hearts.rules import RULES
+from arena.games.hearts.rules import REASONS
 from arena.protocol import notices
 from arena.records.game import Clock
-from arena.table.table import Seat
+from arena.table.seat import Seat
 from arena.text import printable
 
 _SYMBOLS = str.maketrans({symbol: suit for suit, symbol in SUIT_SYMBOLS.items()} | {" ": None})
@@ -19,6 +19,8 @@ class LeftError(Exception):
 
 
 class Person:
+    """Shows the game's lines in words, and asks at the keyboard for each card."""
+
     def __init__(self, show: Callable[[Iterable[str]], str]) -> None:
         """`show` spells cards for this terminal."""
         self._show = show
@@ -83,11 +85,8 @@ class Person:
 
     def _objection(self, card: Card | None) -> str:
         view = self._shadow.view
-        if card is None or card not in view.hand:
-            return RULES["not-a-card" if card is None else "not-in-hand"]
-        if view.trick:
-            return f"you must follow {SUIT_NAMES[view.trick[0].suit]}"
-        return RULES["hearts-not-broken" if view.tricks else "two-of-clubs"]
+        rule = str(view.broken_rule(card))
+        return f"you must follow {SUIT_NAMES[view.trick[0].suit]}" if rule == "follow-suit" else REASONS[rule]
 
     def _played(self, leader: int, cards: Iterable[Card]) -> str:
         return ", ".join(f"{self._names[(leader + at) % 4]} {self._show([card])}" for at, card in enumerate(cards))
@@ -97,7 +96,7 @@ class Person:
 
 
 class PersonSeat(Seat):
-    """Waiting for the keyboard stops the event loop, which the table never holds against the other seats."""
+    """A person's seat. Waiting for the keyboard stops the event loop, which no other seat is charged for."""
 
     can_time_out = False
 
@@ -105,9 +104,9 @@ class PersonSeat(Seat):
         super().__init__(name, Clock(0, 0))
         self._person = person
 
-    def ask(self, prompt: str) -> int:
+    def ask(self, prompt: str) -> str:
         self.flush()
-        return NUMBERS[str(self._person.hear(prompt))]
+        return str(self._person.hear(prompt))
 
     def flush(self) -> None:
         for line in self.take_pending():

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-from arena.cards import NAMES
 from arena.client import Player
 from arena.client.driver import Driver
 from arena.errors import CheckError
@@ -12,18 +11,18 @@ from arena.launch.program import Program
 from arena.protocol import notices, requests
 from arena.protocol.requests import Opening, PeerError, Play, Quit, Request
 from arena.records.game import Game
-from arena.records.transcript import told
+from arena.records.replay import transcript
 from arena.text import printable
 from arena.workbench.dialogue import Dialogue
 
 QUIET_SECONDS = 5
 
 
-def connection_lines(game: Game, seat: int) -> Iterator[tuple[str, int | None]]:
+def connection_lines(game: Game, seat: int) -> Iterator[tuple[str, str | None]]:
     """What the seat was told, as the whole of a connection. A prompt comes with the card that was then played."""
     yield notices.GREETING, None
     yield notices.welcome(game.players[seat], "0" * 32), None
-    yield from told(game, seat)
+    yield from transcript(game, seat)
     yield notices.bye("done"), None
 
 
@@ -41,7 +40,7 @@ def rerun(game: Game, seat: int, program: Program) -> int:
                     turn = game.seats[seat].first_turn + cards
                     while not (isinstance(answer := _next_request(bot), Play) and answer.turn == turn):
                         print(f"(a line that is not the answer to turn {turn} is passed over)", file=sys.stderr)
-                    if answer.card != recorded:
+                    if game.rules.read_action(answer.word) != game.rules.read_action(recorded):
                         raise CheckError(f"{_difference(game, seat, answer, recorded)}\n{_position(shadow, line)}")
                     cards += 1
         except EOFError:
@@ -72,12 +71,12 @@ def _hear(bot: Dialogue) -> bytes | None:
     return bot.hear()
 
 
-def _difference(game: Game, seat: int, answer: Play, recorded: int) -> str:
+def _difference(game: Game, seat: int, answer: Play, recorded: str) -> str:
     now = f"the bot plays {printable(answer.word, 20) or 'nothing'}"
     for fault in game.faults:
         if (fault.seat, fault.turn) == (seat, answer.turn):
             return f"{now}, where the game has a fault in {fault}"
-    return f"{now}, where the game has {NAMES[recorded]}"
+    return f"{now}, where the game has {recorded}"
 
 
 def _position(shadow: Driver, prompt: str = "") -> str:

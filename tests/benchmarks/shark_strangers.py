@@ -2,7 +2,7 @@
 
 from arena.cards import DECK, NUMBERS, SUITS, Card
 from arena.client import Player
-from arena.games.hearts.rules import Round, round_score
+from arena.games.hearts.rules import HeartsRound, round_score
 
 QUEEN = Card("Qs")
 
@@ -79,7 +79,7 @@ class Sampler(Player):
         for _ in range(12):
             deal = self._deal(trick)
             for card in legal:
-                state = Round(deal)
+                state = HeartsRound(bytes(deal))
                 for number in (*played, NUMBERS[card]):
                     state.play(number)
                 while mask := state.legal:

@@ -6,9 +6,9 @@ import pytest
 from arena.cards import spell
 from arena.client import Card, Player, ask
 from arena.client.driver import Driver
-from arena.games.hearts.rules import Round
+from arena.games.hearts.rules import HeartsRound
 from arena.house import SIMPLE_BOTS
-from arena.records.transcript import told
+from arena.records.replay import transcript
 from tests.games import house_game
 
 Duck, Fox = SIMPLE_BOTS["duck"], SIMPLE_BOTS["fox"]
@@ -85,12 +85,12 @@ def test_the_bookkeeping_matches_the_whole_state_through_a_game():
             return self.lead(legal)
 
     driver = Driver(Spy)
-    for line, _ in told(game, 1):
+    for line, _ in transcript(game, 1):
         driver.hear(line)
     assert driver.view.totals == list(game.scores)
     for record in game.rounds:
-        state = Round(record.deal)
-        for card in record.plays:
+        state = HeartsRound(record.deal)
+        for card in record.actions:
             if state.turn == 1:
                 hand, played, points, broken, voids = views.pop(0)
                 holdings = [set(spell(each for each in range(52) if held >> each & 1)) for held in state.hands]

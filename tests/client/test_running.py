@@ -5,7 +5,7 @@ import sys
 from arena.client.connection import Connection, Endpoint
 from arena.client.running import play
 from arena.house import SIMPLE_BOTS
-from arena.records.transcript import told
+from arena.records.replay import transcript
 from arena.store.games import find_game
 from tests.proxy import Proxy
 from tests.support import ROOT, arena, exported, meanwhile
@@ -42,7 +42,7 @@ def test_drops_are_resumed_without_the_bot_noticing(serve):
         assert proxy.cuts > 2
     game = find_game("1", server.db)
     assert not game.faults and not game.forfeits
-    assert [line.split(" ms=")[0] for line in heard[1:-1]] == [line.split(" ms=")[0] for line, _ in told(game, 0)]
+    assert [line.split(" ms=")[0] for line in heard[1:-1]] == [line.split(" ms=")[0] for line, _ in transcript(game, 0)]
 
 
 def test_connect_carries_a_program_through_drops(serve):

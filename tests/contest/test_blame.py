@@ -23,9 +23,9 @@ from arena.launch.program import Conditions, Limits, Program
 from arena.launch.stopwatch import SLOWEST_RATE, Stopwatch
 from arena.records.game import USUAL_CLOCK
 from tests import portable
-from tests.benchmarks import fairness
 from tests.bots import cards_of, write_bot
 from tests.projects import write
+from tests.scenarios import fairness
 from tests.support import arena, exported, linux_only, meanwhile, until
 
 pytestmark = linux_only

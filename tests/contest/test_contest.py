@@ -14,6 +14,7 @@ from arena.contest.verify import verify
 from arena.errors import ArenaError, CheckError
 from arena.store.database import Database
 from arena.store.games import game_ids
+from arena.store.writer import sole_writer
 from tests.bots import STARTER, cards_of, running, write_bot
 from tests.support import ARENA, arena, exported, linux_only, meanwhile, missing, until
 
@@ -123,8 +124,6 @@ def test_a_contest_killed_twice_equals_an_undisturbed_one(home, games, tmp_path)
 
 
 def test_two_runs_cannot_write_one_contest(home, tmp_path):
-    from arena.store.database import sole_writer
-
     with sole_writer(tmp_path / "a.db"):
         assert "another arena" in arena("contest", home / "c.toml", "--db", tmp_path / "a.db", status=2).stderr
 

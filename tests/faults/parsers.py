@@ -21,7 +21,7 @@ from arena.launch.bots import find_bot
 from arena.protocol import notices
 from arena.protocol.requests import is_name
 from arena.records.export import to_line, to_rows
-from arena.records.transcript import told
+from arena.records.replay import transcript
 from arena.server.class_list import read_class_list
 from arena.store.games import find_game
 from arena.text import read_text
@@ -48,15 +48,15 @@ def world():
     return World(Path(scratch().name, "a.db"), seed="fuzz")
 
 
-class Desk:
+class NoReferee:
     def serve(self, peer):
         peer.goodbye("done")
 
 
 def client_lines(data):
-    """A whole connection to the door, the hall and a table."""
+    """A whole connection to a handshake, a session and a table."""
     here = world()
-    here.door.belote = Desk()
+    here.handshakes._referee = NoReferee()
     far = here.connect()
     with suppress(OSError):
         far.socket.sendall(data.replace(b"shark", b"duck") + b"\nQUIT\n")
@@ -64,14 +64,14 @@ def client_lines(data):
     for line in far.read():
         assert line.isprintable() and len(line.encode()) <= 4096
     far.socket.close()
-    here.hall.tables.recorder.waiting.clear()
-    here.hall.tables.live.clear()
+    here.tables.recorder.waiting.clear()
+    here.tables.live.clear()
     here.reactor.timers.clear()
     here.reactor.read()
     here.reactor.advance(0)
     while here.ends:
         here.ends.pop().close()
-    here.hall.register.__init__(here.reactor)
+    here.seat_afresh()
 
 
 def server_lines(data):
@@ -97,7 +97,7 @@ def exports(data):
         verify(saved(data), None)
     with suppress(ArenaError):
         game = find_game(str(saved(data)), Path())
-        assert list(to_rows(game)) and list(told(game, 0))
+        assert list(to_rows(game)) and list(transcript(game, 0))
         assert all(line.isprintable() for line in narration.round_lines(game, 1, " ".join))
 
 
@@ -137,7 +137,7 @@ def samples(name):
             "BELOTE token=x\n",
         ],
         "server_lines": [
-            "".join(line for line, _ in list(told(house_game(), 0))[:32]) + "END 1 2 3 4\nERROR a b\nBYE done"
+            "".join(line for line, _ in list(transcript(house_game(), 0))[:32]) + "END 1 2 3 4\nERROR a b\nBYE done"
         ],
         "contest_files": [
             'games = 4\nseed = "a"\nfolder = "e"\nsandbox = "off"\n'

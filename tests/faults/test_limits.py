@@ -107,12 +107,12 @@ def test_lines_that_are_not_accepted(world):
 
 def test_output_that_is_not_read(world):
     far = world.connect("a against=duck")
-    (session,) = world.hall.register
+    (session,) = world.sessions
     peer: Peer = session.peer
     while len(peer.link.backlog) < 60_000:
         peer.send("NOISE\n" * 100)
     pour(world, far, b"#\n")
-    assert session.farewell is None
+    assert session.goodbye is None
     peer.send("NOISE\n" * 100_000)
     pour(world, far, b"#\n")
     assert until(lambda: world.wait(0.001) or far.said("BYE"))[0].startswith("BYE slow")
@@ -125,9 +125,9 @@ def test_time_to_resume_and_to_forfeit_with_no_clock(world, seconds, word):
     far.socket.close()
     world.wait(0)
     world.wait(59)
-    assert world.hall.tables.live
+    assert world.tables.live
     world.wait(2)
-    assert not world.hall.tables.live
+    assert not world.tables.live
     world.wait(seconds)
     assert world.connect(hello).said(word)
 
@@ -135,7 +135,7 @@ def test_time_to_resume_and_to_forfeit_with_no_clock(world, seconds, word):
 @pytest.mark.parametrize(("seconds", "word"), [(9, "GAME"), (50, "BYE table")])
 def test_a_private_table_waits_for_a_bot_that_dropped_between_games(world, seconds, word):
     four = [world.connect(f"p{seat} table=t") for seat in range(4)]
-    while not world.hall.tables.recorder.waiting:
+    while not world.tables.recorder.waiting:
         for far in four:
             far.send(f"PLAY {far.said('LEAD', 'FOLLOW')[-1].split()[1]} xx" if far.said("LEAD", "FOLLOW") else "")
         world.reactor.read()
@@ -148,11 +148,11 @@ def test_a_private_table_waits_for_a_bot_that_dropped_between_games(world, secon
 
 
 def test_places_kept_for_absent_bots(world, monkeypatch):
-    monkeypatch.setattr("arena.server.register.MOST_ABSENT", 10)
+    monkeypatch.setattr("arena.server.admission.MOST_ABSENT", 10)
     for count in range(1, 101):
         world.connect(f"a table=t{count}").socket.close()
         world.wait(0.01)
-        assert len(list(world.hall.register)) == min(count, 10)
+        assert len(list(world.sessions)) == min(count, 10)
 
 
 def test_tables_against_shark(world):
@@ -162,7 +162,7 @@ def test_tables_against_shark(world):
 def test_connections_from_one_address(world, monkeypatch):
     monkeypatch.setattr(acceptor, "PER_ADDRESS", 20)
     with socket.create_server(("127.0.0.1", 0)) as sock:
-        door = acceptor.Acceptor(world.reactor, sock, None, 1000, len, world.door.greet)
+        door = acceptor.Acceptor(world.reactor, sock, None, 1000, len, world.handshakes.greet)
 
         def refused(label):
             ours, theirs = socket.socketpair()

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 import psutil
 import pytest
 
-from tests.benchmarks import chaos, kills
+from tests.scenarios import chaos, kills
 from tests.support import exported, linux_only, meanwhile, posix_only, until
 
 

@@ -10,10 +10,10 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, initialize, invariant, multiple, rule
 
-from arena.contest.conduct import check_conduct
 from arena.protocol import notices
-from arena.records.checking import check_deals, check_play
-from arena.records.transcript import told
+from arena.records.checking import check_deals, check_game
+from arena.records.replay import transcript
+from arena.server.session import ACTIVE, CONNECTED, State
 from arena.store.games import all_games, last_id
 from tests.fake_time import World
 from tests.support import first_legal
@@ -31,7 +31,7 @@ class Lobby(RuleBasedStateMachine):
     @initialize(move_ms=st.sampled_from([0, 2000]), games_at_once=st.sampled_from([1, 2, 99]))
     def open(self, move_ms, games_at_once):
         self.world = World(Path(self.folder.name, "a.db"), move_ms=move_ms, games_at_once=games_at_once)
-        self.world.hall.lobby._random, self.games_at_once = Random(1), games_at_once
+        self.world.seating.lobby._random, self.games_at_once = Random(1), games_at_once
 
     def connect(self, hello):
         self.everyone.append(self.world.connect(hello))
@@ -79,8 +79,8 @@ class Lobby(RuleBasedStateMachine):
 
     @rule(name=st.sampled_from("aB"))
     def kick(self, name):
-        self.world.hall.kick(name)
-        assert not any(each.name == name.lower() and each.peer for each in self.world.hall.register)
+        self.world.sessions.kick(name)
+        assert not any(each.name == name.lower() and each.peer for each in self.world.sessions)
 
     @rule()
     def games_are_stored(self):
@@ -88,15 +88,20 @@ class Lobby(RuleBasedStateMachine):
 
     @invariant()
     def a_session_is_in_one_place(self):
-        hall = self.world.hall
-        seats = [seat for table in hall.tables.live.values() for seat in table.seats]
+        world = self.world
+        seats = [seat for table in world.tables.live.values() for seat in table.seats]
         assert len(set(seats)) == len(seats)
-        assert all(session.ready and session not in seats for session in hall.lobby.waiting)
-        assert hall.register.active == {session for session in hall.register if session.peer or session in seats}
+        assert all(session.state is State.WAITING for session in world.seating.lobby.waiting)
+        assert world.sessions.active == sum(session.state in ACTIVE for session in world.sessions)
+        for session in world.sessions:
+            assert (session.state in CONNECTED) == bool(session.peer)
+            assert (
+                (session.state in (State.PLAYING, State.AWAY, State.LEFT)) == bool(session.table) == (session in seats)
+            )
 
     @invariant()
     def a_name_is_in_few_rated_games(self):
-        tables = [table for table in self.world.hall.tables.live.values() if table.info.rated]
+        tables = [table for table in self.world.tables.live.values() if table.info.rated]
         seated = Counter(seat.name for table in tables for seat in table.seats if seat.can_time_out)
         assert max(seated.values(), default=0) <= self.games_at_once
 
@@ -110,16 +115,13 @@ class Lobby(RuleBasedStateMachine):
                 far.socket.close()
             for _ in range(12):
                 world.wait(61)
-            assert not (
-                world.hall.tables.live or world.reactor.timers or world.reactor.readers or list(world.hall.register)
-            )
-            assert not (world.hall.lobby.waiting or world.hall._private.parties or world.hall.register.active_by_host)
-            assert not (world.hall.lobby._names or world.hall.tables.counts["errors"])
+            assert not (world.tables.live or world.reactor.timers or world.reactor.readers or list(world.sessions))
+            assert not (world.seating.lobby.waiting or world.seating.private.by_name or world.sessions._active_by_host)
+            assert not (world.seating.lobby._names or world.tables.counts["errors"])
             games = {game.id: game for game in all_games(world.database)}
             assert len(games) == last_id(world.database)
             for game in games.values():
-                check_play(game)
-                check_conduct(game)
+                check_game(game)
                 check_deals(game, world.run.secret)
             for far in self.everyone:
                 check_connection(far, games)
@@ -138,7 +140,7 @@ def check_connection(far, games):
         verb, words, fields = notices.parse(line)
         if verb == "GAME":
             assert not expected
-            expected = [each for each, card in told(games[int(fields["id"])], int(words[0])) if card is None]
+            expected = [each for each, card in transcript(games[int(fields["id"])], int(words[0])) if card is None]
         assert line.removesuffix(notices.REPLAY_MARK) + "\n" == expected.pop(0)
 
 

@@ -6,6 +6,7 @@ import pytest
 from arena.cards import NUMBERS, Card, mask_of, numbers_in, spell
 from arena.games import deals
 from arena.games.hearts import rules
+from arena.games.rule_sets import PLAIN
 from tests.support import missing
 
 
@@ -22,7 +23,7 @@ def test_random_rounds_agree_with_openspiel():
     random, moons = Random(1), 0
     for number in range(1500):
         deal = deals.deal(b"secret", "openspiel", number)
-        ours, theirs = rules.Round(deal), game.new_initial_state()
+        ours, theirs = rules.HeartsRound(deal), game.new_initial_state()
         theirs.apply_action(0)  # no passing
         for place in range(52):
             theirs.apply_action(deal[13 * (place % 4) + place // 4])
@@ -42,18 +43,18 @@ def test_the_moon_costs_each_other_seat_26():
 
 
 def test_exactly_100_ends_the_game_and_resets_nothing():
-    assert not rules.game_is_over([99, 99, 99, 99])
-    assert rules.game_is_over([100, 20, 30, 40])
-    assert rules.places([100, 20, 30, 40]) == [4, 1, 2, 3]
+    assert not PLAIN.is_over([99, 99, 99, 99], 8)
+    assert PLAIN.is_over([100, 20, 30, 40], 8)
+    assert PLAIN.places([100, 20, 30, 40]) == [4, 1, 2, 3]
 
 
 def test_equal_totals_share_a_place():
-    assert rules.places([10, 50, 50, 104]) == [1, 2, 2, 4]
-    assert rules.places([30, 30, 101, 101]) == [1, 1, 3, 3]
+    assert PLAIN.places([10, 50, 50, 104]) == [1, 2, 2, 4]
+    assert PLAIN.places([30, 30, 101, 101]) == [1, 1, 3, 3]
 
 
 def test_forfeiters_are_fourth_and_the_others_rank_among_themselves():
-    assert rules.places([5, 50, 10, 104], forfeits=[0, 2]) == [4, 1, 4, 2]
+    assert PLAIN.places([5, 50, 10, 104], forfeits=[0, 2]) == [4, 1, 4, 2]
 
 
 def test_a_hand_of_the_queen_and_hearts_must_lead_the_queen():
@@ -65,7 +66,7 @@ def test_a_hand_of_the_queen_and_hearts_must_lead_the_queen():
 def test_each_broken_rule_is_named():
     hands = ["2c Ac 2d 3d 4d 5d 6d 7d 8d 9d Td Jd 2h", "3c 4c 5c 6c 7c 8c 9c Tc Jc Qc Kc Qd 3h"]
     first = [NUMBERS[card] for hand in hands for card in hand.split()]
-    state = rules.Round(first + [card for card in range(52) if card not in first])
+    state = rules.HeartsRound(bytes(first + [card for card in range(52) if card not in first]))
     assert [state.broken_rule(card) for card in (None, NUMBERS["As"], NUMBERS["Ac"])] == [
         "not-a-card",
         "not-in-hand",

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.cards import NUMBERS
+from arena.games.rule_sets import PLAIN
 from arena.protocol.lines import LineSplitter
 from arena.protocol.requests import Hello, PeerError, Play, Quit, parse, read_hello, redacted
 
@@ -15,7 +16,8 @@ def test_lines_are_the_same_whole_and_byte_by_byte(data):
 
 @pytest.mark.parametrize("line", [b"PLAY 3 Td", b"play\t3   10D ", b"\xef\xbb\xbfPlay 3 tD", b"PLAY 3 Td why=not"])
 def test_spellings_of_one_answer(line):
-    assert parse(line)[:2] == (3, NUMBERS["Td"])
+    turn, word = parse(line)
+    assert (turn, PLAIN.read_action(word)) == (3, NUMBERS["Td"])
 
 
 def test_other_lines():
@@ -25,8 +27,8 @@ def test_other_lines():
         Quit(False),
         Quit(True),
     ]
-    assert parse(b"PLAY 3 banana") == Play(3, None, "banana")
-    assert parse(b"PLAY 3") == Play(3, None, "")
+    assert parse(b"PLAY 3 banana") == Play(3, "banana")
+    assert parse(b"PLAY 3") == Play(3, "")
 
 
 @pytest.mark.parametrize(

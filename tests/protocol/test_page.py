@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from arena.games.hearts.rules import RULES
+from arena.games.hearts.rules import REASONS
 from tests.support import ROOT, first_legal
 
 PAGE = (ROOT / "protocol.md").read_text(encoding="utf-8")
@@ -49,4 +49,4 @@ def test_every_code_and_rule_is_on_the_page():
     ways = r"PeerError\(|part\(|dismiss\(|kick\(|goodbye\(|_hang_up\(|turn_away\(|_expel\(|refusal = |goodbye = "
     codes = set(re.findall(rf'(?:{ways})\s*"(\w+)"', source))
     assert len(codes) > 15
-    assert [code for code in {*codes, *RULES} if f"| `{code}` |" not in PAGE] == []
+    assert [code for code in {*codes, *REASONS} if f"| `{code}` |" not in PAGE] == []

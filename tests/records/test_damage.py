@@ -11,9 +11,9 @@ from arena.contest.verify import verify
 from arena.errors import CheckError
 from arena.store.database import Database, StoreError
 from arena.store.games import ClashError, add_games, game_ids
-from tests.benchmarks import backups, damage
 from tests.fake_time import World
 from tests.games import house_game
+from tests.scenarios import backups, damage
 from tests.support import ROOT, arena, exported, first_legal, posix_only
 
 V1 = ROOT / "tests/release/v1"

@@ -30,7 +30,7 @@ def test_a_game_survives_the_database_and_an_export_and_is_stored_once(db):
     with Database(db) as database:
         games = list(all_games(database))
     assert [game.id for game in games] == [1, 2]
-    assert [record.plays for record in games[0].rounds] == [record.plays for record in house_game(1).rounds]
+    assert [record.actions for record in games[0].rounds] == [record.actions for record in house_game(1).rounds]
     assert [from_line(to_line(game))[0] for game in games] == games
 
 
@@ -98,4 +98,4 @@ def test_a_damaged_export_names_the_key(change):
 
 def test_an_export_from_a_newer_release():
     with pytest.raises(ArenaError, match="newer release"):
-        from_line('{"format": 2}')
+        from_line('{"format": 3}')

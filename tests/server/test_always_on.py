@@ -15,10 +15,10 @@ from arena.net.sockets import tls_context
 from arena.store import roster, sanctions
 from arena.store.database import Database
 from arena.store.games import game_ids
-from tests.benchmarks.damage import run
 from tests.bots import write_bot
 from tests.fake_time import World
 from tests.faults.test_server import locked
+from tests.scenarios.damage import run
 from tests.support import Server, arena, exported, meanwhile, need, posix_only, until
 from tests.web.viewing import api, request
 

@@ -8,9 +8,9 @@ import trio
 
 from arena.client import Player
 from arena.client.driver import BotError
-from arena.contest.conduct import check_conduct
 from arena.house import SIMPLE_BOTS
 from arena.net.reactor import open_reactor
+from arena.records.checking import check_game
 from arena.records.game import Clock, GameInfo
 from arena.server import recorder
 from arena.server.server import open_server
@@ -63,10 +63,10 @@ def test_a_draw_waits_for_a_brisk_table_and_not_for_a_slow_one(world):
     world.wait(0.2)
     quick = [world.connect(name) for name in "efgh"]
     world.wait(0.2)
-    assert list(world.hall.tables.live) == [1]
+    assert list(world.tables.live) == [1]
     world.wait(0.9)
     for game in (2, 3, 4):
-        assert list(world.hall.tables.live) == [1, game]
+        assert list(world.tables.live) == [1, game]
         play_out(world, quick)
         world.wait(0.01)
 
@@ -100,7 +100,7 @@ def test_a_revoked_bot_gets_no_new_rated_game(world, how):
 
 @pytest.mark.parametrize("leaving", ["QUIT", "drop", "drop, and forfeit"])
 def test_tables_against_shark_that_everyone_has_left_lock_nobody_out(world, leaving):
-    world.hall.tables.house["shark"] = SIMPLE_BOTS["duck"] if leaving == "drop, and forfeit" else Broken  # never asked
+    world.tables.house["shark"] = SIMPLE_BOTS["duck"] if leaving == "drop, and forfeit" else Broken  # never asked
     for _ in range(64):
         far = world.connect("gone against=shark")
         far.send("QUIT") if leaving == "QUIT" else far.socket.close()
@@ -108,7 +108,7 @@ def test_tables_against_shark_that_everyone_has_left_lock_nobody_out(world, leav
     if leaving != "drop":
         world.wait(61)
         world.wait(1)
-        assert not world.hall.tables.live
+        assert not world.tables.live
     assert world.connect("honest against=shark").said("GAME")
 
 
@@ -135,14 +135,14 @@ async def test_an_exception_ends_one_table_at_most(tmp_path, monkeypatch, where)
         bystander.send("HELLO bystander against=duck games=1 ms=60000")
         prompt = await trio.to_thread.run_sync(bystander.prompt)
         if where.startswith("on"):
-            server.hall.tables.house["fox"] = Broken
+            server.tables.house["fox"] = Broken
             if where == "on the spot":
                 monkeypatch.setitem(SIMPLE_BOTS, "fox", Broken)
         else:
             places = {
-                "in the table": ("table.table.Table", "_next_round"),
-                "in a session": ("server.session.Session", "finish"),
-                "in the store": ("store.games", "_encode"),
+                "in the table": ("table.table.Table", "_hand_over"),
+                "in a session": ("server.session.Session", "goodbye_after"),
+                "in the store": ("store.games", "encode"),
             }
             once(*places[where])
         lines = await trio.to_thread.run_sync(talk, server.endpoint.port, "unlucky against=fox")
@@ -156,7 +156,7 @@ async def test_an_exception_ends_one_table_at_most(tmp_path, monkeypatch, where)
 async def test_an_exception_in_one_connection_leaves_the_server_running(tmp_path, monkeypatch):
     log = []
     async with open_server(Settings(tmp_path / "a.db", port=0), log.append) as server:
-        monkeypatch.setattr(server.hall, "enter", lambda *_: 1 / 0)
+        monkeypatch.setattr(server.sessions, "admit", lambda *_: 1 / 0)
         with closing(Client(server.endpoint.port)) as first:
             first.send("HELLO first")
             while not any("ZeroDivisionError" in line for line in log):
@@ -205,7 +205,7 @@ async def test_a_house_bot_on_a_thread_pays_its_bank():
 
     game = await local_game(Slow, Clock(1, 50))
     assert sum(ms for _, ms in game.seats[0].overtime) == 50 and offered[-1] <= 0.001 and not game.faults
-    check_conduct(game)
+    check_game(game)
 
 
 async def test_a_house_bots_exception_ends_a_local_game():

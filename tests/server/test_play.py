@@ -6,7 +6,7 @@ import time
 from arena.cards import spell
 from arena.protocol import notices
 from arena.records.checking import check_play
-from arena.records.transcript import told
+from arena.records.replay import transcript
 from arena.store.games import find_game
 from tests.support import exported, first_legal, meanwhile
 
@@ -24,7 +24,7 @@ def test_each_seat_is_told_exactly_what_the_record_says(server):
     assert len({seat.seed for seat in game.seats}) == 4
     for seat, client in enumerate(clients):
         second = client.lines[client.lines.index(client.said("GAME")[1]) : -1]
-        assert second == [line.rstrip() for line, _ in told(game, seat)]
+        assert second == [line.rstrip() for line, _ in transcript(game, seat)]
         turns = [int(line.split()[1]) for line in client.said("LEAD", "FOLLOW")]
         assert turns == list(range(1, len(turns) + 1))
 
@@ -39,7 +39,10 @@ def test_no_line_shows_a_card_that_the_seat_may_not_know(server):
             record, played = next(rounds), 0
         played += 4 * (verb == "TRICK")
         shown = played + (len(words) - 1 if verb == "FOLLOW" else 0)
-        assert set(re.findall(r"\b[2-9TJQKA][cdhs]\b", line)) <= {*spell(record.hand(0)), *spell(record.plays[:shown])}
+        assert set(re.findall(r"\b[2-9TJQKA][cdhs]\b", line)) <= {
+            *spell(record.deal[:13]),
+            *spell(record.actions[:shown]),
+        }
 
 
 def test_three_illegal_cards_forfeit_and_the_bot_is_seated_again(server):
@@ -54,7 +57,7 @@ def test_three_illegal_cards_forfeit_and_the_bot_is_seated_again(server):
     assert "places=4," in end and end.endswith(" forfeits=0")
     game = stored(server, client)
     check_play(game)
-    assert client.lines[2:] == [line.rstrip() for line, _ in told(game, 0)]
+    assert client.lines[2:] == [line.rstrip() for line, _ in transcript(game, 0)]
     assert client.prompt().split()[1] == "4"
 
 
@@ -71,7 +74,7 @@ def test_time_comes_out_of_the_bank_and_three_timeouts_end_in_bye_idle(serve):
     assert client.wait_for("BYE").startswith("BYE idle")
     assert len(client.said("ERROR turn")) == len(client.said("END")) == 1
     game = stored(server, client)
-    assert client.said(*notices.GAME_VERBS, *notices.PROMPTS) == [line.rstrip() for line, _ in told(game, 0)]
+    assert client.said(*notices.GAME_VERBS, *notices.PROMPTS) == [line.rstrip() for line, _ in transcript(game, 0)]
 
 
 def test_notices_go_out_while_the_table_waits_on_another_seat(server):

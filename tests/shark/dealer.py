@@ -1,10 +1,12 @@
 """A bare table for shark's tests and benchmarks: four bots, told a game in the lines of the wire."""
 
+from itertools import chain, islice
+
 from arena.cards import NUMBERS
 from arena.client.driver import Driver
 from arena.games import deals
-from arena.games.hearts import rules
-from arena.protocol import notices
+from arena.games.dealer import Dealer
+from arena.games.rule_sets import PLAIN
 
 
 def play_game(bots, label, *, most_rounds=None, told=None, deal=None, ms=0, start=(0, 0, 0, 0)):
@@ -15,30 +17,29 @@ def play_game(bots, label, *, most_rounds=None, told=None, deal=None, ms=0, star
     secret = deals.new_secret("shark")
     drivers = [Driver(bot) for bot in bots]
 
-    def tell(seat, line):
-        if told is not None:
-            told[seat].append(line)
-        return drivers[seat].hear(line)
+    outboxes, turns = {seat: [] for seat in range(4)}, [0, 0, 0, 0]
 
-    for seat, seed in enumerate(deals.seeds(secret, label)):
-        tell(seat, notices.game(seat, 1, "abcd", seed))
+    def deliver(seat):
+        answers = [drivers[seat].hear(line) for line in outboxes[seat]]
+        if told is not None:
+            told[seat] += outboxes[seat]
+        outboxes[seat].clear()
+        return answers
+
+    dealt = deals.each_deal(secret, label, PLAIN.deck)
+    dealt = chain([bytes(deal)], islice(dealt, 1, None)) if deal else dealt
+    dealer = Dealer(PLAIN, islice(dealt, most_rounds), outboxes)
+    dealer.begin(1, "abcd", deals.seeds(secret, label))
+    dealer.totals = list(start)
+    for seat in range(4):
+        deliver(seat)
         drivers[seat].view.totals = list(start)
-    scores, totals, turns = [], list(start), [0, 0, 0, 0]
-    while not rules.game_is_over(totals) and len(scores) != most_rounds:
-        cards = deal if deal and not scores else deals.deal(secret, label, len(scores) + 1)
-        state = rules.Round(cards)
-        for seat in range(4):
-            tell(seat, notices.hand(cards[13 * seat : 13 * seat + 13], len(scores) + 1))
-        while state.legal:
-            turns[state.turn] += 1
-            answer = tell(state.turn, notices.prompt(turns[state.turn], state.trick, state.legal, ms, 0))
-            card = NUMBERS[answer.split()[2]]
-            assert state.broken_rule(card) is None
-            if finished := state.play(card):
-                for seat in range(4):
-                    tell(seat, notices.trick(*finished))
-        scores.append(rules.round_score(state.taken))
-        totals = [total + points for total, points in zip(totals, scores[-1], strict=True)]
-        for seat in range(4):
-            tell(seat, notices.round_over(totals, scores[-1], rules.moon_shooter(state.taken)))
-    return scores
+    while (state := dealer.round).legal:
+        turns[state.turn] += 1
+        outboxes[state.turn].append(state.prompt(turns[state.turn], ms, 0))
+        card = NUMBERS[deliver(state.turn)[-1].split()[2]]
+        assert state.broken_rule(card) is None
+        dealer.play(card)
+    for seat in range(4):
+        deliver(seat)
+    return [list(record.points) for record in dealer.records]

@@ -1,8 +1,8 @@
 """Rounds played at random under the referee, and what a seat sees of them."""
 
 from arena.cards import DECK, numbers_in
-from arena.games.hearts.rules import Round
-from arena.games.hearts.view import Trick, View
+from arena.games.hearts.rules import HeartsRound
+from arena.games.hearts.view import View
 
 
 def shuffled(random):
@@ -13,7 +13,7 @@ def shuffled(random):
 
 
 def random_plays(deal, random):
-    state = Round(deal)
+    state = HeartsRound(bytes(deal))
     while state.legal:
         state.play(random.choice(numbers_in(state.legal)))
     return list(state.plays)
@@ -21,14 +21,13 @@ def random_plays(deal, random):
 
 def position(deal, plays):
     """The referee's state after these plays, and the view of the seat in turn."""
-    state, tricks = Round(deal), []
+    state = HeartsRound(bytes(deal))
     for card in plays:
         assert state.broken_rule(card) is None
-        if finished := state.play(card):
-            tricks.append(Trick(tuple(DECK[number] for number in finished[0]), *finished[1:]))
+        state.play(card)
     view = View(state.turn)
     view.start_round([DECK[number] for number in deal[13 * view.seat : 13 * view.seat + 13]], 1)
-    for trick in tricks:
+    for trick in state.tricks():
         view.finish_trick(trick)
     view.trick = [DECK[number] for number in state.trick]
     return state, view

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from arena.cards import DECK, numbers_in
-from arena.games.hearts.rules import Round, moon_shooter, round_score
+from arena.games.hearts.rules import HeartsRound, moon_shooter, round_score
 from tests.shark.positions import position, random_plays, shuffled
 
 pytestmark = pytest.mark.usefixtures("levels")
@@ -39,10 +39,10 @@ def test_compiled_rules_agree_with_the_referee():
     random, shooters = Random(1), set()
     for _ in range(600):
         deal = shuffled(random)
-        plays, state = random_plays(deal, random), Round(deal)
+        plays, state = random_plays(deal, random), HeartsRound(bytes(deal))
         turns, legals, settled, scores = (np.zeros(size, np.int64) for size in (52, 52, 52, 4))
         hands = np.array([compiled_mask(hand) for hand in state.hands])
-        replay(state.leader, hands, np.array([CODES[DECK[card]] for card in plays]), turns, legals, settled, scores)
+        replay(state.turn, hands, np.array([CODES[DECK[card]] for card in plays]), turns, legals, settled, scores)
         for at, card in enumerate(plays):
             assert (turns[at], legals[at]) == (state.turn, compiled_mask(state.legal))
             assert settled[at] == (sum(state.taken) == 26 and not state.trick)
@@ -72,7 +72,7 @@ def whole_deal(deal, plays, hands):
 
 
 def allows(deal, plays):
-    state = Round(deal)
+    state = HeartsRound(bytes(deal))
     for card in plays:
         if state.broken_rule(card):
             return False
@@ -98,7 +98,7 @@ def test_against_random_play_deals_are_sampled_as_often_as_they_explain_it():
     from arena.shark.thinking import Opponents
 
     def chance(deal, plays):
-        state, product = Round(deal), 1.0
+        state, product = HeartsRound(bytes(deal)), 1.0
         for card in plays:
             product /= state.legal.bit_count()
             state.play(card)

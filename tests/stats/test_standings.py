@@ -1,9 +1,10 @@
 import numpy as np
 
 from arena.contest.design import design
+from arena.games.rule_sets import PLAIN
 from arena.stats.intervals import RunningDifference, points_a_round
 from arena.stats.standings import Scope, standings
-from tests.benchmarks.intervals import compare_trials, simulate, standings_coverage, summaries
+from tests.scenarios.intervals import compare_trials, simulate, standings_coverage, summaries
 
 POOL = 400
 RATED, CONTEST = Scope("rated"), Scope("contest", 1)
@@ -40,8 +41,8 @@ def test_a_handful_of_games_that_agree_is_no_certainty():
     rows = standings(games, RATED)
     assert all(row.provisional and row.high - row.low > 5 for row in rows)
     assert [row.close_to_next for row in rows] == [True, True, True, False]
-    assert points_a_round(np.array([50, 50]), np.array([10, 10])).high > 10
-    running = RunningDifference()
+    assert points_a_round(np.array([50, 50]), np.array([10, 10]), PLAIN).high > 10
+    running = RunningDifference(PLAIN)
     for _ in range(3):
         running.add([5] * 10)
     assert running.estimate().low < 0

@@ -10,7 +10,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from arena.cards import spell
+from arena.games.rule_sets import PLAIN
 from arena.records.export import to_line
+from arena.records.replay import replayed
 from tests.support import PATIENCE, Server, arena, missing
 from tests.web.viewing import MARKUP, api, play_cards
 
@@ -101,16 +103,16 @@ def test_a_live_game_from_the_empty_front_page_to_its_result(serve, page):
 
 
 def test_a_replay_steps_to_the_stored_score(page, contest_url, contest_games):
-    game = next(game for game in contest_games if game.faults and any(r.moon is not None for r in game.rounds))
+    game = next(game for game in contest_games if game.faults and any(map(PLAIN.feats_in, game.rounds)))
     first = game.rounds[0]
     page.goto(f"{contest_url}#/game/{game.id}")
     expect(page.locator(".seat .who")).to_have_text(game.players)
-    assert set(cards(page, "hand")[:13]) == set(spell(first.hand(0)))
+    assert set(cards(page, "hand")[:13]) == set(spell(first.deal[:13]))
     expect(page.locator(".notes li").first).to_contain_text(f"sent '{MARKUP}'")
 
     press(page, "ArrowDown", "ArrowRight", "ArrowRight", "ArrowLeft", "ArrowDown")
-    trick, _, winner, _ = list(first.tricks())[1]
-    assert (cards(page, "trick", "winning"), cards(page, "winning")) == (spell(trick), spell([trick[winner]]))
+    trick, _, winner, _ = list(replayed(game).rounds[0].tricks())[1]
+    assert (cards(page, "trick", "winning"), cards(page, "winning")) == (list(trick), [trick[winner]])
     expect(page).to_have_url(re.compile(rf"#/game/{game.id}/round/1/card/8$"))
     page.reload()
     expect(page.locator(".seat.takes .who")).to_have_text(game.players[winner])
@@ -125,7 +127,7 @@ def test_a_replay_steps_to_the_stored_score(page, contest_url, contest_games):
     expect(page.locator(".tally h2")).to_have_text(f"{game.players[game.places.index(1)]} wins")
     expect_totals(page, game.scores)
 
-    number, moon = next((at, record.moon) for at, record in enumerate(game.rounds, 1) if record.moon is not None)
+    number, moon = next((at, seat) for at, record in enumerate(game.rounds, 1) for seat, _ in PLAIN.feats_in(record))
     page.goto(f"{contest_url}#/game/{game.id}/round/{number}/score")
     expect(page.locator(".tally.moon tr", has_text="moon")).to_contain_text(game.players[moon])
     expect(page.locator(".sign.lit")).to_have_text(["Hearts broken", "Queen played"])

@@ -1,1 +1,1 @@
-"""The rules of Hearts, with no I/O."""
+"""Hearts: its rules, what one seat may know, and how `duck` plays it."""

@@ -1,28 +1,15 @@
 """What one seat may know: its own cards and all that has been played. It is built only from what the seat is told."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from arena.cards import DECK, NUMBERS, Card, by_suit, mask_of, numbers_in
-from arena.games.hearts.rules import legal_follows, legal_leads
-
-
-class Trick(NamedTuple):
-    """A finished trick."""
-
-    cards: tuple[Card, ...]
-    """In seat order: `cards[2]` is what seat 2 played."""
-    leader: int
-    winner: int
-    points: int
-
-    @property
-    def in_order(self) -> tuple[Card, ...]:
-        """The cards in the order played."""
-        return self.cards[self.leader :] + self.cards[: self.leader]
+from arena.games.hearts.rules import broken_rule, legal_follows, legal_leads
+from arena.games.interface import Trick
 
 
 class View:
+    """A seat's bookkeeping, which `Player` reads from."""
+
     __slots__ = ("hand", "points", "round", "seat", "totals", "trick", "tricks")
 
     def __init__(self, seat: int) -> None:
@@ -69,9 +56,16 @@ class View:
 
     def legal(self) -> list[Card]:
         """What this seat may play, if it is its turn."""
+        return [DECK[number] for number in numbers_in(self._masks()[1])]
+
+    def broken_rule(self, card: Card | None) -> str | None:
+        return broken_rule(None if card is None else NUMBERS[card], *self._masks(), not self.trick)
+
+    def _masks(self) -> tuple[int, int]:
+        """The hand, and the legal cards."""
         hand = mask_of(NUMBERS[card] for card in self.hand)
-        mask = legal_follows(hand, NUMBERS[self.trick[0]]) if self.trick else legal_leads(hand, self.hearts_broken())
-        return [DECK[number] for number in numbers_in(mask)]
+        legal = legal_follows(hand, NUMBERS[self.trick[0]]) if self.trick else legal_leads(hand, self.hearts_broken())
+        return hand, legal
 
     def describe(self) -> str:
         """The position, for a person."""

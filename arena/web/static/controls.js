@@ -114,7 +114,7 @@ function scoreSheet(pacer, { whole }) {
         "th",
         el(
           "button.plain",
-          { "aria-label": `Round ${index + 1}`, onclick: () => pacer.seek(index * ROUND_SPAN) },
+          { "aria-label": `Round ${index + 1}`, onclick: () => pacer.seek(round.start) },
           index + 1,
         ),
       ),
@@ -132,7 +132,7 @@ function scoreSheet(pacer, { whole }) {
     fill(
       totals,
       el("th", "Total"),
-      (rounds.at(-1)?.after ?? [0, 0, 0, 0]).map((total) => el("td", total)),
+      (rounds.at(-1)?.totals ?? [0, 0, 0, 0]).map((total) => el("td", total)),
     );
   };
   pacer.on("move", draw);

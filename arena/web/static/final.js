@@ -195,7 +195,7 @@ class Final {
     const { scored, number } = pacer.moment;
     if (direction < 0 || (unit === "trick" && !scored)) pacer.step(unit, direction);
     else if (scored) pacer.seek(pacer.position + 1);
-    else pacer.seek(number * ROUND_SPAN - 1);
+    else pacer.seek(pacer.story.positionIn(number, 0, true));
   }
 
   #nextGame() {

@@ -121,7 +121,7 @@ function featuredTable(scene) {
     const { id, live } = pacer.story.game;
     commentary.textContent = pacer.story.describe(moment);
     link.textContent = live ? `Watch game ${id}` : `Replay game ${id}`;
-    link.href = live ? `#/table/${id}` : replayAddress(id, moment.position);
+    link.href = live ? `#/table/${id}` : replayAddress(id, moment);
   });
   scene.signal.addEventListener("abort", release);
   scene.onArena(takeUp);

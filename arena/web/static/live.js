@@ -49,13 +49,13 @@ async function tablePage(scene, id) {
     else pacer.setPlaying(true); // and look again when the result has had another turn on show
   };
   pacer.on("end", nextTable);
-  pacer.on("move", ({ position }) => {
+  pacer.on("move", (moment) => {
     const { live } = pacer.story.game;
     badge.textContent = live ? "Live" : "Played out, shown at a watchable pace";
     badge.classList.toggle("live", live);
     replay.hidden = live;
-    replay.href = replayAddress(id, position);
-    catchUp.hidden = !live || pacer.story.last - position < 8;
+    replay.href = replayAddress(id, moment);
+    catchUp.hidden = !live || pacer.story.last - moment.position < 8;
   });
   scene.show(
     `Game ${id}`,

@@ -4,20 +4,18 @@
 /** Safari refuses more than 100 changes of address in 30 seconds. */
 const ADDRESS_EVERY_MS = 350;
 
-function replayAddress(id, position) {
-  const round = Math.floor(position / ROUND_SPAN) + 1;
-  const step = position % ROUND_SPAN;
-  const within = step === SCORED ? "/score" : step ? `/card/${step}` : "";
-  return `#/game/${id}${position ? `/round/${round}${within}` : ""}`;
+function replayAddress(id, { position, number, played, scored }) {
+  const within = scored ? "/score" : played ? `/card/${played}` : "";
+  return `#/game/${id}${position ? `/round/${number}${within}` : ""}`;
 }
 
 function positionInAddress(story, { round = 1, card = 0, trick, seat, score }) {
   if (trick) return story.positionOf(Number(round), Number(trick), Number(seat));
-  return (round - 1) * ROUND_SPAN + (score ? SCORED : Math.min(Number(card), 52));
+  return story.positionIn(Number(round), Number(card), Boolean(score));
 }
 
 /** The line that `arena export` prints: the game less what the viewer added, and in ASCII. */
-function exportedLine({ live, notes, ...game }) {
+function exportedLine({ live, notes, results, ...game }) {
   const escape = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return `${JSON.stringify(game).replace(/[^ -~]/g, escape)}\n`;
 }
@@ -85,7 +83,7 @@ async function replayPage(scene, id, place) {
   let timer = null;
   const writeAddress = () => {
     timer = null;
-    scene.rename(replayAddress(id, pacer.position));
+    scene.rename(replayAddress(id, pacer.moment));
   };
   pacer.on("move", ({ over }) => {
     timer ??= setTimeout(writeAddress, ADDRESS_EVERY_MS);

@@ -1,32 +1,24 @@
-// A game as a line of positions, and what is to be seen at each. It follows the cards, and judges nothing.
+// A game as a line of positions, and what is to be seen at each. Winners, points and totals all come from the server.
 "use strict";
 
-/** A round's positions: the deal, each of its 52 cards, and its score. */
-const ROUND_SPAN = 54;
-const SCORED = 53;
 const SEATS = [0, 1, 2, 3];
 
-const pointsOf = (card) => (card === "Qs" ? 13 : Number(card[1] === "h"));
-
-function readRound({ plays, hands, leader, micros }, before) {
-  const seats = [];
-  const tricks = [];
-  const taken = [0, 0, 0, 0];
-  leader ??= hands?.findIndex((hand) => hand.includes(plays[0]));
-  for (let first = 0; first < plays.length; first += 4) {
-    const cards = plays.slice(first, first + 4);
-    seats.push(...cards.map((_, at) => (leader + at) % 4));
-    if (cards.length < 4) break;
-    const best = cards.reduce((top, card) => (card[1] === top[1] && rankOf(card) > rankOf(top) ? card : top));
-    leader = (leader + cards.indexOf(best)) % 4;
-    const points = cards.reduce((sum, card) => sum + pointsOf(card), 0);
-    tricks.push({ cards, winner: leader, points });
-    taken[leader] += points;
-  }
-  const moon = taken.includes(26) ? taken.indexOf(26) : null;
-  const points = moon === null ? taken : taken.map((own) => 26 - own);
-  const after = before.map((total, seat) => total + points[seat]);
-  return { plays, hands: hands?.map(sortedHand), micros, seats, tricks, moon, points, before, after };
+/** A round's positions are its deal, which is at `start`, then each of its `size` cards, and then its score. */
+function readRound({ plays, hands, micros }, result, previous) {
+  const tricks = result.tricks.map((trick, at) => ({ ...trick, cards: plays.slice(4 * at, 4 * at + 4) }));
+  const leaders = [result.leader, ...tricks.map(({ winner }) => winner)];
+  return {
+    moon: null,
+    ...result,
+    plays,
+    hands: hands?.map(sortedHand),
+    micros,
+    tricks,
+    seats: plays.map((_, at) => (leaders[Math.floor(at / 4)] + at) % 4),
+    before: previous?.totals ?? [0, 0, 0, 0],
+    start: previous ? previous.start + previous.size + 2 : 0,
+    size: 4 * result.length,
+  };
 }
 
 class Story {
@@ -35,44 +27,52 @@ class Story {
     this.game = game;
     this.players = game.players;
     this.rounds = [];
-    for (const round of game.rounds) this.rounds.push(readRound(round, this.rounds.at(-1)?.after ?? [0, 0, 0, 0]));
-    const played = this.rounds.at(-1).plays.length;
-    this.last = (this.rounds.length - 1) * ROUND_SPAN + (played === 52 ? SCORED : played);
+    game.rounds.forEach((round, at) => this.rounds.push(readRound(round, game.results[at], this.rounds.at(-1))));
+    const { start, plays, totals } = this.rounds.at(-1);
+    this.last = start + plays.length + (totals ? 1 : 0);
     this.notes = game.notes.map((note) => ({ ...note, position: this.positionOf(note.round, note.trick, note.seat) }));
   }
 
-  /** Just after a seat's card in a trick. Rounds and tricks count from 1. */
+  /** After some cards of a round, or at its score. A round that there is not is past an end of the game. */
+  positionIn(number, cards, scored = false) {
+    const round = this.rounds[number - 1];
+    if (!round) return number < 1 ? 0 : this.last;
+    return round.start + (scored ? round.size + 1 : Math.min(cards, round.size));
+  }
+
+  /** Just after a seat's card in a trick. Rounds and tricks count from 1, and trick 0 is the deal. */
   positionOf(round, trick, seat) {
     const first = 4 * (trick - 1);
     const found = this.rounds[round - 1]?.seats.indexOf(seat, first) ?? -1;
-    return (round - 1) * ROUND_SPAN + Math.max(found, first) + 1;
+    return this.positionIn(round, trick ? Math.max(found, first) + 1 : 0);
   }
 
   /** The nearest position, forwards (1) or back (-1), at which a card, a trick or a round stands complete. */
   step(position, unit, direction) {
     const stops = { card: () => true, trick: (step) => step % 4 === 0, round: (step) => step === 0 };
     do position += direction;
-    while (position > 0 && position < this.last && !stops[unit](position % ROUND_SPAN));
+    while (position > 0 && position < this.last && !stops[unit](position - this.#roundAt(position).start));
     return Math.max(0, Math.min(this.last, position));
   }
 
+  #roundAt(position) {
+    return this.rounds.filter(({ start }) => start <= position).at(-1);
+  }
+
   at(position) {
-    const index = Math.floor(position / ROUND_SPAN);
-    const round = this.rounds[index];
-    const scored = position % ROUND_SPAN === SCORED;
-    const played = Math.min(position % ROUND_SPAN, 52);
-    const trick = Math.max(1, Math.ceil(played / 4));
+    const round = this.#roundAt(position);
+    const scored = position > round.start + round.size;
+    const played = Math.min(position - round.start, round.size);
     const won = round.tricks.slice(0, Math.floor(played / 4));
     const ended = played > 0 && played % 4 === 0 ? won.at(-1) : null;
-    const seen = round.plays.slice(0, played);
     const notes = this.notes.filter((note) => note.position <= position);
     const seats = SEATS.map((seat) => {
-      const cards = won.filter(({ winner }) => winner === seat).flatMap((each) => each.cards);
+      const tricks = won.filter(({ winner }) => winner === seat);
       const own = notes.filter((note) => note.seat === seat);
       return {
-        total: (scored ? round.after : round.before)[seat],
-        hearts: cards.filter((card) => card[1] === "h").length,
-        queen: cards.includes("Qs"),
+        total: (scored ? round.totals : round.before)[seat],
+        taken: tricks.flatMap(({ cards }) => cards),
+        points: tricks.reduce((sum, { points }) => sum + points, 0),
         faults: own.filter((note) => note.kind === "fault").length,
         forfeited: own.some((note) => note.kind === "forfeit"),
       };
@@ -81,16 +81,14 @@ class Story {
     return {
       position,
       round,
-      number: index + 1,
+      number: this.rounds.indexOf(round) + 1,
       played,
-      trick,
+      trick: Math.max(1, Math.ceil(played / 4)),
       ended,
       scored,
       seats,
       notes,
-      turn: played === 52 ? null : (ended?.winner ?? following),
-      heartsBroken: seen.some((card) => card[1] === "h"),
-      queenPlayed: seen.includes("Qs"),
+      turn: played === round.size ? null : (ended?.winner ?? following),
       over: !this.game.live && position === this.last,
     };
   }

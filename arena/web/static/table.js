@@ -90,12 +90,8 @@ class Table {
       this.#layCards(seat, moment, open && moment.round.hands?.[seat], swept || moment.scored);
       this.#writePlate(seat, story.players[seat], moment, swept);
     }
-    fill(this.#progress, el("b", `Round ${moment.number}`), el("span", `Trick ${moment.trick} of 13`));
-    fill(
-      this.#signs,
-      sign("h", moment.heartsBroken, moment.heartsBroken ? "Hearts broken" : "Hearts unbroken"),
-      sign("s", moment.queenPlayed, moment.queenPlayed ? "Queen played" : "Queen still out"),
-    );
+    fill(this.#progress, el("b", `Round ${moment.number}`), el("span", `Trick ${moment.trick} of ${moment.round.length}`));
+    fill(this.#signs, heartsSigns(moment));
     this.#call(story, moment);
     this.#tally.hidden = !moment.scored;
     this.#tally.classList.toggle("moon", moment.round.moon !== null);
@@ -123,7 +119,7 @@ class Table {
       if (node.dataset.card !== (card ?? "")) fill(node, card && cardFace(card)).dataset.card = card ?? "";
       node.style.setProperty("--order", 4 * slot + seat);
       if (turn < 0) {
-        place(node, "hand", ...this.#inHand(seat, held++, 13 - own.length), held);
+        place(node, "hand", ...this.#inHand(seat, held++, round.length - own.length), held);
       } else if (turn + 1 < trick || (swept && ended)) {
         place(node, "taken", this.#layout.plates[round.tricks[turn].winner], 0, 20);
       } else {
@@ -150,10 +146,9 @@ class Table {
   }
 
   #writePlate(seat, name, moment, swept) {
-    const { total, hearts, queen, faults, forfeited } = moment.seats[seat];
+    const { total, taken, points, faults, forfeited } = moment.seats[seat];
     const [x, y] = this.#layout.plates[seat];
     const plate = this.#plates[seat];
-    const points = hearts + 13 * queen;
     plate.style.setProperty("--x", x);
     plate.style.setProperty("--y", y);
     plate.classList.toggle("to-play", moment.turn === seat && (swept || !moment.ended));
@@ -166,9 +161,7 @@ class Table {
       el("span.total", { title: "Total" }, total),
       el(
         "span.chips",
-        hearts > 0 &&
-          el("span.chip.suit-h", { role: "img", "aria-label": counted(hearts, "heart") }, icon("suit-h"), `×${hearts}`),
-        queen && el("span.chip.queen", { role: "img", "aria-label": cardName("Qs") }, "Q", icon("suit-s")),
+        heartsChips(taken),
         faults > 0 &&
           !forfeited &&
           el("span.chip.warning", { role: "img", "aria-label": counted(faults, "fault") }, icon("fault"), `×${faults}`),
@@ -195,13 +188,9 @@ function place(node, state, [x, y], tilt, layer) {
   node.style.zIndex = layer;
 }
 
-function sign(suit, lit, text) {
-  return el(`span.sign.sign-${suit}${lit ? ".lit" : ""}`, text, icon(`suit-${suit}`));
-}
-
 function tally(story, moment) {
   const { round, over, seats } = moment;
-  const merit = (seat) => (over ? story.game.places[seat] : round.after[seat]);
+  const merit = (seat) => (over ? story.game : round).places[seat];
   const rows = [...SEATS]
     .sort((a, b) => merit(a) - merit(b))
     .map((seat) =>
@@ -213,7 +202,7 @@ function tally(story, moment) {
           "td.gain",
           seats[seat].forfeited ? "forfeit" : seat === round.moon ? "moon" : !over && `+${round.points[seat]}`,
         ),
-        el("td.total", round.after[seat]),
+        el("td.total", round.totals[seat]),
       ),
     );
   return [el("h2", round.moon !== null && icon("moon"), story.describe(moment)), el("table", rows)];

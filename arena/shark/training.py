@@ -1,6 +1,6 @@
 """Train shark's two policies by self-play, and write `arena/shark/weights.npz`.
 
-    python -m tests.benchmarks.shark_train [--steps N] [--out FILE]
+    python -m arena.shark.training [--steps N] [--out FILE]
 
 At each of the learner's moves, every legal card is played out on the true deal, and the policy is pushed towards the
 cards that cost least (a policy gradient over all actions, with an entropy bonus). The opponents are the policies
@@ -9,7 +9,9 @@ themselves and random mixtures of the habits in `arena.shark.habits`. No house b
 
 import argparse
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -17,16 +19,23 @@ import numpy as np
 from arena.shark import habits
 from arena.shark.compiling import kernel
 from arena.shark.features import BIAS, OUTPUT, ROWS, card_rows, holding_rows, suit_rows, table_rows
-from arena.shark.machine import WIDTH, any_bit, decay, draw, fraction, lowest
+from arena.shark.machine import WIDTH, Floats, Ints, Weights, any_bit, decay, draw, fraction, lowest
 from arena.shark.network import BOLD, STEADY, WEIGHTS_FILE, blank_weights, first_row, judge, soft_choice, total_odds
-from arena.shark.rules import DECK, after, can_shoot, cost, is_settled, legal_cards, opening
+from arena.shark.rules import DECK, Table, after, can_shoot, cost, is_settled, legal_cards, opening
 from arena.shark.search import play_out
 
 ROUNDS_A_STEP = 160
 
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+
+def _compiled(function: _F) -> _F:
+    """Unlike a `kernel`, it may allocate, and Python may call it."""
+    return cast(_F, numba.njit(error_model="numpy")(function))
+
 
 @kernel
-def seat_opponents(model, plan, seed):
+def seat_opponents(model: Floats, plan: int, seed: int) -> None:
     """A table is all skilled, all simple, or mixed. `BOLD` meets more simple ones, where moons are to be had."""
     simple_share = (
         (0.0, 0.0, 0.35, 0.9)[draw(seed, 0) & 3] if plan == STEADY else (0.0, 0.5, 1.0, 1.0)[draw(seed, 0) & 3]
@@ -48,7 +57,17 @@ def seat_opponents(model, plan, seed):
 
 
 @kernel
-def push(weights, gradient, first, table, hand, card, amount, rows, hidden):
+def push(
+    weights: Weights,
+    gradient: Weights,
+    first: int,
+    table: Table,
+    hand: int,
+    card: int,
+    amount: np.float32,
+    rows: Ints,
+    hidden: Weights,
+) -> None:
     """Add `amount` times the gradient of one card's score."""
     rows[0], used = BIAS, 1
     for number in table_rows(table, hand) + suit_rows(table, hand, card >> 4) + card_rows(table, hand, card):
@@ -72,12 +91,22 @@ def push(weights, gradient, first, table, hand, card, amount, rows, hidden):
             target[unit] += hidden[unit]
 
 
-@numba.njit(error_model="numpy")
-def practise(weights, gradient, model, plan, seed, temperature, care, moon_bonus):
+@_compiled
+def practise(
+    weights: Weights,
+    gradient: Weights,
+    model: Floats,
+    plan: int,
+    seed: int,
+    temperature: float,
+    care: float,
+    moon_bonus: float,
+) -> tuple[float, float]:
     """Play some rounds as seat 0, adding to the gradient. Returns the mean cost and the share of moons."""
     hands, rows, hidden = np.zeros(4, np.int64), np.zeros(32, np.int64), np.zeros(WIDTH, np.float32)
     scores, spare, gains = np.zeros(64), np.zeros(64), np.zeros(64)
-    me, costs, moons = np.int64(0), 0, 0
+    me: Any = np.int64(0)  # as a literal, numba would compile each kernel again for it
+    costs = moons = 0
     for number in range(ROUNDS_A_STEP):
         key = draw(seed, number)
         seat_opponents(model, plan, draw(key, 100))
@@ -123,8 +152,8 @@ def practise(weights, gradient, model, plan, seed, temperature, care, moon_bonus
     return costs / ROUNDS_A_STEP, moons / ROUNDS_A_STEP
 
 
-@numba.njit(error_model="numpy")
-def adam(weights, gradient, mean, square, rate):
+@_compiled
+def adam(weights: Weights, gradient: Weights, mean: Weights, square: Weights, rate: np.float32) -> None:
     """One step of Adam. The floor under the divisor keeps rare rows from leaping at noise."""
     one = np.float32
     for at in range(len(weights)):
@@ -134,7 +163,7 @@ def adam(weights, gradient, mean, square, rate):
         gradient[at] = 0
 
 
-def fresh_weights():
+def fresh_weights() -> Weights:
     random = np.random.default_rng(1)
     weights = blank_weights()
     for first in range(0, len(weights), ROWS):
@@ -143,16 +172,16 @@ def fresh_weights():
     return weights
 
 
-def save(weights, path):
+def save(weights: Weights, path: Path) -> None:
     scales = np.maximum(np.abs(weights).max(axis=1, keepdims=True) / 127, 1 / 128).astype(np.float16)
     np.savez_compressed(path, steps=np.rint(weights / scales).clip(-127, 127).astype(np.int8), scales=scales)
 
 
-def train(steps, out):
+def train(steps: int, out: Path) -> None:
     weights = fresh_weights()
     gradient, mean, square = blank_weights(), blank_weights(), blank_weights()
     model = np.zeros((4, habits.SITUATIONS, habits.HABITS))
-    results = {STEADY: [], BOLD: []}
+    results: dict[int, list[tuple[float, float]]] = {STEADY: [], BOLD: []}
     for step in range(steps):
         done = step / steps
         plan = BOLD if step % 4 == 3 else STEADY
@@ -161,7 +190,8 @@ def train(steps, out):
         results[plan].append(practise(weights, gradient, model, plan, step, temperature, care, moon_bonus))
         part = slice(plan * 3 * ROWS, (plan + 1) * 3 * ROWS)
         rate = np.float32(0.006 * min(1, (step + 1) / 200) * (1.01 - done))
-        adam(*(array[part].reshape(-1) for array in (weights, gradient, mean, square)), rate)
+        flat = [array[part].reshape(-1) for array in (weights, gradient, mean, square)]
+        adam(flat[0], flat[1], flat[2], flat[3], rate)
         if (step + 1) % (steps // 20) == 0:
             steady, bold = (np.mean(results[plan][-steps // 80 :], axis=0).round(3) for plan in (STEADY, BOLD))
             print(f"step {step + 1}, {time.process_time():.0f} s: cost and moons {steady}, bold {bold}", flush=True)

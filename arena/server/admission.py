@@ -1,0 +1,219 @@
+"""From a new connection to a session: the handshake, the limits on places, and resumption."""
+
+import re
+from collections import Counter, OrderedDict
+from collections.abc import Iterator
+from functools import partial
+from math import inf
+
+from arena.net.link import Link
+from arena.net.peer import Peer
+from arena.net.reactor import Reactor
+from arena.net.sockets import PER_ADDRESS, is_loopback
+from arena.protocol import notices, requests
+from arena.protocol.requests import Hello, Opening, PeerError, Quit, Request
+from arena.server.access import Access
+from arena.server.log import Log
+from arena.server.referee import RefereeService
+from arena.server.seating import Seating
+from arena.server.session import ACTIVE, CONNECTED, Goodbye, Session, State
+from arena.server.settings import Settings
+
+HELLO_SECONDS = 30.0
+RESUME_SECONDS = 60.0
+MOST_ABSENT = 20_000
+"""Beyond this many places kept for bots that have left or dropped, the oldest goes early."""
+
+_OTHER_PROTOCOLS = {
+    re.compile(rb"(GET|HEAD|POST|PUT|DELETE|OPTIONS|PATCH|CONNECT|TRACE|PRI) "): (
+        "http",
+        "this port is for bots, and speaks no HTTP; a viewer has a port of its own, by default 2627",
+    ),
+    re.compile(rb"\x16\x03"): ("tls", "this server has no certificate, and speaks no TLS; connect without it"),
+}
+
+
+class Sessions:
+    """Every session that is here or may come back. It admits each `HELLO`, and reports each change to the seating."""
+
+    def __init__(
+        self, reactor: Reactor, settings: Settings, access: Access, seating: Seating, capacity: int, log: Log
+    ) -> None:
+        self.access = access
+        self.active = 0
+        """How many are connected or hold a seat."""
+        self.wake_at = inf
+        self._reactor, self._settings, self._seating, self._capacity = reactor, settings, seating, capacity
+        self._log = log
+        self._active_by_host: Counter[str] = Counter()
+        self._by_key: dict[str, Session] = {}
+        self._absent: OrderedDict[Session, float] = OrderedDict()
+        """Until when each may resume."""
+        self._closed = False
+
+    def __iter__(self) -> Iterator[Session]:
+        return iter(list(self._by_key.values()))
+
+    def admit(self, hello: Hello, peer: Peer, host: str) -> None:
+        """Welcome a bot, or raise `PeerError` with its `BYE`."""
+        if hello.resume is not None:
+            self._resume(hello.name, hello.resume, peer, host)
+            return
+        rated = self._settings.is_rated(hello)
+        self.access.check(hello.name, hello.token, rated)
+        crowded = self._active_by_host[host] >= PER_ADDRESS and not is_loopback(host)
+        if crowded or self.active >= self._capacity:  # dropped bots hold seats without connections
+            raise PeerError("busy", "every place is taken; try again in a minute")
+        self._seating.check(hello)
+        wish = f"table {hello.table}" if hello.table else ", ".join(hello.against) or "the open lobby"
+        self._log(f"{hello.name} connected from {host}, for {wish}")
+        clock = self._settings.clock(None if rated else hello.ms)
+        session = Session(hello, clock, host, self._reactor.now, self._changed)
+        self._by_key[session.key] = session
+        session.welcome(peer)
+        if self._seating.lobby.is_queued(session):
+            self._log(f"{hello.name} is in the lobby already, so this connection waits its turn; see --games-at-once")
+
+    def kick(self, name: str) -> int:
+        """Send away every session of this name, for good, and say how many were connected or seated."""
+        sessions = [session for session in self if session.name.lower() == name.lower()]
+        removed = sum(session.state in (*CONNECTED, State.AWAY) for session in sessions)
+        for session in sessions:
+            session.kick()
+        return removed
+
+    def seat_waiting(self) -> None:
+        """After a time in which no table could start."""
+        for session in self:
+            if session.state is State.WAITING:
+                self._seating.update(session)
+
+    def close(self, goodbye: Goodbye) -> None:
+        self._closed = True
+        for session in self:
+            session.dismiss(*goodbye)
+
+    def wake(self, now: float) -> None:
+        while self._absent:
+            session, self.wake_at = next(iter(self._absent.items()))
+            if self.wake_at > now and len(self._absent) <= MOST_ABSENT:
+                return
+            del self._absent[session]
+            session.expire()
+        self._reactor.remove_timer(self)
+
+    def _resume(self, name: str, key: str, peer: Peer, host: str) -> None:
+        session = self._by_key.get(key)
+        if session is None or session.state is State.LEFT or session.name.lower() != name.lower():
+            cause = "the server has restarted, or that key is wrong or over a minute past its END"
+            raise PeerError("resume", f"no place is kept: {cause}; say HELLO without resume=")
+        if session.table is None and (refusal := self.access.refusal(session.hello)):  # a game in play may be finished
+            session.dismiss(*refusal)
+        self._log(f"{session.name} resumed from {host}")
+        session.welcome(peer)
+
+    def _changed(self, session: Session, was: State) -> None:
+        if self._closed:
+            return
+        state = session.state
+        if was in ACTIVE and state not in (*CONNECTED, State.LEFT):
+            self._log(f"{session.name} left ({session.goodbye[0]})" if session.goodbye else f"{session.name} dropped")
+        if change := (state in ACTIVE) - (was in ACTIVE):
+            self.active += change
+            self._active_by_host[session.host] += change
+            if not self._active_by_host[session.host]:
+                del self._active_by_host[session.host]
+        if state is State.CLOSED:
+            self._by_key.pop(session.key, None)
+        if state in (*ACTIVE, State.CLOSED):
+            self._absent.pop(session, None)
+        elif session not in self._absent:
+            self._absent[session] = self._reactor.now() + RESUME_SECONDS
+            self._reactor.add_timer(self)
+            self.wake(self._reactor.now())
+        self._seating.update(session)
+
+
+class Handshakes:
+    """Greets each new connection, and passes it on once it has said what it wants."""
+
+    def __init__(self, reactor: Reactor, sessions: Sessions, referee: RefereeService, log: Log, log_wire: bool) -> None:
+        self.log = log
+        self._reactor, self._sessions, self._referee, self._log_wire = reactor, sessions, referee, log_wire
+        self._open: set[_Handshake] = set()
+        self._connections = 0
+
+    def greet(self, link: Link, host: str) -> None:
+        self._connections += 1
+        tap = partial(self._tap, self._connections) if self._log_wire else None
+        handshake = _Handshake(self, Peer(self._reactor, link, tap), host, self._reactor.now() + HELLO_SECONDS)
+        self._open.add(handshake)
+        self._reactor.add_timer(handshake)
+
+    def pass_on(self, opening: Opening, peer: Peer, host: str) -> None:
+        """Raises `PeerError` with the `BYE` for a client that is refused."""
+        if opening.verb == "HELLO":
+            self._sessions.admit(requests.read_hello(opening.words), peer, host)
+        else:
+            self._sessions.access.check(None, requests.read_belote(opening.words))
+            self.log(f"{host} connected, for Belote")
+            self._referee.serve(peer)
+
+    def is_open(self, handshake: "_Handshake") -> bool:
+        return handshake in self._open
+
+    def forget(self, handshake: "_Handshake") -> None:
+        self._open.discard(handshake)
+        self._reactor.remove_timer(handshake)
+
+    def close(self, goodbye: Goodbye) -> None:
+        for peer in [*(handshake.peer for handshake in self._open), *self._referee.peers]:
+            peer.goodbye(*goodbye)
+
+    def _tap(self, connection: int, direction: str, line: str) -> None:
+        self.log(f"#{connection} {direction} {line}")
+
+
+class _Handshake:
+    """One connection, from the greeting to its `HELLO` or `BELOTE`."""
+
+    def __init__(self, all_open: Handshakes, peer: Peer, host: str, deadline: float) -> None:
+        self.peer, self.wake_at = peer, deadline
+        self._all, self._host = all_open, host
+        self._first_bytes = b""
+        peer.hand_to(self, self._sniff)
+        peer.send(notices.GREETING)
+
+    def _sniff(self, data: bytes) -> None:
+        """Turning HTTP away also keeps a web page from smuggling a `HELLO` in the body of a request."""
+        self._first_bytes += data[: 8 - len(self._first_bytes)]
+        for pattern, goodbye in _OTHER_PROTOCOLS.items():
+            if pattern.match(self._first_bytes):
+                self._refuse(*goodbye)
+                return
+        self.peer.receive(data)
+
+    def request(self, request: Request) -> None:
+        if isinstance(request, Quit):
+            self._refuse("done", "")
+        elif not isinstance(request, Opening):
+            raise PeerError("syntax", "say HELLO and a name first, as in HELLO alice")
+        else:
+            try:
+                self._all.pass_on(request, self.peer, self._host)
+                self._all.forget(self)
+            except PeerError as error:
+                self._refuse(error.code, error.text)
+
+    def lost(self, why: str) -> None:
+        self._refuse("dropped", "your input ended before HELLO; send HELLO and a name, then a newline")
+
+    def wake(self, now: float) -> None:
+        self.peer.link.poll()
+        if self._all.is_open(self):
+            self._refuse("idle", f"no HELLO came in {HELLO_SECONDS:.0f} s; send HELLO, a name and a newline, and flush")
+
+    def _refuse(self, code: str, text: str) -> None:
+        self._all.log(f"{self._host} left before playing ({code}) {text}".rstrip())
+        self.peer.goodbye(code, text)
+        self._all.forget(self)

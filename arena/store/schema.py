@@ -1,0 +1,39 @@
+"""The tables of each format of the database.
+
+A migration only adds tables. Each stored game and summary shows by its own shape which format wrote it, so no row is
+ever rewritten, and an old database is read just as it is.
+"""
+
+import sqlite3
+
+APPLICATION_ID = 0x43415244  # "CARD"
+
+_MIGRATIONS = (
+    (
+        """CREATE TABLE runs (
+            id INTEGER PRIMARY KEY, kind TEXT NOT NULL, started TEXT NOT NULL, secret BLOB NOT NULL,
+            settings TEXT NOT NULL, outcome TEXT)""",
+        "CREATE TABLE players (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE)",
+        "CREATE TABLE games (id INTEGER PRIMARY KEY, details TEXT NOT NULL, moves BLOB NOT NULL)",
+        "CREATE TABLE summaries (arrival INTEGER PRIMARY KEY, summary BLOB NOT NULL)",
+        "CREATE TABLE roster (name TEXT PRIMARY KEY COLLATE NOCASE, digest BLOB)",
+    ),
+    (
+        "CREATE TABLE rule_sets (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE)",
+        # Some databases of format 1 have these two already.
+        """CREATE TABLE IF NOT EXISTS sanctions (
+            name TEXT PRIMARY KEY COLLATE NOCASE, banned INTEGER NOT NULL, hidden INTEGER NOT NULL)""",
+        "CREATE TABLE IF NOT EXISTS kicks (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, removed INTEGER)",
+    ),
+)
+"""Entry n takes a database from format n to n + 1. Released entries never change."""
+FORMAT = len(_MIGRATIONS)
+
+
+def migrate(sql: sqlite3.Connection, version: int) -> None:
+    """Within the caller's transaction."""
+    for statements in _MIGRATIONS[version:]:
+        for statement in statements:
+            sql.execute(statement)
+    sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    sql.execute(f"PRAGMA user_version = {FORMAT}")
