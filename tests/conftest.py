@@ -6,12 +6,14 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
+from arena.games.rule_sets import RULE_SETS
 from arena.launch import sandbox
 from arena.net import reactor
 
 pytest.register_assert_rewrite("tests.support", "tests.web.viewing")
 
 from tests import portable  # noqa: E402
+from tests.rules.whist import WHIST  # noqa: E402
 from tests.support import ROOT, Server, missing  # noqa: E402
 
 settings.register_profile(
@@ -61,6 +63,13 @@ def watcher(request, tmp_path_factory):
 def boxed():
     if problem := sandbox.problem():
         missing(problem)
+
+
+@pytest.fixture
+def whist(monkeypatch):
+    """A game unlike Hearts, which this process knows for the length of the test."""
+    monkeypatch.setitem(RULE_SETS, WHIST.name, WHIST)
+    return WHIST
 
 
 @pytest.fixture

@@ -3,23 +3,50 @@
 import trio
 
 from arena.games.deals import new_secret
+from arena.games.rule_sets import PLAIN
 from arena.house import SIMPLE_BOTS
 from arena.net.reactor import open_reactor
+from arena.protocol import notices
 from arena.records.game import Clock, GameInfo
 from arena.table.house_seat import HouseSeat
 from arena.table.local import play_game
+from arena.table.seat import Seat
 
 SECRET = new_secret("tests")
 
 
-def house_game(number=1, bots=None, run=1):
-    bots = bots or {name: SIMPLE_BOTS[name.partition(":")[0]] for name in ("fox", "duck", "random", "duck:2")}
+class RandomSeat(Seat):
+    """Answers on the spot from `legal=`, but for a share of `mistakes`, and keeps every line that it is told."""
 
+    can_time_out = False
+    leaves_at = None
+
+    def __init__(self, name, random, answers=(), mistakes=0):
+        super().__init__(name, Clock(0, 0))
+        self.answers, self.heard, self._random, self._mistakes = answers, [], random, mistakes
+
+    def flush(self):
+        self.heard += self.take_pending()
+
+    def ask(self, prompt):
+        self.heard += [*self.take_pending(), prompt]
+        if self.turn == self.leaves_at:
+            self.table.leave(self, "quit")
+            return None
+        if self._random.random() < self._mistakes:
+            return "what"
+        return self._random.choice(notices.parse(prompt)[2]["legal"].split(","))
+
+
+def seated_game(seats, number=1, rules=PLAIN, run=1):
     async def play():
         async with open_reactor() as reactor:
-            seats = [HouseSeat(name, Clock(2000, 5000), bot) for name, bot in bots.items()]
-            return await play_game(
-                reactor, GameInfo(number, run, str(number), number, True), SECRET, seats, str(number)
-            )
+            info = GameInfo(number, run, str(number), number, True, rules=rules)
+            return await play_game(reactor, info, SECRET, seats, str(number))
 
     return trio.run(play)
+
+
+def house_game(number=1, bots=None, run=1, rules=PLAIN):
+    bots = bots or {name: SIMPLE_BOTS[name.partition(":")[0]] for name in ("fox", "duck", "random", "duck:2")}
+    return seated_game([HouseSeat(name, Clock(2000, 5000), bot) for name, bot in bots.items()], number, rules, run)

@@ -1,5 +1,6 @@
 """Real commands, servers and sockets, for the tests and the benchmarks."""
 
+import io
 import json
 import os
 import shutil
@@ -10,10 +11,13 @@ import sys
 import threading
 import time
 from concurrent.futures import Future
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import pytest
 
+from arena.cli.main import _dispatch
+from arena.errors import ArenaError
 from arena.protocol import notices
 
 ROOT = Path(__file__).parent.parent
@@ -48,6 +52,17 @@ def arena(*arguments, status=0, env=None, **options):
     assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
     assert f"arena{os.sep}cli{os.sep}main.py" not in done.stderr, done.stderr
     return done
+
+
+def run_here(*words):
+    """Run a command in this process, for its exit status and output. Anything that would be a traceback is raised."""
+    with redirect_stdout(io.StringIO()) as output, redirect_stderr(io.StringIO()):
+        try:
+            _dispatch(words[0], list(map(str, words[1:])))
+        except ArenaError as error:
+            return error.status, output.getvalue()
+        except SystemExit as end:
+            return end.code, output.getvalue()
 
 
 def exported(db):

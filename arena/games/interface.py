@@ -187,17 +187,21 @@ class Rules(ABC):
         """Each seat's cards in dealt order, as far as the round dealt them."""
 
     @abstractmethod
-    def actors(self, record: RoundRecord) -> bytes:
-        """The seat that made each action."""
-
-    @abstractmethod
     def round_to_json(self, record: RoundRecord) -> dict[str, Any]:
         """A round as an export has it."""
 
     @abstractmethod
     def round_from_json(self, data: "JsonObject") -> RoundRecord: ...
 
-    def feats_in(self, record: RoundRecord) -> Sequence[tuple[int, str]]:
+    def actors(self, record: RoundRecord, number: int) -> bytes:
+        """The seat that made each action of a round."""
+        state, seats = self.start(record.deal, number), bytearray()
+        for action in record.actions:
+            seats.append(state.turn)
+            state.play(action)
+        return bytes(seats)
+
+    def feats_in(self, record: RoundRecord, number: int) -> Sequence[tuple[int, str]]:
         """Each of `feats` that happened in a round, with its seat."""
         return ()
 

@@ -51,11 +51,11 @@ def summarise(game: Game) -> list[SeatSummary]:
     rules, micros = game.rules, [0, 0, 0, 0]
     finished = [game.rounds_finished(seat) for seat in range(4)]
     feats = [Counter[str]() for _ in range(4)]
-    for index, record in enumerate(game.rounds):
-        for seat, taken in zip(rules.actors(record), record.micros, strict=True):
+    for number, record in enumerate(game.rounds, 1):
+        for seat, taken in zip(rules.actors(record, number), record.micros, strict=True):
             micros[seat] += taken
-        for seat, feat in rules.feats_in(record):
-            feats[seat][feat] += index < finished[seat]
+        for seat, feat in rules.feats_in(record, number):
+            feats[seat][feat] += number <= finished[seat]
     summaries = []
     for seat in range(4):
         charges = game.charges(seat)

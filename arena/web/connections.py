@@ -1,22 +1,23 @@
 """Accepting browsers, and seeing that none of them can hold on to anything.
 
-Hypercorn speaks the HTTP, but its own accept loop will not do beside the tables: it takes any number of connections,
-an error on one of them ends all, and its writes are shielded, so that a peer which stops reading blocks shutdown.
+Hypercorn speaks the HTTP, but its public `serve` will not do beside the tables: it takes any number of connections, an
+error on one of them ends all, and its writes are shielded, so that a peer which stops reading blocks shutdown. So
+`_hypercorn` borrows its private parts, and `check_hypercorn` tries them before a viewer opens.
 """
 
 import socket
+from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
+from importlib.metadata import version
 from typing import Any, cast
 
 import trio
-from hypercorn.app_wrappers import ASGIWrapper
-from hypercorn.config import Config
-from hypercorn.trio.tcp_server import TCPServer
-from hypercorn.trio.worker_context import WorkerContext
-from hypercorn.typing import ConnectionState
+from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp
 
+from arena.errors import ArenaError
 from arena.server.log import Log
+from arena.text import in_brief
 
 STALL_SECONDS = 20.0
 """A connection that has taken nothing from us for this long is dropped. A live stream is never silent so long."""
@@ -45,18 +46,45 @@ class _Stream:
         return data
 
 
-async def serve_connections(sock: socket.socket, app: ASGIApp, most: int, log: Log) -> None:
-    """Until cancelled. Beyond `most` connections, the next waits in the system's queue."""
-    listener = trio.SocketListener(trio.socket.from_stdlib_socket(sock))
-    places = trio.Semaphore(most)
+def _hypercorn(app: ASGIApp) -> Callable[[_Stream], Awaitable[None]]:
+    """Gives a function that speaks HTTP on one connection until that ends."""
+    from hypercorn.app_wrappers import ASGIWrapper
+    from hypercorn.config import Config
+    from hypercorn.trio.tcp_server import TCPServer
+    from hypercorn.trio.worker_context import WorkerContext
+    from hypercorn.typing import ConnectionState
+
     wrapped, context, config = ASGIWrapper(cast(Any, app)), WorkerContext(None), Config()
     config.errorlog = None
     config.include_server_header = False
     config.keep_alive_max_requests = 100
+    return lambda stream: TCPServer(wrapped, config, context, ConnectionState({}), cast(Any, stream)).run()
+
+
+async def check_hypercorn() -> None:
+    """Answer one request of our own. Once strangers connect, an error cannot be told from their nonsense."""
+    ours, theirs = map(trio.SocketStream, trio.socket.socketpair())
+    async with ours, theirs:
+        try:
+            await theirs.send_all(b"GET / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+            await _hypercorn(PlainTextResponse("it works"))(_Stream(ours))
+            if not (answer := await theirs.receive_some()).startswith(b"HTTP/1.1 200"):
+                raise ValueError(f"it answered {answer[:40]!r}")
+        except Exception as error:
+            cure = "install card-arena again, which picks a release that does, or do without the viewer (--no-web)"
+            raise ArenaError(
+                f"the viewer does not work with Hypercorn {version('hypercorn')} ({in_brief(error)}); {cure}"
+            ) from None
+
+
+async def serve_connections(sock: socket.socket, app: ASGIApp, most: int, log: Log) -> None:
+    """Until cancelled. Beyond `most` connections, the next waits in the system's queue."""
+    listener = trio.SocketListener(trio.socket.from_stdlib_socket(sock))
+    places, speak_http = trio.Semaphore(most), _hypercorn(app)
 
     async def speak(stream: _Stream, scope: trio.CancelScope) -> None:
         with suppress(Exception):  # whatever a peer's bytes provoke ends its own connection alone
-            await TCPServer(wrapped, config, context, ConnectionState({}), cast(Any, stream)).run()
+            await speak_http(stream)
         scope.cancel()
 
     async def attend(stream: _Stream) -> None:

@@ -15,7 +15,7 @@ from arena.server.server import Server
 from arena.store.database import Database
 from arena.store.games import last_id
 from arena.system import raise_descriptor_limit
-from arena.web.connections import serve_connections
+from arena.web.connections import check_hypercorn, serve_connections
 from arena.web.feed import Feed
 from arena.web.guard import Guard
 from arena.web.monitoring import Monitoring
@@ -39,6 +39,7 @@ async def open_viewer(
     db: Path, host: str, port: int | None, log: Log, server: Server | None = None
 ) -> AsyncIterator[str]:
     """Serve the viewer, and give its URL. With no `port` it takes the usual one, or any if that is in use."""
+    await check_hypercorn()
     if server:
         spare = server.spare_descriptors
     else:

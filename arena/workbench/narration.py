@@ -38,7 +38,7 @@ def round_lines(game: Game, number: int, show: Show) -> Iterator[str]:
 def score_line(game: Game, number: int) -> str:
     record = game.rounds[number - 1]
     totals = [sum(each.points[seat] for each in game.rounds[:number]) for seat in range(4)]
-    shooters = [game.players[seat] for seat, feat in game.rules.feats_in(record) if feat == "moons"]
+    shooters = [game.players[seat] for seat, feat in game.rules.feats_in(record, number) if feat == "moons"]
     moon = "".join(f"; {name} shot the moon" for name in shooters)
     scores = zip(game.players, totals, record.points, strict=True)
     return f"  after round {number}: {', '.join(f'{name} {total} (+{points})' for name, total, points in scores)}{moon}"

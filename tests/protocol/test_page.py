@@ -43,10 +43,12 @@ def test_transcript(serve, transcript):
 def test_every_code_and_rule_is_on_the_page():
     source = "".join(
         path.read_text(encoding="utf-8")
-        for part in ("protocol", "table", "server")
+        for part in ("protocol", "net", "table", "server")
         for path in ROOT.glob(f"arena/{part}/*.py")
     )
-    ways = r"PeerError\(|part\(|dismiss\(|kick\(|goodbye\(|_hang_up\(|turn_away\(|_expel\(|refusal = |goodbye = "
-    codes = set(re.findall(rf'(?:{ways})\s*"(\w+)"', source))
-    assert len(codes) > 15
+    ways = (
+        r"PeerError\(|dismiss\(|goodbye\(|_hang_up\(\(|_refuse\(|_expel\(|refusal = |goodbye = |_leave\(\S+ \(|return "
+    )
+    codes = set(re.findall(rf'(?:{ways})\s*"(\w+)", f?"', source))
+    assert len(codes) > 19
     assert [code for code in {*codes, *REASONS} if f"| `{code}` |" not in PAGE] == []

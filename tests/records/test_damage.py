@@ -14,7 +14,7 @@ from arena.store.games import ClashError, add_games, game_ids
 from tests.fake_time import World
 from tests.games import house_game
 from tests.scenarios import backups, damage
-from tests.support import ROOT, arena, exported, first_legal, posix_only
+from tests.support import ROOT, arena, exported, first_legal, posix_only, run_here
 
 V1 = ROOT / "tests/release/v1"
 
@@ -55,9 +55,9 @@ def test_a_damaged_game_is_named_and_the_rest_are_saved(db, statement):
 
 @pytest.mark.parametrize("cut", [1000, 4096, 3 * 4096])
 def test_the_games_of_a_file_that_was_cut_short_are_saved(db, cut):
-    whole = damage.run("export", "--db", db)[1].count("\n")
+    whole = run_here("export", "--db", db)[1].count("\n")
     db.write_bytes(short := db.read_bytes()[:-cut])
-    status, output = damage.run("export", "--db", db)
+    status, output = run_here("export", "--db", db)
     assert whole - 4 <= output.count("\n") < whole and status == 1 and db.read_bytes() == short
 
 
@@ -184,7 +184,7 @@ def test_backups_beside_a_busy_server(tmp_path):
 def test_a_backup_is_one_file_and_replaces_only_an_earlier_one(db, tmp_path):
     (folder := tmp_path / "backups").mkdir()
     for _ in range(2):
-        assert damage.run("backup", folder / "a.db", "--db", db)[0] == 0
+        assert run_here("backup", folder / "a.db", "--db", db)[0] == 0
     assert [path.name for path in folder.iterdir()] == ["a.db"] and exported(folder / "a.db") == exported(db)
     (notes := tmp_path / "notes.txt").write_text("mine")
     other = shutil.copy(V1 / "server.db", tmp_path)
@@ -198,5 +198,5 @@ def test_a_backup_is_one_file_and_replaces_only_an_earlier_one(db, tmp_path):
         (f"{folder}/new/", db),
         (folder / "a.db", other),
     ]:
-        assert damage.run("backup", target, "--db", source)[0] == 2
+        assert run_here("backup", target, "--db", source)[0] == 2
     assert (db.read_bytes(), (folder / "a.db").read_bytes()) == before and notes.read_text() == "mine"

@@ -10,6 +10,7 @@ import re
 import typer
 
 from arena.cli.main import NAMES
+from tests.release.codes import codes_on_the_wire
 from tests.support import ROOT
 
 PUBLIC_MODULES = ("arena.client", "arena.belote")
@@ -46,7 +47,7 @@ def _commands():
 
 def surface():
     routes = re.findall(r'Route\("(/api/[^"]+)"', (ROOT / "arena/web/routes.py").read_text(encoding="utf-8"))
-    codes = re.findall(r"^\| `([a-z-]+)` \|", (ROOT / "protocol.md").read_text(encoding="utf-8"), re.MULTILINE)
+    codes = codes_on_the_wire()
     return sorted(
         {*_python(), *_commands(), *(f"GET {route}" for route in routes), *(f"code {code}" for code in codes)}
     )

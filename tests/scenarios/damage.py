@@ -1,27 +1,12 @@
 """Flip single bits of a database and of an export, and run every command that reads them."""
 
-import io
 from collections import Counter
-from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from random import Random
 
-from arena.cli.main import _dispatch
-from arena.errors import ArenaError
-from tests.support import ROOT
+from tests.support import ROOT, run_here
 
 V1 = ROOT / "tests/release/v1"
-
-
-def run(*words):
-    """The exit status and the output. Anything that would be a traceback is raised."""
-    with redirect_stdout(io.StringIO()) as output, redirect_stderr(io.StringIO()):
-        try:
-            _dispatch(words[0], list(map(str, words[1:])))
-        except ArenaError as error:
-            return error.status, output.getvalue()
-        except SystemExit as end:
-            return end.code, output.getvalue()
 
 
 def flipped(data, random):
@@ -39,13 +24,13 @@ def flip_databases(count, folder, seed=1):
         db = Path(folder, f"{number}.db")
         db.write_bytes(flipped((V1 / f"{name}.db").read_bytes(), random))
         for words in (["verify"], ["export"], ["export", "--csv"], ["standings"], ["standings", "--json"], ["show", 2]):
-            status, output = run(*words, "--db", db)
+            status, output = run_here(*words, "--db", db)
             tally[" ".join(map(str, words)), status] += 1
             if words == ["export"]:
                 lost = len((V1 / f"{name}.jsonl").read_text().splitlines()) - len(output.splitlines())
                 assert status or not lost, f"flip {number} loses a game in silence"
                 tally["games that export lost", min(lost, 2)] += 1
-        tally["backup", run("backup", Path(folder, "copy.db"), "--db", db)[0]] += 1
+        tally["backup", run_here("backup", Path(folder, "copy.db"), "--db", db)[0]] += 1
         for path in Path(folder).iterdir():
             path.unlink()
     return tally
@@ -56,7 +41,7 @@ def flip_exports(count, folder, seed=1):
     for number in range(count):
         whole = (V1 / f"{('contest', 'server')[number % 2]}.jsonl").read_bytes()
         path.write_bytes(flipped(whole, random))
-        tally["verify", run("verify", path)[0]] += 1
+        tally["verify", run_here("verify", path)[0]] += 1
         path.write_bytes(flipped(whole.splitlines()[0], random))
-        tally["show", run("show", path)[0]] += 1
+        tally["show", run_here("show", path)[0]] += 1
     return tally

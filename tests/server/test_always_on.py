@@ -18,8 +18,7 @@ from arena.store.games import game_ids
 from tests.bots import write_bot
 from tests.fake_time import World
 from tests.faults.test_server import locked
-from tests.scenarios.damage import run
-from tests.support import Server, arena, exported, meanwhile, need, posix_only, until
+from tests.support import Server, arena, exported, meanwhile, need, posix_only, run_here, until
 from tests.web.viewing import api, request
 
 
@@ -27,10 +26,10 @@ def test_a_kick_a_ban_and_a_hidden_name(serve):
     server = serve("--fill-after", 0, "--move-ms", 0, web=True)
 
     def kick(*words):
-        return run("kick", *words, "--db", server.db)
+        return run_here("kick", *words, "--db", server.db)
 
     def ranked():
-        return "rude" in run("standings", "--csv", "--db", server.db)[1].lower()
+        return "rude" in run_here("standings", "--csv", "--db", server.db)[1].lower()
 
     def shown():
         return "rude" in [row["name"] for row in api(server.url, "standings")["standings"]]
@@ -57,7 +56,7 @@ def test_a_kick_a_ban_and_a_hidden_name(serve):
     assert not arena("roster", "add", "blue", "--db", server.db).stderr
     server.stop()
     assert [kick("rude", *flags)[0] for flags in ([], ["--ban"])] == [2, 0]
-    assert run("verify", server.db)[0] == 0
+    assert run_here("verify", server.db)[0] == 0
 
 
 def test_the_limit_on_sanctions(tmp_path, monkeypatch):

@@ -21,7 +21,7 @@ from arena.store.games import add_games, game_ids
 from arena.table.house_seat import HouseSeat, ThinkingSeat
 from arena.table.local import play_game
 from tests.fake_time import World
-from tests.games import SECRET, house_game
+from tests.games import SECRET, house_game, seated_game
 from tests.support import Client, first_legal
 
 
@@ -206,6 +206,33 @@ async def test_a_house_bot_on_a_thread_pays_its_bank():
     game = await local_game(Slow, Clock(1, 50))
     assert sum(ms for _, ms in game.seats[0].overtime) == 50 and offered[-1] <= 0.001 and not game.faults
     check_game(game)
+
+
+def test_a_house_bot_that_answers_on_the_spot_pays_its_bank():
+    class Slow(SIMPLE_BOTS["duck"]):
+        def take_hand(self, hand):
+            time.sleep(0.02)
+
+    game = seated_game([HouseSeat(name, Clock(1, 50), Slow) for name in "abcd"])
+    assert [sum(ms for _, ms in seat.overtime) for seat in game.seats] == [50] * 4 and not game.faults
+    check_game(game)
+
+
+def test_a_clock_starts_when_the_prompt_is_written_and_not_when_it_joins_a_batch(tmp_path):
+    with closing(World(tmp_path / "a.db", move_ms=100, bank_ms=0)) as world:
+        far = world.connect("a against=duck")
+        far.send(first_legal(far.read()[-1]))
+        world.reactor.writes = []
+        world.reactor.read()
+        assert len(far.said("LEAD", "FOLLOW")) == 1
+        world.reactor.time += 5  # the other tables of the batch are slow
+        writes, world.reactor.writes = world.reactor.writes, None
+        for write in writes:
+            write()
+        world.wait(0.09)
+        assert len(far.said("LEAD", "FOLLOW")) == 2 and not far.said("FAULT")
+        world.wait(0.02)
+        assert far.said("FAULT 2 timeout")
 
 
 async def test_a_house_bots_exception_ends_a_local_game():

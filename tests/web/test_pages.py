@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 from pathlib import Path
+from random import Random
 from urllib.parse import urlsplit
 
 import pytest
@@ -13,6 +14,10 @@ from arena.cards import spell
 from arena.games.rule_sets import PLAIN
 from arena.records.export import to_line
 from arena.records.replay import replayed
+from arena.store.database import Database
+from arena.store.games import add_games
+from arena.web.site import write_site
+from tests.games import RandomSeat, seated_game
 from tests.support import PATIENCE, Server, arena, missing
 from tests.web.viewing import MARKUP, api, play_cards
 
@@ -102,8 +107,28 @@ def test_a_live_game_from_the_empty_front_page_to_its_result(serve, page):
     expect_totals(page, api(server.url, "games/1")["scores"])
 
 
+def test_the_page_follows_a_game_whose_rules_it_has_never_seen(page, whist, tmp_path):
+    game = seated_game([RandomSeat(name, Random(2), ["BID"]) for name in "abcd"], 2, whist)
+    with Database(tmp_path / "a.db", "write") as database:
+        add_games(database, [game])
+    write_site(tmp_path / "a.db", tmp_path / "site")
+    page.goto(f"{(tmp_path / 'site/index.html').as_uri()}#/game/2")
+    rounds = replayed(game).rounds
+    assert not rounds[0].plays
+    expect(page.locator(".progress")).to_contain_text("No tricks")
+    totals = [0, 0, 0, 0]
+    for state in rounds:
+        if state.plays:
+            press(page, "ArrowDown")
+            expect(page.locator(".progress")).to_contain_text("Trick 1 of 8")
+            expect(page.locator(".seat.takes .who")).to_have_text(game.players[next(state.tricks()).winner])
+        press(page, "PageDown")
+        expect_totals(page, totals := [total + points for total, points in zip(totals, state.points(), strict=True)])
+    expect(page.locator(".tally tr.first th")).to_have_text(["a", "c"] if totals[0] > totals[1] else ["b", "d"])
+
+
 def test_a_replay_steps_to_the_stored_score(page, contest_url, contest_games):
-    game = next(game for game in contest_games if game.faults and any(map(PLAIN.feats_in, game.rounds)))
+    game = next(game for game in contest_games if game.faults and any(PLAIN.feats_in(r, 1) for r in game.rounds))
     first = game.rounds[0]
     page.goto(f"{contest_url}#/game/{game.id}")
     expect(page.locator(".seat .who")).to_have_text(game.players)
@@ -127,7 +152,9 @@ def test_a_replay_steps_to_the_stored_score(page, contest_url, contest_games):
     expect(page.locator(".tally h2")).to_have_text(f"{game.players[game.places.index(1)]} wins")
     expect_totals(page, game.scores)
 
-    number, moon = next((at, seat) for at, record in enumerate(game.rounds, 1) for seat, _ in PLAIN.feats_in(record))
+    number, moon = next(
+        (at, seat) for at, record in enumerate(game.rounds, 1) for seat, _ in PLAIN.feats_in(record, at)
+    )
     page.goto(f"{contest_url}#/game/{game.id}/round/{number}/score")
     expect(page.locator(".tally.moon tr", has_text="moon")).to_contain_text(game.players[moon])
     expect(page.locator(".sign.lit")).to_have_text(["Hearts broken", "Queen played"])

@@ -11,6 +11,7 @@ import pytest
 import trio
 import trio.testing
 
+from arena.errors import ArenaError
 from arena.web import connections, viewer
 from arena.web.allowance import Allowance
 from tests.support import PATIENCE, until
@@ -94,6 +95,13 @@ def test_nonsense_ends_only_its_own_connection(contest_url, nonsense):
         sock.sendall(nonsense)
         assert api(contest_url, "games/1")["id"] == 1
     assert api(contest_url, "games/2")["id"] == 2
+
+
+@pytest.mark.parametrize("change", ["TCPServer", "TCPServer.run", "TCPServer.protocol_send"])
+def test_a_change_in_hypercorns_private_parts_stops_the_viewer_with_the_reason(contest, monkeypatch, change):
+    monkeypatch.delattr(f"hypercorn.trio.tcp_server.{change}")
+    with pytest.raises(ArenaError, match="does not work with Hypercorn"):
+        beside_a_viewer(contest, print)
 
 
 def test_an_allowance_gives_its_burst_and_then_its_rate():

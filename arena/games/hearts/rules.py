@@ -158,10 +158,11 @@ class Hearts(Rules):
     def dealt_hands(self, record: RoundRecord) -> list[bytes]:
         return _dealt_hands(record.deal)
 
-    def actors(self, record: RoundRecord) -> bytes:
+    def actors(self, record: RoundRecord, number: int) -> bytes:
+        """Each card is played by the seat that was dealt it, so a server need not play the round again to store it."""
         return record.actions.translate(bytes.maketrans(record.deal, _HOLDERS))
 
-    def feats_in(self, record: RoundRecord) -> Sequence[tuple[int, str]]:
+    def feats_in(self, record: RoundRecord, number: int) -> Sequence[tuple[int, str]]:
         return [(record.points.index(0), "moons")] if sum(record.points) == 3 * ALL_POINTS else []
 
     def round_to_json(self, record: RoundRecord) -> dict[str, Any]:

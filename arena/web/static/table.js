@@ -90,7 +90,8 @@ class Table {
       this.#layCards(seat, moment, open && moment.round.hands?.[seat], swept || moment.scored);
       this.#writePlate(seat, story.players[seat], moment, swept);
     }
-    fill(this.#progress, el("b", `Round ${moment.number}`), el("span", `Trick ${moment.trick} of ${moment.round.length}`));
+    const trick = moment.round.length ? `Trick ${moment.trick} of ${moment.round.length}` : "No tricks";
+    fill(this.#progress, el("b", `Round ${moment.number}`), el("span", trick));
     fill(this.#signs, heartsSigns(moment));
     this.#call(story, moment);
     this.#tally.hidden = !moment.scored;
@@ -157,7 +158,7 @@ class Table {
     fill(
       plate,
       el("span.who", { title: name, "--letters": name.length }, name),
-      !moment.scored && points > 0 && el("span.gain", { title: "Points this round" }, `+${points}`),
+      !moment.scored && points !== 0 && el("span.gain", { title: "Points this round" }, gain(points)),
       el("span.total", { title: "Total" }, total),
       el(
         "span.chips",
@@ -180,6 +181,8 @@ class Table {
   }
 }
 
+const gain = (points) => (points < 0 ? signed(points, 0) : `+${points}`);
+
 function place(node, state, [x, y], tilt, layer) {
   node.dataset.state = state;
   node.style.setProperty("--x", x);
@@ -200,7 +203,7 @@ function tally(story, moment) {
         el("th", { scope: "row", "--letters": story.players[seat].length }, story.players[seat]),
         el(
           "td.gain",
-          seats[seat].forfeited ? "forfeit" : seat === round.moon ? "moon" : !over && `+${round.points[seat]}`,
+          seats[seat].forfeited ? "forfeit" : seat === round.moon ? "moon" : !over && gain(round.points[seat]),
         ),
         el("td.total", round.totals[seat]),
       ),
