@@ -29,7 +29,7 @@ class ClassList(NamedTuple):
 
 
 def read_class_list(text: str, column: str | None = None) -> ClassList:
-    """`column` is a info, or a number from 1."""
+    """`column` is a heading, or a number from 1."""
     rows = _rows(text)
     header, columns = _choose(rows, column)
     footer = ""
@@ -104,7 +104,7 @@ def _choose(rows: list[tuple[int, list[str]]], column: str | None) -> tuple[int,
         headings = [printable(cell, 40) for _, cells in rows[:1] for cell in cells[:30]]
         raise ArenaError(f"no column is headed '{printable(column, 40)}'; {suggestion(column, headings)}")
     if numbered is None and any(sum(map(bool, cells)) > 1 for _, cells in rows):
-        raise ArenaError("cannot tell which column has the names; head it 'name', or give --column a info or number")
+        raise ArenaError("cannot tell which column has the names; head it 'name', or give --column a heading or number")
     return -1, [
         numbered
         if numbered is not None
@@ -112,5 +112,5 @@ def _choose(rows: list[tuple[int, list[str]]], column: str | None) -> tuple[int,
     ]
 
 
-def _key(info: str) -> str:
-    return re.sub("[^a-z0-9]", "", plain_ascii(info).lower()) or info
+def _key(heading: str) -> str:
+    return re.sub("[^a-z0-9]", "", plain_ascii(heading).lower()) or heading

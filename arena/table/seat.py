@@ -19,15 +19,17 @@ class Seat:
 
     answers: Sequence[str] = ()
     """The optional prompts that it is sent."""
-    dropped_at: float | None = None
     can_time_out = True
     look_seconds = inf
     """How often `time_used` must be called while its clock runs."""
 
     def __init__(self, name: str, clock: Clock) -> None:
+        """A field that is first set later would slow every lookup on a seat in CPython 3.11."""
         self.name = name
         self.ms, self._full_bank = clock
-        self.turn = self.bank = 0
+        self.turn = self.bank = self._first_turn = 0
+        self._overtime: list[tuple[int, int]] = []
+        self.dropped_at: float | None = None
         self.table: Table | None = None
         self.outbox: list[str] = []
         """Its latest game's lines, less the prompts. They are kept once delivered, for a resumption."""
@@ -40,7 +42,7 @@ class Seat:
     def sit_down(self, table: "Table") -> None:
         self.table, self.bank, self.out = table, self._full_bank, None
         self.outbox, self._delivered = [], 0
-        self._first_turn, self._overtime = self.turn + 1, list[tuple[int, int]]()
+        self._first_turn, self._overtime = self.turn + 1, []
 
     def stand_up(self) -> None:
         self.table = None

@@ -158,7 +158,7 @@ class Table:
         try:
             while (state := self._dealer.round).legal:
                 seat = self.seats[state.turn]
-                if seat.out or not state.is_asked_of(seat.answers):
+                if seat.out or (state.optional_prompt and not state.is_asked_of(seat.answers)):
                     self._stand_in(seat)
                     continue
                 self.asked = seat

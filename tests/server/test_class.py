@@ -85,7 +85,7 @@ def test_everyone_in_a_canvas_gradebook_keeps_a_name():
         ("name\nred\nRED\n", "lines 2 and 3 both give"),
         ("name,mark\nred,1\n,2\n", "line 3: there is no name"),
         ("name\n?!\n", "gives no name"),
-        ("1,red\n2,blue\n", "--column"),
+        ("1,red\n2,blue\n", "give --column a heading or number"),
         ('name\n"red\n', "check its quotes"),
         ("", "lists 0 names"),
     ],
