@@ -20,6 +20,8 @@ class Dealer:
         dealer.finish()
     """
 
+    __slots__ = ("_actions", "_deals", "_micros", "_outboxes", "records", "round", "rounds", "rules", "totals")
+
     def __init__(self, rules: Rules, deals: Iterable[bytes], outboxes: Mapping[int, list[str]] | None = None) -> None:
         """Each seat of `outboxes` has its lines appended there. If the deals run out, the game stops short."""
         self.rules = rules

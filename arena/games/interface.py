@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from arena.cards import DECK, NAMES, NUMBERS, Card, numbers_in, read_card, spell
-from arena.protocol import notices
+from arena.protocol.notices import lead_or_follow
 
 if TYPE_CHECKING:
     from arena.json_object import JsonObject
@@ -102,8 +102,8 @@ class Round(ABC):
         public = {"leader": self.first_leader, "plays": spell(self.plays)}
         return public if seat is None else public | {"hand": spell(numbers_in(self.hands[seat]))}
 
-    def prompt(self, turn: int, ms: int, bank: int) -> str:
-        return notices.prompt(turn, self.trick, self.legal, ms, bank)
+    prompt = lead_or_follow
+    """A method, which a game with prompts of its own overrides."""
 
     def is_asked_of(self, answers: Collection[str]) -> bool:
         """Whether a bot that answers these optional prompts is asked now. If not, `duck` chooses for it."""

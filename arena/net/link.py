@@ -40,6 +40,11 @@ _OPEN = LinkState.OPEN  # looking a member up in its class is slow in Python 3.1
 class Link:
     """A socket or a pair of pipes. `send` and `close` never call back, so a caller's state cannot change under it."""
 
+    __slots__ = (
+        "_close_at", "_descriptor", "_discarded", "_ends", "_input_over", "_on_closed", "_on_data", "_reactor", "_read",
+        "_watched", "_write", "backlog", "state", "wake_at",
+    )  # fmt: skip
+
     def __init__(
         self, reactor: Reactor, ends: socket.socket | tuple[int, int], on_closed: Callable[["Link"], None] = _ignore
     ) -> None:

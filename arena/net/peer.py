@@ -34,6 +34,10 @@ class RequestHandler(Protocol):
 class Peer:
     """Reads a link's bytes as requests for its handler, and holds the client to the limits on junk and backlog."""
 
+    __slots__ = (
+        "_errors", "_handler", "_junk", "_junk_at", "_reactor", "_unread", "last_error", "link", "splitter", "tap",
+    )  # fmt: skip
+
     def __init__(self, reactor: Reactor, link: Link, tap: Tap | None = None) -> None:
         self.link, self.tap = link, tap
         self.splitter = LineSplitter(CLIENT_LINE_LIMIT)

@@ -1,8 +1,10 @@
 """The server's lines: writing each in its one spelling, and reading them back. Every game has these lines."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import itemgetter
+from typing import Protocol
 
-from arena.cards import NAMES, SUIT_MASKS, spell
+from arena.cards import NAMES, SUIT_MASKS
 from arena.text import printable
 
 GREETING = "ARENA 1\n"
@@ -10,6 +12,7 @@ PROMPTS = ("LEAD", "FOLLOW")
 GAME_VERBS = ("GAME", "HAND", "TRICK", "ROUND", "END", "FAULT")
 """The lines that a resumption repeats."""
 REPLAY_MARK = " replay=1"
+_SEAT_ORDER = [itemgetter(*((seat - leader) % 4 - 4 for seat in range(4))) for leader in range(4)]
 
 
 def _listed(values: Iterable[object], separator: str = ",") -> str:
@@ -29,7 +32,7 @@ def game(seat: int, game_id: int, players: Sequence[str], seed: int) -> str:
 
 
 def hand(cards: Sequence[int], round_number: int, **more: object) -> str:
-    return f"HAND {' '.join(spell(cards))} round={round_number}{_fields(more) if more else ''}\n"
+    return f"HAND {' '.join(itemgetter(*cards)(NAMES))} round={round_number}{_fields(more) if more else ''}\n"
 
 
 class _Holdings(dict[int, str]):
@@ -45,7 +48,15 @@ _HOLDINGS = _Holdings()
 _CLUBS, _DIAMONDS, _HEARTS, _SPADES = SUIT_MASKS
 
 
-def prompt(turn: int, trick: Sequence[int], legal: int, ms: int, bank: int) -> str:
+class _CardToPlay(Protocol):
+    """What a prompt shows of a round."""
+
+    legal: int
+    trick: list[int]
+
+
+def lead_or_follow(state: _CardToPlay, turn: int, ms: int, bank: int) -> str:
+    legal, trick = state.legal, state.trick
     cards = _HOLDINGS.get(legal) or (
         _HOLDINGS[legal & _CLUBS]
         + _HOLDINGS[legal & _DIAMONDS]
@@ -60,13 +71,10 @@ def prompt(turn: int, trick: Sequence[int], legal: int, ms: int, bank: int) -> s
     return f"FOLLOW {turn} {played}legal={cards[1:]} ms={ms} bank={bank}\n"
 
 
-def trick(played: Sequence[int], leader: int, winner: int, points: int, **more: object) -> str:
-    """`played` is in the order played, and the line in seat order."""
-    a, b, c, d = played[-leader], played[1 - leader], played[2 - leader], played[3 - leader]
-    return (
-        f"TRICK {NAMES[a]} {NAMES[b]} {NAMES[c]} {NAMES[d]} leader={leader} winner={winner} points={points}"
-        f"{_fields(more) if more else ''}\n"
-    )
+def trick(played: Sequence[int], leader: int, winner: int, points: int, more: str = "") -> str:
+    """`played` ends with its cards in the order played, and the line has them in seat order."""
+    a, b, c, d = _SEAT_ORDER[leader](played)
+    return f"TRICK {NAMES[a]} {NAMES[b]} {NAMES[c]} {NAMES[d]} leader={leader} winner={winner} points={points}{more}\n"
 
 
 def round_over(totals: Sequence[int], points: Sequence[int], more: Mapping[str, object]) -> str:

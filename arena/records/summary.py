@@ -7,6 +7,7 @@ set and each seat's further feats. All of those are 0 for a plain game, so an ol
 import struct
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from arena.games.interface import Rules
@@ -41,6 +42,7 @@ FIELDS = (*_GAME_FIELDS, *_SEAT_FIELDS * 4, "rules", *("feat 1", "feat 2") * 4)
 _PACKED = struct.Struct(f"<{len(FIELDS)}i")
 PACKED_SIZE, FORMAT_1_SIZE = _PACKED.size, 4 * FIELDS.index("rules")
 _MOST = 2**31 - 1
+_IS_SEAT = [bytes(byte == seat for byte in range(256)) for seat in range(4)]
 
 
 def ms_per_move(micros: float, moves: float) -> float:
@@ -52,8 +54,9 @@ def summarise(game: Game) -> list[SeatSummary]:
     finished = [game.rounds_finished(seat) for seat in range(4)]
     feats = [Counter[str]() for _ in range(4)]
     for number, record in enumerate(game.rounds, 1):
-        for seat, taken in zip(rules.actors(record, number), record.micros, strict=True):
-            micros[seat] += taken
+        actors = rules.actors(record, number)
+        for seat, is_seat in enumerate(_IS_SEAT):
+            micros[seat] += sum(compress(record.micros, actors.translate(is_seat)))
         for seat, feat in rules.feats_in(record, number):
             feats[seat][feat] += number <= finished[seat]
     summaries = []

@@ -51,6 +51,7 @@ class Database:
     def __init__(self, path: Path, mode: Literal["read", "salvage", "write"] = "read") -> None:
         """To "salvage" is to read a file that SQLite would refuse as a whole, such as one that has been cut short."""
         self.path, self._mode = path, mode
+        self._tables: set[str] = set()
         if mode != "write" and not path.is_file():
             raise StoreError(f"there is no database at {path}; name one with --db")
         with self.translated():
@@ -148,7 +149,9 @@ class Database:
 
     def query_if_there(self, table: str, statement: str, *values: object) -> list[Any]:
         """No rows, if the database is of an older format that lacks the table."""
-        return self.query(statement, *values) if self.query("SELECT 1 FROM sqlite_master WHERE name = ?", table) else []
+        if table not in self._tables:
+            self._tables = {name for (name,) in self.query("SELECT name FROM sqlite_master")}
+        return self.query(statement, *values) if table in self._tables else []
 
     def close(self) -> None:
         """SQLite itself checkpoints only when the last connection closes, and a viewer may keep one open for days."""

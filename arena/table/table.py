@@ -54,6 +54,11 @@ class PublicState(NamedTuple):
 class Table:
     """One game in play. It asks the seats for the dealer's actions, keeps their clocks, and rules on their faults."""
 
+    __slots__ = (
+        "_asked_at", "_dealer", "_error", "_excused", "_faults", "_forfeits", "_host", "_now", "_overdue", "_reactor",
+        "_seeds", "asked", "info", "players", "seats", "wake_at",
+    )  # fmt: skip
+
     def __init__(
         self, reactor: Reactor, info: GameInfo, secret: bytes, seeds_label: str, seats: Sequence[Seat], host: Host
     ) -> None:
@@ -165,8 +170,10 @@ class Table:
                 prompt = seat.open_turn(state)
                 if seat.can_time_out:
                     seat.ask(prompt)
-                    self._start_clock()
-                    if (writes := self._reactor.writes) is not None:  # the prompt is not written yet
+                    if (writes := self._reactor.writes) is None:
+                        self._start_clock()
+                    else:  # the prompt is not written yet, though a bot may answer it in advance
+                        self._asked_at = self._now()
                         writes.append(self._start_clock)
                     return
                 self._start_clock()

@@ -1,9 +1,10 @@
 """The one copy of the rules that judges play. Cards are numbers and hands are masks, as `arena.cards` defines them."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from arena.cards import DECK, NUMBERS, SUIT_MASKS, mask_of, numbers_in, spell
+from arena.cards import DECK, NUMBERS, SUIT_MASKS, numbers_in, spell
 from arena.games.hearts.duck import duck_card
 from arena.games.interface import Notice, Round, RoundRecord, Rules
 from arena.protocol import notices
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from arena.json_object import JsonObject
 
 _Points = TypeVar("_Points")
+_BITS = tuple(1 << card for card in range(52))
 _HOLDERS = bytes(place // 13 for place in range(52))
 
 TWO_OF_CLUBS = 1 << NUMBERS["2c"]
@@ -79,7 +81,7 @@ class HeartsRound(Round):
 
     def __init__(self, deal: bytes, number: int = 1) -> None:
         super().__init__(deal, number)
-        self.hands = [mask_of(hand) for hand in _dealt_hands(deal)]
+        self.hands = [sum(itemgetter(*hand)(_BITS)) for hand in _dealt_hands(deal)]
         self.turn, self.legal = deal.index(NUMBERS["2c"]) // 13, TWO_OF_CLUBS
         self.leaders.append(self.turn)
         self.taken = [0, 0, 0, 0]
@@ -87,7 +89,7 @@ class HeartsRound(Round):
 
     def play(self, action: int) -> bool:
         hands, trick = self.hands, self.trick
-        hands[self.turn] ^= 1 << action
+        hands[self.turn] ^= _BITS[action]
         self.plays.append(action)
         trick.append(action)
         if len(trick) < 4:
@@ -117,7 +119,7 @@ class HeartsRound(Round):
 
     def notices(self) -> Sequence[Notice]:
         if self.plays:
-            return ((None, notices.trick(self.plays[-4:], self.leaders[-2], self.turn, self.trick_points[-1])),)
+            return ((None, notices.trick(self.plays, self.leaders[-2], self.turn, self.trick_points[-1])),)
         return [(seat, notices.hand(hand, self.number)) for seat, hand in enumerate(_dealt_hands(self.deal))]
 
     def outcome(self) -> dict[str, object]:
