@@ -8,7 +8,7 @@ from arena.net.reactor import Reactor
 from arena.server.access import Access
 from arena.server.admission import Handshakes, Sessions
 from arena.server.game_end import conclude
-from arena.server.recorder import Written
+from arena.server.recorder import WriteResult
 from arena.server.seating import Seating
 from arena.server.settings import Settings
 from arena.server.tables import Tables
@@ -112,7 +112,7 @@ class World:
         recorder = self.tables.recorder
         while recorder.waiting:
             add_games(self.database, recorder.waiting[:1])
-            conclude(Written([recorder.waiting.pop(0)]), self.tables, self.sessions)
+            conclude(WriteResult([recorder.waiting.pop(0)]), self.tables, self.sessions)
 
     def wait(self, seconds):
         self.reactor.read()

@@ -19,6 +19,8 @@ from arena.errors import CheckError
 
 
 class _Line(NamedTuple):
+    """A line of the other program's output."""
+
     number: int
     text: str
     numbers: tuple[int, ...] | None

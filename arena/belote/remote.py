@@ -29,14 +29,16 @@ _SENTENCE_AND_EVIDENCE = re.compile(r"(.*?!) (line [0-9]+ \(.*)")
 _Result = TypeVar("_Result")
 
 
-class Server(NamedTuple):
+class Remote(NamedTuple):
+    """How to reach the server that is to referee."""
+
     name: str
     connect: Callable[[], socket.socket]
     """Gives a socket whose time-out is how long to wait for `READY`."""
     token: str | None
 
 
-def score(files: Sequence[str], server: Server) -> int:
+def score(files: Sequence[str], server: Remote) -> int:
     """Like `scoring.score`, with the server as the referee."""
     if server.token and server.token.split() != [server.token]:
         raise ArenaError("a token cannot hold a space; check --token and $ARENA_TOKEN")
@@ -83,7 +85,7 @@ class _SharedSocket:
 class _Call:
     """One input, from `BELOTE` to `BYE`."""
 
-    def __init__(self, server: Server, sock: socket.socket, source: Source, report: Report, *, typed: bool) -> None:
+    def __init__(self, server: Remote, sock: socket.socket, source: Source, report: Report, *, typed: bool) -> None:
         self._server, self._source, self._report, self._typed = server, source, report, typed
         self._wire = _SharedSocket(sock)
         self._titles = notation.Titles()

@@ -44,7 +44,7 @@ def command(
 
         endpoint = Endpoint.parse(server, trust or tls)
         token = token or os.environ.get("ARENA_TOKEN")
-        raise typer.Exit(remote.score(files, remote.Server(str(endpoint), endpoint.connect, token)))
+        raise typer.Exit(remote.score(files, remote.Remote(str(endpoint), endpoint.connect, token)))
     if token or tls or trust:
         raise ArenaError("--token, --tls and --trust are for a server; add --server HOST:PORT")
     if expect is None:

@@ -27,7 +27,7 @@ from arena.launch.program import STARTUP_MS, Conditions
 from arena.records.game import MOST_MS, USUAL_CLOCK, Clock
 from arena.text import printable_lines
 from arena.workbench.check import Result, check
-from arena.workbench.rehearsal import as_entry, rehearse, why_not_start
+from arena.workbench.contest_check import as_entry, try_entry, why_not_start
 
 
 def _milliseconds(what: str, usual: int, least: int = 0) -> typer.models.OptionInfo:
@@ -115,7 +115,7 @@ def _as_entry(argument: str, bot: Bot, plan: Plan, clock: Clock) -> bool:
     with as_entry(argument, bot.name) as entry:
         for note in hand_ins.entry_notes(entry, conditions):
             display.tell(note)
-        passed = _report(rehearse(entry, conditions, clock, display.tell))
+        passed = _report(try_entry(entry, conditions, clock, display.tell))
         if not passed and entry.bot.only:
             display.tell("\n".join(hand_ins.missing_files(entry)))
     return passed

@@ -83,7 +83,7 @@ def command(
                 flags = ["--contest"] if plan.base == source.resolve() else ["--contest-file", str(source)]
                 arguments = {name: _argument(entry) for name, entry in entries.items()}
                 reports.tell_troubles(writer, (entry.bot for entry in entries.values()), arguments, *flags)
-        _crown(contest, as_json)
+        _report_winner(contest, as_json)
 
 
 def _collected(download: Path, say: Say) -> Path:
@@ -108,15 +108,15 @@ def _open_pool(
     plan: Plan, entries: Mapping[str, Entry], jobs: int | None, cluster: str | None
 ) -> Iterator[tuple[Pool, str | None]]:
     """The pool, and why it can have no sandbox."""
-    shipment = {entry.digest: entry.files for entry in entries.values() if entry.files}
+    uploads = {entry.digest: entry.files for entry in entries.values() if entry.files}
     if cluster:
         from arena.contest.cluster import cluster_pool
 
-        with cluster_pool(cluster, jobs, shipment) as opened:
+        with cluster_pool(cluster, jobs, uploads) as opened:
             yield opened
         return
     python_tool(plan.conditions(()).python)  # a wrong interpreter is the file's fault, and not every entry's
-    for digest, files in shipment.items():
+    for digest, files in uploads.items():
         cache_entry(digest, files)
     if jobs and jobs > usable_cores():
         display.tell(
@@ -210,7 +210,7 @@ def _argument(entry: Entry) -> str:
     return shlex.join([str(bot.source), *bot.arguments]) if bot.arguments and not bot.has_toml else str(bot.source)
 
 
-def _crown(contest: Contest, as_json: bool) -> None:
+def _report_winner(contest: Contest, as_json: bool) -> None:
     rows, secret = contest.standings(), contest.run.secret.hex()
     if as_json:
         result = {"standings": list(map(asdict, rows)), "left_out": contest.left_out, "sources": contest.run.sources}

@@ -6,7 +6,8 @@ import typer
 
 from arena.cli import display, options
 from arena.errors import ArenaError
-from arena.protocol.requests import NAME_RULE, RESERVED_NAMES, is_name
+from arena.protocol.house import RESERVED_NAMES
+from arena.protocol.requests import NAME_RULE, is_name
 from arena.store import sanctions
 from arena.store.database import Database
 from arena.store.games import has_played
@@ -64,7 +65,7 @@ def _sanction(database: Database, name: str, ban: bool | None, hide: bool | None
 
 def _remove(database: Database, name: str, must: bool) -> None:
     """Where the kick was all that was asked for, it `must` find someone."""
-    from arena.server.kicks import kick
+    from arena.server.access import kick
 
     if not is_being_served(database):
         nobody = f"no server is running on {database.path}", "name the server's database with --db"

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.display import command_line
-from arena.launch.house import HOUSE_NAMES
+from arena.protocol.house import HOUSE_NAMES
 from arena.workbench.starters import STARTERS, write_starter
 
 

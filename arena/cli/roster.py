@@ -9,7 +9,8 @@ import typer
 
 from arena.cli import display, options, streams
 from arena.errors import ArenaError
-from arena.protocol.requests import NAME_RULE, RESERVED_NAMES, is_name
+from arena.protocol.house import RESERVED_NAMES
+from arena.protocol.requests import NAME_RULE, is_name
 from arena.server.class_list import FILE_LIMIT, read_class_list
 from arena.store import roster
 from arena.store.database import Database
@@ -18,6 +19,8 @@ from arena.text import listed, printable, read_text
 
 
 class Action(StrEnum):
+    """The command's first word."""
+
     ADD = "add"
     IMPORT = "import"
     REVOKE = "revoke"

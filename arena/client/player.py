@@ -13,7 +13,7 @@ _T = TypeVar("_T")
 _P = TypeVar("_P", bound="Player")
 
 
-class _kept(Generic[_T]):
+class _CopiedOnRead(Generic[_T]):
     """Bookkeeping that a bot cannot corrupt: each read gives a copy, and a bot that assigns the name has its own."""
 
     def __init__(self, read: Callable[["Player"], _T]) -> None:
@@ -53,52 +53,52 @@ class Player:
     def end_round(self, points: list[int], totals: list[int]) -> None:
         """A round is over, with this score and these running totals, in seat order."""
 
-    @_kept
+    @_CopiedOnRead
     def seat(self) -> int:
         """My seat, 0 to 3."""
         return self._arena_view.seat
 
-    @_kept
+    @_CopiedOnRead
     def players(self) -> list[str]:
         """The four names, in seat order."""
         return list(self._arena_players)
 
-    @_kept
+    @_CopiedOnRead
     def hand(self) -> list[Card]:
         """The cards that I still hold, sorted by suit."""
         return list(self._arena_view.hand)
 
-    @_kept
+    @_CopiedOnRead
     def tricks(self) -> list[Trick]:
         """This round's finished tricks."""
         return list(self._arena_view.tricks)
 
-    @_kept
+    @_CopiedOnRead
     def played(self) -> list[Card]:
         """Every card played this round, in order, those of the open trick included."""
         return self._arena_view.played()
 
-    @_kept
+    @_CopiedOnRead
     def voids(self) -> list[set[str]]:
         """For each seat, the suits that it has shown it is out of."""
         return self._arena_view.voids()
 
-    @_kept
+    @_CopiedOnRead
     def hearts_broken(self) -> bool:
         """Whether a heart has fallen on a finished trick of this round."""
         return self._arena_view.hearts_broken()
 
-    @_kept
+    @_CopiedOnRead
     def points(self) -> list[int]:
         """The points that each seat has taken this round."""
         return list(self._arena_view.points)
 
-    @_kept
+    @_CopiedOnRead
     def totals(self) -> list[int]:
         """Each seat's total from the finished rounds."""
         return list(self._arena_view.totals)
 
-    @_kept
+    @_CopiedOnRead
     def time_left(self) -> float | None:
         """The seconds that this move may take from when it was asked, bank included. `None` with no clock."""
         return self._arena_time_left

@@ -41,7 +41,7 @@ class HandIn:
     """For each attempt, its files and folders as the download names them."""
 
 
-class Sorted(NamedTuple):
+class Download(NamedTuple):
     """A whole download."""
 
     site: str
@@ -63,7 +63,7 @@ class _Claim(NamedTuple):
 _Claims = Iterator[tuple[Member, _Claim]]
 
 
-def sort_download(members: Sequence[Member], name: str) -> Sorted:
+def sort_download(members: Sequence[Member], name: str) -> Download:
     """`name` is that of the zip or the folder."""
     clones = any(part in (".git", ".github") for each in members for part in each.path.split("/")[1:3])
     members, strays = _inside(members, "./"), set[str]()
@@ -83,7 +83,7 @@ def sort_download(members: Sequence[Member], name: str) -> Sorted:
         hand_in.attempts.setdefault(claim.attempt, []).extend([member._replace(path=claim.file)] * bool(claim.file))
         if _top(member) not in (sources := hand_in.sources.setdefault(claim.attempt, [])):
             sources.append(_top(member))
-    return Sorted(site, list(hand_ins.values()), sorted(strays))
+    return Download(site, list(hand_ins.values()), sorted(strays))
 
 
 def _claims(members: Sequence[Member], name: str, clones: bool) -> tuple[str, list[tuple[Member, _Claim]]]:

@@ -24,7 +24,7 @@ from arena.launch.house import distinct
 from arena.launch.languages import language_of
 from arena.launch.layout import NoBotError, may_speak, run_value
 from arena.names import name_for, names_apart
-from arena.records.terms import MOST_ENTRIES
+from arena.records.run import MOST_ENTRIES
 from arena.text import listed, printable, read_text
 
 RECORD = ".collected.json"

@@ -13,8 +13,7 @@ from arena.errors import ArenaError, CheckError
 from arena.games.deals import new_secret
 from arena.launch.bots import Bot
 from arena.launch.program import Conditions
-from arena.records.run import Run
-from arena.records.terms import Terms
+from arena.records.run import Run, Terms
 from arena.stats.standings import Standing, standings
 from arena.stats.summaries import Summaries
 from arena.store.database import Database

@@ -21,7 +21,7 @@ from arena.launch.languages import HEADERS, language_of
 from arena.launch.layout import AmbiguousError, NoBotError
 from arena.launch.packages import requirement_files
 from arena.names import names_apart
-from arena.records.terms import MOST_ENTRIES
+from arena.records.run import MOST_ENTRIES
 from arena.store.database import is_database_file
 from arena.system import split_command
 from arena.text import decoded, printable

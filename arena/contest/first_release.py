@@ -13,10 +13,11 @@ from arena.launch import first_release
 from arena.launch.bots import Bot, find_bot
 from arena.launch.candidates import DOCUMENTS
 from arena.launch.files import is_executable
-from arena.launch.house import HOUSE_NAMES, distinct
+from arena.launch.house import distinct
 from arena.launch.languages import HEADERS
+from arena.protocol.house import HOUSE_NAMES
 from arena.protocol.requests import client_name
-from arena.records.terms import Terms
+from arena.records.run import Terms
 
 
 def gather(plan: Plan, db: Path, terms: Terms) -> dict[str, Entry]:

@@ -11,9 +11,10 @@ from arena.launch.languages import LANGUAGES
 from arena.launch.packages import MOST_PACKAGES, is_requirement
 from arena.launch.program import STARTUP_MS, Conditions, Limits
 from arena.launch.toml_file import FILE_LIMIT, TomlTable, parse_toml
-from arena.protocol.requests import NAME_RULE, RESERVED_NAMES, is_name
+from arena.protocol.house import RESERVED_NAMES
+from arena.protocol.requests import NAME_RULE, is_name
 from arena.records.game import MOST_MS, Clock
-from arena.records.terms import MOST_ENTRIES, MOST_GAMES_EACH, MOST_STAGES, Stage
+from arena.records.run import MOST_ENTRIES, MOST_GAMES_EACH, MOST_STAGES, Stage
 from arena.text import printable, read_text, start_of, suggestion
 
 DEFAULT_GAMES = 100

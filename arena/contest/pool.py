@@ -27,6 +27,8 @@ class PoolError(MachineError):
 
 
 class _Worker:
+    """A process that plays one task at a time."""
+
     def __init__(self) -> None:
         try:
             self._process = subprocess.Popen(
@@ -111,6 +113,8 @@ class Workers:
 
 @dataclass(frozen=True)
 class Pool:
+    """Plays many tasks at once, on this machine or a cluster."""
+
     executor: Executor
     perform: Callable[[Task], Played]
     jobs: int

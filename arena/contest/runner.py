@@ -23,6 +23,8 @@ GRACE_SECONDS = 0.5
 
 
 class GameRunner:
+    """Plays a worker's games, one after another."""
+
     def __init__(self, reactor: Reactor) -> None:
         self._reactor = reactor
         self._thinkers = trio.CapacityLimiter(1)
@@ -39,10 +41,10 @@ class GameRunner:
         held_up = [seconds for seat in processes.values() for seconds in seat.held_up.values()]
         incidents = [found for index, seat in processes.items() if (found := _incident(game, index, seat))]
 
-        strangers = setup.conditions.limits is not None
-        leaving = [seat for seat in processes.values() if not seat.finish_game() or strangers]
-        _dismiss(leaving, 0 if strangers and not setup.keep_logs else GRACE_SECONDS)
-        if strangers:
+        untrusted = setup.conditions.limits is not None
+        leaving = [seat for seat in processes.values() if not seat.finish_game() or untrusted]
+        _dismiss(leaving, 0 if untrusted and not setup.keep_logs else GRACE_SECONDS)
+        if untrusted:
             self._kept.clear()
             end_all_descendants()
         logs: dict[str, bytes] = {}

@@ -5,9 +5,10 @@ from typing import NamedTuple, TypeVar
 
 from arena.contest.design import design, sets_each
 from arena.games.deals import draw
-from arena.launch.house import FILLERS, distinct
+from arena.launch.house import distinct
+from arena.protocol.house import FILLERS
 from arena.records.game import GameInfo
-from arena.records.terms import Terms
+from arena.records.run import Terms
 from arena.stats.standings import Scope, standings
 from arena.stats.summaries import Summaries
 

@@ -15,8 +15,7 @@ from arena.json_object import JsonObject
 from arena.records.checking import check_deals, check_game
 from arena.records.export import read_export
 from arena.records.game import Game, GameInfo, moment_of
-from arena.records.run import Run
-from arena.records.terms import MOST_ENTRIES, Terms
+from arena.records.run import MOST_ENTRIES, Run, Terms
 from arena.stats.standings import Standing, standings
 from arena.stats.summaries import Summaries
 from arena.store.database import Database

@@ -9,11 +9,11 @@ from pathlib import Path, PurePosixPath
 from arena.errors import ArenaError
 from arena.launch.bot_toml import read_bot_toml
 from arena.launch.files import Files, Listing, is_executable, list_files, read_files
-from arena.launch.house import HOUSE_NAMES
 from arena.launch.languages import CPP, HEADERS, C, language_of, local_includes, read_source
 from arena.launch.layout import KINDS, choose_main, start_arguments, unwrapped
 from arena.launch.tools import PYTHON_NAMES
 from arena.names import name_for, variant_name
+from arena.protocol.house import HOUSE_NAMES
 from arena.system import split_command
 from arena.text import listed, printable, suggestion
 

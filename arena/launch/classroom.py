@@ -22,6 +22,8 @@ _MISPRINT = "endRound takes a deckT, so it gets four placeholder cards; take a c
 
 
 class Adapted(NamedTuple):
+    """A classroom bot's files, with those that make it a program."""
+
     files: Files
     arguments: list[str]
     """What the compiler is given in place of the main file."""

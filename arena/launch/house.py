@@ -1,14 +1,10 @@
-"""The house bots by name."""
+"""From a house bot's name to its class, and to a name for its seat."""
 
 from collections.abc import Callable, Iterable
 
 from arena import shark
 from arena.client import Player, run
 from arena.house import SIMPLE_BOTS
-
-HOUSE_NAMES = (*SIMPLE_BOTS, *shark.NAMES)
-FILLERS = ("duck", "fox", "random")
-"""Who takes the empty seats in the lobby or a contest, in this order."""
 
 
 def house_player(name: str, announce: Callable[[str], None]) -> type[Player]:

@@ -12,6 +12,8 @@ TAIL_LINES = 20
 
 
 class Output:
+    """Keeps the start and the end of what a process prints. Any thread may add to it."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._start, self._end = bytearray(), bytearray()

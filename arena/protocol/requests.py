@@ -4,10 +4,10 @@ import re
 from math import inf
 from typing import NamedTuple
 
+from arena.protocol.house import RESERVED_NAMES
 from arena.protocol.lines import CLIENT_LINE_LIMIT
 from arena.text import plain_ascii, printable
 
-RESERVED_NAMES = ("random", "duck", "fox", "shark")
 NAME_RULE = "1 to 32 of A-Z a-z 0-9 _ . - and starts with a letter or digit"
 MOST_GAMES = 1_000_000
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from arena.games.interface import Rules
 from arena.records.game import FAULTS_ALLOWED, Game
-from arena.records.terms import MOST_STAGES
+from arena.records.run import MOST_STAGES
 
 
 class SeatSummary(NamedTuple):

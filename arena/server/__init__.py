@@ -1,1 +1,1 @@
-"""The TCP server. A connection goes from `acceptor` to `door`, and from there to a `session` in one of the rooms."""
+"""The TCP server. A connection goes through `acceptor` and `admission` to a `session`, which `seating` seats."""

@@ -22,6 +22,8 @@ _OTHER = "email emailaddress mail studentid studentnumber id"
 
 
 class ClassList(NamedTuple):
+    """The people that a file lists."""
+
     names: dict[str, str]
     """Each name for the roster, and what the list had for it."""
     source: str

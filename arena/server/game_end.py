@@ -5,7 +5,7 @@ At its last card, a table hands its record to `Tables.game_over`, which queues i
 
 from arena.records.game import Game
 from arena.server.admission import Sessions
-from arena.server.recorder import Written
+from arena.server.recorder import WriteResult
 from arena.server.tables import Tables
 
 
@@ -14,7 +14,7 @@ async def end_games(tables: Tables, sessions: Sessions) -> None:
         conclude(await tables.recorder.store(), tables, sessions)
 
 
-def conclude(written: Written, tables: Tables, sessions: Sessions) -> None:
+def conclude(written: WriteResult, tables: Tables, sessions: Sessions) -> None:
     for game, error in written.refused:
         tables.give_up(game, error)
     for game in written.stored:

@@ -26,7 +26,7 @@ IDS_AHEAD = 1000
 _T = TypeVar("_T")
 
 
-class Written(NamedTuple):
+class WriteResult(NamedTuple):
     """What came of one write."""
 
     stored: Sequence[Game] = ()
@@ -89,7 +89,7 @@ class Recorder:
             with suppress(StoreError):
                 await self.write(partial(reserve_ids, run=self._run, up_to=self._last_id))
 
-    async def store(self) -> Written:
+    async def store(self) -> WriteResult:
         """Wait until there are games to store or ids to reserve, and make one attempt."""
         await self._wait_for_work()
         try:
@@ -99,7 +99,7 @@ class Recorder:
                 self._log(f"{error}. Finished games are held, and nobody new is seated, until this is mended")
             self.problem = str(error)
             await trio.sleep(RETRY_SECONDS)
-            return Written()
+            return WriteResult()
         if self.problem:
             self.problem = None
             self._log("the database can be written again; play goes on")
@@ -120,15 +120,15 @@ class Recorder:
                 with suppress(StoreError):
                     checkpointed = await self.write(Database.checkpoint)
 
-    async def _reserve(self) -> Written:
+    async def _reserve(self) -> WriteResult:
         up_to = self._last_id + IDS_AHEAD
         await self.write(partial(reserve_ids, run=self._run, up_to=up_to))
         had_run_out, self._reserved_id = self._last_id == self._reserved_id, up_to
-        return Written(recovered=had_run_out)
+        return WriteResult(recovered=had_run_out)
 
-    async def _store_batch(self) -> Written:
+    async def _store_batch(self) -> WriteResult:
         batch = self.waiting[: 1 if self._suspects else BATCH]
-        written = Written(stored=batch)
+        written = WriteResult(stored=batch)
         try:
             await self.write(partial(add_games, games=batch))
         except StoreError:
@@ -136,8 +136,8 @@ class Recorder:
         except Exception as error:
             if len(batch) > 1:
                 self._suspects = len(batch)
-                return Written()
-            written = Written(refused=[(batch[0], error)])
+                return WriteResult()
+            written = WriteResult(refused=[(batch[0], error)])
         del self.waiting[: len(batch)]
         self._suspects = max(0, self._suspects - 1)
         return written

@@ -11,10 +11,9 @@ from itertools import zip_longest
 from math import inf
 from random import Random, SystemRandom
 
-from arena import shark
 from arena.errors import ArenaError
-from arena.launch.house import FILLERS, HOUSE_NAMES
 from arena.net.reactor import Reactor
+from arena.protocol.house import FILLERS, HOUSE_NAMES, SHARK_LEVELS
 from arena.protocol.requests import Hello, PeerError
 from arena.server.access import Access
 from arena.server.session import ACTIVE, CONNECTED, Session, State
@@ -307,4 +306,4 @@ class HouseTables:
 
 
 def _has_shark(hello: Hello) -> bool:
-    return any(name in shark.NAMES for name in hello.against)
+    return any(name in SHARK_LEVELS for name in hello.against)

@@ -12,10 +12,9 @@ from arena.games.deals import new_secret
 from arena.net.reactor import TICK, open_reactor
 from arena.net.sockets import is_loopback, listen, tls_context
 from arena.server.acceptor import Acceptor
-from arena.server.access import Access
+from arena.server.access import Access, obey_kicks
 from arena.server.admission import Handshakes, Sessions
 from arena.server.game_end import end_games
-from arena.server.kicks import obey_kicks
 from arena.server.log import Log
 from arena.server.referee import RefereeService
 from arena.server.seating import Seating

@@ -4,15 +4,13 @@ from collections.abc import Callable
 
 from arena.client import Player
 from arena.errors import ArenaError
-
-NAMES: tuple[str, ...] = ("shark:easy", "shark:medium", "shark")
-"""The levels, weakest first."""
+from arena.protocol.house import SHARK_LEVELS
 
 
 def load(name: str, announce: Callable[[str], None]) -> type[Player]:
     """The level called `name`, ready to move at once. `announce` is told if its search has to be compiled first."""
-    if name not in NAMES:
-        raise ArenaError(f"shark has no level called {name!r}; choose from {', '.join(NAMES)}")
+    if name not in SHARK_LEVELS:
+        raise ArenaError(f"shark has no level called {name!r}; choose from {', '.join(SHARK_LEVELS)}")
     try:
         import numba  # noqa: F401
     except ImportError as error:

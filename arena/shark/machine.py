@@ -24,7 +24,7 @@ _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 
 
 class _VectorType(types.Type):  # type: ignore[misc]
-    pass
+    """Lets numba pass a machine vector between kernels."""
 
 
 _vector = _VectorType("shark_vector")

@@ -55,6 +55,8 @@ class Shark(Player):
 
 
 class MediumShark(Shark):
+    """`shark:medium`, with a short search."""
+
     simulations = 200
 
 

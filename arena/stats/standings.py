@@ -8,7 +8,7 @@ import numpy as np
 
 from arena.games.interface import Rules
 from arena.games.rule_sets import PLAIN
-from arena.protocol.requests import RESERVED_NAMES
+from arena.protocol.house import RESERVED_NAMES
 from arena.records.run import Run
 from arena.records.summary import ms_per_move
 from arena.stats.intervals import student, widest_gap

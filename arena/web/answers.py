@@ -1,9 +1,17 @@
-"""What all answers of the JSON interface have in common."""
+"""The JSON interface's answers about one game, and what all of its answers have in common.
+
+A stored game is given whole, and a live one only as far as its whole table has seen.
+"""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from arena.errors import ArenaError
+from arena.records.export import to_json
+from arena.records.game import FORFEIT_REASONS, Fault, Forfeit, Game
+from arena.records.replay import replayed
+from arena.table.table import PublicState, Table
 
 Json = dict[str, Any]
 
@@ -18,3 +26,38 @@ class RefusalError(ArenaError):
 
 def encode(answer: Json) -> bytes:
     return json.dumps(answer, separators=(",", ":")).encode()
+
+
+def stored_game(game: Game) -> Json:
+    return to_json(game) | {"live": False, "notes": stored_notes(game), "results": replayed(game).results()}
+
+
+def stored_notes(game: Game) -> list[Json]:
+    return _notes([(fault, fault.reason) for fault in game.faults], game.forfeits)
+
+
+def live_game(state: PublicState) -> Json:
+    """Which rule a refused card broke stays unsaid, since that tells what its seat holds."""
+    faults = [(fault, fault.reason if fault.rule is None else "an illegal card") for fault in state.faults]
+    return {
+        **state.info.to_json(),
+        "players": state.players,
+        "rounds": state.rounds,
+        "live": True,
+        "notes": _notes(faults, state.forfeits),
+        "results": state.results,
+    }
+
+
+def table_in_play(table: Table) -> Json:
+    number, totals = table.score()
+    return {"id": table.info.id, "players": table.players, "scores": totals, "round": number}
+
+
+def _notes(faults: Sequence[tuple[Fault, str]], forfeits: Sequence[Forfeit]) -> list[Json]:
+    def note(event: Fault | Forfeit, kind: str, text: str) -> Json:
+        return {"kind": kind, "seat": event.seat, "round": event.round, "trick": event.trick, "text": text}
+
+    notes = [note(fault, "fault", f"{reason}; the dealer played {fault.played}") for fault, reason in faults]
+    notes += [note(forfeit, "forfeit", FORFEIT_REASONS[forfeit.reason]) for forfeit in forfeits]
+    return sorted(notes, key=lambda note: (note["round"], note["trick"]))

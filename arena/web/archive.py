@@ -21,8 +21,7 @@ from arena.store.runs import all_runs
 from arena.store.summaries import read_summaries
 from arena.text import printable
 from arena.web import figures
-from arena.web.answers import Json, RefusalError
-from arena.web.games import stored_game, stored_notes
+from arena.web.answers import Json, RefusalError, stored_game, stored_notes
 from arena.web.ranking import History, Ranking
 
 GAMES_A_PAGE = 50

@@ -13,8 +13,7 @@ import trio
 
 from arena.errors import ArenaError
 from arena.server.server import Server
-from arena.web.answers import Json, RefusalError, encode
-from arena.web.games import live_game, table_in_play
+from arena.web.answers import Json, RefusalError, encode, live_game, table_in_play
 from arena.web.reader import Reader
 
 TICK_SECONDS = 0.25
@@ -28,6 +27,8 @@ _HEARTBEAT = b"event: beat\ndata: {}\n\n"
 
 
 class Feed:
+    """Samples the arena at each tick, once for all spectators."""
+
     def __init__(self, reader: Reader, server: Server | None, most_spectators: int) -> None:
         self._reader, self._server, self._most_spectators = reader, server, most_spectators
         self._spectators: Counter[int | None] = Counter()

@@ -3,12 +3,12 @@
 import ipaddress
 import re
 
+import trio
 from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.server.log import Log
-from arena.web.allowance import Allowance
 from arena.web.assets import POLICY
 
 REQUESTS_A_SECOND = 200
@@ -23,11 +23,28 @@ _HEADERS = [
 ]
 
 
+class TokenBucket:
+    """A budget that refills at a steady rate, so that spectators cannot take the tables' time."""
+
+    def __init__(self, per_second: float, burst: float) -> None:
+        self._per_second, self._burst_seconds = per_second, burst / per_second
+        self._full_at = trio.current_time()
+
+    def spend(self, amount: float) -> None:
+        self._full_at = max(self._full_at, trio.current_time()) + amount / self._per_second
+
+    async def wait(self) -> None:
+        """Until what has been spent so far is covered."""
+        await trio.sleep_until(self._full_at - self._burst_seconds)
+
+
 class Guard:
+    """Middleware that every request passes through."""
+
     def __init__(self, app: ASGIApp, loopback_name: str | None, log: Log) -> None:
         """`loopback_name` is the host that was asked for, if the viewer is for this machine alone."""
         self._app, self._loopback_name, self._log = app, loopback_name, log
-        self._requests = Allowance(REQUESTS_A_SECOND, REQUESTS_AT_ONCE)
+        self._requests = TokenBucket(REQUESTS_A_SECOND, REQUESTS_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:

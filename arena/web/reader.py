@@ -10,7 +10,7 @@ import trio
 
 from arena.errors import ArenaError
 from arena.store.database import Database
-from arena.web.allowance import Allowance
+from arena.web.guard import TokenBucket
 
 if TYPE_CHECKING:
     from arena.web.archive import Archive
@@ -24,11 +24,13 @@ REFRESH_SHARE_ALONE = 0.1
 
 
 class Reader:
+    """Puts the pages' questions to the archive, one at a time."""
+
     def __init__(self, database: Database, beside_tables: bool) -> None:
         self._database = database
         self._archive: Archive | None = None
         self._refresh_share = REFRESH_SHARE_BESIDE_TABLES if beside_tables else REFRESH_SHARE_ALONE
-        self._allowance = Allowance(READING_SHARE if beside_tables else 1, READING_BURST_SECONDS)
+        self._budget = TokenBucket(READING_SHARE if beside_tables else 1, READING_BURST_SECONDS)
         self._turn = trio.Lock()
 
     async def ask(self, question: Callable[["Archive"], _T]) -> _T:
@@ -43,11 +45,11 @@ class Reader:
                 seconds = time.thread_time() - started
 
         async with self._turn:
-            await self._allowance.wait()
+            await self._budget.wait()
             try:
                 return await trio.to_thread.run_sync(work)
             finally:
-                self._allowance.spend(seconds)
+                self._budget.spend(seconds)
 
     async def prepare_history(self) -> None:
         """A point at a time, so that other questions are answered in between."""

@@ -78,6 +78,8 @@ def application(reader: Reader, feed: Feed, monitoring: Monitoring) -> Starlette
 
 
 class _Events:
+    """The route that streams the feed to one spectator."""
+
     def __init__(self, feed: Feed) -> None:
         self._feed = feed
 

@@ -28,13 +28,15 @@ _MARK = b'<meta name="arena-site"'
 _HEAD = b"<!-- site -->"
 
 
-class Written(NamedTuple):
+class SiteReport(NamedTuple):
+    """What went into a static site."""
+
     games: int
     left_out: list[str]
     """A sentence for each reason."""
 
 
-def write_site(db: Path, folder: Path) -> Written:
+def write_site(db: Path, folder: Path) -> SiteReport:
     with Database(db) as database:
         _check(folder)
         archive = Archive(database, refresh_share=1)
@@ -49,7 +51,7 @@ def write_site(db: Path, folder: Path) -> Written:
         for path, answer in _answers(archive, kept, bots[:MOST_BOTS], overview):
             _write_answer(folder, path, answer)
         _write_answer(folder, "arena", archive.overview() | {"left_out": left_out})
-    return Written(len(kept), left_out)
+    return SiteReport(len(kept), left_out)
 
 
 def _check(folder: Path) -> None:

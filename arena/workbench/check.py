@@ -57,14 +57,14 @@ class _Examiner:
 
     def __init__(self, bot: Dialogue, situation: Situation, clock: Clock) -> None:
         self._bot, self._situation, self._clock, self._rules = bot, situation, clock, situation.rules
-        self._shadow = Driver(Player)
+        self._tracker = Driver(Player)
         self._turn = self._turns_before_game = 0
         self._open_prompt: str | None = None
         self._overtime: list[float] = []
         self._fault_due = situation.fault
 
     def position(self) -> str:
-        return f"\nAsked: {self._open_prompt}The position: {self._shadow.view.describe()}" if self._open_prompt else ""
+        return f"\nAsked: {self._open_prompt}The position: {self._tracker.view.describe()}" if self._open_prompt else ""
 
     def run(self, hello: list[str]) -> str:
         """Returns a remark on its `HELLO`."""
@@ -144,7 +144,7 @@ class _Examiner:
             raise CheckError(f"too slow: with {clock}, at this pace a game needs a bank of {drawn:.0f} ms; think less")
 
     def _tell(self, line: str) -> str:
-        self._shadow.hear(line)
+        self._tracker.hear(line)
         if self._situation.novelties:
             words = line.split()
             fields = [word for word in reversed(words) if "=" in word]

@@ -24,14 +24,14 @@ class Person:
     def __init__(self, show: Callable[[Iterable[str]], str]) -> None:
         """`show` spells cards for this terminal."""
         self._show = show
-        self._shadow = Driver(Player)
+        self._tracker = Driver(Player)
         self._names = ["", "", "", ""]
 
     def hear(self, line: str) -> Card | None:
         """Show what the line says. For a prompt, ask for a legal card."""
-        self._shadow.hear(line)
+        self._tracker.hear(line)
         verb, words, fields = notices.parse(line)
-        view = self._shadow.view
+        view = self._tracker.view
         if verb in notices.PROMPTS:
             return self._ask()
         if verb == "GAME":
@@ -62,7 +62,7 @@ class Person:
         return None
 
     def _ask(self) -> Card:
-        view = self._shadow.view
+        view = self._tracker.view
         legal = view.legal()
         print(f"\n  table: {self._played(view.seat - len(view.trick), view.trick) or 'your lead'}")
         print(
@@ -84,7 +84,7 @@ class Person:
             print(f"  {self._objection(card)}. Choose from {self._show(legal)}")
 
     def _objection(self, card: Card | None) -> str:
-        view = self._shadow.view
+        view = self._tracker.view
         rule = str(view.broken_rule(card))
         return f"you must follow {SUIT_NAMES[view.trick[0].suit]}" if rule == "follow-suit" else REASONS[rule]
 

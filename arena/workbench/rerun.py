@@ -28,23 +28,23 @@ def connection_lines(game: Game, seat: int) -> Iterator[tuple[str, str | None]]:
 
 def rerun(game: Game, seat: int, program: Program) -> int:
     """The number of cards, all the same as before. Raises `CheckError`, with the position, at anything else."""
-    shadow, cards = Driver(Player), 0
+    tracker, cards = Driver(Player), 0
     with Dialogue(program, shown=True) as bot:
         try:
             while not isinstance(_next_request(bot), Opening):
                 pass
             for line, recorded in list(connection_lines(game, seat))[1:]:
                 bot.say(line)
-                shadow.hear(line)
+                tracker.hear(line)
                 if recorded is not None:
                     turn = game.seats[seat].first_turn + cards
                     while not (isinstance(answer := _next_request(bot), Play) and answer.turn == turn):
                         print(f"(a line that is not the answer to turn {turn} is passed over)", file=sys.stderr)
                     if game.rules.read_action(answer.word) != game.rules.read_action(recorded):
-                        raise CheckError(f"{_difference(game, seat, answer, recorded)}\n{_position(shadow, line)}")
+                        raise CheckError(f"{_difference(game, seat, answer, recorded)}\n{_position(tracker, line)}")
                     cards += 1
         except EOFError:
-            raise CheckError(f"the bot {bot.how_it_left()}\n{_position(shadow)}") from None
+            raise CheckError(f"the bot {bot.how_it_left()}\n{_position(tracker)}") from None
         bot.end_input()
         if bot.process.wait(2) and bot.process.stop():
             raise CheckError(f"the bot played the same {cards} cards, and then {bot.how_it_left()}")
@@ -79,7 +79,7 @@ def _difference(game: Game, seat: int, answer: Play, recorded: str) -> str:
     return f"{now}, where the game has {recorded}"
 
 
-def _position(shadow: Driver, prompt: str = "") -> str:
-    if not shadow.view.round:
+def _position(tracker: Driver, prompt: str = "") -> str:
+    if not tracker.view.round:
         return "It had not said HELLO."
-    return f"{prompt and f'Asked: {prompt}'}The position: {shadow.view.describe()}"
+    return f"{prompt and f'Asked: {prompt}'}The position: {tracker.view.describe()}"

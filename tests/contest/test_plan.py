@@ -5,7 +5,7 @@ import pytest
 from arena.contest.entries import gather
 from arena.contest.plan import parse_plan, read_plan
 from arena.errors import ArenaError
-from arena.records.terms import Stage
+from arena.records.run import Stage
 from tests.bots import write_bot
 from tests.support import posix_only
 

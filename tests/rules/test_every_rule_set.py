@@ -17,8 +17,8 @@ from arena.protocol import notices
 from arena.records.checking import check_deals, check_game
 from arena.records.export import from_line, to_line
 from arena.records.replay import transcript
+from arena.records.run import Stage, Terms
 from arena.records.summary import summarise
-from arena.records.terms import Stage, Terms
 from arena.stats.standings import Scope, standings
 from arena.store.database import Database
 from arena.store.games import add_games, all_games

@@ -10,7 +10,7 @@ from arena.errors import ArenaError, CheckError
 from arena.games.rule_sets import PLAIN, RULE_SETS
 from arena.records.checking import check_game
 from arena.records.export import from_line, to_json, to_line
-from arena.records.terms import Stage, Terms
+from arena.records.run import Stage, Terms
 from arena.stats.standings import Scope, standings
 from arena.stats.summaries import Summaries
 from tests.games import RandomSeat, seated_game

@@ -13,7 +13,7 @@ import trio.testing
 
 from arena.errors import ArenaError
 from arena.web import connections, viewer
-from arena.web.allowance import Allowance
+from arena.web.guard import TokenBucket
 from tests.support import PATIENCE, until
 from tests.web.viewing import Stream, api, deaf_spectator, request
 
@@ -106,7 +106,7 @@ def test_a_change_in_hypercorns_private_parts_stops_the_viewer_with_the_reason(c
 
 def test_an_allowance_gives_its_burst_and_then_its_rate():
     async def times():
-        allowance, found = Allowance(per_second=2, burst=4), []
+        allowance, found = TokenBucket(per_second=2, burst=4), []
         for _ in range(7):
             allowance.spend(1)
             await allowance.wait()

@@ -30,7 +30,7 @@ def as_entry(argument: str, name: str) -> Iterator[Entry]:
         yield entry._replace(bot=replace(entry.bot, folder=Path(folder)))
 
 
-def rehearse(entry: Entry, conditions: Conditions, clock: Clock, announce: Callable[[str], None]) -> Iterator[Result]:
+def try_entry(entry: Entry, conditions: Conditions, clock: Clock, announce: Callable[[str], None]) -> Iterator[Result]:
     """The staged games, and then the same trial that a contest begins with."""
     passed = True
     for result in _staged(entry, conditions, clock, announce):
