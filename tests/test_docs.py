@@ -1,5 +1,6 @@
 """The docs' commands are run, and their links are followed."""
 
+import ast
 import os
 import re
 import shlex
@@ -74,3 +75,14 @@ def test_links_lead_somewhere_and_commands_exist(page):
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings], link
     assert set(re.findall(r"`arena ([a-z]+)", text)) <= set(NAMES)
+
+
+def test_every_class_says_what_it_is_for():
+    nodes = [node for path in ROOT.glob("arena/**/*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
+    classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
+    assert classes and [node.name for node in classes if not ast.get_docstring(node)] == []
+
+
+def test_the_architecture_page_names_files_that_exist():
+    named = re.findall(r"`([\w/]+/(?:\w+\.\w+)?)`", (ROOT / "docs/architecture.md").read_text(encoding="utf-8"))
+    assert named and [name for name in named if not ((ROOT / name).exists() or (ROOT / "arena" / name).exists())] == []
