@@ -9,12 +9,14 @@ from arena.server.access import Access
 from arena.server.admission import Handshakes, Sessions
 from arena.server.game_end import conclude
 from arena.server.recorder import WriteResult
+from arena.server.referee import RefereeService
 from arena.server.seating import Seating
 from arena.server.settings import Settings
 from arena.server.tables import Tables
 from arena.store.database import Database
 from arena.store.games import add_games
 from arena.store.runs import start_run
+from tests.support import first_legal
 
 
 class ManualReactor:
@@ -79,6 +81,13 @@ class Far:
             pass
         return self.lines
 
+    def is_asked(self):
+        return self.read()[-1].startswith(("LEAD", "FOLLOW"))
+
+    def answer(self):
+        self.send(first_legal(self.said("LEAD", "FOLLOW")[-1]))
+        self.lines.append("(answered)")
+
     def said(self, *starts):
         return [line for line in self.read() if line.startswith(starts)]
 
@@ -88,15 +97,17 @@ class World:
         self.reactor, self.database, self.ends = ManualReactor(), Database(db, "write"), []
         self.run = start_run(self.database, "serve", b"secret", {})
         self.settings, self.capacity = Settings(db, **settings), capacity
-        self.tables = Tables(self.reactor, self.settings, self.database, self.run, len)
+        self.log = []
+        self.tables = Tables(self.reactor, self.settings, self.database, self.run, self.log.append)
         self.seat_afresh()
 
     def seat_afresh(self):
         """With no session, and every room empty."""
         access = Access(self.database, self.settings)
         self.seating = Seating(self.reactor, self.settings, self.tables, access)
-        self.sessions = Sessions(self.reactor, self.settings, access, self.seating, self.capacity, len)
-        self.handshakes = Handshakes(self.reactor, self.sessions, None, len, False)
+        self.sessions = Sessions(self.reactor, self.settings, access, self.seating, self.capacity, self.log.append)
+        referee = RefereeService(self.reactor, lambda: False)
+        self.handshakes = Handshakes(self.reactor, self.sessions, referee, self.log.append, self.settings.log_wire)
 
     def connect(self, hello=None, host="127.0.0.1"):
         ours, theirs = socket.socketpair()
@@ -113,6 +124,14 @@ class World:
         while recorder.waiting:
             add_games(self.database, recorder.waiting[:1])
             conclude(WriteResult([recorder.waiting.pop(0)]), self.tables, self.sessions)
+
+    def play_out(self, clients):
+        """These answer at once until none is asked. No time passes."""
+        while asked := [far for far in clients if far.is_asked()]:
+            for far in asked:
+                far.answer()
+            self.reactor.read()
+        self.store()
 
     def wait(self, seconds):
         self.reactor.read()

@@ -16,7 +16,6 @@ from arena.records.replay import transcript
 from arena.server.session import ACTIVE, CONNECTED, State
 from arena.store.games import all_games, last_id
 from tests.fake_time import World
-from tests.support import first_legal
 
 PLACES = st.sampled_from(["", "table=t", "table=u", "against=duck"])
 
@@ -46,10 +45,9 @@ class Lobby(RuleBasedStateMachine):
     @rule(moves=st.sampled_from([1, 20, 700]))
     def everyone_answers(self, moves):
         for _ in range(moves):
-            asked = [far for far in self.everyone if far.read()[-1].startswith(notices.PROMPTS)]
+            asked = [far for far in self.everyone if far.is_asked()]
             for far in asked:
-                far.send(first_legal(far.lines[-1]))
-                far.lines.append("(answered)")
+                far.answer()
             self.world.reactor.read()
             if not asked:
                 return

@@ -30,22 +30,6 @@ class Broken(Player):
         raise ZeroDivisionError("on purpose")
 
 
-@pytest.fixture
-def world(tmp_path, request):
-    with closing(World(tmp_path / "a.db", **{"move_ms": 0, **getattr(request, "param", {})})) as made:
-        yield made
-
-
-def play_out(world, clients):
-    """These answer at once until none is asked. No time passes."""
-    while asked := [far for far in clients if far.read()[-1].startswith(("LEAD", "FOLLOW"))]:
-        for far in asked:
-            far.send(first_legal(far.lines[-1]))
-            far.lines.append("(answered)")
-        world.reactor.read()
-    world.store()
-
-
 @pytest.mark.parametrize(("world", "most"), [({}, 1), ({"games_at_once": 3}, 3)], indirect=["world"])
 def test_a_names_connections_take_turns_at_rated_games(world, most):
     twins = [world.connect(name) for name in ["twin", "TWIN"] * 3]
@@ -53,7 +37,7 @@ def test_a_names_connections_take_turns_at_rated_games(world, most):
         world.wait(4)
         world.wait(0.01)
         assert [len(far.said("GAME")) for far in twins] == [1] * (turn * most) + [0] * (6 - turn * most)
-        play_out(world, twins)
+        world.play_out(twins)
 
 
 @pytest.mark.parametrize("world", [{"fill_after": 999}], indirect=True)
@@ -67,7 +51,7 @@ def test_a_draw_waits_for_a_brisk_table_and_not_for_a_slow_one(world):
     world.wait(0.9)
     for game in (2, 3, 4):
         assert list(world.tables.live) == [1, game]
-        play_out(world, quick)
+        world.play_out(quick)
         world.wait(0.01)
 
 
@@ -93,7 +77,7 @@ def test_a_revoked_bot_gets_no_new_rated_game(world, how):
     roster.revoke(world.database, ["red"])
     if how == "resumes":
         far = world.connect(far.said("WELCOME")[0].removeprefix("WELCOME "))
-    play_out(world, seated)
+    world.play_out(seated)
     world.wait(4)
     assert far.said("BYE token") and not far.said("GAME")
 
