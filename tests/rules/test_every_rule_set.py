@@ -16,7 +16,7 @@ from arena.house import SIMPLE_BOTS
 from arena.protocol import notices
 from arena.records.checking import check_deals, check_game
 from arena.records.export import from_line, to_line
-from arena.records.replay import transcript
+from arena.records.replay import dealer_of, moves, transcript
 from arena.records.run import Stage, Terms
 from arena.records.summary import summarise
 from arena.stats.standings import Scope, standings
@@ -171,3 +171,19 @@ def test_a_round_that_is_cut_short_is_named(rules):
     first = game.rounds[0]._replace(actions=game.rounds[0].actions[:-1], micros=game.rounds[0].micros[:-1])
     with pytest.raises(CheckError, match="round 1: it stops"):
         check_game(replace(game, rounds=[first, *game.rounds[1:]]))
+
+
+def test_a_spectators_results_and_a_rounds_tricks_are_what_the_seats_were_told(rules):
+    told = []
+    dealer = dealer_of(game := eventful(rules, 1)[0], {0: told})
+    for _ in moves(game, dealer):
+        live = dealer.results()[-1]
+    lines, results = [notices.parse(line) for line in told], dealer.results()
+    tricks = [(tuple(words), *map(int, fields.values())) for verb, words, fields in lines if verb == "TRICK"]
+    assert [trick for state in dealer.rounds for trick in state.tricks()] == tricks
+    assert [(each["winner"], each["points"]) for result in results for each in result["tricks"]] == [
+        trick[2:] for trick in tricks
+    ]
+    assert [result["totals"] for result in results] == [list(map(int, line[1])) for line in lines if line[0] == "ROUND"]
+    assert live.keys() == results[-1].keys() and (live["length"], live["totals"]) == (rules.tricks, None)
+    assert results[-1]["places"] == rules.places(game.scores)

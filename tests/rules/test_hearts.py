@@ -96,3 +96,15 @@ def test_cards_are_strings_that_sort_by_rank():
     assert sorted([Card("Ac"), Card("10D"), Card("2s"), Card("tc")]) == ["2s", "Tc", "Td", "Ac"]
     with pytest.raises(ValueError, match="not a card"):
         Card("1x")
+
+
+def test_a_spectator_is_shown_which_card_broke_hearts():
+    state = rules.HeartsRound(deals.deal(b"secret", "broken", 1))
+    while not any(card.endswith("h") for card in spell(state.plays)):
+        assert state.highlights() == {"moon": None, "broken_by": None}
+        state.play(state.duck())
+    broken_by = len(state.plays)
+    while state.legal:
+        assert state.highlights()["broken_by"] == broken_by
+        assert state.view(state.turn)["hand"] == spell(numbers_in(state.hands[state.turn]))
+        state.play(state.duck())
