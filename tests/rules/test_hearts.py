@@ -4,9 +4,15 @@ from random import Random
 import pytest
 
 from arena.cards import NUMBERS, Card, mask_of, numbers_in, spell
+from arena.errors import CheckError
 from arena.games import deals
+from arena.games.dealer import Dealer
 from arena.games.hearts import rules
 from arena.games.rule_sets import PLAIN
+from arena.house import SIMPLE_BOTS
+from arena.json_object import JsonObject
+from arena.records.replay import dealer_of, moves
+from tests.games import house_game
 from tests.support import missing
 
 
@@ -108,3 +114,30 @@ def test_a_spectator_is_shown_which_card_broke_hearts():
         assert state.highlights()["broken_by"] == broken_by
         assert state.view(state.turn)["hand"] == spell(numbers_in(state.hands[state.turn]))
         state.play(state.duck())
+
+
+def test_the_dealer_ducks_as_the_house_bot_does_and_forces_the_lowest_card():
+    game = house_game(bots=dict.fromkeys("abcd", SIMPLE_BOTS["duck"]))
+    for state, action, _ in moves(game, dealer_of(game)):
+        assert (state.duck(), state.forced_action()) == (action, min(numbers_in(state.legal)))
+
+
+def test_a_moon_is_told_and_counted_and_a_game_stops_when_its_deals_run_out():
+    told, each_has_a_suit = [], bytes(sorted(range(52), key=lambda card: (card + 1) % 4))
+    dealer = Dealer(PLAIN, [each_has_a_suit], {0: told})
+    dealer.begin(7, "abcd", [1, 2, 3, 4])
+    while dealer.round.legal:
+        dealer.play(dealer.round.duck())
+    assert not dealer.is_over and PLAIN.feats_in(dealer.records[0], 1) == [(1, "moons")]
+    dealer.finish([1])
+    assert [told[0], *told[-2:]] == [
+        "GAME 0 id=7 players=a,b,c,d seed=1\n",
+        "ROUND 26 0 26 26 points=26,0,26,26 moon=1\n",
+        "END 26 0 26 26 places=1,4,1,1 forfeits=1\n",
+    ]
+
+
+def test_a_round_of_an_export_has_four_hands():
+    record = PLAIN.round_to_json(house_game().rounds[0])
+    with pytest.raises(CheckError, match="hands"):
+        PLAIN.round_from_json(JsonObject(record | {"hands": [*record["hands"], record["hands"][0]]}, "a round"))

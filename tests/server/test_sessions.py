@@ -5,6 +5,8 @@ import socket
 import pytest
 
 from arena.server import admission
+from arena.server.game_end import conclude
+from arena.server.recorder import WriteResult
 from arena.server.session import State
 from arena.store import roster
 
@@ -225,3 +227,41 @@ def test_the_wire_is_logged_by_connection(world):
     wire = [line for line in world.log if line.startswith("#")]
     assert wire[:3] == ["#1 > ARENA 1", "#2 > ARENA 1", "#2 < HELLO a against=duck"]
     assert any(line.startswith("#2 < PLAY 1 ") for line in wire) and wire[-1] == f"#2 > {far.read()[-1]}"
+
+
+def test_a_bot_that_has_come_back_is_not_sent_away_when_its_minute_is_up(world):
+    far = world.connect("a table=t")
+    drop(world, far)
+    far = resume(world, far)
+    world.wait(61)
+    assert [session.state for session in world.sessions] == [State.WAITING] and not far.said("BYE")
+    assert world.sessions not in world.reactor.timers
+
+
+def test_those_that_waited_while_no_game_could_be_stored_are_seated_once_one_can(world):
+    world.tables.recorder.problem = "the disk is full"
+    far = world.connect("a against=duck")
+    assert not far.said("GAME")
+    world.tables.recorder.problem = None
+    conclude(WriteResult(recovered=True), world.tables, world.sessions)
+    assert far.is_asked()
+
+
+def test_the_log_says_where_each_bot_wants_to_play(world):
+    for hello in ("a against=fox,duck,random", "b", "b"):
+        world.connect(hello)
+    assert [line.removeprefix("b connected from 127.0.0.1, ") for line in world.log] == [
+        "a connected from 127.0.0.1, for fox, duck, random",
+        *["for the open lobby"] * 2,
+        "b is in the lobby already, so this connection waits its turn; see --games-at-once",
+    ]
+
+
+def test_belote_needs_anyones_token(world):
+    tokens, clients = {}, [world.connect(), world.connect()]
+    roster.issue(world.database, ["a"], tokens.update)
+    for far, line in zip(clients, (f"BELOTE token={tokens['a']}", "BELOTE"), strict=True):
+        far.send(line)
+        world.reactor.read()
+    assert clients[0].said("READY") and world.log[0] == "127.0.0.1 connected, for Belote"
+    assert clients[1].read()[-1].startswith("BYE token this server has a roster")

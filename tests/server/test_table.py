@@ -2,6 +2,8 @@
 
 import pytest
 
+from arena.games import deals
+from arena.net.peer import BACKLOG_LIMIT
 from arena.protocol import notices
 from arena.records.checking import check_game
 from arena.records.game import MOST_MICROS, Fault, Forfeit
@@ -110,8 +112,9 @@ def test_time_that_was_not_the_seats_own_is_neither_charged_nor_recorded(four):
 def test_the_overtime_of_a_seat_that_leaves_is_not_charged_to_the_next(four):
     four.world.wait(0.5)
     four.say(four.first, "QUIT")
+    four.world.reactor.time += 0.125
     game = four.record()
-    assert not any(seat.overtime for seat in game.seats) and not any(game.rounds[0].micros)
+    assert not any(seat.overtime for seat in game.seats) and list(game.rounds[0].micros[:3]) == [0, 125_000, 0]
 
 
 @clocked
@@ -263,3 +266,15 @@ def test_a_table_that_fails_is_abandoned_once_and_logs_its_first_error(four):
     (logged,) = (line for line in four.world.log if line.startswith("error"))
     assert logged.startswith("error in game 1: ZeroDivisionError")
     assert four.table not in four.world.reactor.timers and not four.second.said("FOLLOW")
+
+
+def test_a_table_leaves_no_timer_behind_and_each_game_has_seeds_of_its_own(four):
+    seeds = [seat.seed for seat in four.record().seats]
+    assert four.table not in four.world.reactor.timers
+    assert seeds == list(deals.seeds(four.world.run.secret, "1/1"))
+
+
+def test_a_bot_that_does_not_read_is_sent_away_though_each_answer_is_right(four):
+    four.table.seats[four.seat].peer.link.backlog = bytes(BACKLOG_LIMIT + 1)
+    four.answer(four.first)
+    assert four.table.seats[four.seat].out == "expelled"
