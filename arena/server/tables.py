@@ -68,7 +68,7 @@ class Tables:
         self.counts["faults"] += 1
         self._log(f"game {table.info.id}: fault by {table.players[fault.seat]} in {fault}")
 
-    def game_over(self, table: Table, game: Game) -> None:
+    def game_over(self, game: Game) -> None:
         self.recorder.add(game)
 
     def announce(self, game: Game) -> tuple[Table, dict[int, Session]]:

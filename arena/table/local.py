@@ -16,7 +16,7 @@ class _LocalHost:
     def __init__(self) -> None:
         self._send, self.ends = trio.open_memory_channel[Game | Exception](2)
 
-    def game_over(self, table: Table, game: Game) -> None:
+    def game_over(self, game: Game) -> None:
         self._send.send_nowait(game)
 
     def table_failed(self, table: Table, error: Exception) -> None:

@@ -30,7 +30,7 @@ DROPPED_SECONDS = 60.0
 class Host(Protocol):
     """Whoever started a table. When the game has ended either way, it also has each seat stand up."""
 
-    def game_over(self, table: "Table", game: Game) -> None:
+    def game_over(self, game: Game) -> None:
         """Keep the record, and call `announce` once it is safe."""
 
     def table_failed(self, table: "Table", error: Exception) -> None:
@@ -269,4 +269,4 @@ class Table:
         self.wake_at = self._now() + HOLD
         self._reactor.give_way()
         game = Game(self.info, seats, rounds, self._faults, self._forfeits, totals, places, timestamp())
-        self._host.game_over(self, game)
+        self._host.game_over(game)

@@ -3,6 +3,8 @@
 import pytest
 
 from arena.games import deals
+from arena.games.dealer import Dealer
+from arena.house import SIMPLE_BOTS
 from arena.net.peer import BACKLOG_LIMIT
 from arena.protocol import notices
 from arena.records.checking import check_game
@@ -278,3 +280,27 @@ def test_a_bot_that_does_not_read_is_sent_away_though_each_answer_is_right(four)
     four.table.seats[four.seat].peer.link.backlog = bytes(BACKLOG_LIMIT + 1)
     four.answer(four.first)
     assert four.table.seats[four.seat].out == "expelled"
+
+
+@clocked
+@pytest.mark.parametrize("during", ["an answer", "a time-out"])
+def test_an_exception_in_play_abandons_the_table(four, monkeypatch, during):
+    monkeypatch.setattr(Dealer, "play", lambda *_: 1 / 0)
+    if during == "an answer":
+        four.answer(four.first)
+    four.world.wait(2)
+    assert all(far.read()[-1].startswith("BYE abandoned") for far in four.all)
+    assert any(line.startswith("error in game 1: ZeroDivisionError") for line in four.world.log)
+
+
+@pytest.mark.parametrize("world", [{"move_ms": 0}, {"move_ms": 250}], indirect=True, ids=["no clock", "a clock"])
+def test_a_house_bot_within_its_time_pays_nothing(world):
+    class Slow(SIMPLE_BOTS["duck"]):
+        def take_hand(self, hand):
+            world.reactor.time += 0.125
+
+    world.wait(64)
+    world.tables.house["duck"] = Slow
+    world.play_out([world.connect("a against=duck games=1")])
+    game = stored_game(world.database, 1)
+    assert not any(seat.overtime for seat in game.seats) and sum(game.rounds[0].micros) == 3 * 125_000
