@@ -294,13 +294,12 @@ def test_an_exception_in_play_abandons_the_table(four, monkeypatch, during):
 
 
 @pytest.mark.parametrize("world", [{"move_ms": 0}, {"move_ms": 250}], indirect=True, ids=["no clock", "a clock"])
-def test_a_house_bot_within_its_time_pays_nothing(world):
-    class Slow(SIMPLE_BOTS["duck"]):
-        def take_hand(self, hand):
-            world.reactor.time += 0.125
+def test_a_house_bot_within_its_time_pays_nothing(world, monkeypatch):
+    def think(*_):
+        world.reactor.time += 0.125
 
+    monkeypatch.setattr(SIMPLE_BOTS["duck"], "take_hand", think)
     world.wait(64)
-    world.tables.house["duck"] = Slow
     world.play_out([world.connect("a against=duck games=1")])
     game = stored_game(world.database, 1)
     assert not any(seat.overtime for seat in game.seats) and sum(game.rounds[0].micros) == 3 * 125_000
