@@ -31,6 +31,7 @@ with Database(Path(sys.argv[1]), "write") as database:
     statements = itertools.count(1)
     database.sql.set_trace_callback(lambda _: next(statements) == int(sys.argv[2]) and os._exit(9))
     roster.issue(database, ["newcomer"], len)
+    database.sql.set_trace_callback(None)  # closing runs a checkpoint, which comes after the commit
 """
 
 
