@@ -64,7 +64,7 @@ def standings(folder):
     def renamed(number):
         game, names = random.choice(games), random.sample(range(40), 4)
         seats = [seat._replace(name=f"bot{name}") for seat, name in zip(game.seats, names, strict=True)]
-        return replace(game, heading=game.info._replace(id=number, set=number), seats=seats)
+        return replace(game, info=game.info._replace(id=number, set=number), seats=seats)
 
     with Database(folder / "a.db", "write") as database:
         start_run(database, "serve", SECRET, {})

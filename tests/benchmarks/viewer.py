@@ -56,7 +56,7 @@ def fill(db, count):
     def game(number):
         model = choose.choice(played)
         seats = [seat._replace(name=name) for seat, name in zip(model.seats, choose.sample(NAMES, 4), strict=True)]
-        return replace(model, heading=GameInfo(number, 1, str(number), number, True), seats=seats)
+        return replace(model, info=GameInfo(number, 1, str(number), number, True), seats=seats)
 
     with Database(db, "write") as database:
         start_run(database, "serve", bytes(32), {})
