@@ -18,6 +18,10 @@ class JsonObject:
     def _wrong(self, key: str, wanted: str) -> CheckError:
         return CheckError(f"{self._where}: '{key}' must be {wanted}; export it again")
 
+    def check_absent(self, key: str, reason: str) -> None:
+        if self._data.get(key) is not None:
+            raise self._wrong(key, f"left out, since {reason}")
+
     def number(self, key: str, least: int = 0, most: int = 2**31 - 1) -> int:
         value = self._data.get(key)
         if type(value) is not int or not least <= value <= most:
@@ -37,13 +41,14 @@ class JsonObject:
             raise self._wrong(key, "true or false")
         return value
 
-    def text(self, key: str) -> str:
-        if not _is_text(value := self._data.get(key)):
+    def text(self, key: str, most: int = 64) -> str:
+        value = self._data.get(key)
+        if not (isinstance(value, str) and len(value) <= most and value.isprintable()):
             raise self._wrong(key, "a short line of text")
-        return str(value)
+        return value
 
-    def optional_text(self, key: str) -> str | None:
-        return None if self._data.get(key) is None else self.text(key)
+    def optional_text(self, key: str, most: int = 64) -> str | None:
+        return None if self._data.get(key) is None else self.text(key, most)
 
     def choice(self, key: str, choices: list[_T]) -> _T:
         if (value := self._data.get(key)) not in choices:
@@ -74,7 +79,3 @@ class JsonObject:
     def each(self, key: str, least: int, most: int) -> list["JsonObject"]:
         """Each item of a list, wrapped so that it can be asked for under the list's key."""
         return [JsonObject({key: item}, self._where) for item in self.items(key, least, most)]
-
-
-def _is_text(value: object) -> bool:
-    return isinstance(value, str) and len(value) <= 64 and value.isprintable()

@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import display, hand_ins, options
+from arena.cli import display, hand_ins, options, reports
 from arena.cli.signals import interrupt_on_any_signal
 from arena.collect.archives import SUFFIX
 from arena.collect.students import hand_in_in_cache
@@ -39,6 +39,7 @@ def _milliseconds(what: str, usual: int, least: int = 0) -> typer.models.OptionI
 
 def command(
     argument: options.Bot,
+    rules: Annotated[str | None, options.rules_option("the contest file's, or plain")] = None,
     contest: Annotated[
         bool,
         typer.Option(
@@ -58,7 +59,7 @@ def command(
     """
     interrupt_on_any_signal()
     plan = read_plan(contest_file, needs_entries=False) if contest_file else Plan(Path.cwd())
-    plan = replace(plan, startup_ms=startup_ms or plan.startup_ms)
+    plan = replace(plan.under(rules), startup_ms=startup_ms or plan.startup_ms)
     contest = contest or contest_file is not None
     usual = plan.clock if contest else USUAL_CLOCK
     clock = Clock(usual.ms if move_ms is None else move_ms, usual.bank if bank_ms is None else bank_ms)
@@ -75,7 +76,8 @@ def command(
     if contest:
         print(f"\n{bot.name} is ready for a contest with {clock.ms} ms a move and a bank of {clock.bank} ms.")
     else:
-        print(f"\n{bot.name} is ready. Next: {display.command_line('match', argument, 'fox')}")
+        match = display.command_line("match", argument, "fox", *reports.rules_flag(plan.rules))
+        print(f"\n{bot.name} is ready. Next: {match}")
 
 
 def _one_bot(argument: str) -> Bot:
@@ -94,12 +96,12 @@ def _as_own(argument: str, bot: Bot, plan: Plan, clock: Clock) -> bool:
     conditions = Conditions(plan.startup_ms)
     _tell_unmet(bot, conditions)
     try:
-        passed = _report(check(prepare(bot, display.tell), clock, conditions))
+        passed = _report(check(prepare(bot, plan.rules, display.tell), plan.rules, clock, conditions))
     except LaunchError as error:
         return _report([Result("it builds and starts", False, str(error))])
     if passed and not bot.house:
         with as_entry(argument, bot.name) as entry:
-            if problem := why_not_start(entry, plan.conditions(()), clock):
+            if problem := why_not_start(entry, plan.rules, plan.conditions(()), clock):
                 notes = "\n".join([problem, *hand_ins.missing_files(entry)])
                 display.tell(f"warning: in a contest, {bot.name} would not start:\n{indent(notes, '    ')}")
                 display.tell(f"To try it as a contest would: {display.command_line('check', '--contest', argument)}")
@@ -115,7 +117,7 @@ def _as_entry(argument: str, bot: Bot, plan: Plan, clock: Clock) -> bool:
     with as_entry(argument, bot.name) as entry:
         for note in hand_ins.entry_notes(entry, conditions):
             display.tell(note)
-        passed = _report(try_entry(entry, conditions, clock, display.tell))
+        passed = _report(try_entry(entry, plan.rules, conditions, clock, display.tell))
         if not passed and entry.bot.only:
             display.tell("\n".join(hand_ins.missing_files(entry)))
     return passed

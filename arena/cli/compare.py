@@ -18,6 +18,7 @@ def command(
     max_rounds: Annotated[
         int, typer.Option(metavar="N", min=1, max=5_000_000, help="Give up when each has played this many rounds.")
     ] = 5000,
+    rules: options.Rules = "plain",
     db: options.OptionalDb = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
@@ -40,14 +41,15 @@ def command(
     from arena.contest.results import match_writer
     from arena.contest.tasks import Setup
     from arena.games.deals import new_secret
+    from arena.games.rule_sets import read_rules
     from arena.launch.program import Conditions
     from arena.records.game import Clock
 
     interrupt_on_any_signal()
     arguments = [new, old, *options.three_bots(against)]
-    setup = Setup(new_secret(seed), Clock(move_ms, bank_ms), Conditions(startup_ms), log is not None)
+    setup = Setup(new_secret(seed), Clock(move_ms, bank_ms), Conditions(startup_ms), log is not None, read_rules(rules))
     with local_pool(jobs) as pool:
-        bots = ready_bots(arguments, display.tell)
+        bots = ready_bots(arguments, setup.rules, display.tell)
         with (
             match_writer(db, log, setup, display.tell) as writer,
             display.progress("rounds, at most", max_rounds) as advance,
@@ -59,12 +61,13 @@ def command(
         figures = {
             key: round(value, 3) if isinstance(value, float) else value for key, value in found._asdict().items()
         }
-        display.print_json({"new": names[0], "old": names[1], **figures})
+        display.print_json({**setup.rules.to_field(), "new": names[0], "old": names[1], **figures})
     else:
         if found.verdict == "undecided":
             print(f"undecided: {names[0]} and {names[1]} cannot be told apart; a higher --max-rounds looks closer.")
         else:
             print(f"{found.verdict}: {names[0]} is {found.verdict} than {names[1]}.")
         interval = f"95% interval {found.low:+.2f} to {found.high:+.2f}"
-        print(f"It gains {found.difference:+.2f} points a round ({interval}), over {found.rounds} rounds.", flush=True)
-    reports.tell_troubles(writer, bots, dict(zip(names, arguments, strict=True)))
+        over = f"over {found.rounds} rounds{reports.under(setup.rules)}"
+        print(f"It gains {found.difference:+.2f} points a round ({interval}), {over}.", flush=True)
+    reports.tell_troubles(writer, bots, dict(zip(names, arguments, strict=True)), *reports.rules_flag(setup.rules))

@@ -16,6 +16,7 @@ def command(
     games: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=MOST_GAMES, help="Leave after this many games.")
     ] = None,
+    rules: Annotated[str | None, options.rules_option("those in the bot's HELLO, or plain")] = None,
     table: options.Table = None,
     against: Annotated[
         str | None,
@@ -39,6 +40,7 @@ def command(
     from arena.cli.display import tell
     from arena.cli.signals import interrupt_on_any_signal
     from arena.client.connection import Endpoint
+    from arena.games.rule_sets import PLAIN, read_rules
     from arena.launch.bots import find_bot
     from arena.launch.building import prepare
     from arena.launch.process import leaving_nothing
@@ -47,6 +49,8 @@ def command(
 
     interrupt_on_any_signal()
     endpoint, bot = Endpoint.parse(server, trust or tls), find_bot(argument)
-    fields = {"games": games, "table": table, "against": against, "ms": move_ms, "token": token}
+    fields = {"games": games, "table": table, "against": against, "ms": move_ms, "token": token, "rules": rules}
+    wanted = PLAIN if rules is None else read_rules(rules)
     with leaving_nothing():
-        RemoteBot(prepare(bot, tell), endpoint, name or client_name(bot.name), fields, startup_ms).play(forever)
+        program = prepare(bot, wanted, tell)
+        RemoteBot(program, endpoint, name or client_name(bot.name), fields, startup_ms).play(forever)

@@ -39,6 +39,7 @@ def command(
     source: Annotated[
         Path, typer.Argument(metavar="FILE|FOLDER", help="A contest file, a folder of entries, or a course site's zip.")
     ],
+    rules: Annotated[str | None, options.rules_option("the contest's own, or plain")] = None,
     db: options.Db = options.DEFAULT_DB,
     jobs: options.Jobs = None,
     cluster: Annotated[
@@ -54,7 +55,7 @@ def command(
     interrupt_on_any_signal()
     streams.outlive_reader("the contest goes on, and the same command will print its result again")
     say: Say = display.tell if as_json else lambda text: print(printable_lines(text, 1000), flush=True)
-    plan = read_plan(source)
+    plan = read_plan(source).under(rules)
     hidden = [source, db, Path(f"{db.resolve()}-wal"), Path(f"{db.resolve()}-shm")]
     if plan.folder and plan.folder.is_file():
         hidden.append(plan.folder)
@@ -65,6 +66,7 @@ def command(
         contest = Contest(database, run) if (run := contest_run(database)) else None
         if contest:
             contest.check_unchanged(plan, entries)
+            plan = replace(plan, named_rules=contest.terms.rules)
             for name, reason in contest.left_out.items():
                 say(_left_out(name, reason))
         else:
@@ -81,6 +83,7 @@ def command(
                 contest = contest or _begin(database, plan, entries, setup, pool, say)
                 _play(contest, entries, setup, pool, writer := ResultWriter(database, log, display.tell), say)
                 flags = ["--contest"] if plan.base == source.resolve() else ["--contest-file", str(source)]
+                flags += reports.rules_flag(plan.rules)
                 arguments = {name: _argument(entry) for name, entry in entries.items()}
                 reports.tell_troubles(writer, (entry.bot for entry in entries.values()), arguments, *flags)
         _report_winner(contest, as_json)
@@ -136,7 +139,7 @@ def _setup(plan: Plan, entries: Mapping[str, Entry], hidden: list[Path], problem
         display.tell(f"warning: there is no sandbox, so {sandbox.UNPROTECTED}.\nThe reason: {reason}.")
     else:
         conditions = replace(conditions, sandbox="required")  # also of a worker that joins a cluster later
-    return Setup(b"", plan.clock, conditions, keep_logs)
+    return Setup(b"", plan.clock, conditions, keep_logs, plan.rules)
 
 
 def _left_out(name: str, reason: str) -> str:
@@ -178,6 +181,8 @@ def _play(
     for stage, size in zip(contest.terms.stages, schedule.sizes(contest.terms), strict=True):
         entrants = f"{size.entrants} entrant{'s' * (size.entrants > 1)}"
         say(f"{stage.name}: {entrants}, {size.games_each} games each, {size.games} in all")
+    if setup.rules.explanation:
+        say(f"rules: {setup.rules.title}. {' '.join(setup.rules.explanation)}")
     say(f"clock: {setup.clock.ms} ms a move, with a bank of {setup.clock.bank} ms a game")
     charge = contest.terms.rules.forfeit_charge
     say(f"ranking: by strength, with {charge} for each round forfeited; then by mean place; then by fewer faults")
@@ -214,7 +219,9 @@ def _report_winner(contest: Contest, as_json: bool) -> None:
     rows, secret = contest.standings(), contest.run.secret.hex()
     if as_json:
         result = {"standings": list(map(asdict, rows)), "left_out": contest.left_out, "sources": contest.run.sources}
-        display.print_json({"commitment": contest.commitment, "secret": secret, **result})
+        display.print_json(
+            {**contest.terms.rules.to_field(), "commitment": contest.commitment, "secret": secret, **result}
+        )
         return
     winners = [row for row in rows if row.rank == 1]
     caveat = f" (not told apart from {rows[len(winners)].name})" if winners[-1].close_to_next else ""

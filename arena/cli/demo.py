@@ -13,7 +13,9 @@ import trio
 from arena.cli import display, options
 from arena.cli.signals import run_interruptibly
 from arena.client.connection import Connection, Endpoint
+from arena.client.driver import answers_of
 from arena.client.running import play
+from arena.games.rule_sets import read_rules
 from arena.house import SIMPLE_BOTS
 from arena.records.game import Game
 from arena.server.server import Server, open_server
@@ -26,10 +28,11 @@ PAUSE_SECONDS = 0.15
 OFFER_SECONDS = 20
 
 
-def command(seed: options.Seed = None, no_web: options.NoWeb = False) -> None:
+def command(rules: options.Rules = "plain", seed: options.Seed = None, no_web: options.NoWeb = False) -> None:
     """Start a server on a free port, connect four bots to it over TCP, and show their game."""
+    lobbies = (read_rules(rules),)
     with tempfile.TemporaryDirectory(prefix="arena-demo-") as folder:
-        run_interruptibly(lambda: _demo(Settings(Path(folder, "demo.db"), port=0, seed=seed), no_web))
+        run_interruptibly(lambda: _demo(Settings(Path(folder, "demo.db"), port=0, seed=seed, lobbies=lobbies), no_web))
     print(f"\nNow write a bot of your own: {display.command_line('new', 'python')}")
 
 
@@ -38,7 +41,8 @@ async def _demo(settings: Settings, no_web: bool) -> None:
         print(f"A server is listening on {server.endpoint}, and four bots are connecting to it.\n", flush=True)
         async with trio.open_nursery() as nursery:
             for name, bot in BOTS.items():
-                connection = Connection(Endpoint("127.0.0.1", server.endpoint.port), name, {"games": 1})
+                endpoint, answers = Endpoint("127.0.0.1", server.endpoint.port), answers_of(SIMPLE_BOTS[bot])
+                connection = Connection(endpoint, name, {"games": 1}, settings.lobbies[0], answers)
                 nursery.start_soon(_play, bot, connection)
         await _narrate(find_game("1", settings.db))
         if not no_web:
@@ -55,7 +59,7 @@ async def _play(bot: str, connection: Connection) -> None:
 async def _narrate(game: Game) -> None:
     later = [narration.score_line(game, number) for number in range(2, len(game.rounds) + 1)]
     first = narration.round_lines(game, 1, display.cards)
-    for line in [narration.heading_line(game), *first, *later, *narration.result_lines(game)]:
+    for line in [*narration.heading_lines(game), *first, *later, *narration.result_lines(game)]:
         print(line, flush=True)
         await trio.sleep(PAUSE_SECONDS if sys.stdout.isatty() else 0)
 

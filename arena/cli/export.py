@@ -22,7 +22,7 @@ def command(
     from arena.cli.display import print_csv
     from arena.records.export import CSV_HEADER, to_line, to_rows
     from arena.store.database import CorruptError, Database
-    from arena.store.games import sound_games, stored_game
+    from arena.store.games import has_other_rules, sound_games, stored_game
     from arena.store.publishing import export_lines
     from arena.text import listed
 
@@ -36,7 +36,10 @@ def command(
     with database:
         games = sound_games(database, damaged.append) if game is None else [stored_game(database, game)]
         if as_csv:
-            print_csv(CSV_HEADER.split(","), (row for each in games for row in to_rows(each)))
+            named = has_other_rules(database)
+            print_csv(
+                [*CSV_HEADER.split(","), *["rules"] * named], (row for each in games for row in to_rows(each, named))
+            )
         else:
             for line in export_lines(database, damaged.append) if game is None else map(to_line, games):
                 print(line)

@@ -15,6 +15,7 @@ from arena.records.game import USUAL_CLOCK
 def command(
     arguments: Annotated[list[str], typer.Argument(metavar="BOT...", help=options.BOT_HELP)],
     games: Annotated[int, typer.Option(metavar="N", min=1, max=MOST_GAMES, help="How many games.")] = 100,
+    rules: options.Rules = "plain",
     db: options.OptionalDb = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
@@ -35,6 +36,7 @@ def command(
     from arena.contest.results import match_writer
     from arena.contest.tasks import Setup
     from arena.games.deals import new_secret
+    from arena.games.rule_sets import read_rules
     from arena.launch.program import Conditions
     from arena.records.game import Clock, Game
     from arena.stats.scorecard import scorecard
@@ -44,14 +46,14 @@ def command(
         raise ArenaError(f"a match has four seats, not {len(arguments)}; for more bots, see `arena contest`")
     interrupt_on_any_signal()
     arguments = [*arguments, *["duck"] * (4 - len(arguments))]
-    setup = Setup(new_secret(seed), Clock(move_ms, bank_ms), Conditions(startup_ms), log is not None)
+    setup = Setup(new_secret(seed), Clock(move_ms, bank_ms), Conditions(startup_ms), log is not None, read_rules(rules))
     with local_pool(jobs) as pool:
-        bots = ready_bots(arguments, display.tell)
+        bots = ready_bots(arguments, setup.rules, display.tell)
         with match_writer(db, log, setup, display.tell) as writer, display.progress("games", games) as advance:
 
             def kept() -> Iterator[Game]:
-                for played in pool.play(match_tasks(bots, games, setup, writer.run, writer.first_id)):
-                    yield writer.write(played)
+                for result in pool.play(match_tasks(bots, games, setup, writer.run, writer.first_id)):
+                    yield writer.write(result)
                     advance(1)
 
             summaries = Summaries.of(kept())
@@ -59,13 +61,15 @@ def command(
     names = [bot.name for bot in bots]
     scores, rounds = scorecard(summaries, names, setup.rules), int(summaries["rounds"].sum())
     if as_json:
-        display.print_json({"games": games, "rounds": rounds, "bots": [score._asdict() for score in scores]})
+        rows = [score._asdict() for score in scores]
+        display.print_json({**setup.rules.to_field(), "games": games, "rounds": rounds, "bots": rows})
     else:
         header = ["name", "points a round", "95% interval", "wins", "moons", "faults", "forfeits", "ms a move"]
-        rows = [
+        lines = [
             [name, f"{points:.2f}", f"{low:.2f} to {high:.2f}", *counts, f"{thinking:.2f}"]
             for name, points, low, high, *counts, thinking in sorted(scores, key=lambda score: score.points)
         ]
-        print(display.table(header, rows))
-        print(f"\n{games} game{'s' * (games > 1)}, {rounds} rounds. Fewer points are better.", flush=True)
-    reports.tell_troubles(writer, bots, dict(zip(names, arguments, strict=True)))
+        print(display.table(header, lines))
+        played = f"{games} game{'s' * (games > 1)}{reports.under(setup.rules)}, {rounds} rounds"
+        print(f"\n{played}. Fewer points are better.", flush=True)
+    reports.tell_troubles(writer, bots, dict(zip(names, arguments, strict=True)), *reports.rules_flag(setup.rules))

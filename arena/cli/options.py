@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.errors import ArenaError
+from arena.games.rule_sets import WORDS
 from arena.records.game import MOST_MS
 
 DEFAULT_DB = Path("arena.db")
@@ -14,11 +15,13 @@ BOT_HELP = "A house bot, a source file, a folder or an executable. Quote it with
 MOVE_HELP = "Milliseconds for each move; 0 for no clock."
 BANK_HELP = "Further milliseconds that a bot may use in a game."
 STARTUP_HELP = "Milliseconds for a bot to start and say HELLO."
+RULES_HELP = f"The rules: any of {', '.join(WORDS)}, with commas between."
 
 Bot = Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)]
 Game = Annotated[str, typer.Argument(metavar="GAME", help="A game's id in --db, or the path of an exported game.")]
 Db = Annotated[Path, typer.Option(metavar="FILE", help="The database of games.")]
 OptionalDb = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep the games in this database.")]
+Rules = Annotated[str, typer.Option(metavar="WORDS", help=RULES_HELP)]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 Seed = Annotated[
@@ -48,6 +51,12 @@ WebPort = Annotated[
     typer.Option(metavar="PORT", min=0, max=65535, help="The viewer's port; 0 picks one.  [default: 2627, if free]"),
 ]
 NoWeb = Annotated[bool, typer.Option("--no-web", help="Run without the viewer.")]
+
+
+def rules_option(default: str) -> typer.models.OptionInfo:
+    """`--rules` for a command that, without it, takes them from somewhere else."""
+    option: typer.models.OptionInfo = typer.Option(metavar="WORDS", help=f"{RULES_HELP}  [default: {default}]")
+    return option
 
 
 def one_format(as_csv: bool, as_json: bool) -> None:

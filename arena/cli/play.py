@@ -13,6 +13,8 @@ from arena.contest.runner import GameRunner
 from arena.contest.tasks import Setup
 from arena.errors import ArenaError
 from arena.games.deals import new_secret
+from arena.games.interface import Rules
+from arena.games.rule_sets import read_rules
 from arena.launch.process import leaving_nothing
 from arena.launch.program import Conditions
 from arena.net.reactor import open_reactor
@@ -25,6 +27,7 @@ from arena.workbench.person import LeftError, Person, PersonSeat
 
 def command(
     arguments: Annotated[list[str] | None, typer.Argument(metavar="BOT...", help=options.BOT_HELP)] = None,
+    rules: options.Rules = "plain",
     seed: options.Seed = None,
     server: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Play on this server.")] = None,
     name: options.Name = None,
@@ -41,6 +44,7 @@ def command(
     if len(arguments) > 3 or (table and (arguments or not server)) or (server and seed):
         raise ArenaError("play against up to three bots; --table needs --server and no bots, and --seed no --server")
     opponents, person = [*arguments, "fox", "fox", "fox"][:3], Person(display.cards)
+    wanted = read_rules(rules)
     interrupt_on_any_signal()
     try:
         if server:
@@ -51,10 +55,11 @@ def command(
                 "table": table,
                 "against": None if table else ",".join(opponents),
             }
-            _on_server(person, Connection(Endpoint.parse(server, trust or tls), name or "person", fields))
+            endpoint = Endpoint.parse(server, trust or tls)
+            _on_server(person, Connection(endpoint, name or "person", fields, wanted, wanted.optional_prompts))
         else:
             with leaving_nothing():
-                run_interruptibly(lambda: _here(person, opponents, seed))
+                run_interruptibly(lambda: _here(person, opponents, wanted, seed))
     except* LeftError:
         print("\nYou left the game.")
 
@@ -67,9 +72,9 @@ def _on_server(person: Person, connection: Connection) -> None:
                 connection.send(f"PLAY {notices.parse(line)[1][0]} {card}\n")
 
 
-async def _here(person: Person, opponents: list[str], seed: str | None) -> None:
-    setup = Setup(new_secret(seed), USUAL_CLOCK, Conditions())
-    bots = ready_bots(opponents, display.tell)
+async def _here(person: Person, opponents: list[str], rules: Rules, seed: str | None) -> None:
+    setup = Setup(new_secret(seed), USUAL_CLOCK, Conditions(), rules=rules)
+    bots = ready_bots(opponents, rules, display.tell)
     async with open_reactor() as reactor:
         with ExitStack() as stack:
             runner = GameRunner(reactor)
@@ -78,8 +83,9 @@ async def _here(person: Person, opponents: list[str], seed: str | None) -> None:
             for seat in seats:
                 if isinstance(seat, ProcessSeat) and seat.gone:
                     raise ArenaError(f"{seat.name} {seat.trouble}; for a diagnosis, try it with `arena check`")
-            game = await play_game(
-                reactor, GameInfo(1, 1, "play", 1), setup.secret, [PersonSeat("you", person), *seats], "play"
-            )
+                if note := rules.note_if_unasked(seat.name, seat.answers):
+                    display.tell(note)
+            info = GameInfo(1, 1, "play", 1, rules=rules)
+            game = await play_game(reactor, info, setup.secret, [PersonSeat("you", person), *seats], "play")
     for forfeit in game.forfeits:
         display.tell(f"{game.players[forfeit.seat]}, {forfeit}")

@@ -4,9 +4,21 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from arena.cli.display import command_line, table, tell
 from arena.contest.results import ResultWriter
+from arena.games.interface import Rules
+from arena.games.rule_sets import PLAIN
 from arena.launch.bots import Bot
 from arena.launch.output import quoted_tail
 from arena.stats.standings import Standing
+
+
+def under(rules: Rules) -> str:
+    """Words that may follow "games" or "rounds"."""
+    return "" if rules == PLAIN else f" under the rules {rules.title}"
+
+
+def rules_flag(rules: Rules) -> list[str]:
+    """What a suggested command needs, to play by the same rules."""
+    return [] if rules == PLAIN else ["--rules", rules.title]
 
 
 def standings_table(rows: Sequence[Standing]) -> str:

@@ -37,5 +37,5 @@ def command(
         raise ArenaError("name the BOT to run after the GAME, or ask for the --lines alone")
     interrupt_on_any_signal()
     with leaving_nothing():
-        cards = rerun(game, index, prepare(find_bot(argument), tell))
+        cards = rerun(game, index, prepare(find_bot(argument), game.rules, tell))
     print(f"The bot played the same {cards} cards as seat {index} of game {game.id}.")

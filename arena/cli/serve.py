@@ -11,10 +11,12 @@ import typer
 
 from arena.cli import options, streams
 from arena.errors import ArenaError
+from arena.games.rule_sets import read_rules
 from arena.protocol.lines import DEFAULT_PORT
 from arena.records.game import USUAL_CLOCK
 
 MOST_GAMES_AT_ONCE = 1000
+MOST_LOBBIES = 8
 
 
 def command(
@@ -34,6 +36,13 @@ def command(
     games_at_once: Annotated[
         int, typer.Option(metavar="N", min=1, max=MOST_GAMES_AT_ONCE, help="How many rated games one name may sit in.")
     ] = 1,
+    rules: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="WORDS",
+            help=f"{options.RULES_HELP} Repeat it for each lobby, up to {MOST_LOBBIES}.  [default: plain and standard]",
+        ),
+    ] = None,
     guests: Annotated[
         bool, typer.Option("--guests", help="With a roster, let others play at unrated tables, with no token.")
     ] = False,
@@ -48,7 +57,8 @@ def command(
 ) -> None:
     """Run a server for Hearts and Belote, with its viewer, until Ctrl-C.
 
-    Games in the open lobby are rated, unless there is a --seed. The log goes to standard error.
+    Games in the open lobbies are rated, unless there is a --seed. Unrated tables play any rules. The log goes to
+    standard error.
     """
     from arena.cli.signals import run_service
     from arena.server.log import open_log
@@ -57,8 +67,11 @@ def command(
 
     if math.isnan(fill_after):
         raise ArenaError("--fill-after takes a number of seconds, or inf for never")
+    lobbies = tuple(dict.fromkeys(map(read_rules, rules))) if rules else Settings.lobbies
+    if len(lobbies) > MOST_LOBBIES:
+        raise ArenaError(f"a server has at most {MOST_LOBBIES} lobbies; name fewer")
     settings = Settings(
-        db, host, port, seed, move_ms, bank_ms, fill_after, certificate, key, log_wire, guests, games_at_once
+        db, host, port, seed, move_ms, bank_ms, fill_after, certificate, key, log_wire, guests, games_at_once, lobbies
     )
 
     def viewer(server: Server) -> AbstractAsyncContextManager[str | None]:

@@ -32,7 +32,7 @@ def command(
     if review is not None:
         _review(game, game.seat_named(review), only)
         return
-    print(narration.heading_line(game))
+    print("\n".join(narration.heading_lines(game)))
     for number in [only] if only else range(1, len(game.rounds) + 1):
         print("\n".join(narration.round_lines(game, number, display.cards)))
     if not only:
@@ -51,9 +51,10 @@ def _review(game: Game, seat: int, only: int | None) -> None:
     ]
     print(f"Game {game.id}, seat {seat}, {game.players[seat]}: shark would have played otherwise {len(found)} times.")
     for decision in found[:DECISIONS_SHOWN]:
-        played, preferred = display.cards([decision.played]), display.cards([decision.preferred])
+        played, preferred = display.cards(decision.played), display.cards(decision.preferred)
         cost = f"{decision.cost:.1f} ± {decision.margin:.1f} points"
-        print(f"\nRound {decision.round}, trick {decision.trick}: played {played}, shark prefers {preferred}: {cost}")
+        choice = f"trick {decision.trick}: played" if decision.trick else "the pass: gave"
+        print(f"\nRound {decision.round}, {choice} {played}, shark prefers {preferred}: {cost}")
         print(indent(decision.position.partition("\n")[2], "  "))
     if found:
-        print("\nEach cost is what the card is expected to lose in its round, with a 95% interval for the sampling.")
+        print("\nEach cost is what the choice is expected to lose in its round, with a 95% interval for the sampling.")

@@ -1,36 +1,55 @@
 """`arena standings`: the ranking of a contest or a server."""
 
 from dataclasses import astuple, fields
+from typing import Annotated
 
 from arena.cli import options
 
 
-def command(db: options.Db = options.DEFAULT_DB, as_csv: options.Csv = False, as_json: options.Json = False) -> None:
-    """Rank the bots of a contest, or else of a server's rated games, or else of the latest match."""
+def command(
+    db: options.Db = options.DEFAULT_DB,
+    rules: Annotated[str | None, options.rules_option("plain if it has games, or else the most played")] = None,
+    as_csv: options.Csv = False,
+    as_json: options.Json = False,
+) -> None:
+    """Rank the bots of a contest, or else of a server's rated games, or else of the latest match.
+
+    Each rule set has its own standings.
+    """
     from arena.cli import display, reports
-    from arena.stats.standings import Standing, scope_of, standings
+    from arena.games.rule_sets import read_rules
+    from arena.stats.standings import Scope, Standing, scopes_of, standings
     from arena.store.database import Database
     from arena.store.runs import all_runs
     from arena.store.sanctions import hidden_names
     from arena.store.summaries import read_summaries
+    from arena.text import listed
 
     options.one_format(as_csv, as_json)
+    named = None if rules is None else read_rules(rules)
     with Database(db) as database:
         runs, games = all_runs(database), read_summaries(database)
-        scope = scope_of(runs, games, hidden_names(database))
+        scopes = scopes_of(runs, games, hidden_names(database))
+    wanted = named or next(iter(scopes))
+    scope = scopes.get(wanted) or Scope("rated", rules=wanted)
     rows = standings(games, scope)
     if scope.kind == "contest" and runs[0].outcome is None:
         display.tell("The contest has not ended, so these standings may still change.")
     if scope.hidden:
         display.tell(f"Names that the organiser has hidden: {len(scope.hidden):,}; see `arena kick --list`.")
     sources = runs[0].sources if scope.kind == "contest" else {}
-    columns = [*(field.name for field in fields(Standing)), *["source"] * bool(sources)]
-    values = [[*astuple(row), *[sources.get(row.name)] * bool(sources)] for row in rows]
+    columns = [*(field.name for field in fields(Standing)), *["source"] * bool(sources), *wanted.to_field()]
+    values = [[*astuple(row), *[sources.get(row.name)] * bool(sources), *wanted.to_field().values()] for row in rows]
     if as_json:
         display.print_json([dict(zip(columns, each, strict=True)) for each in values])
     elif as_csv:
         display.print_csv(columns, values)
     elif rows:
         print(reports.standings_table(rows))
+        if wanted.to_field() or len(scopes) > 1:
+            print(f"rules: {wanted.title}", flush=True)
     else:
-        display.tell(f"{db} has no rated game yet. On a server, those are the open lobby's, with no --seed.")
+        which = "On a server, those are the open lobby's, with no --seed."
+        display.tell(f"{db} has no rated game{reports.under(wanted)} yet. {which}")
+    if others := [f"--rules {each.title}" for each in scopes if each != wanted and len(scopes[each].select(games))]:
+        display.tell(f"There are other standings: {listed(others, 12)}")

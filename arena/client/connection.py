@@ -5,13 +5,15 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum, auto
 from math import inf
 from typing import NamedTuple, Self
 
 from arena.errors import ArenaError, CheckError
+from arena.games.interface import Rules
+from arena.games.rule_sets import PLAIN
 from arena.protocol import notices
 from arena.protocol.lines import DEFAULT_PORT, SERVER_LINE_LIMIT, LineSplitter
 from arena.text import printable
@@ -113,9 +115,22 @@ class Connection:
     One thread reads `lines`; any thread may `send`.
     """
 
-    def __init__(self, endpoint: Endpoint, name: str, fields: Mapping[str, object]) -> None:
+    def __init__(
+        self,
+        endpoint: Endpoint,
+        name: str,
+        fields: Mapping[str, object],
+        rules: Rules = PLAIN,
+        answers: Collection[str] = (),
+    ) -> None:
+        """Under `plain` neither `rules` nor `answers` is sent, since a server of the first release refuses both."""
         self._endpoint, self._name = endpoint, name
-        fields = {**fields, "token": fields.get("token") or os.environ.get("ARENA_TOKEN") or None}
+        fields = {
+            **fields,
+            "token": fields.get("token") or os.environ.get("ARENA_TOKEN") or None,
+            **rules.to_field(),
+            "answers": ",".join(verb for verb in rules.optional_prompts if verb in answers) or None,
+        }
         words = [name, *(f"{key}={value}" for key, value in fields.items() if value is not None)]
         if any(len(word.split()) != 1 for word in words):
             raise ArenaError("a name, table, opponent or token cannot be empty or hold a space; check each")

@@ -1,17 +1,21 @@
 """From the server's lines to a `Player`'s methods, with no I/O. House bots are driven by this too."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from arena.cards import CARDS, Card, read_card
 from arena.client.player import Player, seated
 from arena.errors import ArenaError, CheckError
+from arena.games.hearts.duck import duck_pass
+from arena.games.hearts.switches import CARDS_PASSED, Switches
 from arena.games.hearts.view import View
 from arena.games.interface import Trick
 from arena.protocol import notices
 from arena.text import printable
 
 _T = TypeVar("_T")
+_CO_VARARGS = 4
+"""As in `inspect`, which would slow the start of every bot."""
 
 
 class BotError(CheckError):
@@ -26,6 +30,27 @@ def choose(player: Player, trick: list[Card], legal: list[Card]) -> Card:
         method = "follow" if trick else "lead"
         raise TypeError(f"{type(player).__name__}.{method} returned {answer!r}; it must return one card from `legal`")
     return card
+
+
+def answers_of(bot: type[Player]) -> tuple[str, ...]:
+    """`PASS`, if it overrides `pass_cards`. One that cannot take a hand is an older bot's, and means something else."""
+    method = bot.pass_cards
+    if method is Player.pass_cards or not (code := getattr(method, "__code__", None)):
+        return ()
+    required = code.co_argcount - len(method.__defaults__ or ())
+    return ("PASS",) if required <= 2 and (code.co_argcount >= 2 or code.co_flags & _CO_VARARGS) else ()
+
+
+def choose_pass(player: Player, hand: list[Card]) -> list[Card]:
+    """Ask a player for its three cards. It may not hold them: the dealer judges that."""
+    answer: object = player.pass_cards(hand)
+    words = answer.replace(",", " ").split() if isinstance(answer, str) else answer
+    given = list(words) if isinstance(words, Iterable) else []
+    cards = [card for word in given if isinstance(word, str) and (card := read_card(word))]
+    if not len(given) == len(set(cards)) == CARDS_PASSED:
+        cure = "it must return three different cards of `hand`"
+        raise TypeError(f"{type(player).__name__}.pass_cards returned {answer!r}; {cure}")
+    return cards
 
 
 def bots_traceback(error: BaseException) -> str:
@@ -45,6 +70,7 @@ class Driver:
         self._bot = bot
         self.view = View(0)
         self._player = seated(Player, self.view)
+        self._to_pass: list[Card] | None = None
 
     def hear(self, line: str) -> str | None:
         """Take a line from the server. Returns the line that answers a prompt."""
@@ -65,18 +91,32 @@ class Driver:
             legal = [CARDS[word] for word in fields["legal"].split(",")]
             ms = int(fields["ms"])
             player._arena_time_left = (ms + int(fields["bank"])) / 1000 if ms else None
-            return f"PLAY {turn} {self._call(choose, player, list(view.trick), legal)}\n"
+            card = self._next_to_pass(legal) if verb == "PASS" else self._call(choose, player, list(view.trick), legal)
+            return f"PLAY {turn} {card}\n"
+        elif verb == "DEAL":
+            view.start_pass([CARDS[word] for word in words], int(fields["round"]))
+            self._to_pass = None
         elif verb == "HAND":
             hand = [CARDS[word] for word in words]
-            view.start_round(hand, int(fields["round"]))
+            gave, got = ([CARDS[word] for word in fields.get(key, "").split(",") if word] for key in ("gave", "got"))
+            view.start_round(hand, int(fields["round"]), gave, got)
             self._call(player.take_hand, hand)
         elif verb == "ROUND":
             view.totals = [int(word) for word in words]
             self._call(player.end_round, [int(word) for word in fields["points"].split(",")], list(view.totals))
         elif verb == "GAME":
-            self.view = View(range(4)[int(words[0])])
+            self.view = View(range(4)[int(words[0])], Switches(fields.get("rules", "").split(",")))
             self._player = self._call(seated, self._bot, self.view, int(fields["seed"]), fields["players"].split(","))
         return None
+
+    def _next_to_pass(self, legal: list[Card]) -> Card:
+        """The player is asked once for all three. After a fault, the dealer may have passed one of them already."""
+        if self._to_pass is None:
+            self._to_pass = self._call(choose_pass, self._player, list(self.view.hand))
+        card = next((card for card in self._to_pass if card in legal or card not in self.view.hand), None)
+        if card and card not in legal:
+            self._to_pass.remove(card)
+        return card or duck_pass(legal)[0]
 
     def _call(self, method: Callable[..., _T], *arguments: object) -> _T:
         try:

@@ -1,16 +1,19 @@
 """The class that bots are written on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from random import Random
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from arena.cards import Card
+from arena.games.hearts.duck import duck_pass
 from arena.games.hearts.view import View
 from arena.games.interface import Trick
 
 _T = TypeVar("_T")
 _P = TypeVar("_P", bound="Player")
+_LATER_NAMES = ("pass_cards", "rules", "gave", "gave_to", "got", "got_from")
+"""The first release lacked these, so a bot may have a meaning of its own for any of them."""
 
 
 class _CopiedOnRead(Generic[_T]):
@@ -36,8 +39,20 @@ class Player:
         if not hasattr(self, "_arena_view"):
             self._arena_view = View(seat)
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        """A later name of ours never hides that of a base class listed after `Player`."""
+        super().__init_subclass__(**options)
+        for name in _LATER_NAMES:
+            first, *others = (vars(base)[name] for base in cls.__mro__ if name in vars(base))
+            if others and first is vars(Player)[name]:
+                setattr(cls, name, others[0])
+
+    def pass_cards(self, hand: list[Card]) -> Iterable[str]:
+        """Return three cards of `hand` to pass to seat `gave_to`. By default they are those that `duck` passes."""
+        return duck_pass(hand)
+
     def take_hand(self, hand: list[Card]) -> None:
-        """A round starts with these 13 cards, in dealt order."""
+        """A round is played with these 13 cards. They are in dealt order, and those that were passed to me are last."""
 
     def lead(self, legal: list[Card]) -> str:
         """Return the card to lead."""
@@ -64,6 +79,31 @@ class Player:
         return list(self._arena_players)
 
     @_CopiedOnRead
+    def rules(self) -> set[str]:
+        """This game's switches, such as "pass" and "jack". Under `plain` there are none."""
+        return set(self._arena_view.switches.on)
+
+    @_CopiedOnRead
+    def gave(self) -> list[Card]:
+        """The cards that I passed in this round."""
+        return list(self._arena_view.gave)
+
+    @_CopiedOnRead
+    def gave_to(self) -> int | None:
+        """The seat that I pass to in this round, or `None` if it has no pass."""
+        return self._arena_view.gave_to()
+
+    @_CopiedOnRead
+    def got(self) -> list[Card]:
+        """The cards that were passed to me in this round."""
+        return list(self._arena_view.got)
+
+    @_CopiedOnRead
+    def got_from(self) -> int | None:
+        """The seat that passes to me in this round, or `None` if it has no pass."""
+        return self._arena_view.got_from()
+
+    @_CopiedOnRead
     def hand(self) -> list[Card]:
         """The cards that I still hold, sorted by suit."""
         return list(self._arena_view.hand)
@@ -85,12 +125,12 @@ class Player:
 
     @_CopiedOnRead
     def hearts_broken(self) -> bool:
-        """Whether a heart has fallen on a finished trick of this round."""
+        """Whether a finished trick of this round has broken hearts. Under `free-hearts` it is always true."""
         return self._arena_view.hearts_broken()
 
     @_CopiedOnRead
     def points(self) -> list[int]:
-        """The points that each seat has taken this round."""
+        """The points that each seat has taken this round, with -10 for `Jd` under `jack`."""
         return list(self._arena_view.points)
 
     @_CopiedOnRead

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from arena.cards import NUMBERS, Card
-from arena.client.driver import choose
+from arena.client.driver import choose, choose_pass
 from arena.client.player import Player, seated
-from arena.games.hearts.rules import winning_place
+from arena.errors import ArenaError
+from arena.games.hearts.switches import CARDS_PASSED, Switches, winning_place
 from arena.games.hearts.view import View
 from arena.games.interface import Trick
+from arena.games.rule_sets import read_rules
 
 
 def ask(
@@ -19,27 +21,30 @@ def ask(
     seat: int = 0,
     totals: Sequence[int] = (0, 0, 0, 0),
     seed: int = 0,
+    rules: str = "plain",
+    round: int = 1,
+    gave: str | Iterable[str] = "",
+    got: str | Iterable[str] = "",
 ) -> Card:
     """The card that `bot` plays when it holds `hand` and the open trick is `trick`.
 
     `played` is the round's finished tricks in the order played, of which the bot is told one by one. The position
-    need not be a whole round. Raises `ValueError` for a position that cannot be, or for an illegal answer.
+    need not be a whole round. `gave` and `got` are the cards of its pass, whose direction follows from `round`.
+    Raises `ValueError` for a position that cannot be, or for an illegal answer.
     """
     held, open_trick, history = _cards(hand), _cards(trick), _cards(played)
     everything = held + open_trick + history
     if twice := {card for card in everything if everything.count(card) > 1}:
         raise ValueError(f"{' '.join(sorted(twice))} appears twice; `hand` holds only the cards not yet played")
-    if not held or len(open_trick) > 3 or len(history) % 4 or seat not in range(4):
-        raise ValueError(
-            "give a hand of at least one card, a trick of at most three, whole tricks and a seat of 0 to 3"
-        )
-    tricks = _tricks(history, last_winner=(seat - len(open_trick)) % 4)
+    if not held or len(open_trick) > 3 or len(history) % 4:
+        raise ValueError("give a hand of at least one card, a trick of at most three, and whole tricks")
+    view = _view(seat, totals, rules, round)
+    tricks = _tricks(history, (seat - len(open_trick)) % 4, view.switches)
     dealt = held + [finished.cards[seat] for finished in tricks]
 
-    view = View(seat)
-    view.totals = list(totals)
     player = seated(bot, view, seed)
-    view.start_round(dealt, 1)
+    view.start_round(dealt, round, _cards(gave), _cards(got))
+    _check_pass(view)
     player.take_hand(dealt)
     for finished in tricks:
         view.finish_trick(finished)
@@ -51,17 +56,66 @@ def ask(
     return card
 
 
+def ask_pass(
+    bot: type[Player],
+    hand: str | Iterable[str],
+    *,
+    seat: int = 0,
+    totals: Sequence[int] = (0, 0, 0, 0),
+    seed: int = 0,
+    rules: str = "standard",
+    round: int = 1,
+) -> list[Card]:
+    """The three cards that `bot` passes when it is dealt `hand`. Raises `ValueError` as `ask` does."""
+    view, dealt = _view(seat, totals, rules, round), _cards(hand)
+    if not len(dealt) == len(set(dealt)) == 13:
+        raise ValueError("give a hand of 13 different cards")
+    _check_has_pass(view.switches, round)
+    player = seated(bot, view, seed)
+    view.start_pass(dealt, round)
+    cards = choose_pass(player, list(view.hand))
+    if not set(cards) <= set(dealt):
+        raise ValueError(f"{bot.__name__} passed {' '.join(cards)}, but does not hold them all in {view.describe()}")
+    return cards
+
+
+def _view(seat: int, totals: Sequence[int], rules: str, round_number: int) -> View:
+    if seat not in range(4) or round_number < 1:
+        raise ValueError("give a seat of 0 to 3, and a round from 1")
+    try:
+        view = View(seat, Switches(read_rules(rules).name.split(",")))
+    except ArenaError as error:
+        raise ValueError(str(error)) from None
+    view.totals = list(totals)
+    return view
+
+
+def _check_has_pass(switches: Switches, round_number: int) -> None:
+    if not switches.seats_on(round_number):
+        raise ValueError('this round has no pass; give rules that have one, such as "standard", and a round of 1 to 3')
+
+
+def _check_pass(view: View) -> None:
+    if view.gave or view.got:
+        _check_has_pass(view.switches, view.round)
+    if any(cards and not len(cards) == len(set(cards)) == CARDS_PASSED for cards in (view.gave, view.got)):
+        raise ValueError("`gave` and `got` are three different cards each, or are left out")
+    if set(view.gave) & {*view.hand, *view.got} or (len(view.hand) == 13 and not set(view.got) <= set(view.hand)):
+        raise ValueError("the bot holds or has played each card of `got`, and none of `gave`; check both")
+
+
 def _cards(cards: str | Iterable[str]) -> list[Card]:
     return [Card(word) for word in (cards.replace(",", " ").split() if isinstance(cards, str) else cards)]
 
 
-def _tricks(history: list[Card], last_winner: int) -> list[Trick]:
+def _tricks(history: list[Card], last_winner: int, switches: Switches) -> list[Trick]:
     """Work out who led each trick, backwards from who leads now."""
     tricks: list[Trick] = []
     winner = last_winner
     for first in reversed(range(0, len(history), 4)):
         cards = tuple(history[first : first + 4])
-        leader = (winner - winning_place([NUMBERS[card] for card in cards])) % 4
-        tricks.insert(0, Trick(cards[-leader:] + cards[:-leader], leader, winner, sum(card.points for card in cards)))
+        numbers = [NUMBERS[card] for card in cards]
+        leader, points = (winner - winning_place(numbers)) % 4, sum(switches.points[number] for number in numbers)
+        tricks.insert(0, Trick(cards[-leader:] + cards[:-leader], leader, winner, points))
         winner = leader
     return tricks

@@ -9,10 +9,10 @@ from functools import cache
 from itertools import takewhile
 from typing import TextIO
 
-from arena.client.driver import BotError, Driver
+from arena.client.driver import BotError, Driver, answers_of
 from arena.client.player import Player
 from arena.errors import ArenaError
-from arena.games.rule_sets import explain
+from arena.games.rule_sets import explain, read_rules
 from arena.protocol import notices
 from arena.text import printable
 
@@ -31,21 +31,23 @@ def run(
     ms: int | None = None,
     token: str | None = None,
     tls: bool | str = False,
+    rules: str = "plain",
 ) -> None:
     """Play on `server`, a "HOST:PORT", until it says goodbye. A dropped connection is resumed.
 
     With no `server`, it is the program's first argument, or else this machine's. `name` defaults to the class's.
-    `games`, `table`, `against`, `ms` and `token` are the fields of `HELLO`; the token may also come from
+    `games`, `table`, `against`, `ms`, `token` and `rules` are the fields of `HELLO`; the token may also come from
     `ARENA_TOKEN`. `tls` is true to trust the system's authorities, or the path of a certificate to trust.
     When the arena started this program, or a game's lines are piped in, it plays over those instead, and then exits.
     On any failure this prints the reason and raises `SystemExit`.
     """
     if not (isinstance(bot, type) and issubclass(bot, Player)):
         raise TypeError("pass run() the class itself, a subclass of Player, as in run(MyBot)")
+    answers = answers_of(bot)
     try:
         if os.environ.get(STARTED_BY_ARENA) or (not (server or sys.argv[1:]) and _greeted_on_standard_input()):
             wire = claim_standard_output()
-            wire.write("HELLO bot\n")
+            wire.write(f"HELLO bot answers={','.join(answers)}\n" if answers else "HELLO bot\n")
             play(bot, takewhile(lambda line: not line.startswith("BYE"), sys.stdin), wire.write)
             sys.exit(0)
         from arena.client.connection import Connection, Endpoint, describe
@@ -53,7 +55,10 @@ def run(
 
         endpoint = Endpoint.parse(server or "".join(sys.argv[1:2]), tls)
         fields = {"games": games, "table": table, "against": against, "ms": ms, "token": token}
-        with Connection(endpoint, name or client_name(bot.__name__), fields) as connection:
+        name, wanted = name or client_name(bot.__name__), read_rules(rules)
+        with Connection(endpoint, name, fields, wanted, answers) as connection:
+            if note := wanted.note_if_unasked(name, answers):
+                print(printable(note, 600), file=sys.stderr)
             play(bot, describe(connection.lines()), connection.send)
     except ArenaError as error:
         print(error if isinstance(error, BotError) else f"arena: {error}", file=sys.stderr)

@@ -31,7 +31,7 @@ def draft_terms(
 ) -> Terms:
     digests = {name: entry.digest for name, entry in entries.items()}
     conditions = plan.stated_conditions() | ({"installed": list(installed)} if installed else {})
-    terms = Terms(digests, sorted(left_out), list(plan.stages), conditions)
+    terms = Terms(digests, sorted(left_out), list(plan.stages), conditions, plan.rules)
     if (games := sum(size.games for size in schedule.sizes(terms))) > MOST_GAMES:
         raise ArenaError(f"that makes {games:,} games, and a contest has at most {MOST_GAMES:,}; lower games")
     return terms
@@ -82,6 +82,8 @@ class Contest:
             plan.seed and new_secret(plan.seed) != self.run.secret
         ):
             changes.append("the seed is not the same")
+        if plan.named_rules not in (None, then.rules):
+            changes.append(f"the rules went from {then.rules.title} to {plan.rules.title}")
         changes += _differences(_settings(then), _settings(now))
         if changes:
             cure = "put that back to go on, or choose another --db to start afresh"

@@ -6,6 +6,7 @@ from itertools import permutations
 from pathlib import Path
 
 from arena.contest.tasks import Setup, Task
+from arena.games.interface import Rules
 from arena.launch.bots import Bot, find_bot
 from arena.launch.building import prepare
 from arena.launch.house import distinct
@@ -17,11 +18,11 @@ _ORDERS = [(0, *rest) for rest in permutations((1, 2, 3))]
 """Each set takes the next of the six ways to sit round a table, so that nobody always follows the same bot."""
 
 
-def ready_bots(arguments: Sequence[str], announce: Callable[[str], None]) -> list[Bot]:
+def ready_bots(arguments: Sequence[str], rules: Rules, announce: Callable[[str], None]) -> list[Bot]:
     """The bots for these BOT arguments, each under a name of its own, and built before any worker needs it."""
     bots = [find_bot(argument) for argument in arguments]
     for bot in dict.fromkeys(bots):
-        prepare(bot, announce)
+        prepare(bot, rules, announce)
     names = distinct(_told_apart(bot, bots) for bot in bots)
     return [replace(bot, name=name) for bot, name in zip(bots, names, strict=True)]
 

@@ -1,12 +1,15 @@
 """A contest file, read and checked."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, field, fields
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from arena.collect.archives import SUFFIX
 from arena.errors import ArenaError
+from arena.games.interface import Rules
+from arena.games.rule_sets import PLAIN, read_rules
 from arena.launch.languages import LANGUAGES
 from arena.launch.packages import MOST_PACKAGES, is_requirement
 from arena.launch.program import STARTUP_MS, Conditions, Limits
@@ -19,7 +22,8 @@ from arena.text import printable, read_text, start_of, suggestion
 
 DEFAULT_GAMES = 100
 DEFAULT_CLOCK = Clock(100, 2000)
-_KEYS = "games seed bots folder stages move_ms bank_ms startup_ms limits sandbox python packages flags"
+_FIRST_KEYS = "games seed bots folder stages move_ms bank_ms startup_ms limits sandbox python flags"
+_KEYS = f"{_FIRST_KEYS} packages rules"
 _LIMIT_RANGES = {
     "memory_mb": (32, 1 << 20),
     "processes": (1, 1000),
@@ -53,6 +57,20 @@ class Plan:
     python: str | None = None
     flags: dict[str, list[str]] = field(default_factory=dict)
     packages: tuple[str, ...] = ()
+    named_rules: Rules | None = None
+
+    @property
+    def rules(self) -> Rules:
+        return self.named_rules or PLAIN
+
+    def under(self, words: str | None) -> "Plan":
+        """With the rules of a `--rules` flag, if there is one."""
+        if words is None:
+            return self
+        rules = read_rules(words)
+        if self.named_rules not in (None, rules):
+            raise ArenaError(f"--rules says {rules.title}, but the contest file says {self.rules.title}; leave one out")
+        return replace(self, named_rules=rules)
 
     def conditions(self, hidden: Collection[Path]) -> Conditions:
         python = self.python
@@ -105,6 +123,7 @@ def parse_plan(text: str, base: Path, needs_entries: bool = True) -> Plan:
         top.text("python"),
         {language: flags.words(language) for language in flags.data},
         _packages(top),
+        None if (rules := top.text("rules")) is None else read_rules(rules),
     )
     if needs_entries and not (plan.bots or plan.folder):
         raise ArenaError('it names no entry; add folder = "entries", or a [bots] table with lines like low = "low.py"')
@@ -131,7 +150,7 @@ def _sandbox(mode: str | None) -> Literal["off", "auto", "required"]:
 def _bots(table: TomlTable) -> dict[str, Listed]:
     bots: dict[str, Listed] = {}
     for name, value in table.data.items():
-        if name in _KEYS.split():
+        if _is_misplaced_key(name, value):
             raise ArenaError(
                 f"'{name}' is under [bots], where it would be a bot's name; move it above the first [table]"
             )
@@ -151,6 +170,14 @@ def _bots(table: TomlTable) -> dict[str, Listed]:
         if len(bots) > MOST_ENTRIES:
             raise ArenaError(f"a contest takes at most {MOST_ENTRIES:,} entries; split it")
     return bots
+
+
+def _is_misplaced_key(name: str, value: object) -> bool:
+    """The first release let a bot have the name of a later key, so for those the value decides."""
+    if name == "rules" and isinstance(value, str):
+        with suppress(ArenaError):
+            return bool(read_rules(value))
+    return name in _FIRST_KEYS.split() or (name == "packages" and isinstance(value, list))
 
 
 def _stages(top: TomlTable, games: int) -> tuple[Stage, ...]:

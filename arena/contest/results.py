@@ -44,6 +44,7 @@ class ResultWriter:
         self._database, self._log, self._announce = database, log, announce
         self._held_up: dict[int, tuple[int, float]] = {}
         self._first: dict[str, tuple[Game, Trouble]] = {}
+        self._noted: set[str] = set()
         if log:
             log.mkdir(parents=True, exist_ok=True)
 
@@ -58,6 +59,10 @@ class ResultWriter:
             name = game.players[seat]
             if name not in self._first or game.id < self._first[name][0].id:
                 self._first[name] = game, Trouble(name, game.id, seat, text, errors, [])
+        for each in game.seats:
+            if each.turns and (note := game.rules.note_if_unasked(each.name, each.answers)) and note not in self._noted:
+                self._noted.add(note)
+                self._announce(note)
         if played.setbacks:
             self._announce(f"note: game {game.id} was played again, and no bot is to blame: {played.setbacks[-1]}")
         if played.held_up:

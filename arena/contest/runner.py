@@ -6,13 +6,14 @@ from dataclasses import replace
 import trio
 
 from arena.contest.tasks import Incident, Played, Setup, Task, located
+from arena.launch import classroom
 from arena.launch.bots import Bot
 from arena.launch.building import build
 from arena.launch.house import house_player
 from arena.launch.process import end_all_descendants
 from arena.launch.program import Program
 from arena.net.reactor import Reactor
-from arena.records.game import Game
+from arena.records.game import Game, when
 from arena.table.house_seat import house_seat
 from arena.table.local import play_game
 from arena.table.process_seat import ProcessSeat
@@ -68,6 +69,7 @@ class GameRunner:
             if key not in self._programs:
                 self._programs[key] = build(replace(bot, folder=located(bot.folder)), setup.conditions, lambda _: None)
             program = self._programs[key]
+            classroom.check_rules(bot.name, program, setup.rules)
             self._kept[bot] = ProcessSeat(
                 bot.name, setup.clock, program, setup.conditions, self._reactor, setup.keep_logs
             )
@@ -88,7 +90,7 @@ def _incident(game: Game, index: int, seat: ProcessSeat) -> Incident | None:
     faults = [fault for fault in game.faults if fault.seat == index]
     forfeits = [forfeit for forfeit in game.forfeits if forfeit.seat == index]
     if forfeits and seat.trouble:
-        place = f"round {forfeits[0].round}, trick {forfeits[0].trick}: " if game.seats[index].turns else ""
+        place = f"{when(forfeits[0].round, forfeits[0].trick)}: " if game.seats[index].turns else ""
         return Incident(index, f"{place}it {seat.trouble}", seat.errors.tail(), seat.greeted)
     if not faults:
         return None

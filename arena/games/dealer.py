@@ -38,7 +38,8 @@ class Dealer:
 
     def begin(self, game_id: int, players: Sequence[str], seeds: Sequence[int]) -> None:
         """Tell `GAME`, and the first deal."""
-        self._tell([(seat, notices.game(seat, game_id, players, seed)) for seat, seed in enumerate(seeds)])
+        named = self.rules.to_field()
+        self._tell([(seat, notices.game(seat, game_id, players, seed, named)) for seat, seed in enumerate(seeds)])
         self._tell(self.round.notices())
 
     def play(self, action: int, micros: int = 0) -> None:

@@ -50,7 +50,7 @@ class RoundRecord(NamedTuple):
 class Round(ABC):
     """The whole state of one round, hidden hands included. No bot ever gets one.
 
-    Its fields are numbers, strings, bytes, and flat lists and bytearrays, so that `copy` serves every game.
+    Its fields are values that never change, and flat lists and bytearrays, so that `copy` serves every game.
     """
 
     turn: int
@@ -148,6 +148,8 @@ class Rules(ABC):
     words: Sequence[str] = NAMES
     """Each action as the wire spells it."""
     optional_prompts: Sequence[str] = ()
+    unasked_note = "is not asked at every turn, so the dealer chooses for it there as duck would"
+    """What an author is told of a bot that does not answer them all. It follows the bot's name."""
     sides: Sequence[int] = (0, 1, 2, 3)
     """Seats with the same number are partners."""
     feats: Sequence[str] = ()
@@ -167,6 +169,16 @@ class Rules(ABC):
     """Of what a round costs an ordinary bot."""
     forfeit_charge: int
     """What each round costs a seat that did not finish it."""
+
+    @property
+    def title(self) -> str:
+        """The shortest way to name it, for a person."""
+        return self.name
+
+    @property
+    def explanation(self) -> Sequence[str]:
+        """A sentence for each way in which it differs from the plainest rules of its game."""
+        return ()
 
     @abstractmethod
     def start(self, deal: bytes, number: int) -> Round:
@@ -191,7 +203,14 @@ class Rules(ABC):
         """A round as an export has it."""
 
     @abstractmethod
-    def round_from_json(self, data: "JsonObject") -> RoundRecord: ...
+    def round_from_json(self, data: "JsonObject", number: int) -> RoundRecord: ...
+
+    def to_field(self) -> dict[str, str]:
+        """The `rules` of a line or a JSON object. Under `plain` there is none, as in the first release."""
+        return {} if self.name == "plain" else {"rules": self.name}
+
+    def note_if_unasked(self, name: str, answers: Collection[str]) -> str | None:
+        return None if all(verb in answers for verb in self.optional_prompts) else f"note: {name} {self.unasked_note}"
 
     def actors(self, record: RoundRecord, number: int) -> bytes:
         """The seat that made each action of a round."""

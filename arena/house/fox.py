@@ -1,9 +1,12 @@
 """`fox`: rules of thumb that a good club player would know, written to be read."""
 
+from collections.abc import Iterator
+from itertools import combinations, product
+
 from arena.cards import DECK, SUITS
 from arena.client import Card, Player
 
-QUEEN = Card("Qs")
+QUEEN, JACK = Card("Qs"), Card("Jd")
 
 
 class Fox(Player):
@@ -12,11 +15,40 @@ class Fox(Player):
     It leads and discards by giving each legal card a cost, roughly in points, and taking the best.
     """
 
+    def pass_cards(self, hand: list[Card]) -> list[Card]:
+        """The three cards whose loss leaves the least trouble."""
+        ways = [self._ways_to_shorten([card for card in hand if card.suit == suit]) for suit in SUITS]
+        passes = (way for way in product(*ways) if sum(len(given) for _, given in way) == 3)
+        return [card for _, given in min(passes, key=lambda way: sum(left for left, _ in way)) for card in given]
+
+    def _ways_to_shorten(self, cards: list[Card]) -> Iterator[tuple[float, tuple[Card, ...]]]:
+        """The best cards of one suit to give, if it is to be none, one, two or three, with the trouble that is left."""
+        for count in range(min(len(cards), 3) + 1):
+            yield min(
+                (self._trouble_of_holding([card for card in cards if card not in given]), given)
+                for given in combinations(cards, count)
+            )
+
+    def _trouble_of_holding(self, cards: list[Card]) -> float:
+        """Roughly the points that these cards of one suit will cost. Each is guarded by those before it."""
+        if not cards:
+            return -1.0  # a void, for discards
+        if cards[0].suit == "s":  # low spades are harmless, and enough of them protect the high ones
+            guards = sum(card < QUEEN for card in cards)
+            return max(0, 4 - guards) * sum(1.2 if card == QUEEN else 0.9 for card in cards[guards:]) - 0.3 * guards
+        exposure = sum(max(0, card.rank - 3 - 2 * guards) / (1 + guards) for guards, card in enumerate(cards))
+        trouble = exposure * (0.3 if cards[0].suit == "h" else 0.2) + 0.3 * min(len(cards), 3)
+        if cards[0].suit == "d" and "jack" in self.rules:  # keep the jack, and the cards that can catch it
+            trouble -= sum(3 if card == JACK else 1.5 for card in cards if card >= JACK)
+        return trouble
+
     def lead(self, legal: list[Card]) -> Card:
         if len(legal) == 1:
             return legal[0]
         self._count()
-        return min(legal, key=self._cost_of_leading)
+        if self.wants_jack and JACK in legal and self._is_top(JACK):
+            return JACK
+        return min(self._sparing_jack(legal), key=self._cost_of_leading)
 
     def follow(self, trick: list[Card], legal: list[Card]) -> Card:
         if len(legal) == 1:
@@ -24,6 +56,9 @@ class Fox(Player):
         self._count()
         best = max(card for card in trick if card.suit == trick[0].suit)
         winner = (self.seat - len(trick) + trick.index(best)) % 4
+        if self.wants_jack and (catch := self._catch_jack(trick, legal, best)):
+            return catch
+        legal = self._sparing_jack(legal)
         if legal[0].suit == best.suit:
             return self._follow_suit(trick, legal, best, winner)
         if winner == self.shooter:  # feed it nothing, and keep the high cards that can stop it
@@ -42,10 +77,30 @@ class Fox(Player):
         self.queen_out = QUEEN not in seen
         self.queen_mine = QUEEN in hand
         self.known_voids = self.voids
+        rules = self.rules
+        self.wants_jack = "jack" in rules
+        self.is_clean_trick = "clean-start" in rules and len(hand) == 13
         points = self.points
+        for trick in self.tricks if self.wants_jack else ():  # a moon does not need the jack
+            points[trick.winner] += 10 * (JACK in trick.cards)
         most = max(points)
         alone = most == sum(points) >= 18 and points[self.seat] == 0
         self.shooter = points.index(most) if alone else None
+
+    def _catch_jack(self, trick: list[Card], legal: list[Card], best: Card) -> Card | None:
+        """A card that wins the jack, or has a chance to, unless the queen would come with it."""
+        over = [card for card in legal if card.suit == best.suit and card > best and card != QUEEN]
+        if not over or QUEEN in trick:
+            return None
+        if JACK in trick:
+            return max(over)
+        return JACK if JACK in over and (len(trick) == 3 or self._is_top(JACK)) else None
+
+    def _sparing_jack(self, legal: list[Card]) -> list[Card]:
+        return [card for card in legal if card != JACK] if self.wants_jack else legal
+
+    def _is_top(self, card: Card) -> bool:
+        return all(other < card for other in self.out[card.suit])
 
     def _follow_suit(self, trick: list[Card], legal: list[Card], best: Card, winner: int) -> Card:
         under = [card for card in legal if card < best]
@@ -84,7 +139,7 @@ class Fox(Player):
 
     def _points_to_come(self, suit: str, seats: list[int]) -> float:
         """What these seats can be expected to add to a trick in this suit."""
-        discard = 1 + (4.5 if self.queen_out else 0)
+        discard = 0 if self.is_clean_trick else 1 + (4.5 if self.queen_out else 0)
         voids = [self._chance_of_void(seat, suit) for seat in seats]
         return sum(void * discard + (1 - void) * (suit == "h") for void in voids)
 
@@ -120,6 +175,8 @@ class Fox(Player):
         mine, out = self.mine[card.suit], self.out[card.suit]
         if card == QUEEN:
             return 100
+        if self.wants_jack and card.suit == "d" and card > JACK and JACK in out:
+            return 0
         guards = mine.index(card)
         if card.suit == "s" and self.queen_out and card > QUEEN:
             return 20 - 4 * guards + card.rank / 100

@@ -1,11 +1,15 @@
 """`random` and `duck`, the two yardsticks. Published figures depend on them, so they never change."""
 
 from arena.client import Card, Player
-from arena.games.hearts.duck import duck_card
+from arena.games.hearts.duck import duck_card, duck_pass
+from arena.games.hearts.switches import CARDS_PASSED
 
 
 class Random(Player):
     """Any legal card, each as likely as another."""
+
+    def pass_cards(self, hand: list[Card]) -> list[Card]:
+        return self.random.sample(hand, CARDS_PASSED)
 
     def lead(self, legal: list[Card]) -> Card:
         return self.random.choice(legal)
@@ -16,6 +20,9 @@ class Random(Player):
 
 class Duck(Player):
     """Stays under the trick when it can, and remembers nothing."""
+
+    def pass_cards(self, hand: list[Card]) -> list[Card]:
+        return duck_pass(hand)
 
     def lead(self, legal: list[Card]) -> Card:
         return duck_card([], legal)

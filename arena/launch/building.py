@@ -11,7 +11,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.errors import ArenaError, MachineError
-from arena.launch import sandbox
+from arena.games.interface import Rules
+from arena.launch import classroom, sandbox
 from arena.launch.bots import Bot
 from arena.launch.cache import cached
 from arena.launch.files import digest, write_files
@@ -69,7 +70,7 @@ class _TimeLeft:
     seconds: float
 
 
-def prepare(bot: Bot, announce: Announce) -> Program:
+def prepare(bot: Bot, rules: Rules, announce: Announce) -> Program:
     """The program of one's own bot, or of a house bot, with the choice of its file and any warning announced."""
     if bot.house:
         house_player(bot.house, announce)
@@ -79,6 +80,7 @@ def prepare(bot: Bot, announce: Announce) -> Program:
     for warning in bot.warnings:
         announce(f"warning: in {bot.name}, {warning}")
     program = build(bot, Conditions(), announce)
+    classroom.check_rules(bot.name, program, rules)
     if program.warning:
         announce(f"warning: in {bot.name}, {program.warning}")
     return program
@@ -176,7 +178,9 @@ def _cached_build(bot: Bot, recipes: Sequence[Recipe], conditions: Conditions, a
     key = digest({}, described, versions, sandbox.applies(conditions), bool(conditions.limits), conditions.installed)
     built = max(cached("builds", key, fill).iterdir())
     recipe = recipes[int(built.name)]
-    return replace(recipe.program(built), prefixes=prefixes_of(recipe.tools), warning=recipe.warning)
+    return replace(
+        recipe.program(built), prefixes=prefixes_of(recipe.tools), warning=recipe.warning, classroom=recipe.classroom
+    )
 
 
 def _follow(recipe: Recipe, folder: Path, conditions: Conditions, time_left: _TimeLeft, bot: Bot) -> str | None:

@@ -4,8 +4,11 @@ import re
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from arena.errors import ArenaError
+from arena.games.interface import Rules
 from arena.launch.files import File, Files
 from arena.launch.languages import CPP, HEADERS, language_of, local_includes, without_comments
+from arena.launch.program import Program
 
 _STANDARD_HEADERS = (
     "algorithm array bitset cassert climits cmath cstdio cstdlib cstring ctime deque fstream functional iomanip "
@@ -28,6 +31,16 @@ class Adapted(NamedTuple):
     arguments: list[str]
     """What the compiler is given in place of the main file."""
     warning: str | None
+
+
+def check_rules(name: str, program: Program, rules: Rules) -> None:
+    """Every other switch only adds to the legal cards."""
+    if program.classroom and "clean-start" in rules.name.split(","):
+        raise ArenaError(
+            f"{name} cannot play under {rules.title}: a classroom HeartsPlayer is never shown its legal cards, so it "
+            "would break clean-start, which bars hearts and Qs from the first trick. Use --rules pass, which is "
+            "standard without clean-start; any other switch may be added"
+        )
 
 
 def adapt(main: str, files: Files) -> Adapted | None:

@@ -57,6 +57,8 @@ class Program:
     environment: Mapping[str, str] = field(default_factory=dict)
     python_first: bool = False
     """Whether `python`, to whatever it starts, is the one that bots are run with."""
+    classroom: bool = False
+    """Whether it is a `HeartsPlayer`, which is never shown its legal cards."""
 
     def moved(self, folder: str) -> list[str]:
         """Its command, for a copy of its files in another folder."""

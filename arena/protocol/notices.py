@@ -8,8 +8,8 @@ from arena.cards import NAMES, SUIT_MASKS
 from arena.text import printable
 
 GREETING = "ARENA 1\n"
-PROMPTS = ("LEAD", "FOLLOW")
-GAME_VERBS = ("GAME", "HAND", "TRICK", "ROUND", "END", "FAULT")
+PROMPTS = ("LEAD", "FOLLOW", "PASS")
+GAME_VERBS = ("GAME", "DEAL", "HAND", "TRICK", "ROUND", "END", "FAULT")
 """The lines that a resumption repeats."""
 REPLAY_MARK = " replay=1"
 _SEAT_ORDER = [itemgetter(*((seat - leader) % 4 - 4 for seat in range(4))) for leader in range(4)]
@@ -27,8 +27,8 @@ def welcome(name: str, key: str) -> str:
     return f"WELCOME {name} resume={key}\n"
 
 
-def game(seat: int, game_id: int, players: Sequence[str], seed: int) -> str:
-    return f"GAME {seat} id={game_id} players={_listed(players)} seed={seed}\n"
+def game(seat: int, game_id: int, players: Sequence[str], seed: int, more: Mapping[str, object]) -> str:
+    return f"GAME {seat} id={game_id} players={_listed(players)} seed={seed}{_fields(more)}\n"
 
 
 def hand(cards: Sequence[int], round_number: int, **more: object) -> str:

@@ -53,6 +53,9 @@ class Hello(NamedTuple):
     ms: int | None = None
     token: str | None = None
     resume: str | None = None
+    rules: str = "plain"
+    """As it was written. Which rule sets there are is for the server to say."""
+    answers: tuple[str, ...] = ()
 
 
 Request = Play | Quit | Opening
@@ -107,6 +110,8 @@ def read_hello(words: list[str]) -> Hello:
         _number(fields, "ms", 0, None),
         fields.get("token"),
         fields.get("resume"),
+        fields.get("rules", "plain"),
+        answers_named(words),
     )
 
 
@@ -114,6 +119,12 @@ def games_asked(words: list[str]) -> int | None:
     """`games=` alone, whatever else a `HELLO` holds: the arena chooses the rest for a bot that it starts."""
     values = [word[6:] for word in words if word.lower().startswith("games=")]
     return next((int(value) or None for value in values if _is_number(value)), None)
+
+
+def answers_named(words: list[str]) -> tuple[str, ...]:
+    """The verbs in `answers=`, whatever else a `HELLO` holds."""
+    values = [word[8:] for word in map(str.upper, words) if word.startswith("ANSWERS=")]
+    return tuple(verb for value in values for verb in value.split(",") if verb)
 
 
 def read_belote(words: list[str]) -> str | None:

@@ -11,7 +11,7 @@ from arena.errors import CheckError
 from arena.games import deals
 from arena.games.dealer import Dealer
 from arena.games.interface import Round, Rules
-from arena.records.game import BY_A_FAULT, FAULTS_ALLOWED, MOST_MICROS, MOST_MS, Fault, Forfeit, Game
+from arena.records.game import BY_A_FAULT, FAULTS_ALLOWED, MOST_MICROS, MOST_MS, Fault, Forfeit, Game, when
 from arena.records.replay import dealer_of, moves, replayed
 
 _Turn = tuple[int, int, int]
@@ -64,7 +64,7 @@ def _ordinal(game: Game, event: Fault | Forfeit, turns: list[_Turn], claimed: in
     """Which of its seat's turns an event is about, from 1. Of several before the tricks, the nearest to `claimed`."""
     found = [at for at, turn in enumerate(turns, 1) if turn[:2] == (event.round, event.trick)]
     if not found:
-        raise CheckError(f"game {game.id}: seat {event.seat} has no turn in round {event.round}, trick {event.trick}")
+        raise CheckError(f"game {game.id}: seat {event.seat} has no turn in {when(event.round, event.trick)}")
     return min(found, key=lambda at: abs(at - claimed))
 
 
@@ -103,7 +103,7 @@ def _check_dealers_actions(game: Game, own_turns: list[int]) -> None:
     faults, counts = {(fault.seat, fault.turn): fault for fault in game.faults}, [0, 0, 0, 0]
     for state, action, micros in moves(game, dealer_of(game)):
         seat, record = state.turn, game.seats[state.turn]
-        where = f"game {game.id}, round {state.number}, trick {state.trick_number}"
+        where = f"game {game.id}, {when(state.number, state.trick_number)}"
         counts[seat] += (asked := state.is_asked_of(record.answers))
         if asked and (fault := faults.get((seat, record.first_turn + counts[seat] - 1))):
             _check_fault(fault, action, state, game.rules, where)

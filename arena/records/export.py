@@ -45,13 +45,13 @@ def to_line(game: Game, **further: object) -> str:
     return json.dumps(to_json(game) | further, separators=(",", ":"))
 
 
-def to_rows(game: Game) -> Iterator[list[object]]:
-    """A row for each seat, under `CSV_HEADER`."""
+def to_rows(game: Game, with_rules: bool = False) -> Iterator[list[object]]:
+    """A row for each seat, under `CSV_HEADER` and perhaps `rules`."""
     info = game.info
     for seat, (name, own) in enumerate(zip(game.players, summarise(game), strict=True)):
         row = [game.id, seat, name, own.score, own.place, len(game.rounds), own.charged, own.feats["moons"]]
         row += [own.faults, own.forfeits, ms_per_move(own.micros, own.moves)]
-        yield [*row, int(info.rated), info.stage, info.set, game.finished]
+        yield [*row, int(info.rated), info.stage, info.set, game.finished, *[info.rules.name] * with_rules]
 
 
 def read_export(path: Path) -> Iterator[tuple[Game, dict[str, Any]]]:
@@ -88,7 +88,8 @@ def from_line(line: str) -> tuple[Game, dict[str, Any]]:
             "upgrade card-arena"
         )
     game = JsonObject(data, f"game {printable(str(data.get('id')), 20)}")
-    rounds = [rules.round_from_json(record) for record in game.objects("rounds", 1, rules.most_rounds)]
+    records = game.objects("rounds", 1, rules.most_rounds)
+    rounds = [rules.round_from_json(record, number) for number, record in enumerate(records, 1)]
     return read_game(game, rules, rounds), data
 
 

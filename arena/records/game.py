@@ -44,6 +44,11 @@ def moment_of(text: str) -> datetime | None:
     return moment if moment.tzinfo else None
 
 
+def when(round_number: int, trick: int) -> str:
+    """A place in a game, in words. Trick 0 is all that comes before the first, such as a pass."""
+    return f"round {round_number}, {f'trick {trick}' if trick else 'before trick 1'}"
+
+
 class Clock(NamedTuple):
     """The milliseconds allowed for each move, and those in reserve for a whole game."""
 
@@ -71,14 +76,13 @@ class GameInfo(NamedTuple):
     rules: Rules = PLAIN
 
     @classmethod
-    def on_server(cls, number: int, run: int, rated: bool = False) -> Self:
+    def on_server(cls, number: int, run: int, rated: bool = False, rules: Rules = PLAIN) -> Self:
         """A server's game has deals of its own, and its seeds are drawn under the same label."""
-        return cls(number, run, f"{run}/{number}", number, rated)
+        return cls(number, run, f"{run}/{number}", number, rated, rules=rules)
 
     def to_json(self) -> dict[str, object]:
-        """A plain game names no rules, as in the first release."""
-        named = {} if self.rules == PLAIN else {"rules": self.rules.name}
-        return {key: getattr(self, key) for key in ("id", "run", "deal", "set", "rated", "stage")} | named
+        keys = "id", "run", "deal", "set", "rated", "stage"
+        return {key: getattr(self, key) for key in keys} | self.rules.to_field()
 
 
 class SeatRecord(NamedTuple):
@@ -116,8 +120,12 @@ class Fault(NamedTuple):
             return "no answer in time"
         return str(explain(self.rule)) if self.sent is None else f"sent '{self.sent}', but {explain(self.rule)}"
 
+    @property
+    def consequence(self) -> str:
+        return f"the dealer played {self.played}" if self.trick else f"the dealer chose {self.played or 'for it'}"
+
     def __str__(self) -> str:
-        return f"round {self.round}, trick {self.trick}: {self.reason}; the dealer played {self.played}"
+        return f"{when(self.round, self.trick)}: {self.reason}; {self.consequence}"
 
 
 class Forfeit(NamedTuple):
@@ -129,7 +137,7 @@ class Forfeit(NamedTuple):
     reason: str
 
     def __str__(self) -> str:
-        return f"round {self.round}, trick {self.trick}: {FORFEIT_REASONS[self.reason]}, and forfeited"
+        return f"{when(self.round, self.trick)}: {FORFEIT_REASONS[self.reason]}, and forfeited"
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from arena.errors import CheckError
 from arena.games.dealer import Dealer
 from arena.games.interface import Round
 from arena.protocol import notices
-from arena.records.game import Game
+from arena.records.game import Game, when
 
 
 def dealer_of(game: Game, outboxes: Mapping[int, list[str]] | None = None) -> Dealer:
@@ -33,7 +33,9 @@ def moves(game: Game, dealer: Dealer) -> Iterator[tuple[Round, int, int]]:
         for action, micros in zip(record.actions, record.micros, strict=True):
             if not state.legal >> action & 1:
                 play = f"{words[action]} ({state.broken_rule(action)})" if action < len(words) else "what is no card"
-                raise CheckError(f"{where}, trick {state.trick_number}: seat {state.turn} cannot play {play}")
+                raise CheckError(
+                    f"game {game.id}, {when(number, state.trick_number)}: seat {state.turn} cannot play {play}"
+                )
             yield state, action, micros
             dealer.play(action)
         if state.legal:

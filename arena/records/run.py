@@ -59,7 +59,7 @@ class Terms:
     def from_json(cls, value: object) -> Self:
         data = JsonObject(value, "the contest's terms")
         version = data.number("version", 1)
-        rules = PLAIN if version == 1 else RULE_SETS.get(data.optional_text("rules") or "")
+        rules = PLAIN if version == 1 else RULE_SETS.get(data.optional_text("rules", 200) or "")
         if version > VERSION or rules is None:
             raise ArenaError("this contest is from a newer release; upgrade card-arena")
         entries = data.mapping("entries")

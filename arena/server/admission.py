@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 from math import inf
 
+from arena.errors import ArenaError
+from arena.games.rule_sets import PLAIN, read_rules
 from arena.net.link import Link
 from arena.net.peer import Peer
 from arena.net.reactor import Reactor
@@ -59,19 +61,25 @@ class Sessions:
         if hello.resume is not None:
             self._resume(hello.name, hello.resume, peer, host)
             return
+        try:
+            rules = read_rules(hello.rules)
+        except ArenaError as error:
+            raise PeerError("field", str(error)) from None
         rated = self._settings.is_rated(hello)
         self.access.check(hello.name, hello.token, rated)
         crowded = self._active_by_host[host] >= PER_ADDRESS and not is_loopback(host)
         if crowded or self.active >= self._capacity:  # dropped bots hold seats without connections
             raise PeerError("busy", "every place is taken; try again in a minute")
-        self._seating.check(hello)
+        self._seating.check(hello, rules)
         wish = f"table {hello.table}" if hello.table else ", ".join(hello.against) or "the open lobby"
-        self._log(f"{hello.name} connected from {host}, for {wish}")
+        self._log(f"{hello.name} connected from {host}, for {wish}" + f", under {rules.title}" * (rules != PLAIN))
+        if note := rules.note_if_unasked(hello.name, hello.answers):
+            self._log(note)
         clock = self._settings.clock(None if rated else hello.ms)
-        session = Session(hello, clock, host, self._reactor.now, self._changed)
+        session = Session(hello, rules, clock, host, self._reactor.now, self._changed)
         self._by_key[session.key] = session
         session.welcome(peer)
-        if self._seating.lobby.is_queued(session):
+        if self._seating.lobbies.is_queued(session):
             self._log(f"{hello.name} is in the lobby already, so this connection waits its turn; see --games-at-once")
 
     def kick(self, name: str) -> int:

@@ -1,33 +1,25 @@
-"""Who sits with whom. A session waits in one of three rooms: the lobby, a private table, or a table of house bots.
+"""Who sits with whom. A session waits in one of three rooms: a lobby, a private table, or a table of house bots.
 
 Each room is told of every change to its sessions, and starts a table when it can.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from functools import partial
-from itertools import zip_longest
 from math import inf
-from random import Random, SystemRandom
 
 from arena.errors import ArenaError
+from arena.games.interface import Rules
 from arena.net.reactor import Reactor
-from arena.protocol.house import FILLERS, HOUSE_NAMES, SHARK_LEVELS
+from arena.protocol.house import HOUSE_NAMES, SHARK_LEVELS
 from arena.protocol.requests import Hello, PeerError
 from arena.server.access import Access
+from arena.server.lobby import Lobbies
 from arena.server.session import ACTIVE, CONNECTED, Session, State
 from arena.server.settings import Settings
 from arena.server.tables import Tables
 from arena.table.table import Table
 from arena.text import printable
 
-GATHER_SECONDS = 0.1
-"""A draw waits this long after a newcomer, in case more are coming."""
-PATIENCE_SECONDS = 1.0
-"""The longest that a draw waits for newcomers, and for the lobby's other games to end."""
-BRISK_SECONDS = 0.25
-"""A draw waits for a game that is younger than this, or than twice the length of the last one. An older one is slow."""
 RETURN_SECONDS = 10.0
 """How long the next game waits for a bot that dropped without forfeiting."""
 MOST_SHARK_TABLES = 64
@@ -38,143 +30,22 @@ class Seating:
     """Sends each session to the room that its `HELLO` asked for."""
 
     def __init__(self, reactor: Reactor, settings: Settings, tables: Tables, access: Access) -> None:
-        self.lobby = Lobby(reactor, settings, tables, access)
+        self.lobbies = Lobbies(reactor, settings, tables, access)
         self.private = PrivateTables(reactor, tables)
         self._house = HouseTables(reactor, tables)
 
-    def check(self, hello: Hello) -> None:
+    def check(self, hello: Hello, rules: Rules) -> None:
         """Raise `PeerError` with the `BYE` for a bot that its room cannot take."""
-        self.private.check(hello)
-        self._house.check(hello)
-
-    def update(self, session: Session) -> None:
-        (self.private if session.hello.table else self._house if session.hello.against else self.lobby).update(session)
-
-
-@dataclass
-class _Name:
-    """One name's connections in the lobby."""
-
-    admitted: set[Session] = field(default_factory=set)
-    """Those that are in the draw or at a table."""
-    queued: dict[Session, None] = field(default_factory=dict)
-    """Those that wait for one of the others to finish a game, in turn."""
-
-
-class Lobby:
-    """Draws tables by lot from all who name no table, so that to arrive together is not to sit together.
-
-    It draws only in `wake`, so the four of a finished game are all back by then.
-    """
-
-    def __init__(self, reactor: Reactor, settings: Settings, tables: Tables, access: Access) -> None:
-        self.waiting: dict[Session, float] = {}
-        """Those in the next draw, and since when, the longest first."""
-        self.wake_at = inf
-        self._reactor, self._tables, self._fill_after, self._access = reactor, tables, settings.fill_after, access
-        self._rated = settings.seed is None
-        self._games_at_once = settings.games_at_once if self._rated else inf
-        self._random = SystemRandom() if settings.seed is None else Random(settings.seed)
-        self._names: dict[str, _Name] = {}
-        self._playing: dict[Session, float] = {}
-        """Since when, the latest last."""
-        self._brisk_seconds = PATIENCE_SECONDS
-        self._gathered_at = -inf
-        self._draw_by = inf
-
-    def update(self, session: Session) -> None:
-        now, key = self._reactor.now(), session.name.lower()
-        name = self._names.setdefault(key, _Name())
-        if session.table is None and session in self._playing:
-            self._brisk_seconds = min(max(2 * (now - self._playing.pop(session)), BRISK_SECONDS), PATIENCE_SECONDS)
-        if session.state is not State.WAITING:
-            self.waiting.pop(session, None)
-            name.queued.pop(session, None)
-        elif session in self.waiting:
-            self._enter_draw(session, now)
+        if hello.table:
+            self.private.check(hello.table, rules)
+        elif hello.against:
+            self._house.check(hello)
         else:
-            name.queued[session] = None
-        if session not in self.waiting and session not in self._playing:
-            name.admitted.discard(session)
-        while name.queued and len(name.admitted) < self._games_at_once:
-            del name.queued[first := next(iter(name.queued))]
-            name.admitted.add(first)
-            self._enter_draw(first, now)
-        if not name.admitted:
-            del self._names[key]
-        self._schedule()
+            self.lobbies.check(rules)
 
-    def is_queued(self, session: Session) -> bool:
-        name = self._names.get(session.name.lower())
-        return name is not None and session in name.queued
-
-    def wake(self, now: float) -> None:
-        if now >= self._due():
-            self._draw(now)
-        self._schedule()
-
-    def _enter_draw(self, session: Session, now: float) -> None:
-        self.waiting.setdefault(session, now)
-        self._draw_by = min(self._draw_by, now + PATIENCE_SECONDS)
-        if not session.games:
-            self._gathered_at = now + GATHER_SECONDS
-
-    def _schedule(self) -> None:
-        self.wake_at = self._due()
-        self._reactor.update_timer(self)
-
-    def _due(self) -> float:
-        if not (self.waiting and self._tables.can_start):
-            return inf
-        all_slow_at = next(reversed(self._playing.values()), -inf) + self._brisk_seconds
-        all_here_at = max(self._gathered_at, all_slow_at) if self._draw_by < inf else inf
-        fill_at = next(iter(self.waiting.values())) + self._fill_after
-        return min(fill_at, self._draw_by, all_here_at)
-
-    def _draw(self, now: float) -> None:
-        checked: set[Session] = set()
-        while unchecked := self.waiting.keys() - checked:  # one that is dismissed lets in the next of its name
-            checked |= unchecked
-            for session in unchecked:
-                if refusal := self._access.refusal(session.hello):
-                    session.dismiss(*refusal)
-        self._draw_by = inf
-        for four in full_tables(list(self.waiting), self._random):
-            self._seat(four, now)
-        for row in zip_longest(*_by_name(self.waiting)):  # fewer than four names are left
-            few = [session for session in row if session]
-            if any(now >= self.waiting[session] + self._fill_after for session in few):
-                self._seat(few, now)
-
-    def _seat(self, sessions: list[Session], now: float) -> None:
-        if not self._tables.can_start:
-            return
-        for session in sessions:
-            del self.waiting[session]
-            self._playing[session] = now
-        players: list[Session | str] = [*sessions, *FILLERS[: 4 - len(sessions)]]
-        self._random.shuffle(players)
-        self._tables.start(players, self._rated)
-
-
-def full_tables(queue: Sequence[Session], random: Random) -> list[list[Session]]:
-    """As many tables of four different names as can be made, from those nearest the front of the queue."""
-    counts = Counter(session.name.lower() for session in queue)
-    tables = len(queue) // 4
-    while (possible := sum(min(count, tables) for count in counts.values()) // 4) < tables:
-        tables = possible
-    eligible = {session for group in _by_name(queue) for session in group[:tables]}
-    groups = _by_name([session for session in queue if session in eligible][: 4 * tables])
-    random.shuffle(groups)
-    dealt = [session for group in groups for session in group]
-    return [dealt[first::tables] for first in range(tables)]  # no group is long enough to come round to a table twice
-
-
-def _by_name(sessions: Iterable[Session]) -> list[list[Session]]:
-    groups: dict[str, list[Session]] = {}
-    for session in sessions:
-        groups.setdefault(session.name.lower(), []).append(session)
-    return list(groups.values())
+    def update(self, session: Session) -> None:
+        hello = session.hello
+        (self.private if hello.table else self._house if hello.against else self.lobbies).update(session)
 
 
 class PrivateTables:
@@ -184,8 +55,14 @@ class PrivateTables:
         self.by_name: dict[str | None, _PrivateTable] = {}
         self._reactor, self._tables = reactor, tables
 
-    def check(self, hello: Hello) -> None:
-        if (table := self.by_name.get(hello.table)) and len(table.members) == 4:
+    def check(self, name: str | None, rules: Rules) -> None:
+        """The first to name a table has chosen its rules."""
+        if not (table := self.by_name.get(name)):
+            return
+        if table.rules != rules:
+            cure = f"ask for rules={table.rules.title}, or choose another name for table="
+            raise PeerError("field", f"that table plays {table.rules.title}, not {rules.title}; {cure}")
+        if len(table.members) == 4:
             raise PeerError("full", "four bots already have that table; choose another name for table=")
 
     def update(self, session: Session) -> None:
@@ -195,11 +72,11 @@ class PrivateTables:
             table.wake(self._reactor.now())
         elif session.state is State.WAITING:
             try:
-                self.check(session.hello)
+                self.check(name, session.rules)
             except PeerError as error:  # it dropped before the first game, and its place was taken
                 session.dismiss(error.code, error.text)
                 return
-            table = table or _PrivateTable(self._reactor, self._tables, partial(self.by_name.pop, name))
+            table = table or _PrivateTable(session.rules, self._reactor, self._tables, partial(self.by_name.pop, name))
             self.by_name[name] = table
             table.join(session)
 
@@ -207,7 +84,8 @@ class PrivateTables:
 class _PrivateTable:
     """The bots that have named one table, across all of their games."""
 
-    def __init__(self, reactor: Reactor, tables: Tables, forget: Callable[[], object]) -> None:
+    def __init__(self, rules: Rules, reactor: Reactor, tables: Tables, forget: Callable[[], object]) -> None:
+        self.rules = rules
         self.members: list[Session] = []
         self.wake_at = inf
         self._reactor, self._tables, self._forget = reactor, tables, forget
@@ -229,7 +107,7 @@ class _PrivateTable:
             self._wait_until(inf)
             if self._tables.can_start:
                 self._started = True
-                self._tables.start(self.members)
+                self._tables.start(self.members, self.rules)
         elif now >= self.wake_at or any(each.state is not State.DROPPED or each.out == "dropped" for each in absent):
             self._wait_until(inf)
             self._forget()
@@ -287,7 +165,7 @@ class HouseTables:
         if self._tables.house.keys() >= set(session.hello.against):
             players: list[Session | str] = [session, *session.hello.against]
             shift = session.games % 4
-            self._tables.start(players[-shift:] + players[:-shift])
+            self._tables.start(players[-shift:] + players[:-shift], session.rules)
         else:
             self._loading.add(session)
             self._reactor.spawn(partial(self._load, session))

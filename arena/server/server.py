@@ -62,6 +62,7 @@ async def open_server(settings: Settings, log: Log) -> AsyncIterator[Server]:
         host, port, *_ = sock.getsockname()
         endpoint = Endpoint(host, port, tls is not None)
         log(f"room for {capacity:,} bots; games go to {settings.db}")
+        log(f"lobbies: {'; '.join(rules.title for rules in settings.lobbies)}")
         if not is_loopback(endpoint.host) and not roster.in_force(reader):
             log("warning: with no roster, anyone who can reach this port can play under any name; see `arena roster`")
         async with open_reactor() as reactor:

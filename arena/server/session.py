@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable
 from enum import Enum, auto
 
+from arena.games.interface import Rules
 from arena.net.peer import Peer
 from arena.protocol import notices
 from arena.protocol.requests import Hello
@@ -56,13 +57,14 @@ class Session(LineSeat):
     def __init__(
         self,
         hello: Hello,
+        rules: Rules,
         clock: Clock,
         host: str,
         now: Callable[[], float],
         on_change: Callable[["Session", State], None],
     ) -> None:
         super().__init__(hello.name, clock)
-        self.hello, self.host = hello, host
+        self.hello, self.rules, self.answers, self.host = hello, rules, hello.answers, host
         self.key = secrets.token_hex(16)
         self.games = 0
         self.state = State.NEW

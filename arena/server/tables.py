@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import trio
 
 from arena.client import Player
+from arena.games.interface import Rules
 from arena.house import SIMPLE_BOTS
 from arena.launch.house import distinct, house_player
 from arena.net.reactor import Reactor
@@ -51,7 +52,7 @@ class Tables:
             house_player, name, self._log, limiter=self._loader, abandon_on_cancel=True
         )
 
-    def start(self, players: Sequence[Session | str], rated: bool = False) -> None:
+    def start(self, players: Sequence[Session | str], rules: Rules, rated: bool = False) -> None:
         """A string is a house bot's name."""
         names = iter(distinct(player for player in players if isinstance(player, str)))
         seats: list[Seat] = [
@@ -60,7 +61,7 @@ class Tables:
             else player
             for player in players
         ]
-        info = GameInfo.on_server(self.recorder.next_id(), self._run.id, rated)
+        info = GameInfo.on_server(self.recorder.next_id(), self._run.id, rated, rules)
         table = self.live[info.id] = Table(self._reactor, info, self._run.secret, info.deal, seats, self)
         table.start()
 

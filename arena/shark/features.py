@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from arena.shark.compiling import inlined
 from arena.shark.machine import count, highest, least, lowest
-from arena.shark.rules import HEARTS, QUEEN, SUIT, Table, suit_of
+from arena.shark.rules import HEARTS, QUEEN, SUIT, Table, hearts_unbroken, suit_of
 
 # The first row of each feature, from how many values each takes. Rows 0 and 1 are the bias and the output weights.
 BIAS, OUTPUT = 0, 1
@@ -72,7 +72,7 @@ def table_rows(table: Table, hand: int) -> tuple[int, ...]:
         _SPADES + (queen_state(table, hand) * 6 + least(count(hand & _LOW_SPADES), 5)) * 3 + count(hand & _HIGH_SPADES),
         _MOON + _moon(table),
         _STAKE + (least(table.stake, 4) * 4 + place) * 3 + _family(led),
-        _HEARTS + count(out & HEARTS) * 2 + (table.unplayed & HEARTS == HEARTS),
+        _HEARTS + count(out & HEARTS) * 2 + hearts_unbroken(table),
         _COVER + (covers * 4 + place) * 4 + count(out & _HIGH_SPADES),
     )
 

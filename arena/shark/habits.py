@@ -88,9 +88,10 @@ def explain(weights: Weights, table: Table, hand: int, card: int, habits: int, c
         chances[habit] = decay((top - scores[card]) * sharpness) / total_odds(scores, legal, top, sharpness)
 
 
-@entry("i8(f4[:, ::1], i8, i8[::1], i8[::1], i8, f8[:, ::1], i8[:, ::1], i8, f8[::1])")
+@entry("i8(f4[:, ::1], i8, i8, i8[::1], i8[::1], i8, f8[:, ::1], i8[:, ::1], i8, f8[::1])")
 def observe(
     weights: Weights,
+    switches: int,
     leader: int,
     plays: Ints,
     hands: Ints,
@@ -101,7 +102,7 @@ def observe(
     scores: Floats,
 ) -> int:
     """Add a finished round's choices to the `seen` so far: each one's `chances`, and its seat and situation."""
-    table = opening(leader)
+    table = opening(leader, switches)
     for card in plays:
         hand = hands[table.turn] & table.unplayed & DECK
         legal = legal_cards(table, hand)

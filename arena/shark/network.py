@@ -11,10 +11,12 @@ import numpy as np
 from arena.shark.compiling import inlined, kernel
 from arena.shark.features import BIAS, OUTPUT, ROWS, card_rows, holding_rows, suit_rows, table_rows
 from arena.shark.machine import WIDTH, Floats, Weights, add_rows, decay, lowest, rectified_dot, row
-from arena.shark.rules import SUIT, Table, can_shoot, suit_of
+from arena.shark.rules import JACK, JACK_ON_TRICK, SUIT, WITH_JACK, Table, can_shoot, suit_of
 
 STEADY, BOLD = 0, 1
 SHAPE = (2 * 3 * ROWS, WIDTH)
+_JACK_SCORE = 12.0
+"""In the networks' units."""
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 
 
@@ -43,6 +45,20 @@ def first_row(table: Table, legal: int, plan: int) -> int:
 
 
 @kernel
+def _for_the_jack(table: Table, hand: int, card: int) -> float:
+    """The networks know nothing of `jack`, so this is added to a card's score: win the jack, and never give it up."""
+    leading = table.place == 0
+    wins = leading or (card >> 4 == table.best >> 4 and card > table.best)
+    safe = wins and (table.place == 3 or not table.unplayed & ~hand & suit_of(card) & -(1 << card))
+    if card == JACK:
+        return _JACK_SCORE if safe and table.stake < 10 else -_JACK_SCORE
+    if table.won & JACK_ON_TRICK:
+        return _JACK_SCORE * (wins + safe) * (table.stake < 10)
+    catches_it = table.unplayed >> JACK & 1 and card >> 4 == JACK >> 4 and card > JACK
+    return -_JACK_SCORE / 4 if catches_it and not wins else 0.0
+
+
+@kernel
 def judge(weights: Weights, first: int, table: Table, hand: int, legal: int, scores: Floats) -> int:
     """Put each legal card's score at its number in `scores`, and return the best card."""
     shared = add_rows(row(weights, first + BIAS), weights, first, table_rows(table, hand))
@@ -58,7 +74,10 @@ def judge(weights: Weights, first: int, table: Table, hand: int, legal: int, sco
             card = lowest(cards)
             cards &= cards - 1
             hidden = add_rows(of_suit, weights, first, card_rows(table, hand, card))
-            scores[card] = value = rectified_dot(hidden, row(weights, first + OUTPUT))
+            value = rectified_dot(hidden, row(weights, first + OUTPUT))
+            if table.switches & WITH_JACK:
+                value += _for_the_jack(table, hand, card)
+            scores[card] = value
             if value > top:
                 best, top = card, value
     return int(best)

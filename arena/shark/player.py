@@ -1,28 +1,38 @@
 """`shark` and its levels, as `Player`s. Get them from `arena.shark.load`, which compiles what they call."""
 
+from math import inf
 from time import perf_counter
 
 from arena.client import Card, Player
 from arena.shark.network import learned_weights
+from arena.shark.passing import PassSearch, cards_in, odds_after_pass, styles
 from arena.shark.thinking import Opponents, Search
 
 _SLOWEST_SIMULATION = 50e-6
 """Seconds, on a machine several times slower than usual. Between two looks at the clock, it runs what would fit."""
 _SMALLEST_SLICE = 40
 _SHARE_OF_CLOCK = 0.25
+_A_PASS = 3
+"""How many times the simulations of a card a pass may have."""
 
 
 class Shark(Player):
     """Samples the hidden hands, and plays each card out against what it has learned of its opponents."""
 
     simulations = 8000
-    """The most for one decision."""
+    """The most for one card."""
     ambition = 20.0
     """What winning the game is worth, in points."""
 
     def __init__(self, seat: int) -> None:
         super().__init__(seat)
         self._opponents = Opponents(seat)
+        self._has_read_pass = False
+
+    def pass_cards(self, hand: list[Card]) -> list[Card]:
+        deadline = self._deadline()
+        search = PassSearch(self._arena_view, self._opponents, self.random.getrandbits(62), self.ambition)
+        return cards_in(search.race(_A_PASS * self.simulations, lambda wanted: _affordable(wanted, deadline))[0])
 
     def lead(self, legal: list[Card]) -> Card:
         return self._decide(legal)
@@ -31,27 +41,34 @@ class Shark(Player):
         return self._decide(legal)
 
     def end_round(self, points: list[int], totals: list[int]) -> None:
+        self._has_read_pass = False
         if self.simulations:
-            self._opponents.study(self.tricks)
+            self._opponents.study(self._arena_view)
 
     def _decide(self, legal: list[Card]) -> Card:
         if len(legal) == 1:
             return legal[0]
-        started, time_left = perf_counter(), self.time_left
-        search = Search(self._arena_view, self._opponents, self.random.getrandbits(62), self.ambition)
+        view, deadline = self._arena_view, self._deadline()
+        if view.got and not self._has_read_pass:
+            deals = _affordable(self.simulations // 2, deadline)
+            self._opponents.odds, self._has_read_pass = odds_after_pass(view, self.random.getrandbits(62), deals), True
+        search = Search(view, self._opponents, self.random.getrandbits(62), self.ambition)
         if len({card for card, _ in search.options}) == 1:
             return search.race(0)
-        if time_left is None:
-            return search.race(self.simulations)
-        deadline, done = started + time_left * _SHARE_OF_CLOCK, 0
-        card = search.race(done)
-        while done < self.simulations and not search.is_clear:
-            affordable = int((deadline - perf_counter()) / _SLOWEST_SIMULATION)
-            if affordable < _SMALLEST_SLICE:
-                break
-            done = min(done + affordable, self.simulations)
+        card, done = search.race(0), 0
+        while not search.is_clear and (more := _affordable(self.simulations - done, deadline)):
+            done += more
             card = search.race(done)
         return card
+
+    def _deadline(self) -> float:
+        return inf if self.time_left is None else perf_counter() + self.time_left * _SHARE_OF_CLOCK
+
+
+def _affordable(wanted: int, deadline: float) -> int:
+    """How many of these simulations to run before the next look at the clock."""
+    fitting = (deadline - perf_counter()) / _SLOWEST_SIMULATION
+    return int(min(wanted, fitting)) if fitting >= _SMALLEST_SLICE else 0
 
 
 class MediumShark(Shark):
@@ -61,10 +78,10 @@ class MediumShark(Shark):
 
 
 class EasyShark(Shark):
-    """Plays the network's first choice, with no search."""
+    """Plays the first choice of its networks and tables, with no search."""
 
     simulations = 0
 
 
 LEVELS: dict[str, type[Player]] = {"shark:easy": EasyShark, "shark:medium": MediumShark, "shark": Shark}
-learned_weights()  # read now, so that no move waits for the disk
+learned_weights(), styles(False), styles(True)  # read now, so that no move waits for the disk

@@ -1,15 +1,16 @@
 """A coach: what each of a seat's decisions cost, judged from the lines that the seat was told and nothing else."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 from statistics import fmean, stdev
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from arena.cards import CARDS, Card
+from arena.cards import CARDS, NUMBERS, Card, by_suit
 from arena.client import Player
 from arena.client.driver import Driver
 from arena.errors import ArenaError
+from arena.games.hearts.switches import CARDS_PASSED
 from arena.games.hearts.view import View
 from arena.protocol import notices
 from arena.shark import load
@@ -17,7 +18,8 @@ from arena.shark import load
 if TYPE_CHECKING:
     from arena.shark.thinking import Opponents
 
-_SIMULATIONS = 8000
+_Choice = TypeVar("_Choice")
+_SIMULATIONS, _SIMULATIONS_A_PASS = 8000, 32_000
 _DEALS_FOR_A_PLAN = 300
 _BATCHES, _DEALS_A_BATCH = 16, 200
 _STUDENT_95 = 2.131
@@ -26,16 +28,16 @@ _STUDENT_95 = 2.131
 
 @dataclass(frozen=True)
 class Decision:
-    """A move at which `shark` would have played another card."""
+    """A card or a pass at which `shark` would have chosen otherwise."""
 
     round: int
     trick: int
-    """Counted from 1, as rounds are."""
+    """Counted from 1, as rounds are. The pass is 0."""
     position: str
-    played: Card
-    preferred: Card
+    played: Sequence[Card]
+    preferred: Sequence[Card]
     cost: float
-    """The points that the played card is expected to lose. One's own moon counts as -13, and another's as 13."""
+    """The points that the choice is expected to lose. One's own moon counts as -13, and another's as 13."""
     margin: float
     """Half the width of the 95% interval for `cost`."""
 
@@ -43,33 +45,48 @@ class Decision:
 def review(lines: Iterable[str], announce: Callable[[str], None]) -> list[Decision]:
     """The decisions that lost points in the game that these lines told to one seat, costliest first."""
     load("shark", announce)
+    from arena.shark.passing import odds_after_pass
     from arena.shark.thinking import Opponents
 
     driver = Driver(Player)
     opponents = Opponents(0)
     decisions: list[Decision] = []
-    chose = False
+    prompts = 0  # in a row, with no fault among them
     for line in lines:
-        verb, words, _ = notices.parse(line)
-        view = driver.view
-        if verb == "TRICK" and chose and len(words) == 4 and words[view.seat] in view.legal():
+        verb, words, fields = notices.parse(line)
+        view, decision = driver.view, None
+        if verb == "TRICK" and prompts and len(words) == 4 and words[view.seat] in view.legal():
             try:
-                decision = _judge(view, opponents, CARDS[words[view.seat]])
+                decision = _judge_card(view, opponents, CARDS[words[view.seat]])
             except ValueError as error:
                 raise ArenaError(f"cannot review round {view.round}, whose lines are not a legal game") from error
-            decisions += [decision] if decision else []
+        elif verb == "HAND" and prompts == CARDS_PASSED:
+            decision = _judge_pass(view, opponents, [CARDS[word] for word in fields["gave"].split(",")])
+        decisions += [decision] if decision else []
         driver.hear(line)
         if verb == "GAME":
             opponents = Opponents(driver.view.seat)
+        elif verb == "HAND":
+            opponents.odds = odds_after_pass(view, view.round, _SIMULATIONS)
         elif verb == "ROUND":
-            opponents.study(view.tricks)
+            opponents.study(view)
         if verb in notices.PROMPTS or verb in notices.GAME_VERBS:
-            chose = verb in notices.PROMPTS
+            prompts = prompts + 1 if verb in notices.PROMPTS else 0
     return sorted(decisions, key=lambda decision: -decision.cost)
 
 
-def _judge(view: View, opponents: "Opponents", played: Card) -> Decision | None:
-    """One set of deals picks the card, and fresh ones price it: a card picked for its luck would seem too good."""
+def _judge_pass(view: View, opponents: "Opponents", gave: list[Card]) -> Decision | None:
+    from arena.shark.network import BOLD, STEADY
+    from arena.shark.passing import PassSearch, cards_in
+    from arena.shark.thinking import mask_of
+
+    search = PassSearch(view, opponents, Random(-view.round).getrandbits(62))
+    best, _ = search.race(_SIMULATIONS_A_PASS)
+    price = best != mask_of(gave) and _price(mask_of(gave), best, [STEADY, BOLD], search.measure)
+    return Decision(view.round, 0, view.describe(), by_suit(gave), by_suit(cards_in(best)), *price) if price else None
+
+
+def _judge_card(view: View, opponents: "Opponents", played: Card) -> Decision | None:
     from arena.shark.thinking import Search
 
     if len(view.legal()) == 1:
@@ -84,16 +101,24 @@ def _judge(view: View, opponents: "Opponents", played: Card) -> Decision | None:
     if preferred == played or _are_alike(view, played, preferred):
         return None
     plans = sorted({plan for _, plan in first.options})
-    options = [(card, plan) for card in (played, preferred) for plan in plans]
+    price = _price(played, preferred, plans, lambda options, deals: search().measure(options, deals))
+    return Decision(view.round, len(view.tricks) + 1, view.describe(), [played], [preferred], *price) if price else None
+
+
+def _price(
+    played: _Choice,
+    preferred: _Choice,
+    plans: Sequence[int],
+    measure: Callable[[Sequence[tuple[_Choice, int]], int], list[float]],
+) -> tuple[float, float] | None:
+    """Any cost, with its margin. The deals are fresh, or a choice picked for its luck would seem too good."""
+    options = [(choice, plan) for choice in (played, preferred) for plan in plans]
     if len(plans) > 1:
-        losses = dict(zip(options, search().measure(options, _DEALS_FOR_A_PLAN), strict=True))
+        losses = dict(zip(options, measure(options, _DEALS_FOR_A_PLAN), strict=True))
         options = [min(half, key=losses.__getitem__) for half in (options[:2], options[2:])]
-    batches = [search().measure(options, _DEALS_A_BATCH) for _ in range(_BATCHES)]
+    batches = [measure(options, _DEALS_A_BATCH) for _ in range(_BATCHES)]
     costs = [of_played - of_preferred for of_played, of_preferred in batches]
-    if fmean(costs) <= 0:
-        return None
-    margin = _STUDENT_95 * stdev(costs) / _BATCHES**0.5
-    return Decision(view.round, len(view.tricks) + 1, view.describe(), played, preferred, fmean(costs), margin)
+    return (fmean(costs), _STUDENT_95 * stdev(costs) / _BATCHES**0.5) if fmean(costs) > 0 else None
 
 
 def _are_alike(view: View, first: Card, second: Card) -> bool:
@@ -101,4 +126,5 @@ def _are_alike(view: View, first: Card, second: Card) -> bool:
     harmless = {*view.hand, *(card for trick in view.tricks for card in trick.cards)}
     low, high = sorted((first, second))
     between = {card for card in CARDS.values() if card.suit == low.suit and low < card < high}
-    return first.suit == second.suit and first.points == second.points and between <= harmless
+    points = view.switches.points
+    return first.suit == second.suit and points[NUMBERS[first]] == points[NUMBERS[second]] and between <= harmless

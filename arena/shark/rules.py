@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from arena.shark.compiling import inlined
+from arena.games.hearts.switches import ALL_POINTS, JACK_POINTS, NO_TRICK_POINTS, SWITCHES, Switches
+from arena.shark.compiling import inlined, kernel
 from arena.shark.machine import count
 
 SUIT = 0x1FFF
@@ -10,7 +11,19 @@ TWOS = 0x0001_0001_0001_0001
 DECK = SUIT * TWOS
 HEARTS = SUIT << 32
 QUEEN = 3 * 16 + 10
+JACK = 1 * 16 + 9
 PENALTIES = HEARTS | 1 << QUEEN
+
+CLEAN_START, ANY_CLUB, QUEEN_BREAKS, FREE_HEARTS, SPARE_QUEEN, WITH_JACK, NO_TRICKS = (
+    1 << list(SWITCHES).index(switch)
+    for switch in ("clean-start", "any-club", "queen-breaks", "free-hearts", "spare-queen", "jack", "no-tricks")
+)
+"""The bits of `Table.switches`. They are data, so one compiled search serves every rule set."""
+JACK_ON_TRICK = 1 << 8
+
+
+def switch_bits(switches: Switches) -> int:
+    return sum(1 << at for at, switch in enumerate(SWITCHES) if switch in switches.on)
 
 
 class Table(NamedTuple):
@@ -18,20 +31,26 @@ class Table(NamedTuple):
 
     unplayed: int
     voids: int
-    """Bit `suit * 4 + seat` is set once that seat has shown that it is out of that suit."""
+    """Bit `suit * 4 + seat` is set once that seat has shown that it is out of that suit.
+
+    Bit `16 + seat` is set once it has shown that it has only hearts and perhaps the queen.
+    """
     taken: int
-    """The points of each seat, a byte each."""
+    """Each seat's points for hearts and the queen, a byte each."""
     turn: int
     place: int
-    """How many cards the open trick holds. The other fields mean nothing while it holds none."""
+    """How many cards the open trick holds. The next three fields mean nothing while it holds none."""
     best: int
     winner: int
     stake: int
+    won: int
+    """Bit `seat` is set once it has taken a trick, and bit `4 + seat` if that held the jack. Also `JACK_ON_TRICK`."""
+    switches: int
 
 
 @inlined
-def opening(leader: int) -> Table:
-    return Table(DECK, 0, 0, leader, 0, 0, 0, 0)
+def opening(leader: int, switches: int) -> Table:
+    return Table(DECK, 0, 0, leader, 0, 0, 0, 0, 0, switches)
 
 
 @inlined
@@ -41,12 +60,26 @@ def suit_of(card: int) -> int:
 
 
 @inlined
+def hearts_unbroken(table: Table) -> bool:
+    breakers = PENALTIES if table.switches & QUEEN_BREAKS else HEARTS
+    return (table.unplayed & breakers == breakers) & (table.switches & FREE_HEARTS == 0)
+
+
+@inlined
+def _is_clean_trick(table: Table) -> bool:
+    """Whether this is a first trick, and one that takes no points."""
+    return (table.won & 15 == 0) & (table.switches & CLEAN_START > 0)
+
+
+@inlined
 def legal_cards(table: Table, hand: int) -> int:
     if table.place:
         allowed = hand & suit_of(table.best)
-    elif hand & 1:
-        allowed = hand & 1
-    elif table.unplayed & HEARTS == HEARTS:
+        if not allowed and _is_clean_trick(table):
+            allowed = hand & ~PENALTIES
+    elif table.unplayed == DECK:
+        allowed = hand & (SUIT if table.switches & ANY_CLUB else 1)
+    elif hearts_unbroken(table) and hand & ~(PENALTIES if table.switches & SPARE_QUEEN else HEARTS):
         allowed = hand & ~HEARTS
     else:
         allowed = hand
@@ -56,26 +89,34 @@ def legal_cards(table: Table, hand: int) -> int:
 @inlined
 def after(table: Table, card: int) -> Table:
     """The table once the seat in turn has played this card."""
-    unplayed, voids, taken, turn, place, best, winner, stake = table
+    unplayed, voids, taken, turn, place, best, winner, stake, won, switches = table
+    unplayed &= ~(1 << card)
+    only_points = (0x10011 if unplayed >> QUEEN & 1 else 0x1011) << turn
     if place == 0:
         best, winner, stake = card, turn, 0
-        if card >> 4 == 2 and unplayed & HEARTS == HEARTS:
-            voids |= 0x1011 << turn
+        if card >> 4 == 2 and hearts_unbroken(table):
+            voids |= only_points if switches & SPARE_QUEEN else 0x1011 << turn
     elif card >> 4 != best >> 4:
         voids |= 1 << (best >> 4) * 4 + turn
+        if PENALTIES >> card & 1 and _is_clean_trick(table):
+            voids |= only_points
     elif card > best:
         best, winner = card, turn
     stake += (card >> 4 == 2) + 13 * (card == QUEEN)
-    unplayed &= ~(1 << card)
+    won |= JACK_ON_TRICK * (card == JACK)
     if place == 3:
-        return Table(unplayed, voids, taken + (stake << 8 * winner), winner, 0, 0, 0, 0)
-    return Table(unplayed, voids, taken, (turn + 1) & 3, place + 1, best, winner, stake)
+        won = won & 255 | (1 | won >> 8 << 4) << winner
+        return Table(unplayed, voids, taken + (stake << 8 * winner), winner, 0, 0, 0, 0, won, switches)
+    return Table(unplayed, voids, taken, (turn + 1) & 3, place + 1, best, winner, stake, won, switches)
 
 
 @inlined
 def is_settled(table: Table) -> bool:
-    """Whether every point has been taken."""
-    return table.place == 0 and table.unplayed & PENALTIES == 0
+    """Whether no further trick can change the score."""
+    open_cards = PENALTIES | (table.switches & WITH_JACK > 0) << JACK
+    if table.switches & NO_TRICKS and table.won & 15 != 15:
+        open_cards = DECK
+    return (table.place == 0) & (table.unplayed & open_cards == 0)
 
 
 @inlined
@@ -84,19 +125,28 @@ def can_shoot(table: Table, seat: int) -> bool:
 
 
 @inlined
-def score(taken: int, seat: int) -> int:
+def _is_moon(taken: int) -> bool:
+    return (taken == 26) | (taken == 26 << 8) | (taken == 26 << 16) | (taken == 26 << 24)
+
+
+@kernel
+def score(table: Table, seat: int) -> int:
     """What a seat scores for a settled round."""
-    own = taken >> 8 * seat & 255
-    moon = taken == 26 or taken == 26 << 8 or taken == 26 << 16 or taken == 26 << 24
-    return 26 - own if moon else own
+    own = table.taken >> 8 * seat & 255
+    if _is_moon(table.taken):
+        own = ALL_POINTS - own
+    elif table.switches & NO_TRICKS and not table.won >> seat & 1:
+        own = NO_TRICK_POINTS
+    return own + JACK_POINTS * (table.switches & WITH_JACK > 0) * (table.won >> 4 + seat & 1)
 
 
-@inlined
-def cost(taken: int, seat: int) -> int:
-    """A seat's points, but -13 for its own moon and 13 for another's, which set it as far from the others' mean."""
-    own = taken >> 8 * seat & 255
-    scored = score(taken, seat)
-    return own if scored == own else scored - 13
+@kernel
+def cost(table: Table, seat: int) -> float:
+    """A seat's score, less its share of any rise in the four scores' sum. So a moon is -13, and 13 to the others."""
+    usual = ALL_POINTS + JACK_POINTS * (table.switches & WITH_JACK > 0)
+    for other in range(4):
+        usual -= score(table, other)
+    return score(table, seat) + usual / 4
 
 
 @inlined

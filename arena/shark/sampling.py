@@ -1,29 +1,33 @@
 """Guessing the hidden hands: deals that fit all that has been shown, as often as they explain how each seat played.
 
-`deal` finds one deal, and `wander` moves it along a Metropolis chain.
+`deal` finds one deal, and `wander` moves it along a Metropolis chain. Neither moves a card whose holder is known.
 """
 
 from arena.shark.compiling import inlined, kernel
 from arena.shark.habits import ANY, LOOSE, SHARP, SHOOTING, explain, situation
-from arena.shark.machine import Floats, Ints, Weights, any_bit, count, draw, fraction
-from arena.shark.rules import SUIT, Table, legal_cards
+from arena.shark.machine import Floats, Ints, Weights, any_bit, count, draw, fraction, lowest
+from arena.shark.rules import PENALTIES, SUIT, Table, legal_cards
 
 SURPRISE = 0.02
 """The share of moves that are put down to chance, so that no deal is ruled out by a habit alone."""
+PLAYED = len(Table._fields)
+"""The last column of a history."""
+_TURN = Table._fields.index("turn")
 
 
 @inlined
 def table_at(history: Ints, at: int) -> Table:
     """Row `at` of a history holds the table before that play, and then the card."""
     row = history[at]
-    return Table(row[0], row[1], row[2], row[3], row[4], row[5], row[6], row[7])
+    return Table(row[0], row[1], row[2], row[3], row[4], row[5], row[6], row[7], row[8], row[9])
 
 
 @inlined
 def may_hold(table: Table, seat: int) -> int:
     """The unplayed cards of the suits that a seat has not shown itself out of."""
     voids = table.voids >> seat
-    return table.unplayed & ~(SUIT * ((voids & 1) | (voids & 16) << 12 | (voids & 256) << 24 | (voids & 4096) << 36))
+    cards = table.unplayed & (PENALTIES if voids >> 16 & 1 else -1)
+    return cards & ~(SUIT * ((voids & 1) | (voids & 16) << 12 | (voids & 256) << 24 | (voids & 4096) << 36))
 
 
 @kernel
@@ -46,9 +50,9 @@ def _has_room(table: Table, me: int, hands: Ints, hidden: int) -> bool:
 
 @kernel
 def deal(table: Table, hands: Ints, seed: int) -> bool:
-    """Share the hidden cards among the empty hands of the seats not in turn. False if no deal fits."""
+    """Share the hidden cards among the seats not in turn, whose hands hold those known. False if no deal fits."""
     me = table.turn
-    hidden = table.unplayed & ~hands[me]
+    hidden = table.unplayed & ~(hands[0] | hands[1] | hands[2] | hands[3])
     while hidden:
         bits = draw(seed, count(hidden))
         card = 1 << any_bit(hidden, bits)
@@ -65,12 +69,17 @@ def deal(table: Table, hands: Ints, seed: int) -> bool:
 
 
 @kernel
-def likelihood(weights: Weights, model: Floats, history: Ints, seat: int, hand: int, spare: Floats) -> float:
-    """The chance that a seat which now holds this hand would have played as it did."""
-    product, chances, scores = 1.0, spare[64:], spare[:64]
+def likelihood(
+    weights: Weights, model: Floats, odds: Floats, history: Ints, seat: int, hand: int, spare: Floats
+) -> float:
+    """The chance that a seat with this hand would have played as it did, times the `odds` of its holding each card."""
+    product, chances, scores, cards = 1.0, spare[64:], spare[:64], hand
+    while cards:
+        product *= odds[seat, lowest(cards)]
+        cards &= cards - 1
     for at in range(len(history) - 2, 0, -1):
-        if history[at, 3] == seat:
-            table, card = table_at(history, at), history[at, 8]
+        if history[at, _TURN] == seat:
+            table, card = table_at(history, at), history[at, PLAYED]
             hand |= 1 << card
             legal = legal_cards(table, hand)
             if legal & legal - 1:
@@ -86,7 +95,16 @@ def likelihood(weights: Weights, model: Floats, history: Ints, seat: int, hand: 
 
 @kernel
 def wander(
-    weights: Weights, model: Floats, history: Ints, hands: Ints, fits: Floats, steps: int, seed: int, spare: Floats
+    weights: Weights,
+    model: Floats,
+    odds: Floats,
+    known: int,
+    history: Ints,
+    hands: Ints,
+    fits: Floats,
+    steps: int,
+    seed: int,
+    spare: Floats,
 ) -> None:
     """Try `steps` exchanges of cards. `fits` holds each hand's likelihood, or zero before the first exchange."""
     table = table_at(history, len(history) - 1)
@@ -96,7 +114,7 @@ def wander(
         second = (first + 1 + (bits >> 16 & 1)) % 3
         a, b, c = (table.turn + 1 + first) & 3, (table.turn + 1 + second) & 3, (table.turn + 4 - first - second) & 3
         hand_a, hand_b, hand_c = hands[a], hands[b], hands[c]
-        for_a, for_b, for_c = may_hold(table, a), may_hold(table, b), may_hold(table, c)
+        for_a, for_b, for_c = may_hold(table, a) & ~known, may_hold(table, b) & ~known, may_hold(table, c) & ~known
         if bits >> 17 & 7 == 0:  # pass cards round all three: voids can leave no two able to swap
             if not (hand_a and hand_b and hand_c):
                 continue
@@ -112,9 +130,11 @@ def wander(
                 luck = draw(bits, swap)
                 both = 1 << any_bit(hand_a & for_b, luck) | 1 << any_bit(hand_b & for_a, luck >> 16)
                 hand_a, hand_b = hand_a ^ both, hand_b ^ both
-        fit_a = likelihood(weights, model, history, a, hand_a, spare)
-        fit_b = likelihood(weights, model, history, b, hand_b, spare)
-        fit_c = fits[c] if hand_c == hands[c] and fits[c] else likelihood(weights, model, history, c, hand_c, spare)
+        fit_a = likelihood(weights, model, odds, history, a, hand_a, spare)
+        fit_b = likelihood(weights, model, odds, history, b, hand_b, spare)
+        fit_c = fits[c]
+        if hand_c != hands[c] or not fit_c:
+            fit_c = likelihood(weights, model, odds, history, c, hand_c, spare)
         if fit_a * fit_b * fit_c >= fraction(bits) * fits[a] * fits[b] * fits[c]:
             hands[a], hands[b], hands[c] = hand_a, hand_b, hand_c
             fits[a], fits[b], fits[c] = fit_a, fit_b, fit_c

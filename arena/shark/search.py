@@ -11,7 +11,9 @@ from arena.shark.habits import imitate
 from arena.shark.machine import Floats, Ints, Weights, count, decay, draw, highest, lowest
 from arena.shark.network import BOLD, STEADY, first_row, judge
 from arena.shark.rules import (
+    JACK,
     QUEEN,
+    WITH_JACK,
     Table,
     after,
     can_shoot,
@@ -23,7 +25,7 @@ from arena.shark.rules import (
     suit_of,
     tricks_left,
 )
-from arena.shark.sampling import deal, table_at, wander
+from arena.shark.sampling import PLAYED, deal, table_at, wander
 
 MOST_OPTIONS = 26
 CARD, PLAN = 0, 1
@@ -45,8 +47,8 @@ _DOUBT = 2.8
 @kernel
 def play_out(
     weights: Weights, model: Floats, table: Table, hands: Ints, me: int, plan: int, seed: int, scores: Floats
-) -> int:
-    """The points that each seat ends with. A seat's luck in a trick depends on the seed alone, so options share it."""
+) -> Table:
+    """The table once it is settled. A seat's luck in a trick depends on the seed alone, so options share it."""
     while not is_settled(table):
         hand = hands[table.turn] & table.unplayed
         legal = legal_cards(table, hand)
@@ -57,44 +59,53 @@ def play_out(
         else:
             card = imitate(weights, model, table, hand, legal, draw(seed, count(hand) * 4 + table.turn), scores)
         table = after(table, card)
-    return table.taken
+    return table
 
 
-@inlined
-def loss(taken: int, me: int, totals: Ints, ambition: float) -> float:
+@kernel
+def loss(end: Table, me: int, totals: Ints, ambition: float) -> float:
     """What an outcome costs in points, less `ambition` times the chance of winning the game from there."""
     if not ambition:
-        return float(cost(taken, me))
+        return cost(end, me)
     most = 0
     for seat in range(4):
-        total = totals[seat] + score(taken, seat)
+        total = totals[seat] + score(end, seat)
         most = total if total > most else most
     spread = 0.1 if most >= 100 else math.sqrt(22 + 2.4 * (100 - most))
-    mine, rivals = totals[me] + score(taken, me), 0.0
+    mine, rivals = totals[me] + score(end, me), 0.0
     for seat in range(4):
-        lead = (totals[seat] + score(taken, seat) - mine) / spread
+        lead = (totals[seat] + score(end, seat) - mine) / spread
         rivals += decay(lead) if lead >= 0 else 1 / decay(-lead)
-    return float(cost(taken, me) - ambition / rivals)
+    return cost(end, me) - ambition / rivals
 
 
 @inlined
 def _is_repeat(table: Table, hand: int, card: int) -> bool:
     """Whether the next card down that still matters is in this hand too, and costs the same."""
     lower = (table.unplayed | (table.place > 0) << table.best) & suit_of(card) & (1 << card) - 1
-    return bool(lower & hand and hand >> highest(lower) & 1 and card != QUEEN and highest(lower) != QUEEN)
+    ordinary = hand & ~(1 << QUEEN | (table.switches & WITH_JACK > 0) << JACK)
+    return bool(lower and ordinary >> highest(lower) & ordinary >> card & 1)
 
 
-@entry("i8(f4[:, ::1], i8, i8[:, ::1], i8[::1], i8[:, ::1], f8[:, ::1], i8, f8[::1])")
+@entry("i8(f4[:, ::1], i8, i8, i8[:, ::1], i8[::1], i8[:, ::1], f8[:, ::1], i8, f8[::1])")
 def prepare(
-    weights: Weights, leader: int, history: Ints, hands: Ints, options: Ints, tallies: Floats, seed: int, spare: Floats
+    weights: Weights,
+    switches: int,
+    leader: int,
+    history: Ints,
+    hands: Ints,
+    options: Ints,
+    tallies: Floats,
+    seed: int,
+    spare: Floats,
 ) -> int:
     """Fill in the history's tables, a first deal and the options. Returns how many there are: 0 if no deal fits."""
-    table = opening(leader)
+    table = opening(leader, switches)
     for at in range(len(history)):
         for column, value in enumerate(table):
             history[at, column] = value
         if at + 1 < len(history):
-            table = after(table, history[at, 8])
+            table = after(table, history[at, PLAYED])
     if not deal(table, hands, seed):
         return 0
     hand = hands[table.turn]
@@ -135,12 +146,14 @@ def _drop_laggards(options: Ints, tallies: Floats, live: int, deals: int) -> tup
 
 
 @entry(
-    "i8(f4[:, ::1], f8[:, :, ::1], i8[:, ::1], i8[::1], f8[::1], i8[:, ::1], f8[:, ::1], i8[::1], i8[::1],"
-    " f8, b1, i8, i8, f8[::1])"
+    "i8(f4[:, ::1], f8[:, :, ::1], f8[:, ::1], i8, i8[:, ::1], i8[::1], f8[::1], i8[:, ::1], f8[:, ::1], i8[::1],"
+    " i8[::1], f8, b1, i8, i8, f8[::1])"
 )
 def simulate(
     weights: Weights,
     model: Floats,
+    odds: Floats,
+    known: int,
     history: Ints,
     hands: Ints,
     fits: Floats,
@@ -159,13 +172,13 @@ def simulate(
     me, live, deals = table.turn, progress[LIVE], progress[DEALS]
     while progress[SIMULATIONS] < until:
         steps = _STEPS + (tricks_left(table) > 10) * _STEPS if deals else _BURN_IN
-        wander(weights, model, history, hands, fits, steps, draw(seed, 2 * deals), spare)
+        wander(weights, model, odds, known, history, hands, fits, steps, draw(seed, 2 * deals), spare)
         luck = draw(seed, 2 * deals + 1)
         for option in range(len(options)):
             if live >> option & 1:
                 start = after(table, options[option, CARD])
-                taken = play_out(weights, model, start, hands, me, options[option, PLAN], luck, spare)
-                tallies[option, LATEST] = result = loss(taken, me, totals, ambition)
+                end = play_out(weights, model, start, hands, me, options[option, PLAN], luck, spare)
+                tallies[option, LATEST] = result = loss(end, me, totals, ambition)
                 tallies[option, SUM] += result
                 for other in range(option):
                     gap = result - tallies[other, LATEST]

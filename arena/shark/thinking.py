@@ -1,19 +1,24 @@
 """Between Python and the kernels: a seat's `View` goes in, and a card comes out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from arena.cards import DECK, SUITS, Card
 from arena.games.hearts.view import View
-from arena.games.interface import Trick
 from arena.shark import habits, search
 from arena.shark.network import learned_weights
+from arena.shark.rules import switch_bits
+from arena.shark.sampling import PLAYED
 
 CODES = {card: SUITS.index(card.suit) * 16 + card.rank - 2 for card in DECK}
 """Each card's number in the kernels."""
-_CARDS = {code: card for card, code in CODES.items()}
-_SPARE = 64 + habits.HABITS
+CARDS = {code: card for card, code in CODES.items()}
+SPARE = 64 + habits.HABITS
+
+
+def mask_of(cards: Iterable[Card]) -> int:
+    return sum(1 << CODES[card] for card in cards)
 
 
 class Opponents:
@@ -26,16 +31,19 @@ class Opponents:
         self._seen = 0
         self.model = np.tile(habits.PRIOR, (4, habits.SITUATIONS, 1))
         """By seat and situation, the share of each habit."""
+        self.odds = np.ones((4, 64))
+        """By seat and card, how much likelier this round's pass has made it that the seat holds the card."""
 
-    def study(self, tricks: Sequence[Trick]) -> None:
+    def study(self, view: View) -> None:
         """Learn from a finished round."""
-        if len(tricks) != 13:
+        self.odds[:] = 1
+        if len(tricks := view.tricks) != 13:
             return
         plays = np.array([CODES[card] for trick in tricks for card in trick.in_order], np.int64)
-        hands = np.array([sum(1 << CODES[trick.cards[seat]] for trick in tricks) for seat in range(4)], np.int64)
-        chances, labels, leader = self._chances, self._labels, tricks[0].leader
+        hands = np.array([mask_of(trick.cards[seat] for trick in tricks) for seat in range(4)], np.int64)
+        chances, labels, switches, leader = self._chances, self._labels, switch_bits(view.switches), tricks[0].leader
         self._seen = seen = habits.observe(
-            learned_weights(), leader, plays, hands, self._seat, chances, labels, self._seen, np.zeros(_SPARE)
+            learned_weights(), switches, leader, plays, hands, self._seat, chances, labels, self._seen, np.zeros(SPARE)
         )
         self.model[:] = habits.PRIOR
         habits.fit(chances[:seen], labels[:seen], self.model, np.zeros((4, habits.SITUATIONS + 1, habits.HABITS)))
@@ -50,21 +58,22 @@ class Search:
                 f"shark needs the whole round: a hand of {len(view.hand)} goes with {13 - len(view.hand)} finished "
                 f"tricks in `played`, not {len(view.tricks)}"
             )
-        self._model, self._seed, self._ambition = opponents.model, seed, ambition
+        self._model, self._odds, self._seed, self._ambition = opponents.model, opponents.odds, seed, ambition
         played = view.played()
-        self._history = np.zeros((len(played) + 1, 9), np.int64)
-        self._history[:-1, 8] = [CODES[card] for card in played]
-        self.hands = np.zeros(4, np.int64)
+        self._history = np.zeros((len(played) + 1, PLAYED + 1), np.int64)
+        self._history[:-1, PLAYED] = [CODES[card] for card in played]
+        leader = view.tricks[0].leader if view.tricks else (view.seat - len(view.trick)) % 4
+        self.hands = np.array(_known_cards(view, leader), np.int64)
         """The deal that was sampled last."""
-        self.hands[view.seat] = sum(1 << CODES[card] for card in view.hand)
-        self._fits, self._spare = np.zeros(4), np.zeros(_SPARE)
+        self._known = int(self.hands.sum())
+        self._fits, self._spare = np.zeros(4), np.zeros(SPARE)
         self._totals = np.array(view.totals, np.int64)
         self._tallies = np.zeros((search.MOST_OPTIONS, search.LATEST + 1))
         options = np.zeros((search.MOST_OPTIONS, 2), np.int64)
-        leader = view.tricks[0].leader if view.tricks else (view.seat - len(view.trick)) % 4
         found = search.prepare(
-            learned_weights(), leader, self._history, self.hands, options, self._tallies, seed, self._spare
-        )
+            learned_weights(), switch_bits(view.switches), leader, self._history, self.hands, options, self._tallies,
+            seed, self._spare,
+        )  # fmt: skip
         if not found:
             raise ValueError("no deal fits this position: too many seats have failed to follow the suits still out")
         self._options = options[:found]
@@ -73,7 +82,7 @@ class Search:
     @property
     def options(self) -> list[tuple[Card, int]]:
         """Each card with the policy that follows it. Of cards that are worth the same, only one is listed."""
-        return [(_CARDS[code], plan) for code, plan in self._options.tolist()]
+        return [(CARDS[code], plan) for code, plan in self._options.tolist()]
 
     @property
     def is_clear(self) -> bool:
@@ -82,7 +91,7 @@ class Search:
 
     def race(self, simulations: int) -> Card:
         """The best card, once this many simulations in all have been run or it is clear."""
-        return _CARDS[int(self._options[self._simulate(True, simulations), search.CARD])]
+        return CARDS[int(self._options[self._simulate(True, simulations), search.CARD])]
 
     def measure(self, options: Sequence[tuple[Card, int]], deals: int) -> list[float]:
         """The mean loss of each of these options over the same deals. Use a new search for each call."""
@@ -93,6 +102,18 @@ class Search:
 
     def _simulate(self, racing: bool, until: int) -> int:
         return search.simulate(
-            learned_weights(), self._model, self._history, self.hands, self._fits, self._options, self._tallies,
-            self._progress, self._totals, self._ambition, racing, until, self._seed, self._spare,
+            learned_weights(), self._model, self._odds, self._known, self._history, self.hands, self._fits,
+            self._options, self._tallies, self._progress, self._totals, self._ambition, racing, until, self._seed,
+            self._spare,
         )  # fmt: skip
+
+
+def _known_cards(view: View, first_leader: int) -> list[int]:
+    """What each seat is sure to hold: the seat's own hand, the cards that it gave, and under `any-club` the two."""
+    known: list[set[Card]] = [set(), set(), set(), set()]
+    if "any-club" in view.switches.on and "2c" not in (*view.hand, *view.gave):
+        known[first_leader].add(Card("2c"))
+    if (receiver := view.gave_to()) is not None:
+        known[receiver].update(view.gave)
+    known[view.seat] = set(view.hand)
+    return [mask_of(cards.difference(view.played())) for cards in known]

@@ -29,7 +29,7 @@ ROUNDS_A_STEP = 160
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 
-def _compiled(function: _F) -> _F:
+def compiled(function: _F) -> _F:
     """Unlike a `kernel`, it may allocate, and Python may call it."""
     return cast(_F, numba.njit(error_model="numpy")(function))
 
@@ -91,7 +91,7 @@ def push(
             target[unit] += hidden[unit]
 
 
-@_compiled
+@compiled
 def practise(
     weights: Weights,
     gradient: Weights,
@@ -106,7 +106,7 @@ def practise(
     hands, rows, hidden = np.zeros(4, np.int64), np.zeros(32, np.int64), np.zeros(WIDTH, np.float32)
     scores, spare, gains = np.zeros(64), np.zeros(64), np.zeros(64)
     me: Any = np.int64(0)  # as a literal, numba would compile each kernel again for it
-    costs = moons = 0
+    plain, costs, moons = me, 0.0, 0
     for number in range(ROUNDS_A_STEP):
         key = draw(seed, number)
         seat_opponents(model, plan, draw(key, 100))
@@ -117,7 +117,7 @@ def practise(
             deck ^= 1 << card
             hands[at & 3] |= 1 << card
             leader = at & 3 if card == 0 else leader
-        table = opening(leader)
+        table = opening(leader, plain)
         while not is_settled(table):
             hand = hands[table.turn] & table.unplayed
             legal = legal_cards(table, hand)
@@ -137,8 +137,8 @@ def practise(
                             tried |= 1 << other
                     for other in range(64 if tried & tried - 1 else 0):
                         if tried >> other & 1:
-                            taken = play_out(weights, model, after(table, other), hands, me, plan, key, spare)
-                            gains[other] = moon_bonus * (taken == 26) - care * cost(taken, me)
+                            end = play_out(weights, model, after(table, other), hands, me, plan, key, spare)
+                            gains[other] = moon_bonus * (end.taken == 26) - care * cost(end, me)
                             gains[other] -= temperature * scores[other]
                             mean += decay(top - scores[other]) * gains[other]
                             weight += decay(top - scores[other])
@@ -147,12 +147,12 @@ def practise(
                             amount = decay(top - scores[other]) / total * (gains[other] - mean / weight)
                             push(weights, gradient, first, table, hand, other, np.float32(amount), rows, hidden)
             table = after(table, card)
-        costs += cost(table.taken, me)
+        costs += cost(table, me)
         moons += table.taken == 26
     return costs / ROUNDS_A_STEP, moons / ROUNDS_A_STEP
 
 
-@_compiled
+@compiled
 def adam(weights: Weights, gradient: Weights, mean: Weights, square: Weights, rate: np.float32) -> None:
     """One step of Adam. The floor under the divisor keeps rare rows from leaping at noise."""
     one = np.float32

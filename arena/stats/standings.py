@@ -68,12 +68,25 @@ class Standing:
     ms_per_move: float
 
 
-def scope_of(runs: Sequence[Run], games: Summaries, hidden: Collection[str] = ()) -> Scope:
-    """The contest if there is one, else the rated games, else the latest match."""
+def scopes_of(runs: Sequence[Run], games: Summaries, hidden: Collection[str] = ()) -> dict[Rules, Scope]:
+    """The standings that there are: a contest's, or for each rule set its rated games, or else its latest match.
+
+    The first is shown when no rules are named. Rated games come before matches, then `plain`, then the most played.
+    """
     if runs and runs[0].kind == "contest":
-        return Scope("contest", runs[0].id, runs[0].terms.entrants, rules=runs[0].terms.rules)
-    matches = [run.id for run in runs if run.kind == "match"]
-    return Scope("match", matches[-1]) if matches and not games["rated"].any() else Scope("rated", hidden=hidden)
+        terms = runs[0].terms
+        return {terms.rules: Scope("contest", runs[0].id, terms.entrants, rules=terms.rules)}
+    rated, in_a_match = games["rated"] == 1, np.isin(games["run"], [run.id for run in runs if run.kind == "match"])
+    scopes: dict[Rules, Scope] = {}
+    for rows in (rated, in_a_match):
+        counts = np.bincount(games["rules"][rows]).tolist()
+        for number in sorted(filter(counts.__getitem__, range(len(counts))), key=lambda at: (at > 0, -counts[at])):
+            rules = games.rule_sets[number]
+            if rows is rated:
+                scopes[rules] = Scope("rated", hidden=hidden, rules=rules)
+            elif rules not in scopes:
+                scopes[rules] = Scope("match", int(games["run"][rows & games.are_under(rules)].max()), rules=rules)
+    return scopes or {PLAIN: Scope("rated", hidden=hidden)}
 
 
 def standings(games: Summaries, scope: Scope) -> list[Standing]:

@@ -120,6 +120,13 @@ def has_played(database: Database, name: str) -> bool:
     return bool(database.query("SELECT 1 FROM players WHERE name = ?", name))
 
 
+def has_other_rules(database: Database) -> bool:
+    """Whether any game is not `plain`. If damage hides that, any may be."""
+    with suppress(StoreError):
+        return bool(database.query_if_there("rule_sets", "SELECT 1 FROM rule_sets LIMIT 1"))
+    return True
+
+
 def last_id(database: Database) -> int:
     return int(database.query("SELECT coalesce(max(rowid), 0) FROM games")[0][0])
 

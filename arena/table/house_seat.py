@@ -3,7 +3,7 @@
 import trio
 
 from arena.client import Player
-from arena.client.driver import Driver
+from arena.client.driver import Driver, answers_of
 from arena.house import SIMPLE_BOTS
 from arena.net.reactor import Reactor
 from arena.records.game import Clock
@@ -17,7 +17,7 @@ class HouseSeat(Seat):
 
     def __init__(self, name: str, clock: Clock, bot: type[Player]) -> None:
         super().__init__(name, clock)
-        self._driver = Driver(bot)
+        self.answers, self._driver = answers_of(bot), Driver(bot)
 
     def ask(self, prompt: str) -> str | None:
         return self._choose(self.take_pending(), prompt)

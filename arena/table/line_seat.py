@@ -59,9 +59,10 @@ class LineSeat(Seat):
     def request(self, request: Request) -> None:
         if isinstance(request, Play):
             if not self.table or self.table.asked is not self:
-                raise PeerError("turn", "no turn is open for you; wait for LEAD or FOLLOW, and answer it once, in time")
+                raise PeerError("turn", "no turn is open for you; wait for a prompt, and answer it once, in time")
             if request.turn != self.turn:
-                raise PeerError("turn", f"the open turn is {self.turn}; copy the number from the latest LEAD or FOLLOW")
+                verbs = " or ".join(["LEAD", "FOLLOW", *self.table.optional_prompts_of(self)])
+                raise PeerError("turn", f"the open turn is {self.turn}; copy the number from the latest {verbs}")
             self.table.answer(request.word)
         elif not isinstance(request, Quit):
             raise PeerError("syntax", f"{request.verb} comes too late: you have said HELLO; answer prompts with PLAY")

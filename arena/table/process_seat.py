@@ -102,7 +102,7 @@ class ProcessSeat(LineSeat):
         if self._settled.is_set() or isinstance(request, Quit):
             super().request(request)
         elif isinstance(request, Opening) and request.verb == "HELLO":
-            self._games_left = requests.games_asked(request.words)
+            self._games_left, self.answers = requests.games_asked(request.words), requests.answers_named(request.words)
             self.spent, self.greeted = self._reactor.now() - self._started_at, True
             assert self.peer is not None
             self.peer.send(notices.welcome(self.name, secrets.token_hex(16)))

@@ -17,8 +17,6 @@ class Seat:
     Each kind of seat says how the lines get to its player, in `ask` and `flush`.
     """
 
-    answers: Sequence[str] = ()
-    """The optional prompts that it is sent."""
     can_time_out = True
     look_seconds = inf
     """How often `time_used` must be called while its clock runs."""
@@ -26,6 +24,8 @@ class Seat:
     def __init__(self, name: str, clock: Clock) -> None:
         """A field that is first set later would slow every lookup on a seat in CPython 3.11."""
         self.name = name
+        self.answers: Sequence[str] = ()
+        """The optional prompts that it has asked for."""
         self.ms, self._full_bank = clock
         self.turn = self.bank = self._first_turn = 0
         self._overtime: list[tuple[int, int]] = []
@@ -62,9 +62,8 @@ class Seat:
         """It is asked no more in this game. The first reason stands."""
         self.out = self.out or reason
 
-    def record(self, seed: int, optional_prompts: Sequence[str]) -> SeatRecord:
+    def record(self, seed: int, answers: Sequence[str]) -> SeatRecord:
         turns = self.turn + 1 - self._first_turn
-        answers = tuple(verb for verb in optional_prompts if verb in self.answers)
         return SeatRecord(self.name, seed, self.ms, self._full_bank, self._first_turn, turns, self._overtime, answers)
 
     def take_pending(self) -> list[str]:

@@ -48,6 +48,7 @@ class PublicState(NamedTuple):
     """A spectator's view of each that has begun."""
     results: list[dict[str, Any]]
     faults: list[Fault]
+    """Without the word that was sent or, before the tricks, the one that the dealer chose."""
     forfeits: list[Forfeit]
 
 
@@ -138,6 +139,10 @@ class Table:
         ms, bank = (max(1, left), max(0, seat.bank + min(0, left))) if seat.ms else (0, seat.bank)
         return self._dealer.round.prompt(seat.turn, ms, bank)
 
+    def optional_prompts_of(self, seat: Seat) -> tuple[str, ...]:
+        """Those of this game that the seat is sent."""
+        return tuple(verb for verb in self.info.rules.optional_prompts if verb in seat.answers)
+
     def announce(self) -> None:
         self._dealer.finish([forfeit.seat for forfeit in self._forfeits])
         self.close()
@@ -155,7 +160,7 @@ class Table:
 
     def public_state(self) -> PublicState:
         views = [state.view(None) for state in self._dealer.rounds]
-        faults = [fault._replace(sent=None) for fault in self._faults]
+        faults = [fault._replace(sent=None, played=fault.played if fault.trick else "") for fault in self._faults]
         return PublicState(self.info, self.players, views, self._dealer.results(), faults, list(self._forfeits))
 
     def _play_on(self) -> None:
@@ -264,7 +269,10 @@ class Table:
 
     def _hand_over(self) -> None:
         rules, rounds, totals = self.info.rules, self._dealer.records, tuple(self._dealer.totals)
-        seats = [seat.record(seed, rules.optional_prompts) for seat, seed in zip(self.seats, self._seeds, strict=True)]
+        seats = [
+            seat.record(seed, self.optional_prompts_of(seat))
+            for seat, seed in zip(self.seats, self._seeds, strict=True)
+        ]
         places = tuple(rules.places(totals, [forfeit.seat for forfeit in self._forfeits]))
         self.wake_at = self._now() + HOLD
         self._reactor.give_way()

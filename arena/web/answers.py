@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from arena.errors import ArenaError
+from arena.games.interface import Rules
+from arena.games.rule_sets import PLAIN
 from arena.records.export import to_json
 from arena.records.game import FORFEIT_REASONS, Fault, Forfeit, Game
 from arena.records.replay import replayed
@@ -28,8 +30,18 @@ def encode(answer: Json) -> bytes:
     return json.dumps(answer, separators=(",", ":")).encode()
 
 
+def about(rules: Rules) -> Json:
+    return {"rules": rules.name, "rules_title": rules.title, "rules_text": rules.explanation}
+
+
+def unless_plain(rules: Rules) -> Json:
+    """A plain game names no rules, here as in an export."""
+    return {} if rules == PLAIN else about(rules)
+
+
 def stored_game(game: Game) -> Json:
-    return to_json(game) | {"live": False, "notes": stored_notes(game), "results": replayed(game).results()}
+    added = {"live": False, "notes": stored_notes(game), "results": replayed(game).results()}
+    return to_json(game) | unless_plain(game.rules) | added
 
 
 def stored_notes(game: Game) -> list[Json]:
@@ -41,6 +53,7 @@ def live_game(state: PublicState) -> Json:
     faults = [(fault, fault.reason if fault.rule is None else "an illegal card") for fault in state.faults]
     return {
         **state.info.to_json(),
+        **unless_plain(state.info.rules),
         "players": state.players,
         "rounds": state.rounds,
         "live": True,
@@ -51,13 +64,14 @@ def live_game(state: PublicState) -> Json:
 
 def table_in_play(table: Table) -> Json:
     number, totals = table.score()
-    return {"id": table.info.id, "players": table.players, "scores": totals, "round": number}
+    named = unless_plain(table.info.rules)
+    return {"id": table.info.id, "players": table.players, "scores": totals, "round": number, **named}
 
 
 def _notes(faults: Sequence[tuple[Fault, str]], forfeits: Sequence[Forfeit]) -> list[Json]:
     def note(event: Fault | Forfeit, kind: str, text: str) -> Json:
         return {"kind": kind, "seat": event.seat, "round": event.round, "trick": event.trick, "text": text}
 
-    notes = [note(fault, "fault", f"{reason}; the dealer played {fault.played}") for fault, reason in faults]
+    notes = [note(fault, "fault", f"{reason}; {fault.consequence}") for fault, reason in faults]
     notes += [note(forfeit, "forfeit", FORFEIT_REASONS[forfeit.reason]) for forfeit in forfeits]
     return sorted(notes, key=lambda note: (note["round"], note["trick"]))

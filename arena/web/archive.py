@@ -4,6 +4,7 @@ Nothing of a run is passed on but the few values that `_contest` picks: the rest
 """
 
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from urllib.parse import quote, urlencode
@@ -11,8 +12,9 @@ from urllib.parse import quote, urlencode
 import numpy as np
 import scipy.special  # noqa: F401  # here, so that loading it is not taken for the cost of the standings
 
+from arena.games.interface import Rules
 from arena.records.run import Run
-from arena.stats.standings import scope_of
+from arena.stats.standings import Scope, scopes_of
 from arena.stats.summaries import Array, Summaries
 from arena.store import roster, sanctions
 from arena.store.database import Database
@@ -21,7 +23,7 @@ from arena.store.runs import all_runs
 from arena.store.summaries import read_summaries
 from arena.text import printable
 from arena.web import figures
-from arena.web.answers import Json, RefusalError, stored_game, stored_notes
+from arena.web.answers import Json, RefusalError, about, stored_game, stored_notes
 from arena.web.ranking import History, Ranking
 
 GAMES_A_PAGE = 50
@@ -58,9 +60,10 @@ class Archive:
         self._summaries = Summaries()
         self._hidden: frozenset[str] = frozenset()
         self._reading, self._ranking_work = _DutyCycle(refresh_share), _DutyCycle(refresh_share)
-        self._ranking = Ranking(self._summaries, scope_of([], self._summaries))
+        self._rankings: dict[Rules, Ranking] = {}
+        """The first is the one shown when no rules are named."""
         self._ranked_from: tuple[int, int, bool, frozenset[str]] | None = None
-        self._history = History()
+        self._histories: defaultdict[Rules, History] = defaultdict(History)
         self._frozen = False
         self._listed: Array | None = None
 
@@ -90,6 +93,10 @@ class Archive:
             "recent": self._page_of_games(None, None, ON_THE_FRONT_PAGE)[0],
             "ranked_games": len(ranking.games),
             "leaders": ranking.rows[:ON_THE_FRONT_PAGE],
+            "rule_sets": [
+                about(rules) | {"scope": each.scope.kind, "ranked_games": len(each.games)}
+                for rules, each in self._rankings.items()
+            ],
             "roster": roster.in_force(self._database),
             "server": None,
             "problem": None,
@@ -110,23 +117,33 @@ class Archive:
             raise RefusalError(403, f"the deals of game {game_id} are still to be played again; try again shortly")
         return stored_game(game)
 
-    def standings(self, after: int) -> Json:
-        ranking, end = self._rank(), after + STANDINGS_A_PAGE
+    def rule_sets(self) -> list[Rules]:
+        """Those that have standings."""
+        self._rank()
+        return list(self._rankings)
+
+    def standings(self, rules: Rules | None, after: int | None) -> Json:
+        ranking, first = self._rank(rules), after or 0
+        end = first + STANDINGS_A_PAGE
+        query = {"after": end} if rules is None else {"rules": rules.name, "after": end}
         return {
+            **about(ranking.scope.rules),
             "games": len(ranking.games),
-            "standings": ranking.rows[after:end],
-            "next": f"standings?after={end}" if end < len(ranking.rows) else None,
+            "standings": ranking.rows[first:end],
+            "next": f"standings?{urlencode(query)}" if end < len(ranking.rows) else None,
         }
 
-    def extend_history(self) -> bool:
+    def extend_history(self, rules: Rules | None) -> bool:
         """Work out one more of its points, if one is missing."""
-        return self._history.extend(self._rank())
+        ranking = self._rank(rules)
+        return self._histories[ranking.scope.rules].extend(ranking)
 
-    def history(self) -> Json:
-        return self._history.of(self._rank())
+    def history(self, rules: Rules | None) -> Json:
+        ranking = self._rank(rules)
+        return self._histories[ranking.scope.rules].of(ranking)
 
-    def rivals(self) -> Json:
-        return self._rank().rivals
+    def rivals(self, rules: Rules | None) -> Json:
+        return self._rank(rules).rivals
 
     def final(self, after: int) -> Json:
         ranking = self._rank()
@@ -138,7 +155,10 @@ class Archive:
         ranking, player = self._rank(), self._player(name)
         name = self._summaries.names[player]
         standing = next((row for row in ranking.rows if row["name"] == name), None)
-        return {"name": name, "standing": standing, **figures.career(self._summaries, player)}
+        ranked = [
+            about(rules) | row for rules, each in self._rankings.items() for row in each.rows if row["name"] == name
+        ]
+        return {"name": name, "standing": standing, "standings": ranked, **figures.career(self._summaries, player)}
 
     def faults(self, name: str, before: int | None) -> Json:
         """A fault names cards, so those of a withheld game wait with it."""
@@ -177,16 +197,19 @@ class Archive:
                 self._hidden = sanctions.hidden_names(self._database)
                 self._runs = runs or all_runs(self._database)
 
-    def _rank(self) -> Ranking:
+    def _rank(self, rules: Rules | None = None) -> Ranking:
         self._read()
         source = len(self._summaries), len(self._runs), self._contest_is_running, self._hidden
         was = self._ranked_from
         if was is None or source[1:] != was[1:] or (source != was and self._ranking_work.due):
             with self._ranking_work.working():
-                scope = scope_of(self._runs, self._summaries, self._hidden)
-                self._ranking = self._ranking.updated(self._summaries, scope)
+                self._rankings = {
+                    each: Ranking.of(self._summaries, scope, self._rankings.get(each))
+                    for each, scope in scopes_of(self._runs, self._summaries, self._hidden).items()
+                }
             self._ranked_from = source
-        return self._ranking
+        rules = rules or next(iter(self._rankings))
+        return self._rankings.get(rules) or Ranking(Summaries(), Scope("rated", rules=rules))
 
     def _player(self, name: str) -> int:
         for player, known in self._summaries.names.items():

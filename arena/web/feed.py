@@ -13,7 +13,7 @@ import trio
 
 from arena.errors import ArenaError
 from arena.server.server import Server
-from arena.web.answers import Json, RefusalError, encode, live_game, table_in_play
+from arena.web.answers import Json, RefusalError, about, encode, live_game, table_in_play
 from arena.web.reader import Reader
 
 TICK_SECONDS = 0.25
@@ -106,15 +106,16 @@ class Feed:
         if self._server is None:
             return stored
         host, port, tls = self._server.endpoint
-        live, waiting = self._server.tables.live, self._server.seating.lobby.waiting
+        live, lobbies = self._server.tables.live, self._server.seating.lobbies
         server = {
             "host": None if ipaddress.ip_address(host).is_unspecified else host,
             "port": port,
             "tls": bool(tls),
             "playing": len(live),
             "tables": [table_in_play(table) for table in islice(live.values(), TABLES_LISTED)],
-            "waiting": len(waiting),
-            "lobby": [session.name for session in islice(waiting, WAITING_LISTED)],
+            "waiting": lobbies.count_waiting(),
+            "lobby": [session.name for session in islice(lobbies.waiting(), WAITING_LISTED)],
+            "lobbies": [about(rules) for rules in lobbies.by_rules],
         }
         return stored | {"server": server}
 

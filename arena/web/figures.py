@@ -4,7 +4,7 @@ import numpy as np
 
 from arena.records.summary import ms_per_move
 from arena.stats.summaries import Array, Summaries
-from arena.web.answers import Json
+from arena.web.answers import Json, unless_plain
 
 WORST_ROUNDS = 8
 TIMED_GAMES = 60
@@ -36,7 +36,8 @@ def listing(games: Summaries, withheld: Array) -> list[Json]:
         "faults": games["faults"].tolist(),
         "forfeits": (games["forfeits"] == 1).tolist(),
     }
-    return _rows(columns)
+    named = [unless_plain(games.rule_sets[number]) for number in games["rules"].tolist()]
+    return [row | rules for row, rules in zip(_rows(columns), named, strict=True)]
 
 
 def career(games: Summaries, player: int) -> Json:

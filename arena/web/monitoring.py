@@ -54,10 +54,10 @@ class Monitoring:
         yield Gauge("arena_healthy", "1 while /healthz passes.", self._healthy)
         if self._server is None:
             return
-        tables, lobby = self._server.tables, self._server.seating.lobby
+        tables, lobbies = self._server.tables, self._server.seating.lobbies
         yield Gauge("arena_bots", "Bots that are connected or hold a seat.", self._server.sessions.active)
         yield Gauge("arena_bots_capacity", "How many bots the server can hold.", self._server.capacity)
-        yield Gauge("arena_lobby_waiting", "Bots that wait for the lobby's next draw.", len(lobby.waiting))
+        yield Gauge("arena_lobby_waiting", "Bots that wait for a lobby's next draw.", lobbies.count_waiting())
         yield Gauge("arena_tables", "Games in play.", len(tables.live))
         yield Gauge("arena_games_unstored", "Finished games that wait to be stored.", len(tables.recorder.waiting))
         yield Counter("arena_games", "Games stored since the start.", tables.counts["games"])

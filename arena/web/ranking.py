@@ -27,10 +27,12 @@ class Ranking:
         self.games, self.scope = games, scope
         self.rows = _rows(games, scope)
 
-    def updated(self, everything: Summaries, scope: Scope) -> "Ranking":
+    @staticmethod
+    def of(everything: Summaries, scope: Scope, earlier: "Ranking | None") -> "Ranking":
+        """`earlier` itself, if nothing has changed for it."""
         games = scope.select(everything)
-        if (scope, len(games)) == (self.scope, len(self.games)):
-            return self
+        if earlier and (scope, len(games)) == (earlier.scope, len(earlier.games)):
+            return earlier
         return Ranking(everything if len(games) == len(everything) else games, scope)  # so as to hold one copy
 
     @cached_property

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 import trio
 
 from arena.errors import ArenaError
+from arena.games.interface import Rules
 from arena.store.database import Database
 from arena.web.guard import TokenBucket
 
@@ -51,9 +52,9 @@ class Reader:
             finally:
                 self._budget.spend(seconds)
 
-    async def prepare_history(self) -> None:
+    async def prepare_history(self, rules: Rules | None = None) -> None:
         """A point at a time, so that other questions are answered in between."""
-        while await self.ask(lambda archive: archive.extend_history()):
+        while await self.ask(lambda archive: archive.extend_history(rules)):
             pass
 
     async def warm_up(self) -> None:

@@ -12,6 +12,8 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from arena.errors import ArenaError
+from arena.games.interface import Rules
+from arena.games.rule_sets import read_rules
 from arena.text import printable
 from arena.web.answers import Json, RefusalError, encode
 from arena.web.assets import MEDIA_TYPES, read_assets
@@ -41,14 +43,14 @@ def application(reader: Reader, feed: Feed, monitoring: Monitoring) -> Starlette
         return _json(live) if live else await stored(lambda archive: archive.game(int(text)))
 
     async def standings(request: Request) -> Response:
-        return await stored(lambda archive: archive.standings(_number(request, "after") or 0))
+        return await stored(lambda archive: archive.standings(_rules(request), _number(request, "after")))
 
     async def history(request: Request) -> Response:
-        await reader.prepare_history()
-        return await stored(lambda archive: archive.history())
+        await reader.prepare_history(rules := _rules(request))
+        return await stored(lambda archive: archive.history(rules))
 
     async def rivals(request: Request) -> Response:
-        return await stored(lambda archive: archive.rivals())
+        return await stored(lambda archive: archive.rivals(_rules(request)))
 
     async def bot(request: Request) -> Response:
         return await stored(lambda archive: archive.bot(request.path_params["name"]))
@@ -111,6 +113,14 @@ def _number(request: Request, key: str) -> int | None:
     if text is not None and not _is_number(text):
         raise RefusalError(400, f"{key}= takes a whole number of at most nine digits")
     return None if text is None else int(text)
+
+
+def _rules(request: Request) -> Rules | None:
+    text = request.query_params.get("rules")
+    try:
+        return None if text is None else read_rules(text)
+    except ArenaError as error:
+        raise RefusalError(400, str(error)) from None
 
 
 def _json(answer: Json, status: int = 200) -> Response:

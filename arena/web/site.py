@@ -101,9 +101,11 @@ def _ranges(ids: Iterable[int]) -> str:
 
 
 def _answers(archive: Archive, kept: list[int], bots: list[str], overview: Json) -> Iterator[tuple[str, Json]]:
-    yield "history", archive.history()
-    yield "rivals", archive.rivals()
-    yield from _pages("standings", lambda after: archive.standings(after or 0))
+    for rules in (None, *archive.rule_sets()):
+        query = f"?rules={quote(rules.name)}" if rules else ""
+        yield f"history{query}", archive.history(rules)
+        yield f"rivals{query}", archive.rivals(rules)
+        yield from _pages(f"standings{query}", partial(archive.standings, rules))
     yield from _pages("games", partial(archive.games, None))
     for game_id in kept:
         yield f"games/{game_id}", archive.game(game_id)

@@ -1,14 +1,15 @@
 """`arena check`: staged games with one bot, each of which stops at the bot's first mistake."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
 from arena.client import Player
 from arena.client.driver import Driver
-from arena.errors import CheckError
+from arena.errors import ArenaError, CheckError
 from arena.games.dealer import Dealer
-from arena.games.interface import Round
+from arena.games.interface import Round, Rules
+from arena.games.rule_sets import read_rules
 from arena.launch.output import quoted_tail
 from arena.launch.program import Conditions, Program
 from arena.protocol import notices, requests
@@ -17,7 +18,7 @@ from arena.records.game import Clock
 from arena.text import printable
 from arena.workbench import diagnosis
 from arena.workbench.dialogue import Dialogue
-from arena.workbench.situations import SITUATIONS, Situation, StagedGame
+from arena.workbench.situations import Situation, StagedGame, situations_of_play, situations_of_the_pass
 
 MOVES_A_GAME = 130
 _NOVEL_LINES = "WEATHER sunny 3 wind=west\nPING\n"
@@ -32,24 +33,30 @@ class Result(NamedTuple):
     note: str = ""
 
 
-def check(program: Program, clock: Clock, conditions: Conditions) -> Iterator[Result]:
+def check(program: Program, rules: Rules, clock: Clock, conditions: Conditions) -> Iterator[Result]:
     """Each situation has a process of its own, so that one mistake hides no other."""
-    hopeless = False
-    for at, situation in enumerate((Situation("it starts and says HELLO", []), *SITUATIONS)):
-        if hopeless:
-            yield Result(situation.title, None)
-            continue
-        with Dialogue(program, shown=False, conditions=conditions) as bot:
-            examiner = _Examiner(bot, situation, clock)
-            try:
-                note = examiner.run(diagnosis.hear_hello(bot, conditions.startup_ms / 1000))
-                result = Result(situation.title, True, "" if at else note)
-            except CheckError as error:
-                bot.process.stop()
-                errors = bot.process.output.tail()
-                shown = errors and f"\n{quoted_tail(errors)}"
-                result, hopeless = Result(situation.title, False, f"{error}{examiner.position()}{shown}"), at < 2
-        yield result
+    start, answers = _try(Situation("it starts and says HELLO", []), program, clock, conditions)
+    yield start
+    hopeless = not start.passed
+    for group in (situations_of_play(rules), situations_of_the_pass(rules, answers)):
+        for situation in group:
+            result = Result(situation.title, None) if hopeless else _try(situation, program, clock, conditions)[0]
+            hopeless = hopeless or (situation is group[0] and not result.passed)
+            yield result
+
+
+def _try(situation: Situation, program: Program, clock: Clock, conditions: Conditions) -> tuple[Result, Sequence[str]]:
+    """Its result, and the optional prompts that the bot asked for."""
+    with Dialogue(program, shown=False, conditions=conditions) as bot:
+        examiner = _Examiner(bot, situation, clock)
+        try:
+            note = examiner.run(diagnosis.hear_hello(bot, conditions.startup_ms / 1000))
+            return Result(situation.title, True, note), examiner.answers
+        except CheckError as error:
+            bot.process.stop()
+            errors = bot.process.output.tail()
+            shown = errors and f"\n{quoted_tail(errors)}"
+            return Result(situation.title, False, f"{error}{examiner.position()}{shown}"), examiner.answers
 
 
 class _Examiner:
@@ -57,6 +64,7 @@ class _Examiner:
 
     def __init__(self, bot: Dialogue, situation: Situation, clock: Clock) -> None:
         self._bot, self._situation, self._clock, self._rules = bot, situation, clock, situation.rules
+        self.answers: Sequence[str] = ()
         self._tracker = Driver(Player)
         self._turn = self._turns_before_game = 0
         self._open_prompt: str | None = None
@@ -67,12 +75,15 @@ class _Examiner:
         return f"\nAsked: {self._open_prompt}The position: {self._tracker.view.describe()}" if self._open_prompt else ""
 
     def run(self, hello: list[str]) -> str:
-        """Returns a remark on its `HELLO`."""
+        """Returns a remark: on its `HELLO` if there is no game, or else on what the dealer chose for it."""
         name, games, remark = "bot", requests.games_asked(hello), ""
+        self.answers = requests.answers_named(hello)
         try:
-            name = requests.read_hello(hello).name
-        except PeerError as error:
-            remark = f"the arena names it here, but a server would refuse this HELLO: {error.text}"
+            said = requests.read_hello(hello)
+            name = said.name
+            read_rules(said.rules)
+        except (PeerError, ArenaError) as error:
+            remark = f"the arena names it here, but a server would refuse this HELLO: {error}"
         self._tell(notices.welcome(name, "0" * 32))
         for number, game in enumerate(self._situation.games[:games], 1):
             try:
@@ -82,7 +93,7 @@ class _Examiner:
         diagnosis.check_silent(self._bot)
         if self._turn and self._bot.process.wait(0.02) and self._bot.process.stop():
             raise CheckError(self._departure())
-        return remark
+        return (self._rules.note_if_unasked("it", self.answers) or "") if self._situation.games else remark
 
     def _departure(self) -> str:
         self._bot.end_input()
@@ -105,7 +116,8 @@ class _Examiner:
         )
         while (state := dealer.round).legal:
             self._deliver(outbox)
-            dealer.play(self._ask(state) if state.turn == game.seat else state.duck())
+            is_asked = state.turn == game.seat and state.is_asked_of(self.answers)
+            dealer.play(self._ask(state) if is_asked else state.duck())
         if dealer.is_over:
             dealer.finish()
         self._deliver(outbox)
@@ -120,11 +132,13 @@ class _Examiner:
         self._turn += 1
         asked = self._bot.own_time()
         self._open_prompt = self._tell(state.prompt(self._turn, ms, bank))
-        word = diagnosis.hear_play(self._bot, self._turn, (ms + bank) / 1000 if ms else inf).word
+        word = diagnosis.hear_play(self._bot, self._turn, (ms + bank) / 1000 if ms else inf, state.optional_prompt).word
         self._overtime.append(max(0.0, (self._bot.own_time() - asked) * 1000 - ms) if ms else 0)
         card = self._rules.read_action(word)
         if (rule := state.broken_rule(card)) or card is None:
             cure = "keep your hand from the TRICK lines" if self._situation.fault else "choose from legal="
+            if state.optional_prompt:
+                cure = f"each {state.optional_prompt} asks for one card, so choose it from that line's legal="
             reason = self._rules.reasons[str(rule)]
             raise CheckError(f"illegal card: it played '{printable(word, 20)}', but {reason}; {cure}")
         self._open_prompt = None

@@ -9,9 +9,10 @@ from contextlib import suppress
 
 from arena.client.connection import Connection, Endpoint, UnavailableError, describe
 from arena.errors import CheckError
+from arena.games.rule_sets import read_rules
 from arena.launch.program import Program
 from arena.protocol.lines import CLIENT_LINE_LIMIT
-from arena.protocol.requests import games_asked
+from arena.protocol.requests import answers_named, games_asked
 from arena.text import printable
 from arena.workbench.diagnosis import hear_hello
 from arena.workbench.dialogue import Dialogue
@@ -31,13 +32,13 @@ class RemoteBot:
         self._chosen = {key: value for key, value in fields.items() if value is not None}
         self._games_left: int | None = None
         self._pause, self._last_problem = 0.0, ""
+        self._is_first = True
 
     def play(self, forever: bool) -> None:
         """With `forever`, each new connection gets a new process, since a bot ends at `BYE` and counts its turns."""
         while self._games_left != 0:
             with Dialogue(self._program, shown=True) as bot:
-                fields = self._fields(hear_hello(bot, self._startup_ms / 1000, strict=False))
-                connection = self._connect(fields, forever)
+                connection = self._connect(hear_hello(bot, self._startup_ms / 1000, strict=False), forever)
                 try:
                     if not self._relay(bot, connection, forever):
                         return
@@ -56,10 +57,15 @@ class RemoteBot:
             self._games_left = games_asked([f"games={fields.get('games')}"])
         return fields | ({"games": self._games_left} if self._games_left else {})
 
-    def _connect(self, fields: Mapping[str, object], forever: bool) -> Connection:
+    def _connect(self, hello: list[str], forever: bool) -> Connection:
+        fields, answers = self._fields(hello), answers_named(hello)
+        rules = read_rules(str(fields.pop("rules", "plain")))
+        if self._is_first and (note := rules.note_if_unasked(self._name, answers)):
+            print(printable(note, 600), file=sys.stderr)
+        self._is_first = False
         while True:
             try:
-                return Connection(self._endpoint, self._name, fields)
+                return Connection(self._endpoint, self._name, fields, rules, answers)
             except UnavailableError as error:
                 if not forever:
                     raise

@@ -13,6 +13,8 @@ from arena.contest.pool import local_pool
 from arena.contest.tasks import Setup
 from arena.contest.trial import try_entries
 from arena.errors import ArenaError, MachineError
+from arena.games.interface import Rules
+from arena.launch import classroom
 from arena.launch.building import build
 from arena.launch.cache import cache_root
 from arena.launch.files import write_files
@@ -30,10 +32,12 @@ def as_entry(argument: str, name: str) -> Iterator[Entry]:
         yield entry._replace(bot=replace(entry.bot, folder=Path(folder)))
 
 
-def try_entry(entry: Entry, conditions: Conditions, clock: Clock, announce: Callable[[str], None]) -> Iterator[Result]:
+def try_entry(
+    entry: Entry, rules: Rules, conditions: Conditions, clock: Clock, announce: Callable[[str], None]
+) -> Iterator[Result]:
     """The staged games, and then the same trial that a contest begins with."""
     passed = True
-    for result in _staged(entry, conditions, clock, announce):
+    for result in _staged(entry, rules, conditions, clock, announce):
         passed = passed and bool(result.passed)
         yield result
     title = "a whole game, within a contest's limits"
@@ -41,22 +45,26 @@ def try_entry(entry: Entry, conditions: Conditions, clock: Clock, announce: Call
         yield Result(title, None)
         return
     with local_pool(1) as pool:
-        (trial,) = try_entries({entry.bot.name: entry}, Setup(b"", clock, conditions), pool)
+        (trial,) = try_entries({entry.bot.name: entry}, Setup(b"", clock, conditions, rules=rules), pool)
     yield Result(
         title, not (trial.problem or trial.faults), trial.problem or "\n".join([*trial.warnings, *trial.faults])
     )
 
 
-def why_not_start(entry: Entry, conditions: Conditions, clock: Clock) -> str | None:
-    first = next(_staged(entry, conditions, clock, lambda _: None))
+def why_not_start(entry: Entry, rules: Rules, conditions: Conditions, clock: Clock) -> str | None:
+    first = next(_staged(entry, rules, conditions, clock, lambda _: None))
     return None if first.passed else first.note
 
 
-def _staged(entry: Entry, conditions: Conditions, clock: Clock, announce: Callable[[str], None]) -> Iterator[Result]:
+def _staged(
+    entry: Entry, rules: Rules, conditions: Conditions, clock: Clock, announce: Callable[[str], None]
+) -> Iterator[Result]:
     try:
         if entry.problem:
             raise ArenaError(entry.problem)
-        yield from check(build(entry.bot, conditions, announce), clock, conditions)
+        program = build(entry.bot, conditions, announce)
+        classroom.check_rules(entry.bot.name, program, rules)
+        yield from check(program, rules, clock, conditions)
     except MachineError:
         raise
     except ArenaError as error:

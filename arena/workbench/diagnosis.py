@@ -46,8 +46,8 @@ def _hear_slow_hello(bot: Dialogue, deadline: float) -> Request:
     raise CheckError(f"no HELLO: it must print HELLO and a name at its start; if it does, {FLUSH}")
 
 
-def hear_play(bot: Dialogue, turn: int, seconds: float) -> Play:
-    """Raises `EOFError` if the bot has left."""
+def hear_play(bot: Dialogue, turn: int, seconds: float, optional_prompt: str | None) -> Play:
+    """Raises `EOFError` if the bot has left. `optional_prompt` is the prompt's verb, if the bot asked to get those."""
     try:
         request = _next_request(bot, seconds)
     except TimeoutError:
@@ -55,6 +55,11 @@ def hear_play(bot: Dialogue, turn: int, seconds: float) -> Play:
         bot.end_input()
         if b"PLAY" in _last_words(bot).upper():
             raise CheckError(f"output not flushed: its PLAY came only when its input ended; {FLUSH}") from None
+        if verb := optional_prompt:
+            cure = f"answer it in time with PLAY, its number and one card of legal=, or else take answers={verb} out"
+            raise CheckError(
+                f"no answer to {verb}: its HELLO says answers={verb}, but it sent nothing in {seconds:.1f} s; {cure}"
+            ) from None
         cure = "answer each LEAD and FOLLOW in time, even with one legal card"
         raise CheckError(f"too slow: no answer in {seconds:.1f} s, its clock and its bank; {cure}") from None
     if isinstance(request, Quit):
@@ -62,7 +67,7 @@ def hear_play(bot: Dialogue, turn: int, seconds: float) -> Play:
     if isinstance(request, Opening):
         raise CheckError(f"it said {request.verb} again; say HELLO once, however many games follow")
     if request.turn != turn:
-        cure = "answer each prompt once, with the number that follows LEAD or FOLLOW"
+        cure = f"answer each prompt once, with the number that follows {optional_prompt or 'LEAD or FOLLOW'}"
         raise CheckError(f"wrong turn number: it sent PLAY {request.turn} for turn {turn}; {cure}")
     return request
 
@@ -91,6 +96,8 @@ def _next_request(bot: Dialogue, seconds: float, strict: bool = True) -> Request
 
 def _name_mistake(line: str) -> str:
     words, shown = line.split(), printable(line, 60)
+    if words[0].upper() == "PASS":
+        return f"wrong verb: it sent '{shown}'; answer PASS 7 with PLAY 7 and one card, as for any other prompt"
     if words[0].upper() == "PLAY" or (len(words) == 1 and read_card(words[0])):
         return f"turn number left out: it sent '{shown}'; answer LEAD 7 or FOLLOW 7 with PLAY 7 and the card"
     return f"debug text on standard output: '{shown}'; print it to standard error, or start the line with #"

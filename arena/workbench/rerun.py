@@ -31,13 +31,20 @@ def rerun(game: Game, seat: int, program: Program) -> int:
     tracker, cards = Driver(Player), 0
     with Dialogue(program, shown=True) as bot:
         try:
-            while not isinstance(_next_request(bot), Opening):
+            while not isinstance(hello := _next_request(bot), Opening):
                 pass
+            unasked = set(game.seats[seat].answers).difference(requests.answers_named(hello.words))
+            if unasked:
+                verbs = " and ".join(sorted(unasked))
+                print(f"(it does not answer {verbs}, so there it keeps the recorded choices)", file=sys.stderr)
             for line, recorded in list(connection_lines(game, seat))[1:]:
+                verb, words, _ = notices.parse(line)
+                if verb in unasked:
+                    continue
                 bot.say(line)
                 tracker.hear(line)
                 if recorded is not None:
-                    turn = game.seats[seat].first_turn + cards
+                    turn = int(words[0])
                     while not (isinstance(answer := _next_request(bot), Play) and answer.turn == turn):
                         print(f"(a line that is not the answer to turn {turn} is passed over)", file=sys.stderr)
                     if game.rules.read_action(answer.word) != game.rules.read_action(recorded):

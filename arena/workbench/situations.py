@@ -1,11 +1,12 @@
 """The situations that `arena check` puts a bot in. Each deal forces its situation, whatever the bot plays."""
 
+from collections.abc import Collection
 from random import Random
 from typing import NamedTuple
 
 from arena.cards import NUMBERS, RANKS
 from arena.games.interface import Rules
-from arena.games.rule_sets import PLAIN
+from arena.games.rule_sets import PLAIN, read_rules
 
 
 class StagedGame(NamedTuple):
@@ -45,7 +46,7 @@ def _all(suit: str, but: str = "") -> str:
 
 _NO_CLUBS = "3d 7d Td Ad 4h 9h Jh Kh 2s 6s 9s Qs As"
 
-SITUATIONS = (
+_OF_PLAY = (
     Situation("the opening lead", [StagedGame(0, [_deal(1, "2c 9c Kc")])]),
     Situation("a void on the first trick", [StagedGame(2, [_deal(2, "", "", _NO_CLUBS)])]),
     Situation(
@@ -68,3 +69,21 @@ SITUATIONS = (
     Situation("verbs and fields that it has never seen", [StagedGame(1, [_deal(12), _deal(13)])], novelties=True),
     Situation("a FAULT, where the dealer plays for it", [StagedGame(2, [_deal(14), _deal(15)])], fault=True),
 )
+_OF_THE_PASS = (
+    Situation(
+        "a pass in each direction, and a round with none", [StagedGame(2, [_deal(seed) for seed in range(16, 20)])]
+    ),
+    Situation("a FAULT in a pass", [StagedGame(1, [_deal(20), _deal(21)])], fault=True),
+)
+
+
+def situations_of_play(rules: Rules) -> list[Situation]:
+    """They leave the pass out, since it would undo what their deals force."""
+    others = read_rules(",".join(word for word in rules.name.split(",") if word != "pass") or "plain")
+    return [situation._replace(rules=others) for situation in _OF_PLAY]
+
+
+def situations_of_the_pass(rules: Rules, answers: Collection[str]) -> list[Situation]:
+    """A bot that says it passes is held to that under any rules. Any other sits through a pass, if they have one."""
+    count = 2 if "PASS" in answers else "PASS" in rules.optional_prompts
+    return [situation._replace(rules=read_rules(f"{rules.name},pass")) for situation in _OF_THE_PASS[:count]]

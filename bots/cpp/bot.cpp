@@ -23,8 +23,13 @@ Card choose(const Cards &trick, const Cards &legal) {
     return *std::min_element(legal.begin(), legal.end(), lower);
 }
 
+// Return one card of `legal` to pass. Under rules such as --rules standard, this is called three times in a row.
+Card choose_pass(const Cards &legal) {
+    return *std::max_element(legal.begin(), legal.end(), lower);
+}
+
 int main() {
-    std::cout << "HELLO cpp-bot" << std::endl;  // std::endl flushes the line
+    std::cout << "HELLO cpp-bot answers=PASS" << std::endl;  // std::endl flushes the line
     for (std::string line; std::getline(std::cin, line);) {
         std::istringstream in(line);
         std::string verb, word;
@@ -34,7 +39,7 @@ int main() {
             if (word.rfind("legal=", 0) == 0)
                 for (size_t at = 6; at < word.size(); at += 3) legal.push_back(word.substr(at, 2));
         }
-        if (verb == "HAND") {
+        if (verb == "DEAL" || verb == "HAND") {
             hand = words;
             played.clear();
         } else if (verb == "TRICK") {
@@ -42,6 +47,8 @@ int main() {
                 hand.erase(std::remove(hand.begin(), hand.end(), card), hand.end());
                 played.push_back(card);
             }
+        } else if (verb == "PASS") {
+            std::cout << "PLAY " << words[0] << ' ' << choose_pass(legal) << std::endl;
         } else if (verb == "LEAD" || verb == "FOLLOW") {
             Card card = choose(Cards(words.begin() + 1, words.end()), legal);
             std::cout << "PLAY " << words[0] << ' ' << card << std::endl;

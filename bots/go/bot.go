@@ -27,8 +27,14 @@ func choose(trick, legal []string) string {
 	return legal[0]
 }
 
+// Return one card of `legal` to pass. Under rules such as --rules standard, this is called three times in a row.
+func choosePass(legal []string) string {
+	sort.SliceStable(legal, func(a, b int) bool { return rank(legal[a]) > rank(legal[b]) })
+	return legal[0]
+}
+
 func main() {
-	fmt.Println("HELLO go-bot") // standard output is not buffered
+	fmt.Println("HELLO go-bot answers=PASS") // standard output is not buffered
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		var words, legal []string
 		for _, word := range strings.Split(lines.Text(), " ") {
@@ -39,7 +45,7 @@ func main() {
 			}
 		}
 		switch words[0] {
-		case "HAND":
+		case "DEAL", "HAND":
 			hand, played = map[string]bool{}, nil
 			for _, card := range words[1:] {
 				hand[card] = true
@@ -49,6 +55,8 @@ func main() {
 				delete(hand, card)
 			}
 			played = append(played, words[1:]...)
+		case "PASS":
+			fmt.Println("PLAY", words[1], choosePass(legal))
 		case "LEAD", "FOLLOW":
 			fmt.Println("PLAY", words[1], choose(words[2:], legal))
 		}

@@ -17,6 +17,11 @@ public class Bot {
         return Collections.min(legal, BY_RANK);
     }
 
+    // Return one card of `legal` to pass. Under rules such as --rules standard, this is called three times in a row.
+    static String choosePass(List<String> legal) {
+        return Collections.max(legal, BY_RANK);
+    }
+
     static void say(String line) {
         System.out.println(line);
         System.out.flush();
@@ -24,7 +29,7 @@ public class Bot {
 
     public static void main(String[] arguments) throws IOException {
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in));
-        say("HELLO java-bot");
+        say("HELLO java-bot answers=PASS");
         for (String line; (line = in.readLine()) != null; ) {
             List<String> words = new ArrayList<>(), legal = new ArrayList<>();
             for (String word : line.split(" ")) {
@@ -32,12 +37,14 @@ public class Bot {
                 if (word.startsWith("legal=")) legal = Arrays.asList(word.substring(6).split(","));
             }
             String verb = words.remove(0);
-            if (verb.equals("HAND")) {
+            if (verb.equals("DEAL") || verb.equals("HAND")) {
                 hand = words;
                 played.clear();
             } else if (verb.equals("TRICK")) {
                 hand.removeAll(words);
                 played.addAll(words);
+            } else if (verb.equals("PASS")) {
+                say(String.join(" ", "PLAY", words.get(0), choosePass(legal)));
             } else if (verb.equals("LEAD") || verb.equals("FOLLOW")) {
                 say(String.join(" ", "PLAY", words.get(0), choose(words.subList(1, words.size()), legal)));
             }

@@ -13,16 +13,23 @@ function choose(trick, legal) {
   return sorted[0];
 }
 
+// Return one card of `legal` to pass. Under rules such as --rules standard, this is called three times in a row.
+function choosePass(legal) {
+  return [...legal].sort((a, b) => RANKS.indexOf(b[0]) - RANKS.indexOf(a[0]))[0];
+}
+
 function hear(line) {
   const [verb, ...rest] = line.split(" ");
   const words = rest.filter((word) => !word.includes("="));
   const fields = Object.fromEntries(rest.filter((word) => word.includes("=")).map((word) => word.split("=")));
-  if (verb === "HAND") {
+  if (verb === "DEAL" || verb === "HAND") {
     hand = words;
     played = [];
   } else if (verb === "TRICK") {
     hand = hand.filter((card) => !words.includes(card));
     played.push(...words);
+  } else if (verb === "PASS") {
+    console.log(`PLAY ${words[0]} ${choosePass(fields.legal.split(","))}`);
   } else if (verb === "LEAD" || verb === "FOLLOW") {
     console.log(`PLAY ${words[0]} ${choose(words.slice(1), fields.legal.split(","))}`);
   }
@@ -30,5 +37,5 @@ function hear(line) {
 
 import("node:readline").then((readline) => {
   readline.createInterface({ input: process.stdin }).on("line", hear);
-  console.log("HELLO javascript-bot");
+  console.log("HELLO javascript-bot answers=PASS");
 });

@@ -14,6 +14,10 @@ class Bot(Player):
             return max(legal)  # we cannot win this trick, so be rid of a high card
         return min(legal)
 
+    def pass_cards(self, hand: list[Card]) -> list[Card]:
+        """Return three cards of `hand` to pass, under rules such as --rules standard. See also self.rules."""
+        return sorted(hand)[-3:]
+
     def lead(self, legal: list[Card]) -> Card:
         return self.choose([], legal)
 

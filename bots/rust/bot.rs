@@ -17,14 +17,21 @@ fn choose<'a>(trick: &[&str], legal: &[&'a str], _hand: &[String], _played: &[St
     legal.iter().min_by_key(|card| rank(card)).unwrap()
 }
 
+/// Return one card of `legal` to pass. Under rules such as --rules standard, this is called three times in a row.
+fn choose_pass<'a>(legal: &[&'a str]) -> &'a str {
+    legal.iter().max_by_key(|card| rank(card)).unwrap()
+}
+
 fn main() {
     let (mut hand, mut played): (Vec<String>, Vec<String>) = (vec![], vec![]);
-    println!("HELLO rust-bot"); // println! flushes each line
+    println!("HELLO rust-bot answers=PASS"); // println! flushes each line
     for line in stdin().lock().lines() {
         let line = line.unwrap();
         let words: Vec<&str> = line.split(' ').filter(|word| !word.contains('=')).collect();
+        let listed = line.split(' ').find_map(|word| word.strip_prefix("legal="));
+        let legal: Vec<&str> = listed.unwrap_or("").split(',').collect();
         match words[0] {
-            "HAND" => {
+            "DEAL" | "HAND" => {
                 hand = words[1..].iter().map(|card| card.to_string()).collect();
                 played.clear();
             }
@@ -32,11 +39,8 @@ fn main() {
                 hand.retain(|card| !words.contains(&card.as_str()));
                 played.extend(words[1..].iter().map(|card| card.to_string()));
             }
-            "LEAD" | "FOLLOW" => {
-                let listed = line.split(' ').find_map(|word| word.strip_prefix("legal=")).unwrap();
-                let legal: Vec<&str> = listed.split(',').collect();
-                println!("PLAY {} {}", words[1], choose(&words[2..], &legal, &hand, &played));
-            }
+            "PASS" => println!("PLAY {} {}", words[1], choose_pass(&legal)),
+            "LEAD" | "FOLLOW" => println!("PLAY {} {}", words[1], choose(&words[2..], &legal, &hand, &played)),
             _ => {}
         }
     }

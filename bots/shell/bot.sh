@@ -13,9 +13,18 @@ choose() {
     done
 }
 
-echo "HELLO shell-bot"
+# Set $card to one card of $legal to pass. Under rules such as --rules standard, this is called three times in a row.
+choose_pass() {
+    for rank in A K Q J T 9 8 7 6 5 4 3 2; do
+        for card in $legal; do
+            case $card in "$rank"?) return ;; esac
+        done
+    done
+}
+
+echo "HELLO shell-bot answers=PASS"
 while read -r verb turn rest; do
-    case $verb in LEAD | FOLLOW) ;; *) continue ;; esac
+    case $verb in PASS | LEAD | FOLLOW) ;; *) continue ;; esac
     trick=
     for word in $rest; do
         case $word in
@@ -24,6 +33,6 @@ while read -r verb turn rest; do
             *) trick="$trick $word" ;;
         esac
     done
-    choose
+    case $verb in PASS) choose_pass ;; *) choose ;; esac
     echo "PLAY $turn $card"
 done

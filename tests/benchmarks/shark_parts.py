@@ -1,6 +1,6 @@
 """What each part of shark is worth: the same deals against three `fox`es, with the part and without it.
 
-python -m tests.benchmarks.shark_parts [--sets N] [--simulations N] [--deals LABEL]
+python -m tests.benchmarks.shark_parts [--pass] [--sets N] [--simulations N] [--deals LABEL]
 """
 
 import argparse
@@ -9,10 +9,12 @@ from unittest.mock import patch
 import numpy as np
 from scipy import stats
 
+from arena.client import Player
+from arena.games.rule_sets import PLAIN, STANDARD
 from arena.house import Fox
 from arena.shark import search
 from arena.shark.network import STEADY
-from arena.shark.thinking import Opponents, Search
+from arena.shark.thinking import Opponents, Search, mask_of
 from tests.benchmarks.shark_strength import Estimate, find, play_set
 
 CLOSE_FINISH = (88, 80, 91, 85)
@@ -37,12 +39,21 @@ class SteadyOnly(Search):
         self._progress[search.LIVE] = sum(1 << at for at, (_, plan) in enumerate(self.options) if plan == STEADY)
 
 
+def own_hand_alone(view, first_leader):
+    return [mask_of(view.hand) * (seat == view.seat) for seat in range(4)]
+
+
+def even_odds(view, seed, deals):
+    return np.ones((4, 64))
+
+
 def searching_with(kind):
     return patch("arena.shark.player.Search", kind)
 
 
-def margins(bot, sets, label):
-    rounds, own, others, _ = np.array([play_set(bot, Fox, f"{label}/{number}") for number in range(sets)]).T
+def margins(bot, sets, label, rules=PLAIN):
+    played = [play_set(bot, Fox, f"{label}/{number}", rules=rules) for number in range(sets)]
+    rounds, own, others, _ = np.array(played).T
     return (others - own) / rounds
 
 
@@ -72,10 +83,31 @@ def compare(sets, simulations, label):
         report("playing for first place", wins - close_wins(bot, 4 * sets, label), "wins in 100 close finishes")
 
 
+def compare_passing(sets, simulations, label):
+    def quick(**members):
+        return type("Quick", (find("shark"),), {"simulations": simulations, **members})
+
+    whole = margins(quick(), sets, label, STANDARD)
+    print("| part | gain |\n|---|---|")
+    report(
+        "its own pass, over `duck`'s",
+        whole - margins(quick(pass_cards=Player.pass_cards), sets, label, STANDARD),
+        "points a round",
+    )
+    for part, without in {
+        "searching the pass, over its tables' first choice": patch("arena.shark.player._A_PASS", 0),
+        "knowing where its cards went": patch("arena.shark.thinking._known_cards", own_hand_alone),
+        "inferring from the cards that it got": patch("arena.shark.player.odds_after_pass", even_odds),
+    }.items():
+        with without:
+            report(part, whole - margins(quick(), sets, label, STANDARD), "points a round")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--pass", dest="run", action="store_const", const=compare_passing, default=compare)
     parser.add_argument("--sets", type=int, default=50, help="of four games each")
     parser.add_argument("--simulations", type=int, default=500)
     parser.add_argument("--deals", default="parts")
     arguments = parser.parse_args()
-    compare(arguments.sets, arguments.simulations, arguments.deals)
+    arguments.run(arguments.sets, arguments.simulations, arguments.deals)

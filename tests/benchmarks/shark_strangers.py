@@ -2,7 +2,7 @@
 
 from arena.cards import DECK, NUMBERS, SUITS, Card
 from arena.client import Player
-from arena.games.hearts.rules import HeartsRound, round_score
+from arena.games.rule_sets import PLAIN
 
 QUEEN = Card("Qs")
 
@@ -79,14 +79,14 @@ class Sampler(Player):
         for _ in range(12):
             deal = self._deal(trick)
             for card in legal:
-                state = HeartsRound(bytes(deal))
+                state = PLAIN.start(bytes(deal), 1)
                 for number in (*played, NUMBERS[card]):
                     state.play(number)
                 while mask := state.legal:
                     for _ in range(int(self.random.random() * mask.bit_count())):
                         mask &= mask - 1
                     state.play((mask & -mask).bit_length() - 1)
-                losses[card] += round_score(state.taken)[self.seat]
+                losses[card] += state.points()[self.seat]
         return min(legal, key=losses.get)
 
     def _deal(self, trick):

@@ -1,6 +1,6 @@
 """Shark's table of strengths: one bot against three of another, in whole games, each deal from all four seats.
 
-python -m tests.benchmarks.shark_strength [--rounds N] [--deals LABEL] [BOT/OPPONENT ...]
+python -m tests.benchmarks.shark_strength [--rules WORDS] [--rounds N] [--deals LABEL] [BOT/OPPONENT ...]
 """
 
 import argparse
@@ -12,6 +12,8 @@ import numpy as np
 from scipy import stats
 
 from arena import shark
+from arena.client.driver import answers_of
+from arena.games.rule_sets import PLAIN, read_rules
 from arena.house import SIMPLE_BOTS
 from tests.benchmarks.shark_strangers import STRANGERS
 from tests.shark.dealer import play_game
@@ -26,8 +28,8 @@ TABLE = {
 }
 """The least number of rounds for each row."""
 HEADING = (
-    "| bot | against three | its points | each other seat | margin | rounds | games won | ms a decision |\n"
-    "|---|---|---|---|---|---|---|---|"
+    "| bot | against three | its points | each other seat | margin | rounds | games won | ms a card | ms a pass |\n"
+    "|---|---|---|---|---|---|---|---|---|"
 )
 
 
@@ -47,12 +49,14 @@ class Result(NamedTuple):
     rounds: int
     games: int
     wins: float
-    mean_ms: float
+    card_ms: list[float]
+    pass_ms: list[float]
 
     def row(self, bot, opponent):
+        times = " | ".join(f"{np.mean(ms):.3g}" if ms else "" for ms in (self.card_ms, self.pass_ms))
         return (
             f"| `{bot}` | `{opponent}` | {self.points} | {self.others} | {self.margin} | {self.rounds:,} "
-            f"| {self.wins / self.games:.0%} of {self.games:,} | {self.mean_ms:.{1 if self.mean_ms >= 1 else 3}f} |"
+            f"| {self.wins / self.games:.0%} of {self.games:,} | {times} |"
         )
 
 
@@ -60,27 +64,29 @@ def find(name):
     return SIMPLE_BOTS.get(name) or STRANGERS.get(name) or shark.load(name, lambda text: print(text, file=sys.stderr))
 
 
-def timed(bot, times):
+def timed(bot, card_ms, pass_ms):
     """The same bot, noting the CPU time of each move at which it has a choice."""
 
-    def clocked(method):
+    def clocked(method, times):
         def move(self, *arguments):
             started = time.thread_time()
             card = method(self, *arguments)
             if len(arguments[-1]) > 1:
-                times.append(time.thread_time() - started)
+                times.append(1000 * (time.thread_time() - started))
             return card
 
         return move
 
-    return type(bot.__name__, (bot,), {"lead": clocked(bot.lead), "follow": clocked(bot.follow)})
+    passing = {"pass_cards": clocked(bot.pass_cards, pass_ms)} if answers_of(bot) else {}
+    playing = {"lead": clocked(bot.lead, card_ms), "follow": clocked(bot.follow, card_ms)}
+    return type(bot.__name__, (bot,), passing | playing)
 
 
-def play_set(bot, opponent, label, start=(0, 0, 0, 0)):
+def play_set(bot, opponent, label, start=(0, 0, 0, 0), rules=PLAIN):
     """Four games on the same deals: the rounds, the bot's points, each other seat's, and the games that it won."""
     rounds = own = others = wins = 0
     for seat in range(4):
-        scores = play_game([bot if at == seat else opponent for at in range(4)], label, start=start)
+        scores = play_game([bot if at == seat else opponent for at in range(4)], label, start=start, rules=rules)
         totals = np.sum(scores, axis=0)
         rounds += len(scores)
         own += totals[seat]
@@ -97,19 +103,20 @@ def per_round(points, rounds):
     return Estimate(mean, error * stats.t.ppf(0.975, len(rounds) - 1))
 
 
-def measure(bot, opponent, least_rounds, label):
-    times, sets = [], []
-    bot = timed(bot, times)
+def measure(bot, opponent, least_rounds, label, rules=PLAIN):
+    card_ms, pass_ms, sets = [], [], []
+    bot = timed(bot, card_ms, pass_ms)
     while len(sets) < 2 or sum(played[0] for played in sets) < least_rounds:
-        sets.append(play_set(bot, opponent, f"{label}/{len(sets)}"))
+        sets.append(play_set(bot, opponent, f"{label}/{len(sets)}", rules=rules))
     rounds, own, others, wins = np.array(sets).T
     estimates = (per_round(points, rounds) for points in (own, others, others - own))
-    return Result(*estimates, int(rounds.sum()), 4 * len(sets), wins.sum(), 1000 * np.mean(times))
+    return Result(*estimates, int(rounds.sum()), 4 * len(sets), wins.sum(), card_ms, pass_ms)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("pairs", nargs="*", default=list(TABLE), metavar="BOT/OPPONENT")
+    parser.add_argument("--rules", type=read_rules, default=PLAIN)
     parser.add_argument("--rounds", type=int, help="the least for each row")
     parser.add_argument("--deals", default="table", help="names the deals; tune on any but the default")
     arguments = parser.parse_args()
@@ -117,4 +124,7 @@ if __name__ == "__main__":
     for pair in arguments.pairs:
         names = pair.split("/")
         rounds = arguments.rounds or TABLE.get(pair, 2000)
-        print(measure(*map(find, names), rounds, arguments.deals).row(*names), flush=True)
+        result = measure(*map(find, names), rounds, arguments.deals, arguments.rules)
+        print(result.row(*names), flush=True)
+        slowest = f"{max(result.card_ms):.0f} ms for a card, and {max(result.pass_ms, default=0):.0f} for a pass"
+        print(f"the slowest: {slowest}", file=sys.stderr)

@@ -3,13 +3,8 @@ import sys
 
 import pytest
 
-from arena.cards import spell
 from arena.client import Card, Player, ask
-from arena.client.driver import Driver
-from arena.games.hearts.rules import HeartsRound
 from arena.house import SIMPLE_BOTS
-from arena.records.replay import transcript
-from tests.games import house_game
 
 Duck, Fox = SIMPLE_BOTS["duck"], SIMPLE_BOTS["fox"]
 
@@ -71,38 +66,6 @@ def test_an_impossible_position_and_an_illegal_answer_are_refused():
         ask(Duck, "5d", "5d")
     with pytest.raises(ValueError, match="As, which is not legal"):
         ask(Cheat, "As 2d", "5d")
-
-
-def test_the_bookkeeping_matches_the_whole_state_through_a_game():
-    game, views = house_game(), []
-
-    class Spy(Player):
-        def lead(self, legal):
-            views.append((set(self.hand), self.played, self.points, self.hearts_broken, self.voids))
-            return legal[0]
-
-        def follow(self, trick, legal):
-            return self.lead(legal)
-
-    driver = Driver(Spy)
-    for line, _ in transcript(game, 1):
-        driver.hear(line)
-    assert driver.view.totals == list(game.scores)
-    for record in game.rounds:
-        state = HeartsRound(record.deal)
-        for card in record.actions:
-            if state.turn == 1:
-                hand, played, points, broken, voids = views.pop(0)
-                holdings = [set(spell(each for each in range(52) if held >> each & 1)) for held in state.hands]
-                assert (hand, played, points, broken) == (
-                    holdings[1],
-                    spell(state.plays),
-                    state.taken,
-                    state.hearts_broken,
-                )
-                assert not any(each[1] in voids[seat] for seat in range(4) for each in holdings[seat])
-            state.play(card)
-    assert not views
 
 
 def test_the_client_loads_only_the_standard_library():

@@ -18,6 +18,7 @@ from arena.contest import entries, results
 from arena.contest.contest import draft_terms
 from arena.contest.plan import Plan, parse_plan, read_plan
 from arena.errors import ArenaError
+from arena.games.rule_sets import PLAIN
 from arena.launch import building
 from arena.launch.bots import Bot, find_bot
 from arena.launch.output import Output
@@ -233,13 +234,13 @@ def test_a_builds_time_and_message(tmp_path, monkeypatch):
     need("cc")
     (tmp_path / "a.c").write_text("#error no\n" * 5000)
     with pytest.raises(ArenaError, match="more lines") as caught:
-        building.prepare(find_bot(str(tmp_path / "a.c")), len)
+        building.prepare(find_bot(str(tmp_path / "a.c")), PLAIN, len)
     assert len(str(caught.value).splitlines()) == 42
     os.mkfifo(tmp_path / "never")
     (tmp_path / "a.c").write_text(f'#include "{tmp_path}/never"')
     monkeypatch.setattr(building, "BUILD_SECONDS", 0.3)
     with pytest.raises(ArenaError, match="to build"):
-        building.prepare(find_bot(str(tmp_path / "a.c")), len)
+        building.prepare(find_bot(str(tmp_path / "a.c")), PLAIN, len)
 
 
 @pytest.mark.parametrize("size", [1, 3])

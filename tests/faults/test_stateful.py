@@ -10,6 +10,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, initialize, invariant, multiple, rule
 
+from arena.games.rule_sets import PLAIN
 from arena.protocol import notices
 from arena.records.checking import check_deals, check_game
 from arena.records.replay import transcript
@@ -30,7 +31,7 @@ class Lobby(RuleBasedStateMachine):
     @initialize(move_ms=st.sampled_from([0, 2000]), games_at_once=st.sampled_from([1, 2, 99]))
     def open(self, move_ms, games_at_once):
         self.world = World(Path(self.folder.name, "a.db"), move_ms=move_ms, games_at_once=games_at_once)
-        self.world.seating.lobby._random, self.games_at_once = Random(1), games_at_once
+        self.world.seating.lobbies.by_rules[PLAIN]._random, self.games_at_once = Random(1), games_at_once
 
     def connect(self, hello):
         self.everyone.append(self.world.connect(hello))
@@ -89,7 +90,7 @@ class Lobby(RuleBasedStateMachine):
         world = self.world
         seats = [seat for table in world.tables.live.values() for seat in table.seats]
         assert len(set(seats)) == len(seats)
-        assert all(session.state is State.WAITING for session in world.seating.lobby.waiting)
+        assert all(session.state is State.WAITING for session in world.seating.lobbies.waiting())
         assert world.sessions.active == sum(session.state in ACTIVE for session in world.sessions)
         for session in world.sessions:
             assert (session.state in CONNECTED) == bool(session.peer)
@@ -114,8 +115,10 @@ class Lobby(RuleBasedStateMachine):
             for _ in range(12):
                 world.wait(61)
             assert not (world.tables.live or world.reactor.timers or world.reactor.readers or list(world.sessions))
-            assert not (world.seating.lobby.waiting or world.seating.private.by_name or world.sessions._active_by_host)
-            assert not (world.seating.lobby._names or world.tables.counts["errors"])
+            assert not (
+                world.seating.lobbies.count_waiting() or world.seating.private.by_name or world.sessions._active_by_host
+            )
+            assert not (world.seating.lobbies._names or world.tables.counts["errors"])
             games = {game.id: game for game in all_games(world.database)}
             assert len(games) == last_id(world.database)
             for game in games.values():

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from arena.games.hearts.rules import REASONS
+from arena.games.hearts.switches import REASONS
 from tests.support import ROOT, first_legal
 
 PAGE = (ROOT / "protocol.md").read_text(encoding="utf-8")

@@ -7,12 +7,12 @@ from random import Random
 
 import pytest
 
+from arena.client import Player
 from arena.contest.verify import verify
 from arena.errors import CheckError
 from arena.games import deals
 from arena.games.dealer import Dealer
 from arena.games.rule_sets import explain
-from arena.house import SIMPLE_BOTS
 from arena.protocol import notices
 from arena.records.checking import check_deals, check_game
 from arena.records.export import from_line, to_line
@@ -140,7 +140,7 @@ def test_a_seat_that_fails_at_once_forfeits_at_its_third_turn(rules):
 
 
 def test_a_released_bot_can_sit_at_it(rules):
-    check_game(game := house_game(bots=dict.fromkeys("abcd", SIMPLE_BOTS["random"]), rules=rules))
+    check_game(game := house_game(bots=dict.fromkeys("abcd", Player), rules=rules))
     assert not game.faults and not any(seat.answers for seat in game.seats)
 
 
@@ -167,7 +167,7 @@ def test_a_contests_terms_keep_their_rules(rules):
 
 
 def test_a_round_that_is_cut_short_is_named(rules):
-    game = house_game(bots=dict.fromkeys("abcd", SIMPLE_BOTS["random"]), rules=rules)
+    game = house_game(bots=dict.fromkeys("abcd", Player), rules=rules)
     first = game.rounds[0]._replace(actions=game.rounds[0].actions[:-1], micros=game.rounds[0].micros[:-1])
     with pytest.raises(CheckError, match="round 1: it stops"):
         check_game(replace(game, rounds=[first, *game.rounds[1:]]))

@@ -1,51 +1,16 @@
 from collections import Counter
-from random import Random
 
 import pytest
 
-from arena.cards import NUMBERS, Card, mask_of, numbers_in, spell
+from arena.cards import NUMBERS, Card, numbers_in, spell
 from arena.errors import CheckError
 from arena.games import deals
 from arena.games.dealer import Dealer
-from arena.games.hearts import rules
 from arena.games.rule_sets import PLAIN
 from arena.house import SIMPLE_BOTS
 from arena.json_object import JsonObject
 from arena.records.replay import dealer_of, moves
 from tests.games import house_game
-from tests.support import missing
-
-
-def mask(cards):
-    return mask_of(NUMBERS[card] for card in cards.split())
-
-
-def test_random_rounds_agree_with_openspiel():
-    try:
-        import pyspiel
-    except ImportError:
-        missing("open-spiel is not installed")
-    game = pyspiel.load_game("hearts(pass_cards=False,no_pts_on_first_trick=False,qs_breaks_hearts=False)")
-    random, moons = Random(1), 0
-    for number in range(1500):
-        deal = deals.deal(b"secret", "openspiel", number)
-        ours, theirs = rules.HeartsRound(deal), game.new_initial_state()
-        theirs.apply_action(0)  # no passing
-        for place in range(52):
-            theirs.apply_action(deal[13 * (place % 4) + place // 4])
-        while ours.legal:
-            assert (ours.turn, sorted(numbers_in(ours.legal))) == (theirs.current_player(), theirs.legal_actions())
-            card = random.choice(theirs.legal_actions())
-            ours.play(card)
-            theirs.apply_action(card)
-        assert [26 - points for points in rules.round_score(ours.taken)] == theirs.returns()
-        moons += 26 in ours.taken
-    assert moons > 3
-
-
-def test_the_moon_costs_each_other_seat_26():
-    assert rules.round_score([0, 26, 0, 0]) == [26, 0, 26, 26]
-    assert rules.round_score([1, 25, 0, 0]) == [1, 25, 0, 0]
 
 
 def test_exactly_100_ends_the_game_and_resets_nothing():
@@ -63,16 +28,10 @@ def test_forfeiters_are_fourth_and_the_others_rank_among_themselves():
     assert PLAIN.places([5, 50, 10, 104], forfeits=[0, 2]) == [4, 1, 4, 2]
 
 
-def test_a_hand_of_the_queen_and_hearts_must_lead_the_queen():
-    assert rules.legal_leads(mask("Qs 2h Ah"), hearts_broken=False) == mask("Qs")
-    assert rules.legal_leads(mask("Qs 2h Ah"), hearts_broken=True) == mask("Qs 2h Ah")
-    assert rules.legal_leads(mask("2h Ah"), hearts_broken=False) == mask("2h Ah")
-
-
 def test_each_broken_rule_is_named():
     hands = ["2c Ac 2d 3d 4d 5d 6d 7d 8d 9d Td Jd 2h", "3c 4c 5c 6c 7c 8c 9c Tc Jc Qc Kc Qd 3h"]
     first = [NUMBERS[card] for hand in hands for card in hand.split()]
-    state = rules.HeartsRound(bytes(first + [card for card in range(52) if card not in first]))
+    state = PLAIN.start(bytes(first + [card for card in range(52) if card not in first]), 1)
     assert [state.broken_rule(card) for card in (None, NUMBERS["As"], NUMBERS["Ac"])] == [
         "not-a-card",
         "not-in-hand",
@@ -105,7 +64,7 @@ def test_cards_are_strings_that_sort_by_rank():
 
 
 def test_a_spectator_is_shown_which_card_broke_hearts():
-    state = rules.HeartsRound(deals.deal(b"secret", "broken", 1))
+    state = PLAIN.start(deals.deal(b"secret", "broken", 1), 1)
     while not any(card.endswith("h") for card in spell(state.plays)):
         assert state.highlights() == {"moon": None, "broken_by": None}
         state.play(state.duck())
@@ -140,4 +99,4 @@ def test_a_moon_is_told_and_counted_and_a_game_stops_when_its_deals_run_out():
 def test_a_round_of_an_export_has_four_hands():
     record = PLAIN.round_to_json(house_game().rounds[0])
     with pytest.raises(CheckError, match="hands"):
-        PLAIN.round_from_json(JsonObject(record | {"hands": [*record["hands"], record["hands"][0]]}, "a round"))
+        PLAIN.round_from_json(JsonObject(record | {"hands": [*record["hands"], record["hands"][0]]}, "a round"), 1)

@@ -6,7 +6,7 @@ than four score -10.
 """
 
 from arena.cards import NAMES, SUIT_MASKS, mask_of, numbers_in, spell
-from arena.games.hearts.rules import REASONS, winning_place
+from arena.games.hearts.switches import REASONS, winning_place
 from arena.games.interface import Round, RoundRecord, Rules
 from arena.protocol import notices
 
@@ -146,7 +146,7 @@ class Whist(Rules):
             "micros": list(record.micros),
         }
 
-    def round_from_json(self, data):
+    def round_from_json(self, data, number):
         actions = bytes(WORDS.index(bid.choice("bids", ["pass", "take"])) for bid in data.each("bids", 1, 4))
         if TAKE in actions:
             actions += data.cards("passes", 8) + data.cards("plays", 32)

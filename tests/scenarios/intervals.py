@@ -12,7 +12,6 @@ import numpy as np
 from arena.cards import numbers_in
 from arena.contest.design import design, sets_each
 from arena.games import deals
-from arena.games.hearts import rules
 from arena.games.rule_sets import PLAIN
 from arena.records.summary import FIELDS
 from arena.stats.intervals import RunningDifference
@@ -24,11 +23,11 @@ ROUNDS = 10
 
 def play_round(deal, slips, random):
     """The score when each seat plays as `duck`, but with its own chance of a random card."""
-    state = rules.HeartsRound(deal)
+    state = PLAIN.start(deal, 1)
     while state.legal:
         slipped = random.random() < slips[state.turn]
         state.play(random.choice(numbers_in(state.legal)) if slipped else state.duck())
-    return rules.round_score(state.taken)
+    return state.points()
 
 
 @cache

@@ -4,7 +4,7 @@ from random import Random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.server.seating import full_tables
+from arena.server.lobby import full_tables
 from tests.support import exported, meanwhile, until
 
 

@@ -3,13 +3,13 @@
 from itertools import chain, islice
 
 from arena.cards import NUMBERS
-from arena.client.driver import Driver
+from arena.client.driver import Driver, answers_of
 from arena.games import deals
 from arena.games.dealer import Dealer
 from arena.games.rule_sets import PLAIN
 
 
-def play_game(bots, label, *, most_rounds=None, told=None, deal=None, ms=0, start=(0, 0, 0, 0)):
+def play_game(bots, label, *, most_rounds=None, told=None, deal=None, ms=0, start=(0, 0, 0, 0), rules=PLAIN):
     """Play a game on the deals that `label` names, and return each round's scores.
 
     `told` gathers each seat's lines. `deal` replaces the first round's deal. `start` is the totals so far.
@@ -26,15 +26,18 @@ def play_game(bots, label, *, most_rounds=None, told=None, deal=None, ms=0, star
         outboxes[seat].clear()
         return answers
 
-    dealt = deals.each_deal(secret, label, PLAIN.deck)
+    dealt = deals.each_deal(secret, label, rules.deck)
     dealt = chain([bytes(deal)], islice(dealt, 1, None)) if deal else dealt
-    dealer = Dealer(PLAIN, islice(dealt, most_rounds), outboxes)
+    dealer = Dealer(rules, islice(dealt, most_rounds), outboxes)
     dealer.begin(1, "abcd", deals.seeds(secret, label))
     dealer.totals = list(start)
     for seat in range(4):
         deliver(seat)
         drivers[seat].view.totals = list(start)
     while (state := dealer.round).legal:
+        if not state.is_asked_of(answers_of(bots[state.turn])):
+            dealer.play(state.duck())
+            continue
         turns[state.turn] += 1
         outboxes[state.turn].append(state.prompt(turns[state.turn], ms, 0))
         card = NUMBERS[deliver(state.turn)[-1].split()[2]]

@@ -1,8 +1,11 @@
 """Rounds played at random under the referee, and what a seat sees of them."""
 
 from arena.cards import DECK, numbers_in
-from arena.games.hearts.rules import HeartsRound
 from arena.games.hearts.view import View
+from arena.games.rule_sets import PLAIN
+
+NO_PASS = 4
+"""The number of a round that has none under any rules."""
 
 
 def shuffled(random):
@@ -12,21 +15,21 @@ def shuffled(random):
     return sorted(range(52), key=lambda card: random.random() + clumping * 0.5 * order[card & 3])
 
 
-def random_plays(deal, random):
-    state = HeartsRound(bytes(deal))
+def random_plays(deal, random, rules=PLAIN):
+    state = rules.start(bytes(deal), NO_PASS)
     while state.legal:
         state.play(random.choice(numbers_in(state.legal)))
     return list(state.plays)
 
 
-def position(deal, plays):
+def position(deal, plays, rules=PLAIN):
     """The referee's state after these plays, and the view of the seat in turn."""
-    state = HeartsRound(bytes(deal))
+    state = rules.start(bytes(deal), NO_PASS)
     for card in plays:
         assert state.broken_rule(card) is None
         state.play(card)
-    view = View(state.turn)
-    view.start_round([DECK[number] for number in deal[13 * view.seat : 13 * view.seat + 13]], 1)
+    view = View(state.turn, rules.switches)
+    view.start_round([DECK[number] for number in deal[13 * view.seat : 13 * view.seat + 13]], NO_PASS)
     for trick in state.tricks():
         view.finish_trick(trick)
     view.trick = [DECK[number] for number in state.trick]

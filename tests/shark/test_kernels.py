@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from arena.cards import DECK, numbers_in
-from arena.games.hearts.rules import HeartsRound, moon_shooter, round_score
-from tests.shark.positions import position, random_plays, shuffled
+from arena.games.hearts.rules import VARIANTS
+from arena.games.rule_sets import PLAIN, read_rules
+from tests.shark.positions import NO_PASS, position, random_plays, shuffled
 
 pytestmark = pytest.mark.usefixtures("levels")
 
@@ -27,28 +28,28 @@ def test_compiled_rules_agree_with_the_referee():
     from arena.shark.thinking import CODES
 
     @numba.njit
-    def replay(leader, hands, plays, turns, legals, settled, scores):
-        table = rules.opening(leader)
+    def replay(switches, leader, hands, plays, turns, legals, scores):
+        table = rules.opening(leader, switches)
         for at in range(52):
-            turns[at], settled[at] = table.turn, rules.is_settled(table)
-            legals[at] = rules.legal_cards(table, hands[table.turn] & table.unplayed)
+            turns[at], legals[at] = table.turn, rules.legal_cards(table, hands[table.turn] & table.unplayed)
             table = rules.after(table, plays[at])
-        for seat in range(4):
-            scores[seat] = rules.score(table.taken, seat)
+            if rules.is_settled(table):
+                for seat in range(4):
+                    scores[at, seat] = rules.score(table, seat)
 
-    random, shooters = Random(1), set()
-    for _ in range(600):
+    random, shooters, unsettled = Random(1), set(), 99
+    for variant in VARIANTS * 10:
         deal = shuffled(random)
-        plays, state = random_plays(deal, random), HeartsRound(bytes(deal))
-        turns, legals, settled, scores = (np.zeros(size, np.int64) for size in (52, 52, 52, 4))
-        hands = np.array([compiled_mask(hand) for hand in state.hands])
-        replay(state.turn, hands, np.array([CODES[DECK[card]] for card in plays]), turns, legals, settled, scores)
+        plays, state = random_plays(deal, random, variant), variant.start(bytes(deal), NO_PASS)
+        turns, legals, scores = np.zeros(52, np.int64), np.zeros(52, np.int64), np.full((52, 4), unsettled)
+        hands, codes = np.array(list(map(compiled_mask, state.hands))), np.array([CODES[DECK[card]] for card in plays])
+        replay(rules.switch_bits(variant.switches), state.turn, hands, codes, turns, legals, scores)
         for at, card in enumerate(plays):
             assert (turns[at], legals[at]) == (state.turn, compiled_mask(state.legal))
-            assert settled[at] == (sum(state.taken) == 26 and not state.trick)
             state.play(card)
-        assert list(scores) == round_score(state.taken)
-        shooters.add(moon_shooter(state.taken))
+        assert scores[-1].tolist() == state.points()
+        assert all(early in ([unsettled] * 4, state.points()) for early in scores.tolist())
+        shooters.add(state.outcome()["moon"])
     assert shooters == {None, 0, 1, 2, 3}
 
 
@@ -71,8 +72,8 @@ def whole_deal(deal, plays, hands):
     return [card for old, new in zip(shown, hands, strict=True) for card in (*old, *new)]
 
 
-def allows(deal, plays):
-    state = HeartsRound(bytes(deal))
+def allows(deal, plays, rules=PLAIN):
+    state = rules.start(bytes(deal), NO_PASS)
     for card in plays:
         if state.broken_rule(card):
             return False
@@ -80,17 +81,18 @@ def allows(deal, plays):
     return True
 
 
-def test_every_sampled_deal_fits_what_was_seen():
-    random = Random(2)
-    for seed in range(500):
+@pytest.mark.parametrize("words", ["plain", "any-club,queen-breaks", "clean-start,spare-queen", "free-hearts,jack"])
+def test_every_sampled_deal_fits_what_was_seen(words):
+    random, rules = Random(2), read_rules(words)
+    for seed in range(300):
         deal = shuffled(random)
-        plays = random_plays(deal, random)[: random.randrange(52)]
-        state, view = position(deal, plays)
+        plays = random_plays(deal, random, rules)[: random.randrange(52)]
+        state, view = position(deal, plays, rules)
         for hands in samples(view, seed, 8):
             sampled = whole_deal(deal, plays, hands)
             assert sorted(sampled) == list(range(52))
             assert sorted(hands[view.seat]) == sorted(numbers_in(state.hands[view.seat]))
-            assert allows(sampled, plays)
+            assert allows(sampled, plays, rules)
 
 
 def test_against_random_play_deals_are_sampled_as_often_as_they_explain_it():
@@ -98,7 +100,7 @@ def test_against_random_play_deals_are_sampled_as_often_as_they_explain_it():
     from arena.shark.thinking import Opponents
 
     def chance(deal, plays):
-        state, product = HeartsRound(bytes(deal)), 1.0
+        state, product = PLAIN.start(bytes(deal), 1), 1.0
         for card in plays:
             product /= state.legal.bit_count()
             state.play(card)

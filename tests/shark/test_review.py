@@ -42,8 +42,8 @@ def lines():
 def test_a_blunder_comes_first_with_its_price(lines):
     decisions = review(lines, print)
     worst = decisions[0]
-    assert (worst.round, worst.trick, worst.played) == (1, 2, "Qs")
-    assert worst.preferred in ("2s", "Ts")
+    assert (worst.round, worst.trick, worst.played) == (1, 2, ["Qs"])
+    assert worst.preferred in (["2s"], ["Ts"])
     assert 0 < worst.margin < 1 < worst.cost < 13
     assert "legal  2s Ts Qs" in worst.position
     costs = [decision.cost for decision in decisions]
@@ -60,7 +60,7 @@ def test_a_card_that_the_dealer_played_for_the_seat_is_not_its_decision(lines):
 def test_a_game_that_stops_early_is_reviewed_as_far_as_it_goes(lines):
     assert review([], print) == []
     assert {decision.trick for decision in review(lines[:7], print)} <= {1, 2}
-    assert review(lines[:7], print)[0].played == "Qs"
+    assert review(lines[:7], print)[0].played == ["Qs"]
 
 
 def test_shark_finds_less_to_blame_in_itself_than_in_random(levels):

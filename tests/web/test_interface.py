@@ -86,7 +86,7 @@ def test_pages_hold_every_item_once(contest, contest_games, monkeypatch):
         stored = archive.Archive(database, 1)
         games = gather(lambda before: stored.games("ada", before), "games")
         assert [game["id"] for game in games] == [game.id for game in contest_games[::-1] if "ada" in game.players]
-        assert gather(lambda after: stored.standings(after or 0), "standings") == ranked(contest_games)
+        assert gather(lambda after: stored.standings(None, after), "standings") == ranked(contest_games)
         faults = gather(lambda before: stored.faults("Clumsy", before), "faults")
         assert len(faults) == sum(len(game.faults) + len(game.forfeits) for game in contest_games)
 

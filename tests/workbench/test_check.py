@@ -2,6 +2,7 @@
 
 import pytest
 
+from arena.games.rule_sets import PLAIN
 from arena.launch.bots import find_bot
 from arena.launch.building import prepare
 from arena.launch.program import Conditions
@@ -31,7 +32,7 @@ BROKEN = {
 
 
 def first_failure(bot, clock):
-    results = check(prepare(find_bot(str(bot)), print), clock, Conditions())
+    results = check(prepare(find_bot(str(bot)), PLAIN, print), PLAIN, clock, Conditions())
     return next((result for result in results if not result.passed), None)
 
 
@@ -49,7 +50,7 @@ def test_a_pace_that_would_empty_the_bank(tmp_path):
 
 def test_a_slow_start_and_comments_are_no_mistake(tmp_path):
     bot = write_bot(tmp_path, start="time.sleep(1.5); print('# ready')")
-    assert next(check(prepare(find_bot(str(bot)), print), Clock(100, 0), Conditions())).passed
+    assert next(check(prepare(find_bot(str(bot)), PLAIN, print), PLAIN, Clock(100, 0), Conditions())).passed
 
 
 def test_the_command_ticks_the_rest_and_exits_1(tmp_path):

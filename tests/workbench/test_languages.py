@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from arena.errors import ArenaError
+from arena.games.rule_sets import PLAIN
 from arena.launch.bots import find_bot
 from arena.launch.building import prepare
 from arena.workbench.starters import STARTERS
@@ -40,7 +41,7 @@ def test_a_build_is_cached_by_content_headers_included(tmp_path):
     built = []
     for value in (1, 1, 2):
         (tmp_path / "a.h").write_text(f"#define N {value}")
-        prepare(find_bot(str(tmp_path / "a.c")), built.append)
+        prepare(find_bot(str(tmp_path / "a.c")), PLAIN, built.append)
     assert built == ["building a"] * 2
 
 

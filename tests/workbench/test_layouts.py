@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from arena.errors import ArenaError
+from arena.games.rule_sets import PLAIN
 from arena.launch.bots import find_bot
 from arena.launch.building import prepare
 from tests.projects import EDITORS_MAIN, OTHERS, PLAYER, PROJECTS, PYTHON, RAW, RELEASED, c_bot, java_bot, write
@@ -116,7 +117,7 @@ def test_the_advice_for_a_makefile_with_two_programs_works(tmp_path):
     makefile = "all:\n\t$(CC) -DN=0 -o one b.c\n\t$(CC) -DN=1 -o two b.c\n"
     write({"b.c": c_bot(first="srand(N);"), "Makefile": makefile}, tmp_path)
     with pytest.raises(ArenaError, match="makes one, two") as caught:
-        prepare(find_bot(str(tmp_path)), len)
+        prepare(find_bot(str(tmp_path)), PLAIN, len)
     (tmp_path / "bot.toml").write_text("\n".join(re.findall(r'\w+ = "[^"]*"', str(caught.value))))
     assert played(tmp_path)
 
@@ -138,7 +139,7 @@ def test_the_advice_for_a_makefile_with_two_programs_works(tmp_path):
 def test_a_mistake_in_bot_toml_gets_its_cure(text, cure, tmp_path):
     write({"bot.toml": text, "bot.py": PLAYER}, tmp_path)
     with pytest.raises(ArenaError, match=cure):
-        prepare(find_bot(str(tmp_path)), len)
+        prepare(find_bot(str(tmp_path)), PLAIN, len)
 
 
 def test_bot_toml_as_notepad_saves_it_and_with_a_mistyped_key(tmp_path):

@@ -1,8 +1,16 @@
 """How `duck` plays Hearts. It finishes a forfeiter's game, and published figures depend on it, so it never changes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from arena.cards import Card
+from arena.games.hearts.switches import CARDS_PASSED
+
+_PASSED_FIRST = {"Qs": 3, "As": 2, "Ks": 1}
+
+
+def duck_pass(hand: Iterable[Card]) -> list[Card]:
+    """The top spades, and then the highest cards."""
+    return sorted(hand, key=lambda card: (_PASSED_FIRST.get(card, 0), card), reverse=True)[:CARDS_PASSED]
 
 
 def duck_card(trick: Sequence[Card], legal: Sequence[Card]) -> Card:

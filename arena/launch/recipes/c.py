@@ -33,7 +33,7 @@ def recipes(job: Job, c_flags: list[str], cpp_flags: list[str]) -> Iterator[Reci
     supplied, warning = (adapted.files, adapted.warning) if adapted else ({}, None)
     tool = language_tool(language)
     steps = [[tool.path, "-o", OUTPUT, *start, *_plain_parts(job), *job.flags, *_LIBRARIES]]
-    plain = Recipe(job.files | supplied, steps, [tool], job.running(OUTPUT), warning=warning)
+    plain = Recipe(job.files | supplied, steps, [tool], job.running(OUTPUT), warning=warning, classroom=bool(adapted))
     project = [] if adapted else project
     wider = [
         replace(plain, files=_as_utf8(job.files) | supplied, steps=steps, explains=not at)

@@ -51,3 +51,4 @@ class Recipe:
     missing: str | None = None
     """How to get a tool that it needs, if that is not installed."""
     warning: str | None = None
+    classroom: bool = False

@@ -1,11 +1,11 @@
 // From the address to a page, and what all pages share: the keys, the navigation and word of a lost server.
 "use strict";
 
-const PLACE = String.raw`(?:/round/(?<round>\d+)(?:/card/(?<card>\d+)|/(?<score>score)|/trick/(?<trick>\d+)/seat/(?<seat>[0-3]))?)?`;
+const PLACE = String.raw`(?:/round/(?<round>\d+)(?:/pass/(?<pass>[12])|/card/(?<card>\d+)|/(?<score>score)|/trick/(?<trick>\d+)/seat/(?<seat>[0-3]))?)?`;
 const PAGES = [
   [/^$/, (scene) => frontPage(scene)],
   [/^games$/, (scene) => gamesPage(scene)],
-  [/^standings$/, (scene) => standingsPage(scene)],
+  [/^standings(?:\/(?<rules>[a-z,-]+))?$/, (scene, { rules }) => standingsPage(scene, rules)],
   [/^table\/(?<id>\d+)$/, (scene, { id }) => tablePage(scene, id)],
   [new RegExp(String.raw`^game/(?<id>\d+)${PLACE}$`), (scene, { id, ...place }) => replayPage(scene, id, place)],
   [/^bot\/(?<name>[A-Za-z0-9][^/]*)$/, (scene, { name }) => botPage(scene, name.replace(/%3a/gi, ":"))],
@@ -86,7 +86,9 @@ async function route() {
   current?.end();
   const scene = (current = new Scene());
   const path = location.hash.replace(/^#\/?|\/$/g, "");
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#/${path}` ? "page" : null;
+  const section = `#/${path.replace(/^standings\/.*/, "standings")}`;
+  for (const link of document.querySelectorAll(".masthead nav a"))
+    link.ariaCurrent = link.hash === section ? "page" : null;
   try {
     const [pattern, page] = PAGES.find(([each]) => each.test(path)) ?? [];
     if (!page) throw new Refusal(404, "there is no such page; a replay's address ends like #/game/12");

@@ -48,7 +48,7 @@ function botFaultsPanel(scene, answer) {
       el(
         "a",
         { href: `#/game/${game}/round/${round}/trick/${trick}/seat/${seat}` },
-        `Game ${game}, round ${round}, trick ${trick}`,
+        `Game ${game}, round ${round}, ${trickName(trick)}`,
       ),
       el("span", kind === "forfeit" ? [el("b", "Forfeit"), `: ${text}`] : text),
     );
@@ -60,11 +60,14 @@ function botFaultsPanel(scene, answer) {
   );
 }
 
-function standingLine(standing) {
-  if (!standing) return "Not ranked. These figures are from all of its games.";
-  const { rank, strength, low, high, provisional } = standing;
-  const place = `${ordinal(rank)} in the standings${provisional ? ", provisionally" : ""}`;
-  return `${place}, with a strength of ${signed(strength)} (${signed(low)} to ${signed(high)}). The figures below are from all of its games.`;
+function standingLine(standings) {
+  if (!standings.length) return "Not ranked. These figures are from all of its games.";
+  const sentence = ({ rules, rules_title, rank, strength, low, high, provisional }) => {
+    const under = rules === "plain" && feed.arena.rule_sets.length === 1 ? "" : ` of ${rules_title}`;
+    const place = `${ordinal(rank)} in the standings${under}${provisional ? ", provisionally" : ""}`;
+    return `${place}, with a strength of ${signed(strength)} (${signed(low)} to ${signed(high)}).`;
+  };
+  return `${standings.map(sentence).join(" ")} The figures below are from all of its games.`;
 }
 
 async function botPage(scene, name) {
@@ -77,7 +80,7 @@ async function botPage(scene, name) {
     el(
       "header.title",
       el("h1", bot.name, crowned && el("span.badge.crown", icon("shark"), "Card Shark")),
-      el("p", standingLine(bot.standing)),
+      el("p", standingLine(bot.standings)),
     ),
     botFigures(bot),
     el(

@@ -120,7 +120,7 @@ function scoreSheet(pacer, { whole }) {
       ),
       SEATS.map((seat) =>
         seat === round.moon
-          ? el("td.shot", { title: "Shot the moon" }, icon("moon"), 0)
+          ? el("td.shot", { title: "Shot the moon" }, icon("moon"), round.points[seat])
           : el(round.points[seat] >= 13 ? "td.heavy" : round.points[seat] ? "td" : "td.quiet", round.points[seat]),
       ),
     );
@@ -146,13 +146,18 @@ function scoreSheet(pacer, { whole }) {
   return panel("Score sheet", el("table.sheet", el("thead", head), body, el("tfoot", totals)));
 }
 
+function rulesPanel({ rules_title, rules_text }) {
+  const sentences = rules_text?.map((sentence) => el("li", sentence));
+  return sentences && panel(["Rules", el("small", rules_title)], el("ul.rules", sentences));
+}
+
 function faultList(pacer, { whole }) {
   const list = el("ul.notes");
   const node = panel("Faults", list);
   const item = (note) =>
     el(
       "li",
-      el("button.plain", { onclick: () => pacer.seek(note.position) }, `Round ${note.round}, trick ${note.trick}`),
+      el("button.plain", { onclick: () => pacer.seek(note.position) }, `Round ${note.round}, ${trickName(note.trick)}`),
       el(
         "span",
         el("b", pacer.story.players[note.seat]),

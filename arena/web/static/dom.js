@@ -90,9 +90,17 @@ function signed(number, digits = 2) {
   return Number(size) === 0 ? size : (number < 0 ? "−" : "+") + size;
 }
 
+/** Trick 0 is all that comes before the first. */
+const trickName = (trick) => (trick ? `trick ${trick}` : "before trick 1");
+
 function ordinal(number) {
   const endings = { one: "st", two: "nd", few: "rd", other: "th" };
   return number + endings[new Intl.PluralRules("en", { type: "ordinal" }).select(number)];
+}
+
+/** For anything that names its rules as the interface does. */
+function rulesInWords({ rules_title, rules_text }) {
+  return [`The rules are ${rules_title}.`, ...rules_text].join(" ");
 }
 
 function botLink(name) {

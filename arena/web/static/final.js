@@ -41,6 +41,7 @@ class Scoreboard {
 
 function titleCard(title, { finalists, games }, start) {
   const shown = finalists.slice(0, 12);
+  const [rules] = feed.arena.rule_sets;
   return el(
     "div.title-card",
     fan("Ac", "Kd", "Qs", "Jh", "Th"),
@@ -51,6 +52,7 @@ function titleCard(title, { finalists, games }, start) {
       finalists.length > shown.length && el("li", "and others"),
     ),
     el("p", `${counted(games, "game")} of Hearts. A heart costs 1, the queen of spades 13, and the lowest score wins.`),
+    rules.rules !== "plain" && el("p", rulesInWords(rules)),
     el("button.primary", { onclick: start }, icon("play"), "Deal"),
   );
 }

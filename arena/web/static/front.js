@@ -1,16 +1,27 @@
 // The front page, and the list of all games.
 "use strict";
 
-function connectLine({ host, port, tls, roster }) {
+function connectLine({ host, port, tls, roster }, { rules, rules_title }) {
   const name = host === null ? location.hostname : host.includes(":") ? `[${host}]` : host;
-  return `arena connect BOT ${name}:${port}${tls ? " --tls" : ""}${roster ? " --name NAME --token TOKEN" : ""}`;
+  const flags = [rules !== "plain" && `--rules ${rules_title}`, tls && "--tls", roster && "--name NAME --token TOKEN"];
+  return [`arena connect BOT ${name}:${port}`, ...flags.filter(Boolean)].join(" ");
+}
+
+/** The line for the first lobby, and word of the others. */
+function connectAdvice(address) {
+  const [first, ...others] = address.lobbies;
+  const flags = others.map(({ rules_title }) => `--rules ${rules_title}`);
+  return [
+    commandLine(connectLine(address, first)),
+    others.length > 0 && el("p.hint", `${others.length > 1 ? "Other lobbies" : "Another lobby"}: ${listed(flags)}.`),
+  ];
 }
 
 function connectPanel(address) {
   const token = address.roster ? " The organiser has your NAME and TOKEN." : "";
   return panel(
     "Bring a bot",
-    commandLine(connectLine(address)),
+    connectAdvice(address),
     el("p.hint", `BOT is a source file, a folder or a command.${token}`),
   );
 }
@@ -36,19 +47,20 @@ function contestPanel({ contest, games }) {
   return panel(contest.ended ? "The contest is over" : "The contest is being played", el("p.hint", facts), final);
 }
 
-function leadersPanel(leaders) {
+function leadersPanel({ leaders, title }) {
   if (!leaders.length) return panel("Standings", el("p.hint", "No rated game has finished yet."));
   const table = el("table.standings.brief", el("tbody", standingRows(scaleOf(leaders), [])(leaders)));
-  return panel(["Standings", el("a", { href: "#/standings" }, "In full")], table);
+  return panel(["Standings", title && el("small", title), el("a", { href: "#/standings" }, "In full")], table);
 }
 
 function tablesPanel({ playing, tables }) {
-  const tile = ({ id, round, players, scores }) =>
+  const tile = ({ id, round, players, scores, rules_title }) =>
     el(
       "a.tile",
       { href: `#/table/${id}` },
       el("span.heading", el("b", `Game ${id}`), `Round ${round}`),
       SEATS.map((seat) => el("span", el("span.name", players[seat]), el("b", scores[seat]))),
+      rules_title && el("small.name", { title: rules_title }, rules_title),
     );
   const count = playing > tables.length && el("small", `${tables.length} of ${grouped(playing)}`);
   return panel(["Tables in play", count], playing ? el("div.tiles", tables.map(tile)) : el("p.hint", "None just now."));
@@ -68,7 +80,6 @@ function recentPanel(recent) {
 }
 
 function welcome({ address, contest }) {
-  const step = (text, command) => el("li", text, commandLine(command));
   let advice = [
     el("p", "This database has no games yet. Play some into it, and they appear here."),
     commandLine("arena match fox duck --db FILE"),
@@ -76,8 +87,8 @@ function welcome({ address, contest }) {
   if (address)
     advice = el(
       "ol",
-      step("Write a bot, or start from ours:", "arena new python"),
-      step("Send it here, with its file or folder as BOT. House bots fill the empty seats.", connectLine(address)),
+      el("li", "Write a bot, or start from ours:", commandLine("arena new python")),
+      el("li", "Send it here, with its file or folder as BOT. House bots fill the empty seats.", connectAdvice(address)),
     );
   if (contest) advice = el("p", "The first games of the contest appear here as they finish.");
   return el("div.welcome", fan("Qs", "Ah", "Td", "2c"), el("h2", "The table is laid"), advice);
@@ -129,7 +140,8 @@ function featuredTable(scene) {
 }
 
 function frontPage(scene) {
-  const addressOf = ({ server, roster }) => server && { host: server.host, port: server.port, tls: server.tls, roster };
+  const addressOf = ({ server, roster }) =>
+    server && { host: server.host, port: server.port, tls: server.tls, lobbies: server.lobbies, roster };
   const isEmpty = (arena) => gameToWatch(arena) === null;
   const part = (render, pick) => {
     const node = el("div.part");
@@ -154,7 +166,10 @@ function frontPage(scene) {
         part(contestPanel, ({ contest, games }) => contest && { contest, games }),
         part(connectPanel, (arena) => !isEmpty(arena) && addressOf(arena)),
         part(lobbyPanel, ({ server }) => server && { waiting: server.waiting, lobby: server.lobby }),
-        part(leadersPanel, ({ leaders }) => leaders),
+        part(leadersPanel, ({ leaders, rule_sets: [first, second] }) => ({
+          leaders,
+          title: (second || first.rules !== "plain") && first.rules_title,
+        })),
       ),
     ),
   );

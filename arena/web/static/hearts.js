@@ -2,12 +2,15 @@
 "use strict";
 
 /** What a seat's plate shows of the cards that it has taken. */
-function heartsChips(taken) {
+function heartsChips(taken, { rules = "" }) {
   const hearts = taken.filter((card) => card[1] === "h").length;
   return [
     hearts > 0 &&
       el("span.chip.suit-h", { role: "img", "aria-label": counted(hearts, "heart") }, icon("suit-h"), `×${hearts}`),
     taken.includes("Qs") && el("span.chip.queen", { role: "img", "aria-label": cardName("Qs") }, "Q", icon("suit-s")),
+    rules.split(",").includes("jack") &&
+      taken.includes("Jd") &&
+      el("span.chip.suit-d", { role: "img", "aria-label": cardName("Jd") }, "J", icon("suit-d")),
   ];
 }
 
@@ -17,7 +20,7 @@ function heartsSigns({ round, played }) {
   const broken = round.broken_by !== null && round.broken_by <= played;
   const queenPlayed = round.plays.slice(0, played).includes("Qs");
   return [
-    sign("h", broken, broken ? "Hearts broken" : "Hearts unbroken"),
+    round.broken_by !== 0 && sign("h", broken, broken ? "Hearts broken" : "Hearts unbroken"),
     sign("s", queenPlayed, queenPlayed ? "Queen played" : "Queen still out"),
   ];
 }

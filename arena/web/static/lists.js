@@ -13,7 +13,8 @@ function gameRow(game, own) {
       return el(`span.result${classes}`, el("span.name", game.players[seat]), mark, el("b", game.scores[seat]));
     });
   const kind = feed.arena.contest?.stages[game.stage - 1] ?? (game.rated ? "rated" : "unrated");
-  const label = el("span.label", el("b", `Game ${game.id}`), el("small", game.withheld ? "cards withheld" : kind));
+  const facts = [game.withheld ? "cards withheld" : kind, game.rules_title].filter(Boolean).join(" · ");
+  const label = el("span.label", el("b", `Game ${game.id}`), el("small", { title: facts }, facts));
   return el(
     "li",
     game.withheld ? el("div.game-row", label, seats) : el("a.game-row", { href: `#/game/${game.id}` }, label, seats),

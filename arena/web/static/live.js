@@ -67,6 +67,7 @@ async function tablePage(scene, id) {
         el("header", el("h1", `Game ${id}`), badge),
         scoreSheet(pacer, { whole: false }),
         faultList(pacer, { whole: false }),
+        rulesPanel(story.game),
         el("div.actions", catchUp, replay),
       ),
     ),

@@ -4,18 +4,19 @@
 /** Safari refuses more than 100 changes of address in 30 seconds. */
 const ADDRESS_EVERY_MS = 350;
 
-function replayAddress(id, { position, number, played, scored }) {
-  const within = scored ? "/score" : played ? `/card/${played}` : "";
+function replayAddress(id, { position, number, passed, played, scored }) {
+  const within = scored ? "/score" : played ? `/card/${played}` : passed ? `/pass/${passed}` : "";
   return `#/game/${id}${position ? `/round/${number}${within}` : ""}`;
 }
 
-function positionInAddress(story, { round = 1, card = 0, trick, seat, score }) {
+function positionInAddress(story, { round = 1, pass = 0, card, trick, seat, score }) {
   if (trick) return story.positionOf(Number(round), Number(trick), Number(seat));
-  return story.positionIn(Number(round), Number(card), Boolean(score));
+  if (card || score) return story.positionIn(Number(round), Number(card), Boolean(score));
+  return story.positionInPass(Number(round), Number(pass));
 }
 
 /** The line that `arena export` prints: the game less what the viewer added, and in ASCII. */
-function exportedLine({ live, notes, results, ...game }) {
+function exportedLine({ live, notes, results, rules_title, rules_text, ...game }) {
   const escape = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return `${JSON.stringify(game).replace(/[^ -~]/g, escape)}\n`;
 }
@@ -72,6 +73,7 @@ async function replayPage(scene, id, place) {
         el("header", el("h1", `Game ${id}`), el("span.badge", stage), el("time.quiet", finished)),
         scoreSheet(pacer, { whole: true }),
         faultList(pacer, { whole: true }),
+        rulesPanel(game),
         takeAway(game, scene.signal),
         keyHelp(),
       ),

@@ -31,36 +31,53 @@ function rivalsPanel(rivals) {
   return rivals.names.length > 1 && panel("Head to head", rivalsGrid(rivals), el("p.hint", hint));
 }
 
-async function standingsPage(scene) {
-  if (!feed.arena.leaders.length) {
+/** Each rule set has standings of its own. */
+function rulesSwitch({ rule_sets, shown }) {
+  const link = ({ rules, rules_title }) =>
+    el("a.button", { href: `#/standings/${rules}`, "aria-current": rules === shown && "true" }, rules_title);
+  return rule_sets.length > 1 && el("nav.actions.switch", { "aria-label": "Rules" }, rule_sets.map(link));
+}
+
+async function standingsPage(scene, named) {
+  if (!feed.arena.rule_sets.some((each) => each.ranked_games)) {
     const unrated = feed.arena.scope === "rated" && feed.arena.games > 0;
     const advice = unrated
       ? "The games so far are unrated. Only those of the open lobby count, on a server with no --seed."
       : "They appear here after the first game.";
     return scene.waitForGames("No standings yet", advice);
   }
+  const query = named ? `?rules=${encodeURIComponent(named)}` : "";
   const summary = el("p");
+  const choice = el("div.part");
+  const showChoice = redrawing(choice, rulesSwitch);
   const [ranking, moves, grid] = [el("div.part"), el("div.part"), el("div.part")];
   const showRanking = redrawing(ranking, (answer) => standingsTable(scene, answer));
   const showMoves = redrawing(moves, historyPanel);
   const showGrid = redrawing(grid, rivalsPanel);
   let shown;
+  const ruleSet = () => feed.arena.rule_sets.find(({ rules }) => rules === shown.rules);
   let firstPage;
   const refresh = async () => {
-    const answer = await scene.ask("standings");
-    shown = answer.games;
+    const answer = (shown = await scene.ask(`standings${query}`));
     firstPage = answer.standings.length;
-    summary.textContent = `From ${counted(answer.games, "game")} ${SCOPES[feed.arena.scope]}.`;
+    const from = `From ${counted(answer.games, "game")} ${SCOPES[ruleSet()?.scope ?? "rated"]}.`;
+    const isNamed = answer.rules !== "plain" || feed.arena.rule_sets.length > 1;
+    summary.textContent = isNamed ? `${from} ${rulesInWords(answer)}` : from;
     showRanking(answer);
     if (!ranking.isConnected)
-      scene.show("Standings", el("header.title", el("h1", "Standings"), summary), ranking, moves, grid);
-    showGrid(await scene.ask("rivals"));
-    showMoves(await scene.ask("history"));
+      scene.show("Standings", el("header.title", el("h1", "Standings"), summary), choice, ranking, moves, grid);
+    showGrid(await scene.ask(`rivals${query}`));
+    showMoves(await scene.ask(`history${query}`));
+  };
+  const offerRules = () => {
+    const rule_sets = feed.arena.rule_sets.map(({ rules, rules_title }) => ({ rules, rules_title }));
+    showChoice({ rule_sets, shown: shown.rules });
   };
   await refresh();
+  scene.onArena(offerRules);
   const isReadingOn = () => ranking.querySelectorAll("td.rank").length > firstPage;
   const timer = setInterval(
-    () => shown !== feed.arena.ranked_games && !isReadingOn() && refresh().catch(scene.fail),
+    () => shown.games !== (ruleSet()?.ranked_games ?? 0) && !isReadingOn() && refresh().catch(scene.fail),
     STANDINGS_EVERY_MS,
   );
   scene.signal.addEventListener("abort", () => clearInterval(timer));

@@ -23,6 +23,12 @@ const LAYOUTS = {
       [80, 40.2],
       [95.5, 50],
     ],
+    passes: [
+      [80, 62],
+      [61, 50],
+      [80, 38],
+      [99, 50],
+    ],
     spacing: { across: 4.7, side: 4.5, down: 8.6, sideRow: 7 },
   },
   tall: {
@@ -45,12 +51,20 @@ const LAYOUTS = {
       [50, 64],
       [58, 84],
     ],
+    passes: [
+      [50, 107],
+      [39, 84],
+      [50, 61],
+      [61, 84],
+    ],
     spacing: { across: 6, side: 4.5, down: 9, sideRow: 4 },
   },
 };
 const narrow = matchMedia("(max-width: 520px)");
 /** Where in a closed hand each card is drawn from, so that its place says nothing and the fan thins evenly. */
 const DRAW_ORDER = [7, 2, 10, 5, 0, 12, 4, 9, 1, 6, 11, 3, 8];
+/** In a closed hand, these are the cards that are seen to be passed, whichever really were. */
+const CLOSED_PASS = [10, 11, 12];
 const NOTE_LASTS_CARDS = 4;
 
 class Table {
@@ -85,13 +99,22 @@ class Table {
     this.#shown = [story, moment, { open, swept }];
     this.#layout = narrow.matches ? LAYOUTS.tall : LAYOUTS.wide;
     this.node.classList.toggle("tall", narrow.matches);
-    this.#deal(`${story.game.id}/${moment.number}`, moment.played === 0);
+    this.#deal(`${story.game.id}/${moment.number}`, moment.position === moment.round.start);
     for (const seat of SEATS) {
-      this.#layCards(seat, moment, open && moment.round.hands?.[seat], swept || moment.scored);
-      this.#writePlate(seat, story.players[seat], moment, swept);
+      const openHand = open && moment.round.hands?.[seat];
+      if (moment.passing) this.#layPass(seat, moment, openHand);
+      else this.#layCards(seat, moment, openHand, swept || moment.scored);
+      this.#writePlate(seat, story, moment, swept);
     }
-    const trick = moment.round.length ? `Trick ${moment.trick} of ${moment.round.length}` : "No tricks";
-    fill(this.#progress, el("b", `Round ${moment.number}`), el("span", trick));
+    const { length, pass } = moment.round;
+    const trick = length ? `Trick ${moment.trick} of ${length}` : "No tricks";
+    const rules = story.game.rules_title;
+    fill(
+      this.#progress,
+      el("b", `Round ${moment.number}`),
+      el("span", moment.passing ? `Passing ${PASS_WORDS[pass.seats_on]}` : trick),
+      rules && el("small", rules.replaceAll(",", ", ")),
+    );
     fill(this.#signs, heartsSigns(moment));
     this.#call(story, moment);
     this.#tally.hidden = !moment.scored;
@@ -110,17 +133,40 @@ class Table {
     this.#felt.classList.remove("still");
   }
 
+  /** The element of one of the cards that a seat will play. With no `card`, it is face down. */
+  #card(seat, slot, card) {
+    const node = this.#cards[13 * seat + slot];
+    if (node.dataset.card !== (card ?? "")) fill(node, card && cardFace(card)).dataset.card = card ?? "";
+    node.style.setProperty("--order", 4 * slot + seat);
+    return node;
+  }
+
+  /** The three that a seat will get are still in the giver's hand or, once `passed`, on the cloth before the giver. */
+  #layPass(seat, { round, passed }, openHand) {
+    const giver = (seat + 4 - round.pass.seats_on) % 4;
+    const slots = [...DRAW_ORDER.keys()];
+    const [dealt, given] = openHand ? [round.dealt, round.passes] : [SEATS.map(() => slots), SEATS.map(() => CLOSED_PASS)];
+    (openHand || slots).forEach((card, slot) => {
+      const node = this.#card(seat, slot, openHand ? card : undefined);
+      const at = given[giver].indexOf(card);
+      const holder = at < 0 ? seat : giver;
+      const hand = dealt[holder].filter((each) => !passed || !given[holder].includes(each));
+      const [x, y] = this.#layout.passes[giver];
+      if (passed && at >= 0) place(node, "passed", [x + (at - 1) * this.#layout.spacing.side, y], 4 * (at - 1), 30 + at);
+      else place(node, "hand", ...this.#inHand(holder, hand.indexOf(card), hand.length), hand.indexOf(card) + 1);
+    });
+  }
+
   #layCards(seat, { round, played, trick, ended }, openHand, swept) {
     const own = round.plays.slice(0, played).filter((_, at) => round.seats[at] === seat);
     const cards = openHand || DRAW_ORDER.map((turn) => own[turn]);
     let held = 0;
     cards.forEach((card, slot) => {
-      const node = this.#cards[13 * seat + slot];
+      const node = this.#card(seat, slot, card);
       const turn = own.indexOf(card);
-      if (node.dataset.card !== (card ?? "")) fill(node, card && cardFace(card)).dataset.card = card ?? "";
-      node.style.setProperty("--order", 4 * slot + seat);
       if (turn < 0) {
-        place(node, "hand", ...this.#inHand(seat, held++, round.length - own.length), held);
+        const isNew = !played && openHand && round.pass && !round.dealt[seat].includes(card);
+        place(node, isNew ? "received" : "hand", ...this.#inHand(seat, held++, round.length - own.length), held);
       } else if (turn + 1 < trick || (swept && ended)) {
         place(node, "taken", this.#layout.plates[round.tricks[turn].winner], 0, 20);
       } else {
@@ -146,7 +192,8 @@ class Table {
     return [[x + offset * side, y + (row - (rows - 1) / 2) * down + offset ** 2 * 0.06], offset * 1.5];
   }
 
-  #writePlate(seat, name, moment, swept) {
+  #writePlate(seat, story, moment, swept) {
+    const name = story.players[seat];
     const { total, taken, points, faults, forfeited } = moment.seats[seat];
     const [x, y] = this.#layout.plates[seat];
     const plate = this.#plates[seat];
@@ -162,7 +209,7 @@ class Table {
       el("span.total", { title: "Total" }, total),
       el(
         "span.chips",
-        heartsChips(taken),
+        heartsChips(taken, story.game),
         faults > 0 &&
           !forfeited &&
           el("span.chip.warning", { role: "img", "aria-label": counted(faults, "fault") }, icon("fault"), `×${faults}`),

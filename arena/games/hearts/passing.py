@@ -1,0 +1,73 @@
+"""The pass, and its lines."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from arena.cards import DECK, NUMBERS, mask_of, numbers_in, spell
+from arena.games.hearts.duck import duck_pass
+from arena.games.hearts.round import HeartsRound
+from arena.games.hearts.switches import CARDS_PASSED
+from arena.protocol import notices
+
+
+def passes_by_seat(passes: bytes) -> list[bytes]:
+    return [passes[first : first + CARDS_PASSED] for first in range(0, 4 * CARDS_PASSED, CARDS_PASSED)]
+
+
+class PassingRound(HeartsRound):
+    """A round that begins with a pass. Seat 0 chooses its three cards, then seat 1, and so on."""
+
+    def _begin(self) -> None:
+        self.seats_on = self.switches.seats_on(self.number)
+        self.passes = b""
+        self.optional_prompt, self.turn, self.legal = "PASS", 0, self.hands[0]
+
+    def play(self, action: int) -> bool:
+        if not self.optional_prompt:
+            return HeartsRound.play(self, action)
+        self.hands[self.turn] ^= 1 << action
+        self.passes += bytes([action])
+        if len(self.passes) < 4 * CARDS_PASSED:
+            self.turn = len(self.passes) // CARDS_PASSED
+            self.legal = self.hands[self.turn]
+            return False
+        for giver, cards in enumerate(passes_by_seat(self.passes)):
+            self.hands[(giver + self.seats_on) & 3] |= mask_of(cards)
+        self.optional_prompt = None
+        super()._begin()
+        return True
+
+    def duck(self) -> int:
+        if not self.optional_prompt:
+            return super().duck()
+        return NUMBERS[duck_pass(DECK[card] for card in numbers_in(self.legal))[0]]
+
+    def prompt(self, turn: int, ms: int, bank: int) -> str:
+        if not self.optional_prompt:
+            return notices.lead_or_follow(self, turn, ms, bank)
+        return f"PASS {turn} legal={_listed(numbers_in(self.legal))} ms={ms} bank={bank}\n"
+
+    def _hand_line(self, seat: int, dealt: bytes) -> str:
+        to, giver = (seat + self.seats_on) & 3, (seat - self.seats_on) & 3
+        if self.optional_prompt:
+            return f"DEAL {' '.join(spell(dealt))} round={self.number} to={to}\n"
+        gave, got = self._gave_and_got(seat)
+        fields = {"gave": _listed(gave), "to": to, "got": _listed(got), "from": giver}
+        return notices.hand(dealt.translate(None, gave) + got, self.number, **fields)
+
+    def _gave_and_got(self, seat: int) -> tuple[bytes, bytes]:
+        passes = passes_by_seat(self.passes)
+        return passes[seat], b"" if self.optional_prompt else passes[(seat - self.seats_on) & 3]
+
+    def view(self, seat: int | None) -> dict[str, Any]:
+        if seat is None:
+            return super().view(seat)
+        gave, got = self._gave_and_got(seat)
+        return super().view(seat) | {"gave": spell(gave), "got": spell(got)}
+
+    def highlights(self) -> dict[str, object]:
+        return super().highlights() | {"pass": {"seats_on": self.seats_on, "done": not self.optional_prompt}}
+
+
+def _listed(cards: Iterable[int]) -> str:
+    return ",".join(spell(cards))
