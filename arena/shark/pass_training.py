@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
-from arena.games.hearts.switches import SHORT_NAMES, Switches
+from arena.games.hearts.switches import ALL_POINTS, SHORT_NAMES, Switches
 from arena.shark import habits
 from arena.shark.exchange import after_pass, deal_and_pass, draw_cards, draw_pass
 from arena.shark.machine import Floats, Ints, Weights, draw
@@ -27,6 +27,8 @@ GENERATIONS = 4
 EXPLORATION = 3
 """The learner's passes are drawn from its table divided by this, so that it tries worse ones too."""
 RIDGE = 12.0
+MOON_WORTH = 50.0
+"""The table of `BOLD` counts moons alone, since on most hands its cheapest pass would be one that gives up on them."""
 
 
 @compiled
@@ -46,7 +48,8 @@ def try_pairs(
             given = draw_pass(own, hand, draw(key, 3 + side))[0]
             end = after_pass(weights, model, switches, hands, me, (me + seats_on) & 3, given, plan, key, scores)
             kept[side, number] = hand ^ given
-            gaps[number] += cost(end, me) * (1 - 2 * side)
+            spent = cost(end, me) if plan == STEADY else -MOON_WORTH * (end.taken == ALL_POINTS << 8 * me)
+            gaps[number] += spent * (1 - 2 * side)
     return kept, gaps
 
 

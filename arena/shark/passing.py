@@ -23,7 +23,7 @@ Option = tuple[int, int]
 
 _ODDS_A_STEP = 0.78
 """An opponent is supposed to make a pass that is one step worse this much as often."""
-_CANDIDATES = {STEADY: 40, BOLD: 8}
+_CANDIDATES = {STEADY: 36, BOLD: 16}
 _HUNCH_DEALS = 30
 """The table's opinion of a careful pass counts for as much as this many deals."""
 _FEWEST_DEALS = 8

@@ -1,11 +1,18 @@
 """Rounds played at random under the referee, and what a seat sees of them."""
 
-from arena.cards import DECK, numbers_in
+from arena.cards import DECK, NUMBERS, numbers_in
 from arena.games.hearts.view import View
 from arena.games.rule_sets import PLAIN
 
 NO_PASS = 4
 """The number of a round that has none under any rules."""
+
+
+def dealt(*hands):
+    """Each seat gets the cards given for it, and then the lowest of the rest."""
+    given = [[NUMBERS[card] for card in hand.split()] for hand in (*hands, "", "", "")[:4]]
+    rest = [card for card in range(52) if not any(card in hand for hand in given)]
+    return bytes(card for hand in given for card in hand + [rest.pop(0) for _ in range(13 - len(hand))])
 
 
 def shuffled(random):
