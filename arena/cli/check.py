@@ -39,7 +39,7 @@ def _milliseconds(what: str, usual: int, least: int = 0) -> typer.models.OptionI
 
 def command(
     argument: options.Bot,
-    rules: Annotated[str | None, options.rules_option("the contest file's, or plain")] = None,
+    rules: Annotated[list[str] | None, options.rules_option("the contest file's, or plain")] = None,
     contest: Annotated[
         bool,
         typer.Option(
@@ -59,7 +59,7 @@ def command(
     """
     interrupt_on_any_signal()
     plan = read_plan(contest_file, needs_entries=False) if contest_file else Plan(Path.cwd())
-    plan = replace(plan.under(rules), startup_ms=startup_ms or plan.startup_ms)
+    plan = replace(plan.under(options.rules_named(rules)), startup_ms=startup_ms or plan.startup_ms)
     contest = contest or contest_file is not None
     usual = plan.clock if contest else USUAL_CLOCK
     clock = Clock(usual.ms if move_ms is None else move_ms, usual.bank if bank_ms is None else bank_ms)

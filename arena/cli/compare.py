@@ -18,7 +18,7 @@ def command(
     max_rounds: Annotated[
         int, typer.Option(metavar="N", min=1, max=5_000_000, help="Give up when each has played this many rounds.")
     ] = 5000,
-    rules: options.Rules = "plain",
+    rules: options.RuleWords = None,
     db: options.OptionalDb = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
@@ -41,13 +41,14 @@ def command(
     from arena.contest.results import match_writer
     from arena.contest.tasks import Setup
     from arena.games.deals import new_secret
-    from arena.games.rule_sets import read_rules
+    from arena.games.rule_sets import PLAIN
     from arena.launch.program import Conditions
     from arena.records.game import Clock
 
     interrupt_on_any_signal()
     arguments = [new, old, *options.three_bots(against)]
-    setup = Setup(new_secret(seed), Clock(move_ms, bank_ms), Conditions(startup_ms), log is not None, read_rules(rules))
+    wanted = options.rules_named(rules) or PLAIN
+    setup = Setup(new_secret(seed), Clock(move_ms, bank_ms), Conditions(startup_ms), log is not None, wanted)
     with local_pool(jobs) as pool:
         bots = ready_bots(arguments, setup.rules, display.tell)
         with (

@@ -16,7 +16,7 @@ def command(
     games: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=MOST_GAMES, help="Leave after this many games.")
     ] = None,
-    rules: Annotated[str | None, options.rules_option("those in the bot's HELLO, or plain")] = None,
+    rules: Annotated[list[str] | None, options.rules_option("those in the bot's HELLO, or plain")] = None,
     table: options.Table = None,
     against: Annotated[
         str | None,
@@ -40,7 +40,7 @@ def command(
     from arena.cli.display import tell
     from arena.cli.signals import interrupt_on_any_signal
     from arena.client.connection import Endpoint
-    from arena.games.rule_sets import PLAIN, read_rules
+    from arena.games.rule_sets import PLAIN
     from arena.launch.bots import find_bot
     from arena.launch.building import prepare
     from arena.launch.process import leaving_nothing
@@ -49,8 +49,9 @@ def command(
 
     interrupt_on_any_signal()
     endpoint, bot = Endpoint.parse(server, trust or tls), find_bot(argument)
-    fields = {"games": games, "table": table, "against": against, "ms": move_ms, "token": token, "rules": rules}
-    wanted = PLAIN if rules is None else read_rules(rules)
+    fields = {"games": games, "table": table, "against": against, "ms": move_ms, "token": token}
+    wanted = options.rules_named(rules)
+    fields["rules"] = wanted.name if wanted else None
     with leaving_nothing():
-        program = prepare(bot, wanted, tell)
+        program = prepare(bot, wanted or PLAIN, tell)
         RemoteBot(program, endpoint, name or client_name(bot.name), fields, startup_ms).play(forever)

@@ -39,7 +39,7 @@ def command(
     source: Annotated[
         Path, typer.Argument(metavar="FILE|FOLDER", help="A contest file, a folder of entries, or a course site's zip.")
     ],
-    rules: Annotated[str | None, options.rules_option("the contest's own, or plain")] = None,
+    rules: Annotated[list[str] | None, options.rules_option("the contest's own, or plain")] = None,
     db: options.Db = options.DEFAULT_DB,
     jobs: options.Jobs = None,
     cluster: Annotated[
@@ -55,7 +55,7 @@ def command(
     interrupt_on_any_signal()
     streams.outlive_reader("the contest goes on, and the same command will print its result again")
     say: Say = display.tell if as_json else lambda text: print(printable_lines(text, 1000), flush=True)
-    plan = read_plan(source).under(rules)
+    plan = read_plan(source).under(options.rules_named(rules))
     hidden = [source, db, Path(f"{db.resolve()}-wal"), Path(f"{db.resolve()}-shm")]
     if plan.folder and plan.folder.is_file():
         hidden.append(plan.folder)

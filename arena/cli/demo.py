@@ -15,7 +15,7 @@ from arena.cli.signals import run_interruptibly
 from arena.client.connection import Connection, Endpoint
 from arena.client.driver import answers_of
 from arena.client.running import play
-from arena.games.rule_sets import read_rules
+from arena.games.rule_sets import PLAIN
 from arena.house import SIMPLE_BOTS
 from arena.records.game import Game
 from arena.server.server import Server, open_server
@@ -28,9 +28,9 @@ PAUSE_SECONDS = 0.15
 OFFER_SECONDS = 20
 
 
-def command(rules: options.Rules = "plain", seed: options.Seed = None, no_web: options.NoWeb = False) -> None:
+def command(rules: options.RuleWords = None, seed: options.Seed = None, no_web: options.NoWeb = False) -> None:
     """Start a server on a free port, connect four bots to it over TCP, and show their game."""
-    lobbies = (read_rules(rules),)
+    lobbies = (options.rules_named(rules) or PLAIN,)
     with tempfile.TemporaryDirectory(prefix="arena-demo-") as folder:
         run_interruptibly(lambda: _demo(Settings(Path(folder, "demo.db"), port=0, seed=seed, lobbies=lobbies), no_web))
     print(f"\nNow write a bot of your own: {display.command_line('new', 'python')}")

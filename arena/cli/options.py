@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from arena.errors import ArenaError
-from arena.games.rule_sets import WORDS
+from arena.games.interface import Rules
+from arena.games.rule_sets import WORDS, read_rules
 from arena.records.game import MOST_MS
 
 DEFAULT_DB = Path("arena.db")
@@ -21,7 +22,6 @@ Bot = Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)]
 Game = Annotated[str, typer.Argument(metavar="GAME", help="A game's id in --db, or the path of an exported game.")]
 Db = Annotated[Path, typer.Option(metavar="FILE", help="The database of games.")]
 OptionalDb = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep the games in this database.")]
-Rules = Annotated[str, typer.Option(metavar="WORDS", help=RULES_HELP)]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 Seed = Annotated[
@@ -54,9 +54,18 @@ NoWeb = Annotated[bool, typer.Option("--no-web", help="Run without the viewer.")
 
 
 def rules_option(default: str) -> typer.models.OptionInfo:
-    """`--rules` for a command that, without it, takes them from somewhere else."""
+    """`--rules` is a list, so that to repeat it is noticed. `default` is what the command does without it."""
     option: typer.models.OptionInfo = typer.Option(metavar="WORDS", help=f"{RULES_HELP}  [default: {default}]")
     return option
+
+
+RuleWords = Annotated[list[str] | None, rules_option("plain")]
+
+
+def rules_named(flags: list[str] | None) -> Rules | None:
+    if flags and len(flags) > 1:
+        raise ArenaError(f"--rules is given {len(flags)} times; give it once, with commas, as in --rules standard,jack")
+    return read_rules(flags[0]) if flags else None
 
 
 def one_format(as_csv: bool, as_json: bool) -> None:

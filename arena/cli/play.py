@@ -14,7 +14,7 @@ from arena.contest.tasks import Setup
 from arena.errors import ArenaError
 from arena.games.deals import new_secret
 from arena.games.interface import Rules
-from arena.games.rule_sets import read_rules
+from arena.games.rule_sets import PLAIN
 from arena.launch.process import leaving_nothing
 from arena.launch.program import Conditions
 from arena.net.reactor import open_reactor
@@ -27,7 +27,7 @@ from arena.workbench.person import LeftError, Person, PersonSeat
 
 def command(
     arguments: Annotated[list[str] | None, typer.Argument(metavar="BOT...", help=options.BOT_HELP)] = None,
-    rules: options.Rules = "plain",
+    rules: options.RuleWords = None,
     seed: options.Seed = None,
     server: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Play on this server.")] = None,
     name: options.Name = None,
@@ -44,7 +44,7 @@ def command(
     if len(arguments) > 3 or (table and (arguments or not server)) or (server and seed):
         raise ArenaError("play against up to three bots; --table needs --server and no bots, and --seed no --server")
     opponents, person = [*arguments, "fox", "fox", "fox"][:3], Person(display.cards)
-    wanted = read_rules(rules)
+    wanted = options.rules_named(rules) or PLAIN
     interrupt_on_any_signal()
     try:
         if server:

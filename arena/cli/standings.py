@@ -8,7 +8,7 @@ from arena.cli import options
 
 def command(
     db: options.Db = options.DEFAULT_DB,
-    rules: Annotated[str | None, options.rules_option("plain if it has games, or else the most played")] = None,
+    rules: Annotated[list[str] | None, options.rules_option("plain if it has games, or else the most played")] = None,
     as_csv: options.Csv = False,
     as_json: options.Json = False,
 ) -> None:
@@ -17,7 +17,6 @@ def command(
     Each rule set has its own standings.
     """
     from arena.cli import display, reports
-    from arena.games.rule_sets import read_rules
     from arena.stats.standings import Scope, Standing, scopes_of, standings
     from arena.store.database import Database
     from arena.store.runs import all_runs
@@ -26,7 +25,7 @@ def command(
     from arena.text import listed
 
     options.one_format(as_csv, as_json)
-    named = None if rules is None else read_rules(rules)
+    named = options.rules_named(rules)
     with Database(db) as database:
         runs, games = all_runs(database), read_summaries(database)
         scopes = scopes_of(runs, games, hidden_names(database))
@@ -49,7 +48,7 @@ def command(
         if wanted.to_field() or len(scopes) > 1:
             print(f"rules: {wanted.title}", flush=True)
     else:
-        which = "On a server, those are the open lobby's, with no --seed."
-        display.tell(f"{db} has no rated game{reports.under(wanted)} yet. {which}")
+        which = " On a server, those are the open lobby's, with no --seed." * any(run.kind != "contest" for run in runs)
+        display.tell(f"{db} has no rated game{reports.under(wanted)} yet.{which}")
     if others := [f"--rules {each.title}" for each in scopes if each != wanted and len(scopes[each].select(games))]:
         display.tell(f"There are other standings: {listed(others, 12)}")

@@ -1,7 +1,7 @@
 """From the server's lines to a `Player`'s methods, with no I/O. House bots are driven by this too."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from arena.cards import CARDS, Card, read_card
 from arena.client.player import Player, seated
@@ -34,7 +34,7 @@ def choose(player: Player, trick: list[Card], legal: list[Card]) -> Card:
 
 def answers_of(bot: type[Player]) -> tuple[str, ...]:
     """`PASS`, if it overrides `pass_cards`. One that cannot take a hand is an older bot's, and means something else."""
-    method = bot.pass_cards
+    method: Any = getattr(bot, "pass_cards", None)
     if method is Player.pass_cards or not (code := getattr(method, "__code__", None)):
         return ()
     required = code.co_argcount - len(method.__defaults__ or ())

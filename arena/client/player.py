@@ -6,14 +6,13 @@ from random import Random
 from typing import Any, Generic, TypeVar
 
 from arena.cards import Card
+from arena.client.later_names import give_way
 from arena.games.hearts.duck import duck_pass
 from arena.games.hearts.view import View
 from arena.games.interface import Trick
 
 _T = TypeVar("_T")
 _P = TypeVar("_P", bound="Player")
-_LATER_NAMES = ("pass_cards", "rules", "gave", "gave_to", "got", "got_from")
-"""The first release lacked these, so a bot may have a meaning of its own for any of them."""
 
 
 class _CopiedOnRead(Generic[_T]):
@@ -40,12 +39,8 @@ class Player:
             self._arena_view = View(seat)
 
     def __init_subclass__(cls, **options: Any) -> None:
-        """A later name of ours never hides that of a base class listed after `Player`."""
         super().__init_subclass__(**options)
-        for name in _LATER_NAMES:
-            first, *others = (vars(base)[name] for base in cls.__mro__ if name in vars(base))
-            if others and first is vars(Player)[name]:
-                setattr(cls, name, others[0])
+        give_way(cls, Player)
 
     def pass_cards(self, hand: list[Card]) -> Iterable[str]:
         """Return three cards of `hand` to pass to seat `gave_to`. By default they are those that `duck` passes."""
@@ -147,6 +142,11 @@ class Player:
     def random(self) -> Random:
         """Randomness from this game's `seed=`, so that the game can be played again."""
         return Random(self._arena_seed)
+
+
+def check_is_a_bot(bot: object, function: str) -> None:
+    if not (isinstance(bot, type) and issubclass(bot, Player)):
+        raise TypeError(f"pass {function}() the class itself, a subclass of Player, as in {function}(MyBot)")
 
 
 def seated(bot: type[_P], view: View, seed: int = 0, players: Sequence[str] = ()) -> _P:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from arena.cards import NUMBERS, Card
-from arena.client.driver import choose, choose_pass
-from arena.client.player import Player, seated
+from arena.client.driver import answers_of, choose, choose_pass
+from arena.client.player import Player, check_is_a_bot, seated
 from arena.errors import ArenaError
 from arena.games.hearts.switches import CARDS_PASSED, Switches, winning_place
 from arena.games.hearts.view import View
@@ -21,7 +21,7 @@ def ask(
     seat: int = 0,
     totals: Sequence[int] = (0, 0, 0, 0),
     seed: int = 0,
-    rules: str = "plain",
+    rules: str | Iterable[str] = "plain",
     round: int = 1,
     gave: str | Iterable[str] = "",
     got: str | Iterable[str] = "",
@@ -32,6 +32,7 @@ def ask(
     need not be a whole round. `gave` and `got` are the cards of its pass, whose direction follows from `round`.
     Raises `ValueError` for a position that cannot be, or for an illegal answer.
     """
+    check_is_a_bot(bot, "ask")
     held, open_trick, history = _cards(hand), _cards(trick), _cards(played)
     everything = held + open_trick + history
     if twice := {card for card in everything if everything.count(card) > 1}:
@@ -63,10 +64,13 @@ def ask_pass(
     seat: int = 0,
     totals: Sequence[int] = (0, 0, 0, 0),
     seed: int = 0,
-    rules: str = "standard",
+    rules: str | Iterable[str] = "standard",
     round: int = 1,
 ) -> list[Card]:
     """The three cards that `bot` passes when it is dealt `hand`. Raises `ValueError` as `ask` does."""
+    check_is_a_bot(bot, "ask_pass")
+    if not answers_of(bot):
+        raise ValueError(f"{bot.__name__} does not pass for itself; give it a method pass_cards(self, hand)")
     view, dealt = _view(seat, totals, rules, round), _cards(hand)
     if not len(dealt) == len(set(dealt)) == 13:
         raise ValueError("give a hand of 13 different cards")
@@ -79,11 +83,12 @@ def ask_pass(
     return cards
 
 
-def _view(seat: int, totals: Sequence[int], rules: str, round_number: int) -> View:
+def _view(seat: int, totals: Sequence[int], rules: str | Iterable[str], round_number: int) -> View:
     if seat not in range(4) or round_number < 1:
         raise ValueError("give a seat of 0 to 3, and a round from 1")
+    words = rules if isinstance(rules, str) else ",".join(rules) or "plain"
     try:
-        view = View(seat, Switches(read_rules(rules).name.split(",")))
+        view = View(seat, Switches(read_rules(words).name.split(",")))
     except ArenaError as error:
         raise ValueError(str(error)) from None
     view.totals = list(totals)

@@ -10,7 +10,7 @@ from itertools import takewhile
 from typing import TextIO
 
 from arena.client.driver import BotError, Driver, answers_of
-from arena.client.player import Player
+from arena.client.player import Player, check_is_a_bot
 from arena.errors import ArenaError
 from arena.games.rule_sets import explain, read_rules
 from arena.protocol import notices
@@ -41,8 +41,7 @@ def run(
     When the arena started this program, or a game's lines are piped in, it plays over those instead, and then exits.
     On any failure this prints the reason and raises `SystemExit`.
     """
-    if not (isinstance(bot, type) and issubclass(bot, Player)):
-        raise TypeError("pass run() the class itself, a subclass of Player, as in run(MyBot)")
+    check_is_a_bot(bot, "run")
     answers = answers_of(bot)
     try:
         if os.environ.get(STARTED_BY_ARENA) or (not (server or sys.argv[1:]) and _greeted_on_standard_input()):

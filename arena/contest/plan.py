@@ -63,11 +63,10 @@ class Plan:
     def rules(self) -> Rules:
         return self.named_rules or PLAIN
 
-    def under(self, words: str | None) -> "Plan":
+    def under(self, rules: Rules | None) -> "Plan":
         """With the rules of a `--rules` flag, if there is one."""
-        if words is None:
+        if rules is None:
             return self
-        rules = read_rules(words)
         if self.named_rules not in (None, rules):
             raise ArenaError(f"--rules says {rules.title}, but the contest file says {self.rules.title}; leave one out")
         return replace(self, named_rules=rules)
@@ -123,7 +122,7 @@ def parse_plan(text: str, base: Path, needs_entries: bool = True) -> Plan:
         top.text("python"),
         {language: flags.words(language) for language in flags.data},
         _packages(top),
-        None if (rules := top.text("rules")) is None else read_rules(rules),
+        _rules(top),
     )
     if needs_entries and not (plan.bots or plan.folder):
         raise ArenaError('it names no entry; add folder = "entries", or a [bots] table with lines like low = "low.py"')
@@ -137,6 +136,12 @@ def _packages(top: TomlTable) -> tuple[str, ...]:
             "packages", f'a list of at most {MOST_PACKAGES} Python packages, such as ["numpy", "torch==2.9"]'
         )
     return tuple(listed)
+
+
+def _rules(top: TomlTable) -> Rules | None:
+    if not isinstance(words := top.data.get("rules"), str | None):
+        raise top.wrong("rules", 'words in one pair of quotes, such as "standard,jack"')
+    return None if words is None else read_rules(words)
 
 
 def _sandbox(mode: str | None) -> Literal["off", "auto", "required"]:

@@ -83,6 +83,8 @@ def parse(line: bytes | None) -> Request | None:
         return Quit(bool(words))
     if verb in ("HELLO", "BELOTE"):
         return Opening(verb, words)
+    if verb == "PASS":
+        raise PeerError("syntax", "answer PASS as any other prompt: with PLAY, the turn number and one card")
     shown = printable(redacted(text), 60)
     raise PeerError("syntax", f"'{shown}' is not a message; print debug text to standard error, or start it with #")
 
@@ -90,7 +92,7 @@ def parse(line: bytes | None) -> Request | None:
 def read_hello(words: list[str]) -> Hello:
     name = "".join(words[:1])
     if not is_name(name) or any("=" not in word for word in words[1:]):
-        raise PeerError("name", f"say HELLO and one name, which is {NAME_RULE}")
+        raise PeerError("name", f"say HELLO and one name, which is {NAME_RULE}; a field holds no space")
     if name.lower() in RESERVED_NAMES:
         raise PeerError("name", f"{name} is a house bot's name; choose another")
     fields = _fields(words[1:], Hello._fields[1:])

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple, Self
 
+from arena.cards import NUMBERS
 from arena.errors import ArenaError
 from arena.games.interface import RoundRecord, Rules
 from arena.games.rule_sets import PLAIN, explain
@@ -122,7 +123,8 @@ class Fault(NamedTuple):
 
     @property
     def consequence(self) -> str:
-        return f"the dealer played {self.played}" if self.trick else f"the dealer chose {self.played or 'for it'}"
+        did = "played" if self.trick else "passed" if self.played in NUMBERS else "chose"
+        return f"the dealer {did} {self.played or 'for it'}"
 
     def __str__(self) -> str:
         return f"{when(self.round, self.trick)}: {self.reason}; {self.consequence}"

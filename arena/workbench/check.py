@@ -137,10 +137,11 @@ class _Examiner:
         card = self._rules.read_action(word)
         if (rule := state.broken_rule(card)) or card is None:
             cure = "keep your hand from the TRICK lines" if self._situation.fault else "choose from legal="
+            did = "passed" if state.optional_prompt else "played"
             if state.optional_prompt:
-                cure = f"each {state.optional_prompt} asks for one card, so choose it from that line's legal="
+                cure = "pass cards that you still hold, which on the wire is one card for each PASS, from its legal="
             reason = self._rules.reasons[str(rule)]
-            raise CheckError(f"illegal card: it played '{printable(word, 20)}', but {reason}; {cure}")
+            raise CheckError(f"illegal card: it {did} '{printable(word, 20)}', but {reason}; {cure}")
         self._open_prompt = None
         lowest = state.forced_action()
         if self._fault_due and (card != lowest or self._turn == 9):

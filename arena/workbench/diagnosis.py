@@ -97,7 +97,7 @@ def _next_request(bot: Dialogue, seconds: float, strict: bool = True) -> Request
 def _name_mistake(line: str) -> str:
     words, shown = line.split(), printable(line, 60)
     if words[0].upper() == "PASS":
-        return f"wrong verb: it sent '{shown}'; answer PASS 7 with PLAY 7 and one card, as for any other prompt"
+        return f"wrong verb: it sent '{shown}'; answer PASS with PLAY, its turn number and one card"
     if words[0].upper() == "PLAY" or (len(words) == 1 and read_card(words[0])):
         return f"turn number left out: it sent '{shown}'; answer LEAD 7 or FOLLOW 7 with PLAY 7 and the card"
     return f"debug text on standard output: '{shown}'; print it to standard error, or start the line with #"

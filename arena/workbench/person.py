@@ -85,7 +85,9 @@ class Person:
             cards = [card for word in words if (card := read_card(word)) and card in view.hand]
             if len(words) == len(set(cards)) == CARDS_PASSED:
                 return cards
-            print(f"  type three different cards of your hand with spaces between, as in {' '.join(view.hand[-3:])}")
+            wrong = next((word for word in words if read_card(word) not in cards), "")
+            cause = wrong and f"{printable(wrong, 20)} is not {'in your hand' if read_card(wrong) else 'a card'}. "
+            print(f"  {cause}Type three different cards with spaces between, as in {' '.join(view.hand[-3:])}")
 
     def _name(self, seat: int | None) -> str:
         return "nobody" if seat is None else self._names[seat]

@@ -48,7 +48,9 @@ def rerun(game: Game, seat: int, program: Program) -> int:
                     while not (isinstance(answer := _next_request(bot), Play) and answer.turn == turn):
                         print(f"(a line that is not the answer to turn {turn} is passed over)", file=sys.stderr)
                     if game.rules.read_action(answer.word) != game.rules.read_action(recorded):
-                        raise CheckError(f"{_difference(game, seat, answer, recorded)}\n{_position(tracker, line)}")
+                        raise CheckError(
+                            f"{_difference(game, seat, verb, answer, recorded)}\n{_position(tracker, line)}"
+                        )
                     cards += 1
         except EOFError:
             raise CheckError(f"the bot {bot.how_it_left()}\n{_position(tracker)}") from None
@@ -78,8 +80,8 @@ def _hear(bot: Dialogue) -> bytes | None:
     return bot.hear()
 
 
-def _difference(game: Game, seat: int, answer: Play, recorded: str) -> str:
-    now = f"the bot plays {printable(answer.word, 20) or 'nothing'}"
+def _difference(game: Game, seat: int, verb: str, answer: Play, recorded: str) -> str:
+    now = f"the bot {'passes' if verb == 'PASS' else 'plays'} {printable(answer.word, 20) or 'nothing'}"
     for fault in game.faults:
         if (fault.seat, fault.turn) == (seat, answer.turn):
             return f"{now}, where the game has a fault in {fault}"

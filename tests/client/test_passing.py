@@ -14,10 +14,12 @@ from arena.games.rule_sets import PLAIN, STANDARD
 from arena.house import SIMPLE_BOTS
 from tests.games import house_game
 from tests.shark.positions import shuffled
+from tests.support import ROOT
 
-Fox = SIMPLE_BOTS["fox"]
+Duck, Fox = SIMPLE_BOTS["duck"], SIMPLE_BOTS["fox"]
 HAND = "4c Tc Jc 5d 7h 8h Kh 3s 5s 7s Ts Js Ks"
-NEW_NAMES = ("pass_cards", "rules", "gave", "gave_to", "got", "got_from")
+RELEASED = (ROOT / "tests/release/v1/surface.txt").read_text().splitlines()
+NEW_NAMES = [name for name in vars(Player) if name[0] != "_" and f"arena.client.Player.{name}" not in RELEASED]
 
 
 def test_the_bookkeeping_matches_the_whole_state_under_every_rule_set():
@@ -78,12 +80,12 @@ def test_ask_takes_the_rules_and_the_pass():
 
     seen = []
     ask(Spy, "Qs 2h 3d", "2c", rules="standard", round=2, seat=1, gave="Ac Kc Qc", got="Qs 2h 3d")
-    ask(Spy, "Qs 2h 3d", "5c", rules="Jack,standard", played="2d Jd Ad 4d", round=4)
+    ask(Spy, "Qs 2h 3d", "5c", rules={"Jack", "standard"}, played="2d Jd Ad 4d", round=4)
     assert seen == [
         (["3d"], ["Ac", "Kc", "Qc"], 0, ["Qs", "2h", "3d"], 2, [0, 0, 0, 0]),
         (["3d", "2h", "Qs"], [], None, [], None, [0, 0, 0, -10]),
     ]
-    assert ask_pass(Player, HAND) == ["Ks", "Kh", "Js"]
+    assert ask_pass(Duck, HAND) == ["Ks", "Kh", "Js"]
 
 
 @pytest.mark.parametrize(
@@ -93,8 +95,9 @@ def test_ask_takes_the_rules_and_the_pass():
         (lambda: ask(Player, "3d", gave="2d 4d 5d"), "has no pass"),
         (lambda: ask(Player, "3d", rules="pass", gave="2d 4d"), "three different cards"),
         (lambda: ask(Player, "3d", rules="pass", gave="2d 3d 4d"), "none of `gave`"),
-        (lambda: ask_pass(Player, HAND, round=4), "has no pass"),
-        (lambda: ask_pass(Player, "3d 4d 5d"), "13 different cards"),
+        (lambda: ask_pass(Duck, HAND, round=4), "has no pass"),
+        (lambda: ask_pass(Duck, "3d 4d 5d"), "13 different cards"),
+        (lambda: ask_pass(Player, HAND), "does not pass for itself"),
         (lambda: ask_pass(passing("2c 3c 4c"), HAND), "does not hold"),
     ],
 )
@@ -147,6 +150,8 @@ def older_bots(name):
         attribute(self).append("mine")
 
     yield bot(attribute, __init__=remember)
+    exec(f"def lazily(self):\n if not hasattr(self, '{name}'): self.{name} = ['mine']\n return self.{name}", made := {})
+    yield bot(lambda self: self.lazily(), lazily=made["lazily"])
     yield bot(attribute, **{name: ["mine"]})
     yield bot(attribute, **{name: property(lambda self: ["mine"])})
     yield bot(lambda self: attribute(self)(), **{name: lambda self: ["mine"]})
@@ -174,3 +179,7 @@ def test_fox_wants_the_jack_only_when_it_counts():
     assert "Jd" in ask_pass(Fox, hand) and "Jd" not in ask_pass(Fox, hand, rules="standard,jack")
     for rules, cards in {"plain": ["2d", "Jd"], "jack": ["Ad", "3c"]}.items():
         assert [ask(Fox, "2d Ad 3s", "Jd", rules=rules), ask(Fox, "3c Jd", "5s", rules=rules)] == cards
+
+
+def test_a_subclass_may_go_back_to_the_default_pass():
+    assert not answers_of(type("Plain", (Fox,), {"pass_cards": Player.pass_cards}))

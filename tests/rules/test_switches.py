@@ -20,7 +20,7 @@ from arena.store.games import add_games, get_game
 from arena.store.summaries import read_summaries
 from tests.games import house_game
 from tests.shark.dealer import play_game
-from tests.shark.positions import NO_PASS, shuffled
+from tests.shark.positions import NO_PASS, dealt, shuffled
 from tests.support import missing
 
 OPENSPIEL = {
@@ -33,13 +33,6 @@ OPENSPIEL = {
     "no-tricks": "avoid_all_tricks_bonus",
 }
 CLUBS, DIAMONDS, HEARTS, SPADES = (" ".join(NAMES[suit::4]) for suit in range(4))
-
-
-def dealt(*hands):
-    """Each seat gets the cards given for it, and then the lowest of the rest."""
-    given = [[NUMBERS[card] for card in hand.split()] for hand in (*hands, "", "", "")[:4]]
-    rest = [card for card in range(52) if not any(card in hand for hand in given)]
-    return bytes(card for hand in given for card in hand + [rest.pop(0) for _ in range(13 - len(hand))])
 
 
 def after(words, deal, cards="", number=NO_PASS):

@@ -113,3 +113,24 @@ def check_site(db, folder, shown, hidden):
     files = {path.stem: path.read_text() for path in (folder / "answers").iterdir()}
     assert {name for name, text in files.items() if '"hands"' in text} == {f"games-{number}" for number in shown}
     assert [word for word in hidden if word in "".join(files.values())] == []
+
+
+def test_a_live_game_shows_no_passed_card_even_after_a_fault(serve):
+    server = serve("--move-ms", 0, web=True)
+    client = server.connect("alice against=duck rules=standard answers=PASS")
+    client.send(f"PLAY {client.prompt().split()[1]} nonsense")
+    with Stream(server.url, "?table=1") as stream:
+        for done in (False, False, True):
+            prompt = client.prompt()
+            game = (
+                stream.wait_for("table", lambda game: game["results"][0]["pass"]["done"])
+                if done
+                else api(server.url, "games/1")
+            )
+            sent = "".join([*stream.heard, *every_answer(server.url, [1], ["alice"]).values()])
+            assert set(CARD.findall(sent)) == set(game["rounds"][0]["plays"])
+            assert (game["rules"], game["results"][0]["pass"]) == ("pass,clean-start", {"seats_on": 1, "done": done})
+            client.send(first_legal(prompt))
+    assert [(note["trick"], note["text"]) for note in game["notes"]] == [
+        (0, "an illegal card; the dealer chose for it")
+    ]

@@ -1,5 +1,6 @@
 """The pages, in Chromium."""
 
+import json
 import os
 import re
 import shutil
@@ -18,7 +19,7 @@ from arena.store.database import Database
 from arena.store.games import add_games
 from arena.web.site import write_site
 from tests.games import RandomSeat, seated_game
-from tests.support import PATIENCE, Server, arena, missing
+from tests.support import PATIENCE, Server, arena, exported, missing
 from tests.web.viewing import MARKUP, api, play_cards
 
 BROWSERS = [
@@ -262,3 +263,61 @@ def test_a_page_says_when_the_server_is_lost_and_catches_up(page, tmp_path):
         expect(page.locator(".notice p")).to_have_text("There is no game 99; the ids of finished games go up to 2.")
         page.goto("about:blank")
     page.errors[:] = [error for error in page.errors if not error.startswith("Failed to load resource")]
+
+
+def test_a_site_shows_the_pass_and_each_rule_sets_standings(page, tmp_path):
+    for rules, bot in {"plain": "random", "standard,jack": "fox"}.items():
+        arena("match", bot, "--rules", rules, "--games", 1, "--db", tmp_path / "a.db")
+    game = exported(tmp_path / "a.db")[1]
+    hands, passes = game["rounds"][0]["hands"], game["rounds"][0]["passes"]
+    write_site(tmp_path / "a.db", tmp_path / "site")
+    site = (tmp_path / "site/index.html").as_uri()
+
+    def south(state):
+        nodes = page.locator(f".card[data-state={state}]")
+        places = nodes.evaluate_all(
+            "nodes => nodes.map(node => [node.dataset.card, node.style.getPropertyValue('--y')])"
+        )
+        return {card for card, y in places if float(y) > 61}
+
+    page.goto(f"{site}#/game/2")
+    expect(page.locator(".progress")).to_contain_text("Passing to the leftstandard, jack")
+    expect(page.locator(".rules li")).to_have_count(3)
+    assert set(hands[0]) <= south("hand")
+    press(page, "ArrowRight")
+    expect(page).to_have_url(re.compile("/round/1/pass/1$"))
+    page.reload()
+    expect(page.locator(".commentary")).to_have_text("Each passes three cards to the left")
+    assert (south("passed"), len(cards(page, "passed"))) == (set(passes[0]), 12)
+    press(page, "ArrowRight")
+    assert set(cards(page, "received")[:3]) == set(passes[3])
+    press(page, "ArrowDown")
+    assert set(cards(page, "trick", "winning")) == set(game["rounds"][0]["plays"][:4])
+    press(page, "End")
+    expect_totals(page, game["scores"])
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    assert json.loads(download.value.path().read_text()) == game
+
+    page.goto(f"{site}#/standings")
+    expect(page.locator(".standings").get_by_role("link", name="random")).to_be_visible()
+    page.get_by_role("link", name="standard,jack").click()
+    expect(page.locator(".standings").get_by_role("link", name="fox")).to_be_visible()
+    expect(page.locator(".switch [aria-current]")).to_have_text("standard,jack")
+    expect(page.locator(".title p")).to_contain_text("The jack of diamonds")
+
+
+def test_a_live_pass_is_face_down(serve, page):
+    server = serve("--move-ms", 0, web=True)
+    alice = server.connect("alice against=duck rules=standard answers=PASS")
+    play_cards(alice, 2)
+    page.goto(f"{server.url}#/table/1")
+    expect(page.locator(".progress")).to_contain_text("Passing to the left")
+    press(page, " ", "End")
+    assert cards(page, "hand") == [""] * 52
+    play_cards(alice, 1)
+    expect(page.get_by_role("slider")).not_to_have_attribute("max", "0")
+    press(page, "ArrowRight")
+    assert cards(page, "passed") == [""] * 12
+    press(page, "ArrowRight")
+    assert cards(page, "hand") == [""] * 52

@@ -25,8 +25,9 @@ def test_each_starter_checks_matches_and_connects(language, server, tmp_path):
     assert [(bot["name"], bot["faults"], bot["forfeits"]) for bot in result["bots"]] == [
         (name, 0, 0) for name in ("mine", "duck", "duck:2", "duck:3")
     ]
-    told = arena("connect", written, server.address, "--against", "duck", "--games", 1).stderr
-    assert "duck:3" in told and "FAULT" not in told
+    rules = "pass" if language == "classroom" else "standard,jack"
+    told = arena("connect", written, server.address, "--against", "duck", "--games", 1, "--rules", rules).stderr
+    assert "duck:3" in told and "FAULT" not in told and ("does not pass" in told) == (language == "classroom")
 
 
 def test_new_never_overwrites(tmp_path):

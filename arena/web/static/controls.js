@@ -148,7 +148,7 @@ function scoreSheet(pacer, { whole }) {
 
 function rulesPanel({ rules_title, rules_text }) {
   const sentences = rules_text?.map((sentence) => el("li", sentence));
-  return sentences && panel(["Rules", el("small", rules_title)], el("ul.rules", sentences));
+  return sentences && panel("Rules", el("p", rules_title.replaceAll(",", ", ")), el("ul.rules", sentences));
 }
 
 function faultList(pacer, { whole }) {

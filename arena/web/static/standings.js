@@ -34,7 +34,7 @@ function rivalsPanel(rivals) {
 /** Each rule set has standings of its own. */
 function rulesSwitch({ rule_sets, shown }) {
   const link = ({ rules, rules_title }) =>
-    el("a.button", { href: `#/standings/${rules}`, "aria-current": rules === shown && "true" }, rules_title);
+    el("a.button", { href: `#/standings/${rules_title}`, "aria-current": rules === shown && "true" }, rules_title);
   return rule_sets.length > 1 && el("nav.actions.switch", { "aria-label": "Rules" }, rule_sets.map(link));
 }
 
@@ -46,7 +46,8 @@ async function standingsPage(scene, named) {
       : "They appear here after the first game.";
     return scene.waitForGames("No standings yet", advice);
   }
-  const query = named ? `?rules=${encodeURIComponent(named)}` : "";
+  const wanted = feed.arena.rule_sets.find(({ rules_title }) => rules_title === named)?.rules ?? named;
+  const query = wanted ? `?rules=${encodeURIComponent(wanted)}` : "";
   const summary = el("p");
   const choice = el("div.part");
   const showChoice = redrawing(choice, rulesSwitch);
