@@ -43,7 +43,7 @@ def authors_commands():
     match = arena("match", "mine --risk 1", "*.py", "--games", "4", "--json")
     assert forfeits(match) == {"mine-risk-1": 0, "broken": 4, "crashes": 4, "duck": 0}
     assert "does not start" in arena("compare", "mine", "broken.py", status=2).stderr
-    assert forfeits(arena("match", "mine", "shark", "--games", "2", "--json"))["shark"] == 0
+    assert forfeits(arena("match", "mine", "shark", "--games", "2", "--rules", "standard", "--json"))["shark"] == 0
 
 
 def server():

@@ -16,6 +16,7 @@ from arena.contest.entries import Entry
 from arena.contest.plan import parse_plan
 from arena.contest.verify import verify
 from arena.errors import ArenaError
+from arena.games.rule_sets import PLAIN, STANDARD
 from arena.house import SIMPLE_BOTS
 from arena.launch.bots import find_bot
 from arena.protocol import notices
@@ -125,7 +126,8 @@ def class_lists(data):
 def samples(name):
     if name == "exports":
         contest = (ROOT / "tests/release/v1/contest.jsonl").read_bytes()
-        return [to_line(house_game()).encode(), contest.splitlines()[0], contest]
+        games = [to_line(house_game(rules=rules)).encode() for rules in (PLAIN, STANDARD)]
+        return [*games, contest.splitlines()[0], contest]
     if name == "belote":
         vectors = (ROOT / "tests/belote/vectors.jsonl").read_text().splitlines()[::8]
         return ["\n".join(json.loads(line)["in"]).encode() for line in vectors]
@@ -134,13 +136,16 @@ def samples(name):
             "HELLO a against=duck,fox,random games=2 ms=5\nPLAY 1 2c\n# note\nplay 2 10H\nQUIT after=game\n",
             "HELLO b table=t token=x\n",
             "HELLO c resume=00\n",
+            "HELLO d against=duck rules=standard,jack answers=PASS\nPLAY 1 2c\nPASS 2 3c\n",
             "BELOTE token=x\n",
         ],
         "server_lines": [
-            "".join(line for line, _ in list(transcript(house_game(), 0))[:32]) + "END 1 2 3 4\nERROR a b\nBYE done"
+            "".join(line for line, _ in list(transcript(house_game(rules=rules), 0))[:32])
+            + "END 1 2 3 4\nERROR a b\nBYE done"
+            for rules in (PLAIN, STANDARD)
         ],
         "contest_files": [
-            'games = 4\nseed = "a"\nfolder = "e"\nsandbox = "off"\n'
+            'rules = "pass"\ngames = 4\nseed = "a"\nfolder = "e"\nsandbox = "off"\n'
             'python = "a/b"\npackages = ["a>=1"]\nmove_ms = 1\n[limits]\nprocesses = 2\n'
             '[flags]\ncpp = "-O2"\nrust = ["-O"]\n[bots]\na = "a.py"\nb = { command = "x y", folder = "b" }\n'
             '[[stages]]\nname = "q"\n[[stages]]\ntop = 4\ngames = 8\n'
