@@ -49,7 +49,7 @@ def compile_entries(announce: Callable[[str], None]) -> None:
             return
         folder = _cache_folder()
         then = "later runs start at once" if folder else "set NUMBA_CACHE_DIR to a writable folder to do this only once"
-        notice = _Notice(lambda: announce(f"compiling shark, which takes about 10 seconds; {then}"))
+        notice = _Notice(lambda: announce(f"compiling shark, which takes about 12 seconds; {then}"))
         with event.install_listener("numba:compile", notice):
             while _waiting:
                 _compile(*_waiting[0], folder)
