@@ -4,6 +4,8 @@
 const SCOREBOARD_ROWS = 8;
 /** Three, and room for ties. */
 const PODIUM_STEPS = 5;
+/** More sentences than this would not fit on the title card. */
+const RULES_SPELLED_OUT = 4;
 const IDLE_MS = 3000;
 
 /** Rows keep their elements, so that they slide when the order changes. */
@@ -42,6 +44,7 @@ class Scoreboard {
 function titleCard(title, { finalists, games }, start) {
   const shown = finalists.slice(0, 12);
   const [rules] = feed.arena.rule_sets;
+  const sentences = rules.rules_text.length > RULES_SPELLED_OUT ? [] : rules.rules_text;
   return el(
     "div.title-card",
     fan("Ac", "Kd", "Qs", "Jh", "Th"),
@@ -52,7 +55,7 @@ function titleCard(title, { finalists, games }, start) {
       finalists.length > shown.length && el("li", "and others"),
     ),
     el("p", `${counted(games, "game")} of Hearts. A heart costs 1, the queen of spades 13, and the lowest score wins.`),
-    rules.rules !== "plain" && el("p", rulesInWords(rules)),
+    rules.rules !== "plain" && el("p", rulesInWords({ ...rules, rules_text: sentences })),
     el("button.primary", { onclick: start }, icon("play"), "Deal"),
   );
 }
