@@ -129,7 +129,7 @@ class Connection:
             **fields,
             "token": fields.get("token") or os.environ.get("ARENA_TOKEN") or None,
             **rules.to_field(),
-            "answers": ",".join(verb for verb in rules.optional_prompts if verb in answers) or None,
+            "answers": ",".join(rules.prompts_among(answers)) or None,
         }
         words = [name, *(f"{key}={value}" for key, value in fields.items() if value is not None)]
         if any(len(word.split()) != 1 for word in words):

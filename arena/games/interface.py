@@ -209,6 +209,10 @@ class Rules(ABC):
         """The `rules` of a line or a JSON object. Under `plain` there is none, as in the first release."""
         return {} if self.name == "plain" else {"rules": self.name}
 
+    def prompts_among(self, answers: Collection[str]) -> tuple[str, ...]:
+        """The optional prompts that are sent to a bot which answers these."""
+        return tuple(verb for verb in self.optional_prompts if verb in answers)
+
     def note_if_unasked(self, name: str, answers: Collection[str]) -> str | None:
         return None if all(verb in answers for verb in self.optional_prompts) else f"note: {name} {self.unasked_note}"
 

@@ -61,7 +61,7 @@ class LineSeat(Seat):
             if not self.table or self.table.asked is not self:
                 raise PeerError("turn", "no turn is open for you; wait for a prompt, and answer it once, in time")
             if request.turn != self.turn:
-                verbs = " or ".join(["LEAD", "FOLLOW", *self.table.optional_prompts_of(self)])
+                verbs = " or ".join(["LEAD", "FOLLOW", *self.table.info.rules.prompts_among(self.answers)])
                 raise PeerError("turn", f"the open turn is {self.turn}; copy the number from the latest {verbs}")
             self.table.answer(request.word)
         elif not isinstance(request, Quit):

@@ -139,10 +139,6 @@ class Table:
         ms, bank = (max(1, left), max(0, seat.bank + min(0, left))) if seat.ms else (0, seat.bank)
         return self._dealer.round.prompt(seat.turn, ms, bank)
 
-    def optional_prompts_of(self, seat: Seat) -> tuple[str, ...]:
-        """Those of this game that the seat is sent."""
-        return tuple(verb for verb in self.info.rules.optional_prompts if verb in seat.answers)
-
     def announce(self) -> None:
         self._dealer.finish([forfeit.seat for forfeit in self._forfeits])
         self.close()
@@ -270,7 +266,7 @@ class Table:
     def _hand_over(self) -> None:
         rules, rounds, totals = self.info.rules, self._dealer.records, tuple(self._dealer.totals)
         seats = [
-            seat.record(seed, self.optional_prompts_of(seat))
+            seat.record(seed, rules.prompts_among(seat.answers))
             for seat, seed in zip(self.seats, self._seeds, strict=True)
         ]
         places = tuple(rules.places(totals, [forfeit.seat for forfeit in self._forfeits]))

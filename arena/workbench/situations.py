@@ -85,5 +85,6 @@ def situations_of_play(rules: Rules) -> list[Situation]:
 
 def situations_of_the_pass(rules: Rules, answers: Collection[str]) -> list[Situation]:
     """A bot that says it passes is held to that under any rules. Any other sits through a pass, if they have one."""
-    count = 2 if "PASS" in answers else "PASS" in rules.optional_prompts
-    return [situation._replace(rules=read_rules(f"{rules.name},pass")) for situation in _OF_THE_PASS[:count]]
+    if "PASS" in answers:
+        return [situation._replace(rules=read_rules(f"{rules.name},pass")) for situation in _OF_THE_PASS]
+    return [_OF_THE_PASS[0]._replace(rules=rules)] if "PASS" in rules.optional_prompts else []
