@@ -63,7 +63,7 @@ function botFaultsPanel(scene, answer) {
 function standingLine(standings) {
   if (!standings.length) return "Not ranked. These figures are from all of its games.";
   const sentence = ({ rules, rules_title, rank, strength, low, high, provisional }) => {
-    const under = rules === "plain" && feed.arena.rule_sets.length === 1 ? "" : ` of ${rules_title}`;
+    const under = areRulesNamed(rules, feed.arena.rule_sets) ? ` of ${rules_title}` : "";
     const place = `${ordinal(rank)} in the standings${under}${provisional ? ", provisionally" : ""}`;
     return `${place}, with a strength of ${signed(strength)} (${signed(low)} to ${signed(high)}).`;
   };

@@ -103,6 +103,11 @@ function rulesInWords({ rules_title, rules_text }) {
   return [`The rules are ${rules_title}.`, ...rules_text].join(" ");
 }
 
+/** Standings name their rules, unless the arena has only the plain ones. */
+function areRulesNamed(rules, ruleSets) {
+  return rules !== "plain" || ruleSets.length > 1;
+}
+
 function botLink(name) {
   return el("a.name", { href: `#/bot/${encodeURIComponent(name)}`, title: name }, name);
 }

@@ -166,9 +166,9 @@ function frontPage(scene) {
         part(contestPanel, ({ contest, games }) => contest && { contest, games }),
         part(connectPanel, (arena) => !isEmpty(arena) && addressOf(arena)),
         part(lobbyPanel, ({ server }) => server && { waiting: server.waiting, lobby: server.lobby }),
-        part(leadersPanel, ({ leaders, rule_sets: [first, second] }) => ({
+        part(leadersPanel, ({ leaders, rule_sets }) => ({
           leaders,
-          title: (second || first.rules !== "plain") && first.rules_title,
+          title: areRulesNamed(rule_sets[0].rules, rule_sets) && rule_sets[0].rules_title,
         })),
       ),
     ),

@@ -62,7 +62,7 @@ async function standingsPage(scene, named) {
     const answer = (shown = await scene.ask(`standings${query}`));
     firstPage = answer.standings.length;
     const from = `From ${counted(answer.games, "game")} ${SCOPES[ruleSet()?.scope ?? "rated"]}.`;
-    const isNamed = answer.rules !== "plain" || feed.arena.rule_sets.length > 1;
+    const isNamed = areRulesNamed(answer.rules, feed.arena.rule_sets);
     summary.textContent = isNamed ? `${from} ${rulesInWords(answer)}` : from;
     showRanking(answer);
     if (!ranking.isConnected)
