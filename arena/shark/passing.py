@@ -95,9 +95,10 @@ class PassSearch:
     def _candidates(self) -> tuple[Ints, Floats]:
         """Each with the points by which it seems worse than the best. To go for the moon is taken as one point."""
         given = np.array([mask_of(cards) for cards in combinations(self._view.hand, CARDS_PASSED)], np.int64)
+        kept = holdings_of(self._hand ^ given)
         options, hunches = [], []
         for plan, count in _CANDIDATES.items():
-            burdens = learned_burdens(self._jack)[plan].ravel()[holdings_of(self._hand ^ given)].sum(axis=0)
+            burdens = learned_burdens(self._jack)[plan].ravel()[kept].sum(axis=0)
             best = np.argsort(burdens, kind="stable")[:count]
             options += [(cards, plan) for cards in given[best]]
             hunches += list((burdens[best] - burdens[best[0]]) / STEPS_A_POINT + plan)

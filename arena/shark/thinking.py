@@ -63,7 +63,7 @@ class Search:
         self._history = np.zeros((len(played) + 1, PLAYED + 1), np.int64)
         self._history[:-1, PLAYED] = [CODES[card] for card in played]
         leader = view.tricks[0].leader if view.tricks else (view.seat - len(view.trick)) % 4
-        self.hands = np.array(_known_cards(view, leader), np.int64)
+        self.hands = np.array(_known_cards(view, leader, played), np.int64)
         """The deal that was sampled last."""
         self._known = int(self.hands.sum())
         self._fits, self._spare = np.zeros(4), np.zeros(SPARE)
@@ -108,7 +108,7 @@ class Search:
         )  # fmt: skip
 
 
-def _known_cards(view: View, first_leader: int) -> list[int]:
+def _known_cards(view: View, first_leader: int, played: list[Card]) -> list[int]:
     """What each seat is sure to hold: the seat's own hand, the cards that it gave, and under `any-club` the two."""
     known: list[set[Card]] = [set(), set(), set(), set()]
     if "any-club" in view.switches.on and "2c" not in (*view.hand, *view.gave):
@@ -116,4 +116,4 @@ def _known_cards(view: View, first_leader: int) -> list[int]:
     if (receiver := view.gave_to()) is not None:
         known[receiver].update(view.gave)
     known[view.seat] = set(view.hand)
-    return [mask_of(cards.difference(view.played())) for cards in known]
+    return [mask_of(cards.difference(played)) for cards in known]
