@@ -51,17 +51,19 @@ def snoop(folder, settings):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         places = {"neighbour": str(write_bot(folder / "entries", "neighbour")), "db": str(folder / "arena.db")}
         write_bot(own, start=SNOOP.format(**places, port=listener.getsockname()[1]))
-        done = contest(folder, f"{settings}\n[limits]\nscratch_mb = 2", env={"HUSH": "secret"})
+        done = contest(folder, settings, env={"HUSH": "secret"})
     reports = {path.read_text() for path in folder.glob("logs/*snoop.stderr.txt")}
     assert len(reports) == 1
     return done, {line.split()[0] for line in reports.pop().splitlines() if line.endswith("worked")}
 
 
 def test_an_entry_reaches_only_its_own_files_and_a_fresh_scratch_folder(boxed, tmp_path):
-    assert snoop(tmp_path, 'sandbox = "required"')[1] == {"scratch", "own-data", "rewrite"}
+    settings = 'sandbox = "required"\n[limits]\nscratch_mb = 2'
+    assert snoop(tmp_path, settings)[1] == {"scratch", "own-data", "rewrite"}
 
 
 def test_without_the_sandbox_the_same_entry_gets_through_and_the_contest_says_so(tmp_path):
+    """Its file fits the scratch limit. Over it, the entry would be ended whenever the watchdog looked in time."""
     done, worked = snoop(tmp_path, 'sandbox = "off"')
     assert worked >= {"neighbour", "database", "listener"} and "memory" not in worked
     assert "there is no sandbox, so entries can read" in done.stderr
