@@ -1,5 +1,6 @@
 """Reading JSON that may come from anyone."""
 
+import json
 from typing import Any, TypeVar
 
 from arena.cards import NUMBERS
@@ -21,6 +22,10 @@ class JsonObject:
     def check_absent(self, key: str, reason: str) -> None:
         if self._data.get(key) is not None:
             raise self._wrong(key, f"left out, since {reason}")
+
+    def check_equal(self, key: str, value: object, reason: str) -> None:
+        if self._data.get(key) != value:
+            raise self._wrong(key, f"{json.dumps(value)}, {reason}")
 
     def number(self, key: str, least: int = 0, most: int = 2**31 - 1) -> int:
         value = self._data.get(key)

@@ -4,7 +4,24 @@
 `BeloteError`.
 """
 
+from typing import TYPE_CHECKING
+
 from arena.belote.errors import BeloteError
-from arena.belote.library import Referee, Score, game
+
+if TYPE_CHECKING:
+    from arena.belote.library import Referee, Score, game
 
 __all__ = ["BeloteError", "Referee", "Score", "game"]
+
+
+def __getattr__(name: str) -> object:
+    """Every Python bot imports `arena.belote.rules`, and to load the referee with it would add a tenth to its start."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from arena.belote import library
+
+    return getattr(library, name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,8 +1,8 @@
-"""One deal: who takes each trick, what each player has shown, and the score. This is the one copy of the rules."""
+"""One deal: who takes each trick, what each player has shown, and the score."""
 
 from arena.belote import early, evidence
 from arena.belote.errors import BeloteError
-from arena.belote.rules import ALL_POINTS, BELOTE, CAPOT, LAST_TRICK, ROYALS, TRICKS, VALUES, Trick
+from arena.belote.rules import LAST_TRICK, ROYALS, TRICKS, VALUES, Trick, final_scores, outcome_of, plus_belote
 from arena.cards import SUIT_MASKS
 
 _new = tuple.__new__  # builds a Trick in half the time that its own constructor takes
@@ -86,30 +86,19 @@ class Deal:
         if seat != other:
             return trick
         self.belote = seat
-        return trick._replace(scores=self._plus_belote(*trick.scores))
-
-    def _plus_belote(self, first: int, second: int) -> tuple[int, int]:
-        if self.belote is None:
-            return first, second
-        return (first, second + BELOTE) if self.belote & 1 else (first + BELOTE, second)
+        return trick._replace(scores=plus_belote(*trick.scores, seat))
 
     @property
     def complete(self) -> bool:
         return len(self.tricks) == TRICKS
 
     def outcome(self) -> str:
-        """How a complete deal ended: "capot", "failed" or "made"."""
-        if min(self.scores) <= BELOTE and len({trick.winner & 1 for trick in self.tricks}) == 1:
-            return "capot"
-        return "failed" if self.scores[self.contract] < self.scores[1 - self.contract] else "made"
+        """Of a complete deal."""
+        return outcome_of(self.scores, self.contract, (trick.winner & 1 for trick in self.tricks))
 
     def final(self) -> tuple[int, int]:
         """The final scores of a complete deal."""
-        outcome = self.outcome()
-        if outcome == "made":
-            return self.scores
-        team, points = (self.leader & 1, CAPOT) if outcome == "capot" else (1 - self.contract, ALL_POINTS)
-        return self._plus_belote(0, points) if team else self._plus_belote(points, 0)
+        return final_scores(self.outcome(), self.scores, self.contract, self.leader & 1, self.belote)
 
     def lines(self) -> str:
         """The output that the latest trick earns: its score line, and after the eighth the final line."""

@@ -15,6 +15,7 @@ from arena.belote.rules import (
     Trick,
     points_of,
     suit_of,
+    trick_points,
 )
 from arena.cards import NAMES
 
@@ -23,7 +24,7 @@ def score_line(deal: Deal, theirs: Sequence[int]) -> str:
     """The rule behind the line of the latest trick. `theirs` is the other program's three numbers."""
     trick = deal.tricks[-1]
     before = deal.tricks[-2].scores if len(deal.tricks) > 1 else (0, 0)
-    points = sum(points_of(card, deal.trump) for card in trick.cards) + LAST_TRICK * deal.complete
+    points = trick_points(trick.cards, deal.trump, len(deal.tricks))
     belote = sum(trick.scores) - sum(before) > points
     royal = any(ROYALS[deal.trump] >> card & 1 for card in trick.cards)
     gaps = {abs(ours - their) for ours, their in zip(trick.scores, theirs, strict=False)} - {0}

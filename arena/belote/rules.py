@@ -1,6 +1,9 @@
-"""The deck, and what each card is worth. Cards are numbers and sets of them are masks, as in `arena.cards`."""
+"""The deck, the order and the points of its cards, and the scoring: stated once, for the referee and the dealer.
 
-from collections.abc import Iterable
+Cards are numbers and sets of them are masks, as in `arena.cards`. Seats and teams count from 0.
+"""
+
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from arena.cards import NAMES, NUMBERS, SUIT_NAMES, SUITS, mask_of
@@ -64,6 +67,48 @@ def points_of(card: int, trump: int) -> int:
 
 def strength_of(card: int, trump: int) -> int:
     return VALUES[trump][card][3]
+
+
+def stronger_than(card: int, trump: int) -> int:
+    """The cards of its suit that beat it."""
+    return VALUES[trump][card][4]
+
+
+def winning_place(trick: Sequence[int], trump: int) -> int:
+    """Which card of a trick, in the order played, is winning it."""
+    values, best = VALUES[trump], trick[0]
+    for card in trick:
+        if card & 3 in (best & 3, trump) and values[card][3] > values[best][3]:
+            best = card
+    return trick.index(best)
+
+
+def trick_points(trick: Iterable[int], trump: int, number: int) -> int:
+    """Of the trick with this number, from 1. Belote is not among them."""
+    return sum([points_of(card, trump) for card in trick]) + LAST_TRICK * (number == TRICKS)
+
+
+def plus_belote(first: int, second: int, seat: int | None) -> tuple[int, int]:
+    """The two teams' scores, with the bonus for the team of the seat that has belote."""
+    if seat is None:
+        return first, second
+    return (first, second + BELOTE) if seat & 1 else (first + BELOTE, second)
+
+
+def outcome_of(scores: tuple[int, int], contract: int, winners: Iterable[int]) -> str:
+    """How a deal ended: "capot", "failed" or "made". `scores` count belote, and `winners` are the tricks' teams."""
+    if min(scores) <= BELOTE and len(set(winners)) == 1:
+        return "capot"
+    return "failed" if scores[contract] < scores[1 - contract] else "made"
+
+
+def final_scores(
+    outcome: str, scores: tuple[int, int], contract: int, last_winner: int, belote: int | None
+) -> tuple[int, int]:
+    if outcome == "made":
+        return scores
+    team, points = (last_winner, CAPOT) if outcome == "capot" else (1 - contract, ALL_POINTS)
+    return plus_belote(0, points, belote) if team else plus_belote(points, 0, belote)
 
 
 def written(cards: Iterable[int]) -> str:

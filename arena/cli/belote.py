@@ -8,6 +8,8 @@ import typer
 from arena.cli import options
 from arena.errors import ArenaError
 
+MOST_GENERATED = 10_000
+
 
 def command(
     files: Annotated[
@@ -26,6 +28,13 @@ def command(
     token: options.Token = None,
     tls: options.Tls = False,
     trust: options.Trust = None,
+    generate: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=1, max=MOST_GENERATED, help="Write N test deals. Each 12 have every outcome and misplay."
+        ),
+    ] = None,
+    seed: Annotated[str | None, typer.Option(metavar="TEXT", help="Which deals to --generate.  [default: 1]")] = None,
 ) -> None:
     """Score Belote deals and catch misplays.
 
@@ -36,6 +45,15 @@ def command(
     from arena.belote import scoring
 
     files = files or []
+    if generate is not None:
+        if any([files, as_json, early, strict, expect, server, token, tls, trust]):
+            raise ArenaError("--generate writes deals, and takes only --seed; save them, and then referee that file")
+        from arena.workbench.belote.referee_input import made_up_deals, print_deals
+
+        print_deals(made_up_deals(generate, "1" if seed is None else seed))
+        return
+    if seed is not None:
+        raise ArenaError("--seed chooses the deals of --generate; add --generate N")
     if server is not None:
         if as_json or early or strict or expect is not None:
             raise ArenaError("--json, --early, --strict and --expect need the local referee; drop them or --server")

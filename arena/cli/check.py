@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import display, hand_ins, options, reports
+from arena.cli import display, hand_ins, options
 from arena.cli.signals import interrupt_on_any_signal
 from arena.collect.archives import SUFFIX
 from arena.collect.students import hand_in_in_cache
@@ -76,7 +76,7 @@ def command(
     if contest:
         print(f"\n{bot.name} is ready for a contest with {clock.ms} ms a move and a bank of {clock.bank} ms.")
     else:
-        match = display.command_line("match", argument, "fox", *reports.rules_flag(plan.rules))
+        match = display.command_line("match", argument, "fox", *options.rules_flag(plan.rules))
         print(f"\n{bot.name} is ready. Next: {match}")
 
 

@@ -13,7 +13,8 @@ def command(
     new: Annotated[str, typer.Argument(metavar="NEW", help=options.BOT_HELP)],
     old: Annotated[str, typer.Argument(metavar="OLD", help="The bot to measure it against.")],
     against: Annotated[
-        str, typer.Option(metavar="BOTS", help="The opponents of both: one BOT, or three with commas between.")
+        str,
+        typer.Option(metavar="BOTS", help="The opponents of both: one BOT, or in Hearts three with commas between."),
     ] = "fox",
     max_rounds: Annotated[
         int, typer.Option(metavar="N", min=1, max=5_000_000, help="Give up when each has played this many rounds.")
@@ -46,8 +47,8 @@ def command(
     from arena.records.game import Clock
 
     interrupt_on_any_signal()
-    arguments = [new, old, *options.three_bots(against)]
     wanted = options.rules_named(rules) or PLAIN
+    arguments = [new, old, *options.opponents(against, wanted)]
     setup = Setup(new_secret(seed), Clock(move_ms, bank_ms), Conditions(startup_ms), log is not None, wanted)
     with local_pool(jobs) as pool:
         bots = ready_bots(arguments, setup.rules, display.tell)
@@ -71,4 +72,4 @@ def command(
         interval = f"95% interval {found.low:+.2f} to {found.high:+.2f}"
         over = f"over {found.rounds} rounds{reports.under(setup.rules)}"
         print(f"It gains {found.difference:+.2f} points a round ({interval}), {over}.", flush=True)
-    reports.tell_troubles(writer, bots, dict(zip(names, arguments, strict=True)), *reports.rules_flag(setup.rules))
+    reports.tell_troubles(writer, bots, dict(zip(names, arguments, strict=True)), *options.rules_flag(setup.rules))

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from textwrap import indent
 from typing import Annotated
@@ -83,7 +83,7 @@ def command(
                 contest = contest or _begin(database, plan, entries, setup, pool, say)
                 _play(contest, entries, setup, pool, writer := ResultWriter(database, log, display.tell), say)
                 flags = ["--contest"] if plan.base == source.resolve() else ["--contest-file", str(source)]
-                flags += reports.rules_flag(plan.rules)
+                flags += options.rules_flag(plan.rules)
                 arguments = {name: _argument(entry) for name, entry in entries.items()}
                 reports.tell_troubles(writer, (entry.bot for entry in entries.values()), arguments, *flags)
         _report_winner(contest, as_json)
@@ -184,7 +184,7 @@ def _play(
     if setup.rules.explanation:
         say(f"rules: {setup.rules.title}. {' '.join(setup.rules.explanation)}")
     say(f"clock: {setup.clock.ms} ms a move, with a bank of {setup.clock.bank} ms a game")
-    charge = contest.terms.rules.forfeit_charge
+    charge = setup.rules.shown(setup.rules.forfeit_charge)
     say(f"ranking: by strength, with {charge} for each round forfeited; then by mean place; then by fewer faults")
     if contest.terms.conditions["seeded"]:
         say("rehearsal: the deals come from a seed, which can be guessed")
@@ -218,14 +218,13 @@ def _argument(entry: Entry) -> str:
 def _report_winner(contest: Contest, as_json: bool) -> None:
     rows, secret = contest.standings(), contest.run.secret.hex()
     if as_json:
-        result = {"standings": list(map(asdict, rows)), "left_out": contest.left_out, "sources": contest.run.sources}
-        display.print_json(
-            {**contest.terms.rules.to_field(), "commitment": contest.commitment, "secret": secret, **result}
-        )
+        result = {"commitment": contest.commitment, "secret": secret, "standings": [row.to_json() for row in rows]}
+        others = {"left_out": contest.left_out, "sources": contest.run.sources}
+        display.print_json(contest.terms.rules.to_field() | result | others)
         return
     winners = [row for row in rows if row.rank == 1]
     caveat = f" (not told apart from {rows[len(winners)].name})" if winners[-1].close_to_next else ""
-    print(f"\n{reports.standings_table(rows)}\n")
+    print(f"\n{reports.standings_table(rows, contest.terms.rules)}\n")
     print(f"Card Shark: {' and '.join(row.name for row in winners)}{caveat}\n")
     print(f"secret: {secret}")
     print(

@@ -12,11 +12,12 @@ import trio
 
 from arena.cli import display, options
 from arena.cli.signals import run_interruptibly
+from arena.client.base import BasePlayer
 from arena.client.connection import Connection, Endpoint
 from arena.client.driver import answers_of
 from arena.client.running import play
 from arena.games.rule_sets import PLAIN
-from arena.house import SIMPLE_BOTS
+from arena.house import SIMPLE_BOTS_BY_GAME
 from arena.records.game import Game
 from arena.server.server import Server, open_server
 from arena.server.settings import Settings
@@ -40,20 +41,18 @@ async def _demo(settings: Settings, no_web: bool) -> None:
     async with open_server(settings, lambda _: None) as server:
         print(f"A server is listening on {server.endpoint}, and four bots are connecting to it.\n", flush=True)
         async with trio.open_nursery() as nursery:
-            for name, bot in BOTS.items():
-                endpoint, answers = Endpoint("127.0.0.1", server.endpoint.port), answers_of(SIMPLE_BOTS[bot])
-                connection = Connection(endpoint, name, {"games": 1}, settings.lobbies[0], answers)
-                nursery.start_soon(_play, bot, connection)
+            endpoint, rules = Endpoint("127.0.0.1", server.endpoint.port), settings.lobbies[0]
+            for name, house in BOTS.items():
+                bot = SIMPLE_BOTS_BY_GAME[rules.game][house]
+                nursery.start_soon(_play, bot, Connection(endpoint, name, {"games": 1}, rules, answers_of(bot)))
         await _narrate(find_game("1", settings.db))
         if not no_web:
             await _offer_viewer(server)
 
 
-async def _play(bot: str, connection: Connection) -> None:
+async def _play(bot: type[BasePlayer], connection: Connection) -> None:
     with connection:
-        await trio.to_thread.run_sync(
-            play, SIMPLE_BOTS[bot], connection.lines(), connection.send, abandon_on_cancel=True
-        )
+        await trio.to_thread.run_sync(play, bot, connection.lines(), connection.send, abandon_on_cancel=True)
 
 
 async def _narrate(game: Game) -> None:

@@ -1,11 +1,14 @@
 """`arena export`: recorded games as JSON Lines or CSV."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Annotated
 
 import typer
 
 from arena.cli import options
-from arena.errors import CheckError
+from arena.errors import ArenaError, CheckError
+from arena.records.game import Game
 
 
 def command(
@@ -13,6 +16,9 @@ def command(
     game: Annotated[int | None, typer.Option(metavar="ID", min=1, help="Print this game alone.")] = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, with a row for each seat of each game.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines, as is the default.")] = False,
+    referee: Annotated[
+        bool, typer.Option("--referee", help="Print each round of Belote that was played as input for `arena belote`.")
+    ] = False,
 ) -> None:
     """Print every finished game as one line of JSON.
 
@@ -20,13 +26,15 @@ def command(
     named, and the exit status is then 1.
     """
     from arena.cli.display import print_csv
-    from arena.records.export import CSV_HEADER, to_line, to_rows
+    from arena.records.export import CSV_HEADER, further_columns, to_line, to_rows
     from arena.store.database import CorruptError, Database
-    from arena.store.games import has_other_rules, sound_games, stored_game
+    from arena.store.games import other_rule_sets, sound_games, stored_game
     from arena.store.publishing import export_lines
     from arena.text import listed
 
     options.one_format(as_csv, as_json)
+    if referee and (as_csv or as_json):
+        raise ArenaError("--referee cannot go with --csv or --json; choose one")
     damaged: list[str] = []
     try:
         database = Database(db)
@@ -35,14 +43,32 @@ def command(
         damaged.append("any games in a part that has been cut off")
     with database:
         games = sound_games(database, damaged.append) if game is None else [stored_game(database, game)]
-        if as_csv:
-            named = has_other_rules(database)
-            print_csv(
-                [*CSV_HEADER.split(","), *["rules"] * named], (row for each in games for row in to_rows(each, named))
-            )
+        if referee:
+            _print_for_referee(games)
+        elif as_csv:
+            further = further_columns(other_rule_sets(database))
+            print_csv([*CSV_HEADER.split(","), *further], (row for each in games for row in to_rows(each, further)))
         else:
             for line in export_lines(database, damaged.append) if game is None else map(to_line, games):
                 print(line)
     if damaged:
         lost = listed(damaged, 50)
         raise CheckError(f"damaged in {db}, and left out: {lost}. All else is exported; restore a backup for the rest")
+
+
+def _print_for_referee(games: Iterable[Game]) -> None:
+    from arena.cli.display import tell
+    from arena.games.rule_sets import BELOTE
+    from arena.workbench.belote.referee_input import played_deals, print_deals
+
+    counts: Counter[str] = Counter()
+    for game in games:
+        if game.rules == BELOTE:
+            print_deals(deals := played_deals(game))
+            counts.update(played=len(deals), passed=len(game.rounds) - len(deals))
+        else:
+            counts.update(others=1)
+    if not counts["played"]:
+        raise ArenaError("no round of Belote was played in these games; play some with --rules belote")
+    others = f" Games of Hearts left out: {counts['others']:,}." if counts["others"] else ""
+    tell(f"Rounds printed: {counts['played']:,}. Rounds left out since nobody took: {counts['passed']:,}.{others}")

@@ -27,7 +27,8 @@ def command(
 ) -> None:
     """Play up to four bots against each other on this machine. Ducks fill the empty seats.
 
-    Each four games have the same deals, with the seats rotated. Fewer points are better.
+    In Hearts, each four games have the same deals, with the seats rotated. In Belote two bots meet, each in both seats
+    of a side, and each two games have the same deals, with the sides swapped.
     """
     from arena.cli import display, reports
     from arena.cli.signals import interrupt_on_any_signal
@@ -39,14 +40,16 @@ def command(
     from arena.games.rule_sets import PLAIN
     from arena.launch.program import Conditions
     from arena.records.game import Clock, Game
+    from arena.records.summary import with_feats
     from arena.stats.scorecard import scorecard
     from arena.stats.summaries import Summaries
 
-    if len(arguments) > 4:
-        raise ArenaError(f"a match has four seats, not {len(arguments)}; for more bots, see `arena contest`")
-    interrupt_on_any_signal()
-    arguments = [*arguments, *["duck"] * (4 - len(arguments))]
     wanted = options.rules_named(rules) or PLAIN
+    if len(arguments) > wanted.side_count:
+        room = "four seats" if wanted.side_count == 4 else "two sides, each played by one bot"
+        raise ArenaError(f"a match of {wanted.game} has {room}, not {len(arguments)}; for more, see `arena contest`")
+    interrupt_on_any_signal()
+    arguments = [*arguments, *["duck"] * (wanted.side_count - len(arguments))]
     setup = Setup(new_secret(seed), Clock(move_ms, bank_ms), Conditions(startup_ms), log is not None, wanted)
     with local_pool(jobs) as pool:
         bots = ready_bots(arguments, setup.rules, display.tell)
@@ -62,15 +65,11 @@ def command(
     names = [bot.name for bot in bots]
     scores, rounds = scorecard(summaries, names, setup.rules), int(summaries["rounds"].sum())
     if as_json:
-        each = [score._asdict() for score in scores]
+        each = [with_feats(score._asdict()) for score in scores]
         display.print_json({**setup.rules.to_field(), "games": games, "rounds": rounds, "bots": each})
     else:
-        header = ["name", "points a round", "95% interval", "wins", "moons", "faults", "forfeits", "ms a move"]
-        rows = [
-            [name, f"{points:.2f}", f"{low:.2f} to {high:.2f}", *counts, f"{thinking:.2f}"]
-            for name, points, low, high, *counts, thinking in sorted(scores, key=lambda score: score.points)
-        ]
-        print(display.table(header, rows))
+        print(reports.scorecard_table(scores, wanted))
         extent = f"{games} game{'s' * (games > 1)}{reports.under(setup.rules)}, {rounds} rounds"
-        print(f"\n{extent}. Fewer points are better.", flush=True)
-    reports.tell_troubles(writer, bots, dict(zip(names, arguments, strict=True)), *reports.rules_flag(setup.rules))
+        hint = "The gap is a side's points less the other's" if wanted.more_is_better else "Fewer points are better"
+        print(f"\n{extent}. {hint}.", flush=True)
+    reports.tell_troubles(writer, bots, dict(zip(names, arguments, strict=True)), *options.rules_flag(setup.rules))

@@ -7,7 +7,7 @@ import typer
 
 from arena.errors import ArenaError
 from arena.games.interface import Rules
-from arena.games.rule_sets import WORDS, read_rules
+from arena.games.rule_sets import PLAIN, WORDS, read_rules
 from arena.records.game import MOST_MS
 
 DEFAULT_DB = Path("arena.db")
@@ -16,7 +16,7 @@ BOT_HELP = "A house bot, a source file, a folder or an executable. Quote it with
 MOVE_HELP = "Milliseconds for each move; 0 for no clock."
 BANK_HELP = "Further milliseconds that a bot may use in a game."
 STARTUP_HELP = "Milliseconds for a bot to start and say HELLO."
-RULES_HELP = f"The rules: any of {', '.join(WORDS)}, with commas between."
+RULES_HELP = f"The rules: {WORDS[-1]}, or for Hearts any of {', '.join(WORDS[:-1])}, with commas between."
 
 Bot = Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)]
 Game = Annotated[str, typer.Argument(metavar="GAME", help="A game's id in --db, or the path of an exported game.")]
@@ -68,14 +68,21 @@ def rules_named(flags: list[str] | None) -> Rules | None:
     return read_rules(flags[0]) if flags else None
 
 
+def rules_flag(rules: Rules) -> list[str]:
+    """What a suggested command needs, to play by the same rules."""
+    return [] if rules == PLAIN else ["--rules", rules.title]
+
+
 def one_format(as_csv: bool, as_json: bool) -> None:
     if as_csv and as_json:
         raise ArenaError("--csv and --json cannot go together; choose one")
 
 
-def three_bots(against: str) -> list[str]:
-    """The opponents in `--against`: one stands for all three."""
+def opponents(against: str, rules: Rules) -> list[str]:
+    """A bot for each of the other sides, from `--against`. One stands for all."""
     bots = against.split(",")
+    if rules.side_count == 2 and len(bots) > 1:
+        raise ArenaError(f"in {rules.game} one bot plays both of the other seats; give --against one, not {len(bots)}")
     if len(bots) not in (1, 3):
         raise ArenaError(f"--against takes one bot or three, not {len(bots)}; write it as duck,fox,random")
-    return bots * (3 // len(bots))
+    return bots * ((rules.side_count - 1) // len(bots))

@@ -22,6 +22,7 @@ from arena.protocol import notices
 from arena.records.game import USUAL_CLOCK, GameInfo
 from arena.table.local import play_game
 from arena.table.process_seat import ProcessSeat
+from arena.workbench.by_game import BY_GAME
 from arena.workbench.person import LeftError, Person, PersonSeat
 
 
@@ -36,15 +37,17 @@ def command(
     tls: options.Tls = False,
     trust: options.Trust = None,
 ) -> None:
-    """Play a game of Hearts yourself, with no clock, against up to three bots. Foxes fill the empty seats.
+    """Play a game yourself, with no clock, against up to three bots. Foxes fill the empty seats.
+
+    The bots sit on your left, opposite you and on your right, so in Belote the second is your partner.
 
     On a server, the opponents are its house bots or those at your --table, and you get its longest clock.
     """
     arguments = arguments or []
     if len(arguments) > 3 or (table and (arguments or not server)) or (server and seed):
         raise ArenaError("play against up to three bots; --table needs --server and no bots, and --seed no --server")
-    opponents, person = [*arguments, "fox", "fox", "fox"][:3], Person(display.cards)
     wanted = options.rules_named(rules) or PLAIN
+    opponents, person = [*arguments, "fox", "fox", "fox"][:3], BY_GAME[wanted.game].person(wanted, display.cards)
     interrupt_on_any_signal()
     try:
         if server:

@@ -8,6 +8,7 @@ from arena.games.interface import Rules
 from arena.games.rule_sets import PLAIN
 from arena.launch.bots import Bot
 from arena.launch.output import quoted_tail
+from arena.stats.scorecard import Score
 from arena.stats.standings import Standing
 
 
@@ -16,28 +17,57 @@ def under(rules: Rules) -> str:
     return "" if rules == PLAIN else f" under the rules {rules.title}"
 
 
-def rules_flag(rules: Rules) -> list[str]:
-    """What a suggested command needs, to play by the same rules."""
-    return [] if rules == PLAIN else ["--rules", rules.title]
+def _points_heading(rules: Rules) -> str:
+    return "gap" if rules.more_is_better else "points"
 
 
-def standings_table(rows: Sequence[Standing]) -> str:
+def _points(points: float, rules: Rules) -> str:
+    return f"{points:+.2f}" if rules.more_is_better else f"{points:.2f}"
+
+
+def scorecard_table(scores: Sequence[Score], rules: Rules) -> str:
+    header = ["name", f"{_points_heading(rules)} a round", "95% interval", "wins", *rules.feats]
+    lines = [
+        [
+            *(row.name, _points(row.points, rules), f"{_points(row.low, rules)} to {_points(row.high, rules)}"),
+            *(row.wins, *row.feats.values(), row.faults, row.forfeits, f"{row.ms_per_move:.2f}"),
+        ]
+        for row in sorted(scores, key=lambda row: row.points, reverse=rules.more_is_better)
+    ]
+    return table([*header, "faults", "forfeits", "ms a move"], lines)
+
+
+def standings_table(rows: Sequence[Standing], rules: Rules) -> str:
     staged = len({row.stage for row in rows}) > 1
-    header = ["rank", "name", "strength", "95% interval", "", *["stage"] * staged, "games", "points", "wins", "moons"]
+    header = [
+        "rank",
+        "name",
+        "strength",
+        "95% interval",
+        "",
+        *["stage"] * staged,
+        "games",
+        _points_heading(rules),
+        "wins",
+    ]
     lines = [
         [
             *(row.rank, row.name + " *" * row.provisional, f"{row.strength:+.2f}"),
             *(f"{row.low:+.2f} to {row.high:+.2f}", "~" * row.close_to_next, *[row.stage] * staged),
-            *(row.games, f"{row.points:.2f}", row.wins, row.moons, row.faults, row.forfeits),
+            *(row.games, _points(row.points, rules), row.wins, *row.feats.values(), row.faults, row.forfeits),
         ]
         for row in rows
     ]
-    notes = ["strength: points a round fewer than the average bot would take. points: those it took, a round."]
+    notes = [
+        "strength: points a round more than an average pair would make. gap: its lead over the other side, a round."
+        if rules.more_is_better
+        else "strength: points a round fewer than the average bot would take. points: those it took, a round."
+    ]
     if any(row.close_to_next for row in rows):
         notes.append("~ cannot be told apart from the next row.")
     if any(row.provisional for row in rows):
         notes.append("* provisional: too few games to be ranked among the rest.")
-    return "\n".join([table([*header, "faults", "forfeits"], lines, left=[1]), "", *notes])
+    return "\n".join([table([*header, *rules.feats, "faults", "forfeits"], lines, left=[1]), "", *notes])
 
 
 def tell_troubles(writer: ResultWriter, bots: Iterable[Bot], arguments: Mapping[str, str], *flags: str) -> None:

@@ -10,7 +10,9 @@ from arena.errors import ArenaError
 
 def command(
     reference: options.Game,
-    seat: Annotated[str, typer.Option(metavar="N", help="The seat whose lines to use: 0 to 3, or its bot's name.")],
+    seat: Annotated[
+        str, typer.Option(metavar="N", help="The seat whose lines to use: 0 to 3, or its bot's name (a pair's first).")
+    ],
     argument: Annotated[str | None, typer.Argument(metavar="BOT", help=options.BOT_HELP)] = None,
     db: options.Db = options.DEFAULT_DB,
     lines: Annotated[bool, typer.Option("--lines", help="Only print the lines, to pipe into a debugger.")] = False,
@@ -29,7 +31,7 @@ def command(
     from arena.workbench.rerun import connection_lines, rerun
 
     game = find_game(reference, db)
-    index = game.seat_named(seat)
+    index = game.seats_named(seat)[0]
     if lines:
         print("".join(line for line, _ in connection_lines(game, index)), end="")
         return
@@ -38,4 +40,5 @@ def command(
     interrupt_on_any_signal()
     with leaving_nothing():
         cards = rerun(game, index, prepare(find_bot(argument), game.rules, tell))
-    print(f"The bot played the same {cards} cards as seat {index} of game {game.id}.")
+    noun = "bids and cards" if "BID" in game.seats[index].answers else "cards"
+    print(f"The bot played the same {cards} {noun} as seat {index} of game {game.id}.")

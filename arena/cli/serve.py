@@ -40,7 +40,8 @@ def command(
         list[str] | None,
         typer.Option(
             metavar="WORDS",
-            help=f"{options.RULES_HELP} Repeat it for each lobby, up to {MOST_LOBBIES}.  [default: plain and standard]",
+            help=f"{options.RULES_HELP} Repeat it for each lobby, up to {MOST_LOBBIES}."
+            "  [default: plain, standard and belote]",
         ),
     ] = None,
     guests: Annotated[

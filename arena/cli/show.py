@@ -1,11 +1,13 @@
 """`arena show`: a recorded game, trick by trick, or one seat's costliest decisions."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from textwrap import indent
 from typing import Annotated
 
 import typer
 
+from arena.cards import NUMBERS, SUIT_NAMES
 from arena.cli import display, options
 from arena.errors import ArenaError
 from arena.records.game import Game
@@ -30,7 +32,8 @@ def command(
     if only is not None and not 1 <= only <= len(game.rounds):
         raise ArenaError(f"game {game.id} has no round {only}; choose one from 1 to {len(game.rounds)}")
     if review is not None:
-        _review(game, game.seat_named(review), only)
+        for seat in game.seats_named(review):
+            _review(game, seat, only)
         return
     print("\n".join(narration.heading_lines(game)))
     for number in [only] if only else range(1, len(game.rounds) + 1):
@@ -40,21 +43,23 @@ def command(
 
 
 def _review(game: Game, seat: int, only: int | None) -> None:
-    from arena.shark.review import review
+    from arena.shark import costliest_decisions
 
     display.tell(f"shark is reviewing the moves of {game.players[seat]}, from what it could know")
     so_far = replace(game, rounds=game.rounds[:only])  # earlier rounds show the opponents' habits
-    found = [
-        each
-        for each in review((line for line, _ in transcript(so_far, seat)), display.tell)
-        if only in (None, each.round)
-    ]
+    decisions = costliest_decisions((line for line, _ in transcript(so_far, seat)), display.tell, game.rules.game)
+    found = [each for each in decisions if only in (None, each.round)]
     print(f"Game {game.id}, seat {seat}, {game.players[seat]}: shark would have played otherwise {len(found)} times.")
     for decision in found[:DECISIONS_SHOWN]:
-        played, preferred = display.cards(decision.played), display.cards(decision.preferred)
+        is_bid = decision.played[0] not in NUMBERS
+        played, preferred = map(_bid if is_bid else display.cards, (decision.played, decision.preferred))
         cost = f"{decision.cost:.1f} ± {decision.margin:.1f} points"
-        choice = f"trick {decision.trick}: played" if decision.trick else "the pass: gave"
+        choice = f"trick {decision.trick}: played" if decision.trick else "bid" if is_bid else "the pass: gave"
         print(f"\nRound {decision.round}, {choice} {played}, shark prefers {preferred}: {cost}")
         print(indent(decision.position.partition("\n")[2], "  "))
     if found:
         print("\nEach cost is what the choice is expected to lose in its round, with a 95% interval for the sampling.")
+
+
+def _bid(words: Iterable[str]) -> str:
+    return "".join(SUIT_NAMES.get(word, word) for word in words)

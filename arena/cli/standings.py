@@ -1,6 +1,6 @@
 """`arena standings`: the ranking of a contest or a server."""
 
-from dataclasses import astuple, fields
+from dataclasses import fields
 from typing import Annotated
 
 from arena.cli import options
@@ -17,6 +17,7 @@ def command(
     Each rule set has its own standings.
     """
     from arena.cli import display, reports
+    from arena.records.summary import with_feats
     from arena.stats.standings import Scope, Standing, scopes_of, standings
     from arena.store.database import Database
     from arena.store.runs import all_runs
@@ -37,14 +38,16 @@ def command(
     if scope.hidden:
         display.tell(f"Names that the organiser has hidden: {len(scope.hidden):,}; see `arena kick --list`.")
     sources = runs[0].sources if scope.kind == "contest" else {}
-    columns = [*(field.name for field in fields(Standing)), *["source"] * bool(sources), *wanted.to_field()]
-    values = [[*astuple(row), *[sources.get(row.name)] * bool(sources), *wanted.to_field().values()] for row in rows]
+    objects = [
+        row.to_json() | ({"source": sources.get(row.name)} if sources else {}) | wanted.to_field() for row in rows
+    ]
     if as_json:
-        display.print_json([dict(zip(columns, each, strict=True)) for each in values])
+        display.print_json(objects)
     elif as_csv:
-        display.print_csv(columns, values)
+        keys = with_feats({field.name: None for field in fields(Standing)} | {"feats": dict.fromkeys(wanted.feats)})
+        display.print_csv([*keys, *["source"] * bool(sources), *wanted.to_field()], [each.values() for each in objects])
     elif rows:
-        print(reports.standings_table(rows))
+        print(reports.standings_table(rows, wanted))
         if wanted.to_field() or len(scopes) > 1:
             print(f"rules: {wanted.title}", flush=True)
     else:

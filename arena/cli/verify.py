@@ -43,4 +43,4 @@ def command(
             print("ok: the secret and the terms fit the commitment")
         else:
             print(f"not checked: that {found.commitment} was published before play; pass the published --commitment")
-        print(f"\n{standings_table(found.standings)}")
+        print(f"\n{standings_table(found.standings, found.rules)}")

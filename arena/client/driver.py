@@ -1,19 +1,22 @@
-"""From the server's lines to a `Player`'s methods, with no I/O. House bots are driven by this too."""
+"""From the server's lines to a player's methods, with no I/O. House bots are driven by this too."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from arena.cards import CARDS, Card, read_card
-from arena.client.player import Player, seated
+from arena.client.base import BasePlayer, seated
+from arena.client.belote_player import BelotePlayer
+from arena.client.player import Player
 from arena.errors import ArenaError, CheckError
+from arena.games.belote.bidding import PASS, WORDS
 from arena.games.hearts.duck import duck_pass
-from arena.games.hearts.switches import CARDS_PASSED, Switches
-from arena.games.hearts.view import View
-from arena.games.interface import Trick
+from arena.games.hearts.switches import CARDS_PASSED
+from arena.games.interface import Rules, Trick
 from arena.protocol import notices
 from arena.text import printable
 
 _T = TypeVar("_T")
+_PLAYER_CLASSES: dict[str, type[BasePlayer]] = {"Hearts": Player, "Belote": BelotePlayer}
 _CO_VARARGS = 4
 """As in `inspect`, which would slow the start of every bot."""
 
@@ -22,7 +25,7 @@ class BotError(CheckError):
     """The bot's own code failed. The message holds its traceback and the position."""
 
 
-def choose(player: Player, trick: list[Card], legal: list[Card]) -> Card:
+def choose(player: BasePlayer, trick: list[Card], legal: list[Card]) -> Card:
     """Ask a player for its card. The card may be illegal: the dealer judges that."""
     answer: object = player.follow(trick, legal) if trick else player.lead(legal)
     card = read_card(answer) if isinstance(answer, str) else None
@@ -32,8 +35,10 @@ def choose(player: Player, trick: list[Card], legal: list[Card]) -> Card:
     return card
 
 
-def answers_of(bot: type[Player]) -> tuple[str, ...]:
-    """`PASS`, if it overrides `pass_cards`. One that cannot take a hand is an older bot's, and means something else."""
+def answers_of(bot: type[BasePlayer]) -> tuple[str, ...]:
+    """A `Player` answers `PASS` if it overrides `pass_cards`. One that cannot take a hand means something else."""
+    if issubclass(bot, BelotePlayer):
+        return ("BID",)
     method: Any = getattr(bot, "pass_cards", None)
     if method is Player.pass_cards or not (code := getattr(method, "__code__", None)):
         return ()
@@ -53,6 +58,15 @@ def choose_pass(player: Player, hand: list[Card]) -> list[Card]:
     return cards
 
 
+def choose_bid(player: BelotePlayer, legal: list[str]) -> str:
+    """Ask a player for its bid. The suit may not be on offer: the dealer judges that."""
+    answer: object = player.bid(legal)
+    if not (isinstance(answer, str) and answer.lower() in WORDS[PASS:]):
+        cure = 'it must return one word of `legal`: "pass", or a suit such as "h"'
+        raise TypeError(f"{type(player).__name__}.bid returned {answer!r}; {cure}")
+    return answer.lower()
+
+
 def bots_traceback(error: BaseException) -> str:
     """A traceback without the client's frames that lead to the bot's."""
     import traceback
@@ -66,11 +80,16 @@ def bots_traceback(error: BaseException) -> str:
 class Driver:
     """One bot across the games of one connection."""
 
-    def __init__(self, bot: type[Player]) -> None:
+    def __init__(self, bot: type[BasePlayer]) -> None:
         self._bot = bot
-        self.view = View(0)
-        self._player = seated(Player, self.view)
+        self.view = bot._arena_new_view(0, bot._arena_rules)
+        self._player = seated(BasePlayer, self.view)
         self._to_pass: list[Card] | None = None
+
+    @classmethod
+    def tracker(cls, rules: Rules) -> "Driver":
+        """One that is there only for its `view`, on behalf of a process or a person."""
+        return cls(_PLAYER_CLASSES[rules.game])
 
     def hear(self, line: str) -> str | None:
         """Take a line from the server. Returns the line that answers a prompt."""
@@ -88,26 +107,29 @@ class Driver:
             self._call(player.end_trick, trick)
         elif verb in notices.PROMPTS:
             turn, view.trick = words[0], [CARDS[word] for word in words[1:]]
-            legal = [CARDS[word] for word in fields["legal"].split(",")]
             ms = int(fields["ms"])
             player._arena_time_left = (ms + int(fields["bank"])) / 1000 if ms else None
-            card = self._next_to_pass(legal) if verb == "PASS" else self._call(choose, player, list(view.trick), legal)
-            return f"PLAY {turn} {card}\n"
-        elif verb == "DEAL":
-            view.start_pass([CARDS[word] for word in words], int(fields["round"]))
+            return f"PLAY {turn} {self._answer(verb, fields['legal'].split(','))}\n"
+        elif verb in ("DEAL", "CALL", "HAND"):
+            view.hear(verb, words, fields)
             self._to_pass = None
-        elif verb == "HAND":
-            hand = [CARDS[word] for word in words]
-            gave, got = ([CARDS[word] for word in fields.get(key, "").split(",") if word] for key in ("gave", "got"))
-            view.start_round(hand, int(fields["round"]), gave, got)
-            self._call(player.take_hand, hand)
+            if verb == "HAND":
+                self._call(player.take_hand, [CARDS[word] for word in words])
         elif verb == "ROUND":
             view.totals = [int(word) for word in words]
             self._call(player.end_round, [int(word) for word in fields["points"].split(",")], list(view.totals))
         elif verb == "GAME":
-            self.view = View(range(4)[int(words[0])], Switches(fields.get("rules", "").split(",")))
+            self.view = self._bot._arena_new_view(range(4)[int(words[0])], fields.get("rules", "plain"))
             self._player = self._call(seated, self._bot, self.view, int(fields["seed"]), fields["players"].split(","))
         return None
+
+    def _answer(self, verb: str, offered: list[str]) -> str:
+        if verb == "BID":
+            return self._call(choose_bid, self._player, offered)
+        legal = [CARDS[word] for word in offered]
+        if verb == "PASS":
+            return self._next_to_pass(legal)
+        return self._call(choose, self._player, list(self.view.trick), legal)
 
     def _next_to_pass(self, legal: list[Card]) -> Card:
         """The player is asked once for all three. After a fault, the dealer may have passed one of them already."""

@@ -1,35 +1,47 @@
 """Testing a bot with no server, by handing it a position."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from arena.cards import NUMBERS, Card
-from arena.client.driver import answers_of, choose, choose_pass
-from arena.client.player import Player, check_is_a_bot, seated
+from arena.belote import rules as belote
+from arena.cards import NUMBERS, SUITS, Card
+from arena.client.base import BasePlayer, check_is_a_bot, seated
+from arena.client.belote_player import BelotePlayer
+from arena.client.driver import answers_of, choose, choose_bid, choose_pass
+from arena.client.player import Player
 from arena.errors import ArenaError
-from arena.games.hearts.switches import CARDS_PASSED, Switches, winning_place
+from arena.games.belote.bidding import DEALT, MOST_BIDS, first_seat
+from arena.games.belote.view import BeloteView
+from arena.games.hearts.switches import CARDS_PASSED, winning_place
 from arena.games.hearts.view import View
 from arena.games.interface import Trick
 from arena.games.rule_sets import read_rules
+from arena.games.view import SeatView
+
+_Cards = str | Iterable[str]
 
 
 def ask(
-    bot: type[Player],
-    hand: str | Iterable[str],
-    trick: str | Iterable[str] = "",
+    bot: type[BasePlayer],
+    hand: _Cards,
+    trick: _Cards = "",
     *,
-    played: str | Iterable[str] = "",
+    played: _Cards = "",
     seat: int = 0,
     totals: Sequence[int] = (0, 0, 0, 0),
     seed: int = 0,
-    rules: str | Iterable[str] = "plain",
+    rules: str | Iterable[str] | None = None,
     round: int = 1,
-    gave: str | Iterable[str] = "",
-    got: str | Iterable[str] = "",
+    gave: _Cards = "",
+    got: _Cards = "",
+    trump: str | None = None,
+    taker: int | None = None,
+    turned: str | None = None,
 ) -> Card:
     """The card that `bot` plays when it holds `hand` and the open trick is `trick`.
 
     `played` is the round's finished tricks in the order played, of which the bot is told one by one. The position
-    need not be a whole round. `gave` and `got` are the cards of its pass, whose direction follows from `round`.
+    need not be a whole round. In Hearts, `gave` and `got` are the cards of its pass, whose direction follows from
+    `round`. In Belote, `trump` is needed, and `taker` is by default the bot's own seat.
     Raises `ValueError` for a position that cannot be, or for an illegal answer.
     """
     check_is_a_bot(bot, "ask")
@@ -39,13 +51,26 @@ def ask(
         raise ValueError(f"{' '.join(sorted(twice))} appears twice; `hand` holds only the cards not yet played")
     if not held or len(open_trick) > 3 or len(history) % 4:
         raise ValueError("give a hand of at least one card, a trick of at most three, and whole tricks")
-    view = _view(seat, totals, rules, round)
-    tricks = _tricks(history, (seat - len(open_trick)) % 4, view.switches)
-    dealt = held + [finished.cards[seat] for finished in tricks]
-
+    view, leader = _view(bot, seat, totals, rules, round), (seat - len(open_trick)) % 4
     player = seated(bot, view, seed)
-    view.start_round(dealt, round, _cards(gave), _cards(got))
-    _check_pass(view)
+    if isinstance(view, BeloteView):
+        if gave or got or trump not in list(SUITS) or taker not in (None, *range(4)):
+            raise ValueError('a Belote position needs a suit as in trump="h", a `taker` of 0 to 3, and no pass')
+        shown, suit = Card(turned) if turned else None, SUITS.index(str(trump))
+        _check_belote_cards([*everything, *filter(None, [shown])])
+        tricks = _tricks(history, leader, lambda cards: belote.winning_place(cards, suit), _belote_points(suit))
+        dealt = held + [finished.cards[seat] for finished in tricks]
+        view.start_bidding((), round, shown)
+        first = (tricks[0].leader if tricks else leader) if len(dealt) == belote.TRICKS else first_seat(round)
+        _take(view, dealt, SUITS[suit], seat if taker is None else taker, first)
+    else:
+        assert isinstance(view, View)
+        if trump or turned or taker is not None:
+            raise ValueError("`trump`, `taker` and `turned` are for a BelotePlayer; leave them out")
+        tricks = _tricks(history, leader, winning_place, view.switches.points.__getitem__)
+        dealt = held + [finished.cards[seat] for finished in tricks]
+        view.start_round(dealt, round, _cards(gave), _cards(got))
+        _check_pass(view)
     player.take_hand(dealt)
     for finished in tricks:
         view.finish_trick(finished)
@@ -59,7 +84,7 @@ def ask(
 
 def ask_pass(
     bot: type[Player],
-    hand: str | Iterable[str],
+    hand: _Cards,
     *,
     seat: int = 0,
     totals: Sequence[int] = (0, 0, 0, 0),
@@ -69,58 +94,123 @@ def ask_pass(
 ) -> list[Card]:
     """The three cards that `bot` passes when it is dealt `hand`. Raises `ValueError` as `ask` does."""
     check_is_a_bot(bot, "ask_pass")
-    if not answers_of(bot):
-        raise ValueError(f"{bot.__name__} does not pass for itself; give it a method pass_cards(self, hand)")
-    view, dealt = _view(seat, totals, rules, round), _cards(hand)
+    if "PASS" not in answers_of(bot):
+        raise ValueError(f"{bot.__name__} does not pass for itself; give a Player a method pass_cards(self, hand)")
+    view, dealt = _view(bot, seat, totals, rules, round), _cards(hand)
+    assert isinstance(view, View)
     if not len(dealt) == len(set(dealt)) == 13:
         raise ValueError("give a hand of 13 different cards")
-    _check_has_pass(view.switches, round)
     player = seated(bot, view, seed)
     view.start_pass(dealt, round)
+    _check_has_pass(view)
     cards = choose_pass(player, list(view.hand))
     if not set(cards) <= set(dealt):
         raise ValueError(f"{bot.__name__} passed {' '.join(cards)}, but does not hold them all in {view.describe()}")
     return cards
 
 
-def _view(seat: int, totals: Sequence[int], rules: str | Iterable[str], round_number: int) -> View:
+def ask_bid(
+    bot: type[BelotePlayer],
+    hand: _Cards,
+    turned: str,
+    *,
+    passes: int = 0,
+    seat: int = 0,
+    totals: Sequence[int] = (0, 0, 0, 0),
+    seed: int = 0,
+) -> str:
+    """What `bot` bids with these five cards, after so many `passes`. Raises `ValueError` as `ask` does.
+
+    After four passes, the other three suits are on offer.
+    """
+    check_is_a_bot(bot, "ask_bid")
+    if not issubclass(bot, BelotePlayer):
+        raise ValueError(f"{bot.__name__} is a Hearts bot, and does not bid; subclass BelotePlayer")
+    held, shown = _cards(hand), Card(turned)
+    _check_belote_cards([*held, shown])
+    if not len(held) == len({*held, shown}) - 1 == DEALT or passes not in range(MOST_BIDS):
+        raise ValueError(f"give a hand of {DEALT} different cards, another as `turned`, and 0 to 7 `passes`")
+    view, first = _view(bot, seat, totals, None, 1), (seat - passes) % 4
+    assert isinstance(view, BeloteView)
+    player = seated(bot, view, seed)
+    view.start_bidding(held, first + 1, shown)
+    view.bids = _passes(first, passes)
+    if (bid := choose_bid(player, view.legal_bids())) not in view.legal_bids():
+        raise ValueError(f"{bot.__name__} bid {bid}, which is not on offer for {view.describe()}")
+    return bid
+
+
+def _view(
+    bot: type[BasePlayer], seat: int, totals: Sequence[int], rules: str | Iterable[str] | None, round_number: int
+) -> SeatView:
     if seat not in range(4) or round_number < 1:
         raise ValueError("give a seat of 0 to 3, and a round from 1")
-    words = rules if isinstance(rules, str) else ",".join(rules) or "plain"
     try:
-        view = View(seat, Switches(read_rules(words).name.split(",")))
+        own = read_rules(bot._arena_rules)
+        named = own if rules is None else read_rules(rules if isinstance(rules, str) else ",".join(rules) or "plain")
     except ArenaError as error:
         raise ValueError(str(error)) from None
+    if named.game != own.game:
+        cure = "leave `rules` out, or subclass Player for Hearts and BelotePlayer for Belote"
+        raise ValueError(f"{bot.__name__} plays {own.game}, not {named.game}; {cure}")
+    view = bot._arena_new_view(seat, named.name)
     view.totals = list(totals)
     return view
 
 
-def _check_has_pass(switches: Switches, round_number: int) -> None:
-    if not switches.seats_on(round_number):
-        raise ValueError('this round has no pass; give rules that have one, such as "standard", and a round of 1 to 3')
-
-
-def _check_pass(view: View) -> None:
-    if view.gave or view.got:
-        _check_has_pass(view.switches, view.round)
-    if any(cards and not len(cards) == len(set(cards)) == CARDS_PASSED for cards in (view.gave, view.got)):
-        raise ValueError("`gave` and `got` are three different cards each, or are left out")
-    if set(view.gave) & {*view.hand, *view.got} or (len(view.hand) == 13 and not set(view.got) <= set(view.hand)):
-        raise ValueError("the bot holds or has played each card of `got`, and none of `gave`; check both")
-
-
-def _cards(cards: str | Iterable[str]) -> list[Card]:
+def _cards(cards: _Cards) -> list[Card]:
     return [Card(word) for word in (cards.replace(",", " ").split() if isinstance(cards, str) else cards)]
 
 
-def _tricks(history: list[Card], last_winner: int, switches: Switches) -> list[Trick]:
+def _tricks(
+    history: list[Card], last_winner: int, winning: Callable[[list[int]], int], worth: Callable[[int], int]
+) -> list[Trick]:
     """Work out who led each trick, backwards from who leads now."""
     tricks: list[Trick] = []
     winner = last_winner
     for first in reversed(range(0, len(history), 4)):
         cards = tuple(history[first : first + 4])
         numbers = [NUMBERS[card] for card in cards]
-        leader, points = (winner - winning_place(numbers)) % 4, sum(switches.points[number] for number in numbers)
-        tricks.insert(0, Trick(cards[-leader:] + cards[:-leader], leader, winner, points))
+        leader = (winner - winning(numbers)) % 4
+        tricks.insert(0, Trick(cards[-leader:] + cards[:-leader], leader, winner, sum(map(worth, numbers))))
         winner = leader
     return tricks
+
+
+def _check_has_pass(view: View) -> None:
+    if view.gave_to() is None:
+        raise ValueError('this round has no pass; give rules that have one, such as "standard", and a round of 1 to 3')
+
+
+def _check_pass(view: View) -> None:
+    if view.gave or view.got:
+        _check_has_pass(view)
+    if any(cards and not len(cards) == len(set(cards)) == CARDS_PASSED for cards in (view.gave, view.got)):
+        raise ValueError("`gave` and `got` are three different cards each, or are left out")
+    if set(view.gave) & {*view.hand, *view.got} or (len(view.hand) == 13 and not set(view.got) <= set(view.hand)):
+        raise ValueError("the bot holds or has played each card of `got`, and none of `gave`; check both")
+
+
+def _check_belote_cards(cards: Sequence[Card]) -> None:
+    if strangers := [card for card in cards if card not in belote.DECK]:
+        raise ValueError(f"Belote has no {' '.join(strangers)}; its ranks are 7 8 9 T J Q K A")
+
+
+def _belote_points(trump: int) -> Callable[[int], int]:
+    return lambda card: belote.points_of(card, trump)
+
+
+def _passes(first: int, count: int) -> list[tuple[int, str]]:
+    return [((first + at) % 4, "pass") for at in range(count)]
+
+
+def _take(view: BeloteView, dealt: list[Card], trump: str, taker: int, first: int) -> None:
+    """The bids follow from who was first, who took, and whether trumps are the turned card's suit."""
+    turned = view.turned
+    if len(dealt) > belote.TRICKS:
+        raise ValueError(f"a Belote hand has {belote.TRICKS} cards, those that it has played included; give fewer")
+    if turned and (turned in dealt) != (taker == view.seat) and (turned in dealt or len(dealt) == belote.TRICKS):
+        raise ValueError(f"the taker gets the turned card, {turned}; check `taker`, `turned` and the hand")
+    second_time = bool(turned and turned.suit != trump)
+    view.bids = [*_passes(first, (taker - first) % 4 + 4 * second_time), (taker, trump)]
+    view.start_play(dealt, trump, taker)

@@ -1,4 +1,4 @@
-"""Running a `Player`: over TCP, or over standard input and output when the arena started the program."""
+"""Running a bot: over TCP, or over standard input and output when the arena started the program."""
 
 import os
 import stat
@@ -9,8 +9,8 @@ from functools import cache
 from itertools import takewhile
 from typing import TextIO
 
+from arena.client.base import BasePlayer, check_is_a_bot
 from arena.client.driver import BotError, Driver, answers_of
-from arena.client.player import Player, check_is_a_bot
 from arena.errors import ArenaError
 from arena.games.rule_sets import explain, read_rules
 from arena.protocol import notices
@@ -21,7 +21,7 @@ STARTED_BY_ARENA = "ARENA_STDIO"
 
 
 def run(
-    bot: type[Player],
+    bot: type[BasePlayer],
     server: str | None = None,
     *,
     name: str | None = None,
@@ -31,13 +31,14 @@ def run(
     ms: int | None = None,
     token: str | None = None,
     tls: bool | str = False,
-    rules: str = "plain",
+    rules: str | None = None,
 ) -> None:
     """Play on `server`, a "HOST:PORT", until it says goodbye. A dropped connection is resumed.
 
     With no `server`, it is the program's first argument, or else this machine's. `name` defaults to the class's.
     `games`, `table`, `against`, `ms`, `token` and `rules` are the fields of `HELLO`; the token may also come from
-    `ARENA_TOKEN`. `tls` is true to trust the system's authorities, or the path of a certificate to trust.
+    `ARENA_TOKEN`, and the rules are by default "plain", or "belote" for a `BelotePlayer`.
+    `tls` is true to trust the system's authorities, or the path of a certificate to trust.
     When the arena started this program, or a game's lines are piped in, it plays over those instead, and then exits.
     On any failure this prints the reason and raises `SystemExit`.
     """
@@ -46,7 +47,8 @@ def run(
     try:
         if os.environ.get(STARTED_BY_ARENA) or (not (server or sys.argv[1:]) and _greeted_on_standard_input()):
             wire = claim_standard_output()
-            wire.write(f"HELLO bot answers={','.join(answers)}\n" if answers else "HELLO bot\n")
+            said = read_rules(bot._arena_rules).to_field() | ({"answers": ",".join(answers)} if answers else {})
+            wire.write(" ".join(["HELLO bot", *map("=".join, said.items())]) + "\n")
             play(bot, takewhile(lambda line: not line.startswith("BYE"), sys.stdin), wire.write)
             sys.exit(0)
         from arena.client.connection import Connection, Endpoint, describe
@@ -54,7 +56,8 @@ def run(
 
         endpoint = Endpoint.parse(server or "".join(sys.argv[1:2]), tls)
         fields = {"games": games, "table": table, "against": against, "ms": ms, "token": token}
-        name, wanted = name or client_name(bot.__name__), read_rules(rules)
+        name, wanted = name or client_name(bot.__name__), read_rules(rules or bot._arena_rules)
+        bot._arena_new_view(0, wanted.name)  # so that it is refused before it takes a seat
         with Connection(endpoint, name, fields, wanted, answers) as connection:
             if note := wanted.note_if_unasked(name, answers):
                 print(printable(note, 600), file=sys.stderr)
@@ -102,7 +105,7 @@ def claim_standard_output() -> TextIO:
     return wire
 
 
-def play(bot: type[Player], lines: Iterable[str], send: Callable[[str], object]) -> None:
+def play(bot: type[BasePlayer], lines: Iterable[str], send: Callable[[str], object]) -> None:
     driver = Driver(bot)
     for line in lines:
         if answer := driver.hear(line):

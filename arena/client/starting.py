@@ -1,9 +1,11 @@
-"""How the arena starts a Python file that is written on `Player`, or that is part of a larger project."""
+"""How the arena starts a Python file that is written on our client, or that is part of a larger project."""
 
 import os
 import sys
 import types
 
+from arena.client.base import BasePlayer
+from arena.client.belote_player import BelotePlayer
 from arena.client.driver import bots_traceback
 from arena.client.player import Player
 from arena.client.running import claim_standard_output, run
@@ -51,12 +53,12 @@ def _import_package(package: str, path: str) -> None:
     import_module(package)
 
 
-def _the_player(module: types.ModuleType) -> type[Player]:
-    found = {value for value in vars(module).values() if isinstance(value, type) and issubclass(value, Player)}
-    own = {bot for bot in found if bot.__module__ == "__main__"} or found - {Player}
+def _the_player(module: types.ModuleType) -> type[BasePlayer]:
+    found = {value for value in vars(module).values() if isinstance(value, type) and issubclass(value, BasePlayer)}
+    own = {bot for bot in found if bot.__module__ == "__main__"} or found - {Player, BelotePlayer}
     leaves = [bot for bot in own if not any(other is not bot and issubclass(other, bot) for other in own)]
     if not leaves:
-        sys.exit(f"{module.__file__} defines no bot: add a class that subclasses arena.client.Player")
+        sys.exit(f"{module.__file__} defines no bot: add a class that subclasses arena.client.Player or BelotePlayer")
     if len(leaves) > 1:
         names = sorted(bot.__name__ for bot in leaves)
         cure = f"to say which plays, end it with: from arena.client import run; run({names[0]})"

@@ -35,7 +35,7 @@ def compare(
     writer: ResultWriter,
     on_rounds: Callable[[int], None],
 ) -> Comparison:
-    """`bots` are the new, the old and three opponents. Pairs are judged in order, so the result ignores `--jobs`."""
+    """`bots` are the new, the old and their opponents. Pairs are judged in order, so the result ignores `--jobs`."""
     running, early = RunningDifference(setup.rules), dict[int, Game]()
     for played in pool.play(_tasks(bots, setup, writer.run, writer.first_id)):
         _check_started(played)
@@ -73,15 +73,16 @@ def _tasks(bots: Sequence[Bot], setup: Setup, run: int, first_id: int) -> Iterat
                 setup,
                 GameInfo(first + side, run, label, first, rules=setup.rules),
                 label,
-                seating([bots[side], *bots[2:]], *divmod(pair, 4)),
+                seating([bots[side], *bots[2:]], setup.rules, pair),
             )
 
 
 def _margins(game: Game, name: str) -> list[float]:
-    """In each round, how many points fewer than the others' mean this bot was charged."""
+    """In each round, how much better than the others' mean this bot did, less what a forfeit is charged beyond that."""
     rules, seat = game.rules, game.players.index(name)
     others = [other for other, side in enumerate(rules.sides) if side != rules.sides[seat]]
+    partners = 4 - len(others)  # a gap between two pairs is in the costs of both
     return [
-        sum(rules.costs(record.points)[other] for other in others) / len(others) - charge
-        for record, charge in zip(game.rounds, game.charges(seat), strict=True)
+        (sum(costs[other] for other in others) / len(others) - costs[seat]) / partners - (charge - costs[seat])
+        for costs, charge in zip((rules.costs(each.points) for each in game.rounds), game.charges(seat), strict=True)
     ]

@@ -113,7 +113,7 @@ class Contest:
 
     def finish(self) -> None:
         """From here on, the secret is in every export."""
-        self.run = finish_run(self.database, self.run, {"standings": [asdict(row) for row in self.standings()]})
+        self.run = finish_run(self.database, self.run, {"standings": [row.to_json() for row in self.standings()]})
 
     def _results(self) -> Summaries:
         return read_summaries(self.database)

@@ -1,4 +1,5 @@
-"""Tables of four at which all sit equally often, and meet and follow each other as evenly as can be found.
+"""Who meets whom. Two sides play a round robin. At tables of four, all sit equally often, and meet and follow each
+other as evenly as can be found.
 
 Players are numbers on a circle, and most tables are a few base tables turned through every position, which keeps the
 search small. What is left uneven is then mended by swaps. A contest is verified by building its design again, so this
@@ -7,6 +8,7 @@ uses integers and `Random.random` alone, whose results Python never changes, and
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import combinations
 from random import Random
 
 Four = tuple[int, ...]
@@ -14,16 +16,18 @@ _STEPS = 60_000
 _MEETING_WEIGHT = 2
 
 
-def sets_each(players: int, games: int) -> int:
-    """How many sets of four games each plays: enough for `games`, and so many that every table is full."""
-    sets = -(-games // 4)
-    while players * sets % 4:
+def sets_each(players: int, games: int, sides: int = 4) -> int:
+    """How many sets each plays: enough for `games`, and so many that every table is full or every round robin whole."""
+    sets = -(-games // sides)
+    while sets % (players - 1) if sides == 2 else players * sets % 4:
         sets += 1
     return sets
 
 
-def design(players: int, sets: int) -> list[Four]:
-    """Each table in the order of play. There are at least four players, and `sets` is from `sets_each`."""
+def design(players: int, sets: int, sides: int = 4) -> Sequence[tuple[int, ...]]:
+    """Each table, with a player for each side. There are at least that many players, and `sets` is from `sets_each`."""
+    if sides == 2:
+        return list(combinations(range(players), 2)) * (sets // (players - 1))
     random = Random(players)
 
     def below(limit: int) -> int:

@@ -1,4 +1,4 @@
-"""A match: four bots, with the seats rotated over the same deals."""
+"""A match: a bot for each side, with the seats rotated over the same deals."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -13,9 +13,6 @@ from arena.launch.house import distinct
 from arena.names import variant_name
 from arena.records.game import GameInfo
 from arena.text import shared_length
-
-_ORDERS = [(0, *rest) for rest in permutations((1, 2, 3))]
-"""Each set takes the next of the six ways to sit round a table, so that nobody always follows the same bot."""
 
 
 def ready_bots(arguments: Sequence[str], rules: Rules, announce: Callable[[str], None]) -> list[Bot]:
@@ -41,13 +38,16 @@ def _told_apart(bot: Bot, bots: Sequence[Bot]) -> str:
     return variant_name(bot.name, bot.command[start:])
 
 
-def seating(bots: Sequence[Bot], order: int, rotation: int) -> list[Bot]:
-    return [bots[_ORDERS[order % 6][(seat - rotation) % 4]] for seat in range(4)]
+def seating(bots: Sequence[Bot], rules: Rules, index: int) -> list[Bot]:
+    """For the game with this index. Each set sits in the next order, so that nobody always follows the same bot."""
+    number, rotation = divmod(index, len(bots))
+    orders = [(bots[0], *rest) for rest in permutations(bots[1:])]
+    return [orders[number % len(orders)][side - rotation] for side in rules.sides]
 
 
 def match_tasks(bots: Sequence[Bot], games: int, setup: Setup, run: int, first_id: int) -> Iterator[Task]:
     """Deals and seeds follow from the secret and the game's place in the match, whatever the database holds."""
     for index in range(games):
-        number, rotation = divmod(index, 4)
+        number, rotation = divmod(index, len(bots))
         info = GameInfo(first_id + index, run, f"match/{number}", first_id + index - rotation, rules=setup.rules)
-        yield Task(setup, info, f"match/{index}", seating(bots, number, rotation))
+        yield Task(setup, info, f"match/{index}", seating(bots, setup.rules, index))

@@ -59,8 +59,9 @@ class ResultWriter:
             name = game.players[seat]
             if name not in self._first or game.id < self._first[name][0].id:
                 self._first[name] = game, Trouble(name, game.id, seat, text, errors, [])
-        for each in game.seats:
-            if each.turns and (note := game.rules.note_if_unasked(each.name, each.answers)) and note not in self._noted:
+        unasked = [game.rules.note_if_unasked(each.name, each.answers) for each in game.seats if each.turns]
+        for note in (*played.notes, *unasked):
+            if note and note not in self._noted:
                 self._noted.add(note)
                 self._announce(note)
         if played.setbacks:

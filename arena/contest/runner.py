@@ -6,6 +6,7 @@ from dataclasses import replace
 import trio
 
 from arena.contest.tasks import Incident, Played, Setup, Task, located
+from arena.games.rule_sets import note_if_other_game
 from arena.launch import classroom
 from arena.launch.bots import Bot
 from arena.launch.building import build
@@ -30,11 +31,14 @@ class GameRunner:
         self._reactor = reactor
         self._thinkers = trio.CapacityLimiter(1)
         self._programs: dict[tuple[Bot, str], Program] = {}
-        self._kept: dict[Bot, ProcessSeat] = {}
+        self._kept: dict[tuple[Bot, int], ProcessSeat] = {}
+        """An entry that has both seats of a side has a process for each."""
 
     async def play(self, task: Task) -> Played:
         setup = task.setup
-        seats = [await self.seat(bot, setup) for bot in task.bots]  # one at a time, so that one core is enough
+        seats = [  # one at a time, so that one core is enough
+            await self.seat(bot, setup, task.bots[:index].count(bot)) for index, bot in enumerate(task.bots)
+        ]
         processes = {index: seat for index, seat in enumerate(seats) if isinstance(seat, ProcessSeat)}
         game = await play_game(self._reactor, task.info, setup.secret, seats, task.seeds_label)
         if failure := next(filter(None, (seat.failure for seat in processes.values())), None):
@@ -51,29 +55,34 @@ class GameRunner:
         logs: dict[str, bytes] = {}
         if setup.keep_logs and len(leaving) < len(processes):
             await trio.sleep(0.02)  # for what a bot that plays on prints at END
-        for seat in processes.values() if setup.keep_logs else ():
-            stem = f"game-{game.id}-{seat.name.replace(':', '+')}"
+        for index, seat in processes.items() if setup.keep_logs else ():
+            stem = f"game-{game.id}-{seat.name.replace(':', '+')}" + f"-seat-{index}" * (
+                game.players.count(seat.name) > 1
+            )
             logs |= {f"{stem}.wire.txt": seat.wire.take(), f"{stem}.stderr.txt": seat.errors.take()}
         warnings = [seat.program.warning for seat in processes.values() if seat.program.warning]
-        return Played(game, incidents, warnings, logs, [seat.spent for seat in seats], held_up)
+        notes = [
+            note for seat in processes.values() if (note := note_if_other_game(seat.name, seat.hello, setup.rules))
+        ]
+        return Played(game, incidents, warnings, logs, [seat.spent for seat in seats], held_up, notes=notes)
 
     def close(self) -> None:
         _dismiss(list(self._kept.values()), GRACE_SECONDS)
 
-    async def seat(self, bot: Bot, setup: Setup) -> Seat:
+    async def seat(self, bot: Bot, setup: Setup, copy: int = 0) -> Seat:
         if bot.house:
-            player = house_player(bot.house, lambda text: print(text, file=sys.stderr))
+            player = house_player(bot.house, setup.rules, lambda text: print(text, file=sys.stderr))
             return house_seat(bot.name, setup.clock, player, self._reactor, self._thinkers)
-        if bot not in self._kept:
+        if (bot, copy) not in self._kept:
             key = bot, repr(setup.conditions)  # on a cluster, a worker outlives a contest
             if key not in self._programs:
                 self._programs[key] = build(replace(bot, folder=located(bot.folder)), setup.conditions, lambda _: None)
             program = self._programs[key]
             classroom.check_rules(bot.name, program, setup.rules)
-            self._kept[bot] = ProcessSeat(
+            self._kept[bot, copy] = ProcessSeat(
                 bot.name, setup.clock, program, setup.conditions, self._reactor, setup.keep_logs
             )
-        seat = self._kept[bot]
+        seat = self._kept[bot, copy]
         if not (seat.is_running() or seat.never_greeted):
             await seat.start()
         return seat

@@ -39,16 +39,16 @@ class StageSize(NamedTuple):
 
 
 def sizes(terms: Terms) -> list[StageSize]:
-    found, entrants = [], len(terms.entrants)
+    found, entrants, sides = [], len(terms.entrants), terms.rules.side_count
     for stage in terms.stages:
         entrants = min(entrants, stage.top or entrants)
-        sets = sets_each(max(entrants, 4), stage.games)
-        found.append(StageSize(entrants, 4 * sets, max(entrants, 4) * sets))
+        sets = sets_each(max(entrants, sides), stage.games, sides)
+        found.append(StageSize(entrants, sides * sets, max(entrants, sides) * sets))
     return found
 
 
 def fillers(terms: Terms) -> dict[str, str]:
-    """The house bots that fill in below four, each by the name that it plays under."""
+    """The house bots that fill a table, each by the name that it plays under."""
     return dict(zip(distinct(FILLERS, terms.entries), FILLERS, strict=True))
 
 
@@ -58,19 +58,19 @@ def scope(terms: Terms) -> Scope:
 
 def stages(terms: Terms, secret: bytes, results: Callable[[], Summaries]) -> Iterator[list[Fixture]]:
     """Each stage's games. `results` is asked between stages, when all earlier games must be among them."""
-    names, next_id = terms.entrants, 1
+    names, next_id, rules, sides = terms.entrants, 1, terms.rules, terms.rules.side_count
     for number, size in enumerate(sizes(terms), 1):
         if number > 1:
             played = results()
             names = [row.name for row in standings(played.where(played["stage"] < number), scope(terms))]
-        seated = [*names[: size.entrants], *fillers(terms)][: max(size.entrants, 4)]
+        seated = [*names[: size.entrants], *fillers(terms)][: max(size.entrants, sides)]
         players = _shuffled(sorted(seated), secret, f"players/{number}")
         fixtures = []
-        for table in _shuffled(design(len(players), size.games_each // 4), secret, f"sets/{number}"):
-            for rotation in range(4):
-                info = GameInfo(next_id + rotation, RUN, f"contest/{next_id}", next_id, True, number, terms.rules)
-                fixtures.append(Fixture(info, [players[table[seat - rotation]] for seat in range(4)]))
-            next_id += 4
+        for table in _shuffled(design(len(players), size.games_each // sides, sides), secret, f"sets/{number}"):
+            for rotation in range(sides):
+                info = GameInfo(next_id + rotation, RUN, f"contest/{next_id}", next_id, True, number, rules)
+                fixtures.append(Fixture(info, [players[table[side - rotation]] for side in rules.sides]))
+            next_id += sides
         yield fixtures
 
 

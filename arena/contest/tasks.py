@@ -57,6 +57,8 @@ class Played(NamedTuple):
     """For each move that load or a pause took past its clock, the seconds that were not charged."""
     setbacks: Sequence[str] = ()
     """The arena's own failures, each of which ended an attempt at this game."""
+    notes: Sequence[str] = ()
+    """What a bot's author should be told, once."""
 
 
 def cache_entry(digest: str, files: Files) -> None:

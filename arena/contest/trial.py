@@ -13,7 +13,8 @@ from arena.launch.bots import Bot
 from arena.launch.files import is_bad_name
 from arena.launch.house import distinct
 from arena.launch.packages import PackagesError
-from arena.records.game import FAULTS_ALLOWED, GameInfo
+from arena.records.game import FAULTS_ALLOWED, Game, GameInfo
+from arena.records.replay import replayed
 
 
 class Trial(NamedTuple):
@@ -21,7 +22,7 @@ class Trial(NamedTuple):
 
     name: str
     problem: str | None
-    """Why it is left out: it does not build or start, or forfeits in its first round."""
+    """Why it is left out: it does not build or start, or forfeits by the end of the first round that is played."""
     warnings: tuple[str, ...] = ()
     faults: tuple[str, ...] = ()
     """What went wrong in its game, short of that."""
@@ -36,7 +37,8 @@ def try_entries(entries: Mapping[str, Entry], setup: Setup, pool: Pool) -> Itera
             yield Trial(name, entry.problem)
         else:
             ducks = [Bot(duck, house="duck") for duck in distinct(["duck"] * 3, [name])]
-            tasks.append(Task(setup, GameInfo(1, 1, "trial", 1, rules=setup.rules), "trial", [entry.bot, *ducks]))
+            bots = [[entry.bot, *ducks][side] for side in setup.rules.sides]
+            tasks.append(Task(setup, GameInfo(1, 1, "trial", 1, rules=setup.rules), "trial", bots))
     for task, future in pool.attempt(tasks):
         try:
             yield _judge(future.result())
@@ -55,9 +57,13 @@ def try_entries(entries: Mapping[str, Entry], setup: Setup, pool: Pool) -> Itera
 def _judge(played: Played) -> Trial:
     name = played.game.players[0]
     reports = [f"{each.text}\n{indent(each.errors, '| ')}".rstrip() for each in played.incidents]
-    if any(forfeit.round == 1 for forfeit in played.game.forfeits):
+    if any(forfeit.round <= _first_round_with_tricks(played.game) for forfeit in played.game.forfeits):
         how = ", by three faults. The first was in" if len(played.game.faults) >= FAULTS_ALLOWED else ";"
         return Trial(name, f"it forfeited a trial game{how} {reports[0]}")
     again = [f"its trial game was begun again, through no fault of its own: {text}" for text in played.setbacks[-1:]]
-    faults = tuple(f"in a trial game, {text}" for text in reports)
-    return Trial(name, None, (*played.warnings, *again), faults, played.seconds[0])
+    faults = tuple(f"in a trial game, {text}" for text in reports[:1])
+    return Trial(name, None, (*dict.fromkeys(played.warnings), *again), faults, played.seconds[0])
+
+
+def _first_round_with_tricks(game: Game) -> int:
+    return next((state.number for state in replayed(game).rounds if state.plays), len(game.rounds))

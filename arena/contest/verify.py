@@ -1,7 +1,6 @@
 """Checking a database or an export: the commitment, every deal, every card, the schedule and the standings."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -11,6 +10,8 @@ import numpy as np
 from arena.contest import schedule
 from arena.errors import CheckError
 from arena.games import deals
+from arena.games.interface import Rules
+from arena.games.rule_sets import PLAIN
 from arena.json_object import JsonObject
 from arena.records.checking import check_deals, check_game
 from arena.records.export import read_export
@@ -41,6 +42,8 @@ class Verified(NamedTuple):
     dealt_again: bool
     commitment: str | None = None
     standings: list[Standing] | None = None
+    rules: Rules = PLAIN
+    """Of the standings."""
 
 
 class _Seen(NamedTuple):
@@ -122,7 +125,7 @@ def _verify(
     _check_schedule(terms, secret, seen, summaries)
     rows = standings(summaries, schedule.scope(terms))
     _check_standings(data.items("standings", 1, MOST_ENTRIES), rows)
-    return Verified(count, True, ours, rows), summaries
+    return Verified(count, True, ours, rows, terms.rules), summaries
 
 
 def _of_a_contest(game: Game) -> Game:
@@ -158,8 +161,9 @@ def _checked(games: Iterable[Game], secrets: Mapping[int, bytes], seen: dict[int
 def _check_seating(game: Game) -> None:
     if len({seat.seed for seat in game.seats}) < 4:
         raise CheckError(f"game {game.id}: two seats have the same seed")
-    if game.info.rated and len({name.lower() for name in game.players}) < len(set(game.rules.sides)):
-        raise CheckError(f"game {game.id}: one name has two seats of a rated game")
+    names = [name.lower() for name in game.players]
+    if game.info.rated and len(set(zip(names, game.rules.sides, strict=True))) > len(set(names)):
+        raise CheckError(f"game {game.id}: one name has two seats of a rated game, and they are not partners")
 
 
 def _check_date(game: Game) -> None:
@@ -197,7 +201,7 @@ def _check_standings(announced: list[Any], rows: list[Standing]) -> None:
     if len(announced) != len(rows):
         raise CheckError(f"the announced standings have {len(announced)} rows, but the games give {len(rows)}")
     for place, (theirs, row) in enumerate(zip(announced, rows, strict=True), 1):
-        for key, ours in asdict(row).items():
+        for key, ours in row.to_json().items():
             given = theirs.get(key) if isinstance(theirs, dict) else None
             if given != ours and not (
                 isinstance(given, float) and isinstance(ours, float) and abs(given - ours) < _TOLERANCE

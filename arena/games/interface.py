@@ -19,6 +19,11 @@ if TYPE_CHECKING:
 _Points = TypeVar("_Points")
 Notice = tuple[int | None, str]
 """A line, with the one seat that is told it, or `None` for all four."""
+COMMON_REASONS = {
+    "not-a-card": "that is not a card; write a rank and a suit, as in Td",
+    "not-in-hand": "that card is not in your hand",
+    "follow-suit": "you must follow the led suit when you can",
+}
 
 
 class Trick(NamedTuple):
@@ -142,6 +147,8 @@ class Rules(ABC):
 
     name: str
     """Its one spelling, by which rule sets are equal."""
+    game: str
+    """Such as "Hearts". The rule sets of one game share their player class, house bots and skin."""
     reasons: Mapping[str, str]
     """Each word for `rule=`, with what it means."""
     deck: Sequence[int] = range(52)
@@ -151,7 +158,9 @@ class Rules(ABC):
     unasked_note = "is not asked at every turn, so the dealer chooses for it there as duck would"
     """What an author is told of a bot that does not answer them all. It follows the bot's name."""
     sides: Sequence[int] = (0, 1, 2, 3)
-    """Seats with the same number are partners."""
+    """Each seat's side, counted from 0. Seats with the same number are partners."""
+    more_is_better = False
+    """If so, a player is shown what it gains, which is its costs with the sign turned."""
     feats: Sequence[str] = ()
     """What the standings count beside points, such as moons: at most three things."""
 
@@ -177,8 +186,13 @@ class Rules(ABC):
 
     @property
     def explanation(self) -> Sequence[str]:
-        """A sentence for each way in which it differs from the plainest rules of its game."""
+        """Sentences for someone who knows only `plain`."""
         return ()
+
+    @property
+    def side_count(self) -> int:
+        """How many entrants a table of a match or a contest has, and so how many games a set has."""
+        return max(self.sides) + 1
 
     @abstractmethod
     def start(self, deal: bytes, number: int) -> Round:
@@ -195,11 +209,14 @@ class Rules(ABC):
         """
 
     @abstractmethod
-    def dealt_hands(self, record: RoundRecord) -> list[bytes]:
+    def dealt_hands(self, record: RoundRecord, number: int) -> list[bytes]:
         """Each seat's cards in dealt order, as far as the round dealt them."""
 
+    def dealt_face_up(self, record: RoundRecord) -> bytes:
+        return b""
+
     @abstractmethod
-    def round_to_json(self, record: RoundRecord) -> dict[str, Any]:
+    def round_to_json(self, record: RoundRecord, number: int) -> dict[str, Any]:
         """A round as an export has it."""
 
     @abstractmethod
@@ -233,6 +250,10 @@ class Rules(ABC):
         if card := read_card(word):
             return NUMBERS[card]
         return self.words.index(word.lower()) if word.isascii() and word.lower() in self.words else None
+
+    def shown(self, cost: float) -> float:
+        """A cost as the points that a person is shown."""
+        return -cost if self.more_is_better else cost
 
     def places(self, totals: Sequence[int], forfeits: Collection[int] = ()) -> list[int]:
         """Equal costs share a place. A side with a forfeiter is last, and the others rank among themselves."""

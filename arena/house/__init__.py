@@ -1,8 +1,15 @@
-"""The simple house bots, written on the same `Player` class as anyone's."""
+"""The simple house bots, written on the same player classes as anyone's."""
 
-from arena.client import Player
-from arena.house.fox import Fox
-from arena.house.simple import Duck, Random
+from arena.client.base import BasePlayer
+from arena.house import fox, simple
+from arena.house.belote import fox as belote_fox
+from arena.house.belote import simple as belote_simple
 from arena.protocol.house import SIMPLE_NAMES
 
-SIMPLE_BOTS: dict[str, type[Player]] = dict(zip(SIMPLE_NAMES, (Random, Duck, Fox), strict=True))
+_HEARTS = simple.Random, simple.Duck, fox.Fox
+_BELOTE = belote_simple.Random, belote_simple.Duck, belote_fox.Fox
+SIMPLE_BOTS: dict[str, type[BasePlayer]] = dict(zip(SIMPLE_NAMES, _HEARTS, strict=True))
+SIMPLE_BOTS_BY_GAME: dict[str, dict[str, type[BasePlayer]]] = {
+    "Hearts": SIMPLE_BOTS,
+    "Belote": dict(zip(SIMPLE_NAMES, _BELOTE, strict=True)),
+}

@@ -73,8 +73,8 @@ class _TimeLeft:
 def prepare(bot: Bot, rules: Rules, announce: Announce) -> Program:
     """The program of one's own bot, or of a house bot, with the choice of its file and any warning announced."""
     if bot.house:
-        house_player(bot.house, announce)
-        return Program(running_module([sys.executable], "arena.launch.house", bot.house), Path())
+        house_player(bot.house, rules, announce)
+        return Program(running_module([sys.executable], "arena.launch.house", bot.house, rules.name), Path())
     if bot.choice:
         announce(f"{bot.name}: {bot.choice}")
     for warning in bot.warnings:
@@ -202,7 +202,19 @@ def _follow(recipe: Recipe, folder: Path, conditions: Conditions, time_left: _Ti
         recipe.program(folder)
     except LaunchError as error:
         return str(error)
-    return _why_not_copied(folder, conditions) if conditions.limits else None
+    if not conditions.limits:
+        return None
+    _remove_pipes_and_sockets(folder)
+    return _why_not_copied(folder, conditions)
+
+
+def _remove_pipes_and_sockets(built: Path) -> None:
+    """All of an entry's processes see this folder. Though it is read-only there, two seats could talk through these."""
+    for parent, _, names in os.walk(built):
+        for path in (Path(parent, name) for name in names):
+            if not path.is_symlink() and (path.is_fifo() or path.is_socket()):
+                Path(parent).chmod(0o755)
+                path.unlink()
 
 
 def _why_not_copied(built: Path, conditions: Conditions) -> str | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.games.interface import Rules
+from arena.games.rule_sets import PLAIN
 from arena.launch.files import File, Files
 from arena.launch.languages import CPP, HEADERS, language_of, local_includes, without_comments
 from arena.launch.program import Program
@@ -34,7 +35,10 @@ class Adapted(NamedTuple):
 
 
 def check_rules(name: str, program: Program, rules: Rules) -> None:
-    """Every other switch only adds to the legal cards."""
+    """Every other switch of Hearts only adds to the legal cards."""
+    if program.classroom and rules.game != PLAIN.game:
+        cure = f"start from `arena new cpp --rules {rules.title}`"
+        raise ArenaError(f"{name} is a classroom HeartsPlayer, which cannot play {rules.game}; {cure}")
     if program.classroom and "clean-start" in rules.name.split(","):
         raise ArenaError(
             f"{name} cannot play under {rules.title}: a classroom HeartsPlayer is never shown its legal cards, so it "

@@ -16,6 +16,7 @@ MOST_FOLLOWED = 100
 _MOST_PARSED, _MOST_PARSED_IN_ALL = 1 << 18, 1 << 20
 _STARTERS = {"subprocess", "runpy", "importlib", "ctypes", "execv", "execvp", "execl", "execlp", "system", "exec"}
 """Names by which a file may hand over to a program that we cannot see."""
+_PLAYER_CLASSES = {"Player", "BelotePlayer"}
 _OTHER_RUNS = ("subprocess", "asyncio", "trio")
 
 
@@ -83,17 +84,18 @@ class Module:
     @cached_property
     def imports_player(self) -> bool:
         """Whether it imports one of the project's own subclasses of `Player` by name."""
-        return any(parts[0] != "arena" and parts[-1] in self._players - {"Player"} for _, parts in self.imports)
+        return any(parts[0] != "arena" and parts[-1] in self._players - _PLAYER_CLASSES for _, parts in self.imports)
 
     @cached_property
     def _players(self) -> set[str]:
-        """The names that stand for `Player` or a subclass, in any of its files."""
+        """The names that stand for a player class or a subclass, in any of its files."""
         if not any(module.imports_client for module in self.loaded):
             return set()
-        nodes, names = [node for module in self.loaded for node in module._nodes], {"Player"}
+        nodes, names = [node for module in self.loaded for node in module._nodes], set(_PLAYER_CLASSES)
         for node in nodes:
             if isinstance(node, ast.ImportFrom) and (origin := node.module or "").startswith("arena."):
-                names |= {each.asname or each.name for each in node.names if "house" in origin or each.name == "Player"}
+                ours = [each for each in node.names if "house" in origin or each.name in _PLAYER_CLASSES]
+                names |= {each.asname or each.name for each in ours}
         classes = [(node.name, _bases(node)) for node in nodes if isinstance(node, ast.ClassDef)]
         for _ in range(10):  # each pass goes one generation down
             names |= {name for name, bases in classes if bases & names}

@@ -8,8 +8,8 @@ from arena.cards import NAMES, SUIT_MASKS
 from arena.text import printable
 
 GREETING = "ARENA 1\n"
-PROMPTS = ("LEAD", "FOLLOW", "PASS")
-GAME_VERBS = ("GAME", "DEAL", "HAND", "TRICK", "ROUND", "END", "FAULT")
+PROMPTS = ("LEAD", "FOLLOW", "PASS", "BID")
+GAME_VERBS = ("GAME", "DEAL", "CALL", "HAND", "TRICK", "ROUND", "END", "FAULT")
 """The lines that a resumption repeats."""
 REPLAY_MARK = " replay=1"
 _SEAT_ORDER = [itemgetter(*((seat - leader) % 4 - 4 for seat in range(4))) for leader in range(4)]

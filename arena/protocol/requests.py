@@ -83,8 +83,8 @@ def parse(line: bytes | None) -> Request | None:
         return Quit(bool(words))
     if verb in ("HELLO", "BELOTE"):
         return Opening(verb, words)
-    if verb == "PASS":
-        raise PeerError("syntax", "answer PASS as any other prompt: with PLAY, the turn number and one card")
+    if verb in ("PASS", "BID"):
+        raise PeerError("syntax", f"answer {verb} as any other prompt: with PLAY, the turn number and one of legal=")
     shown = printable(redacted(text), 60)
     raise PeerError("syntax", f"'{shown}' is not a message; print debug text to standard error, or start it with #")
 

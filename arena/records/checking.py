@@ -22,11 +22,14 @@ def check_deals(game: Game, secret: bytes) -> None:
     """The hands are those that the secret gives."""
     rules = game.rules
     for number, record in enumerate(game.rounds, 1):
-        dealt = rules.dealt_hands(record._replace(deal=deals.deal(secret, game.info.deal, number, rules.deck)))
-        for seat, (due, held) in enumerate(zip(dealt, rules.dealt_hands(record), strict=True)):
+        where = f"game {game.id}, round {number}: the secret"
+        again = record._replace(deal=deals.deal(secret, game.info.deal, number, rules.deck))
+        hands = zip(rules.dealt_hands(again, number), rules.dealt_hands(record, number), strict=True)
+        for seat, (due, held) in enumerate(hands):
             if due != held:
-                hand = " ".join(spell(due))
-                raise CheckError(f"game {game.id}, round {number}: the secret deals seat {seat} another hand: {hand}")
+                raise CheckError(f"{where} deals seat {seat} another hand: {' '.join(spell(due))}")
+        if (due := rules.dealt_face_up(again)) != rules.dealt_face_up(record):
+            raise CheckError(f"{where} turns up another card: {' '.join(spell(due))}")
 
 
 def check_play(game: Game) -> None:
@@ -118,7 +121,7 @@ def _check_dealers_actions(game: Game, own_turns: list[int]) -> None:
 
 def _check_fault(fault: Fault, action: int, state: Round, rules: Rules, where: str) -> None:
     if not fault.played == rules.words[action] == rules.words[state.forced_action()]:
-        raise CheckError(f"{where}: after a fault the dealer plays the lowest legal card")
+        raise CheckError(f"{where}: after a fault the dealer plays the lowest legal card, or passes a bid")
     if fault.kind == "timeout":
         if fault.rule is not None or fault.sent is not None:
             raise CheckError(f"{where}: a time-out has no card that was sent, and breaks no rule")

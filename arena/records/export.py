@@ -1,7 +1,7 @@
 """Games as JSON and CSV, and back from JSON, with every value checked."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ def to_json(game: Game) -> dict[str, Any]:
     return {
         "format": 1 if game.rules == PLAIN else 2,
         **details_to_json(game),
-        "rounds": [game.rules.round_to_json(record) for record in game.rounds],
+        "rounds": [game.rules.round_to_json(record, number) for number, record in enumerate(game.rounds, 1)],
     }
 
 
@@ -45,13 +45,20 @@ def to_line(game: Game, **further: object) -> str:
     return json.dumps(to_json(game) | further, separators=(",", ":"))
 
 
-def to_rows(game: Game, with_rules: bool = False) -> Iterator[list[object]]:
-    """A row for each seat, under `CSV_HEADER` and perhaps `rules`."""
+def further_columns(rule_sets: Collection[Rules]) -> list[str]:
+    """What follows `CSV_HEADER` in a table that has games under these rules."""
+    feats = dict.fromkeys(feat for rules in rule_sets for feat in rules.feats if feat not in CSV_HEADER.split(","))
+    return ["rules", *feats] if set(rule_sets) - {PLAIN} else []
+
+
+def to_rows(game: Game, further: Sequence[str] = ()) -> Iterator[list[object]]:
+    """A row for each seat, under `CSV_HEADER` and `further_columns`."""
     info = game.info
     for seat, (name, own) in enumerate(zip(game.players, summarise(game), strict=True)):
         row = [game.id, seat, name, own.score, own.place, len(game.rounds), own.charged, own.feats["moons"]]
         row += [own.faults, own.forfeits, ms_per_move(own.micros, own.moves)]
-        yield [*row, int(info.rated), info.stage, info.set, game.finished, *[info.rules.name] * with_rules]
+        row += [int(info.rated), info.stage, info.set, game.finished]
+        yield [*row, *(info.rules.name if column == "rules" else own.feats[column] for column in further)]
 
 
 def read_export(path: Path) -> Iterator[tuple[Game, dict[str, Any]]]:

@@ -167,11 +167,12 @@ class Game:
     def players(self) -> list[str]:
         return [seat.name for seat in self.seats]
 
-    def seat_named(self, text: str) -> int:
-        """A seat from its number, or from its player's name."""
+    def seats_named(self, text: str) -> list[int]:
+        """A seat from its number, or from its player's name. A pair's name gives both of its seats."""
         for choices in (["0", "1", "2", "3"], [name.lower() for name in self.players]):
-            if choices.count(text.lower()) == 1:
-                return choices.index(text.lower())
+            found = [seat for seat, choice in enumerate(choices) if choice == text.lower()]
+            if found and set(found) <= set(self.seats_of_entry(found[0])):
+                return found
         seats = ", ".join(f"{seat} is {name}" for seat, name in enumerate(self.players))
         raise ArenaError(f"'{printable(text, 40)}' is not one seat of game {self.id}; choose by number: {seats}")
 
@@ -184,8 +185,15 @@ class Game:
         is_last = not any(other.seat == fault.seat and other.turn > fault.turn for other in self.faults)
         return is_last and any(each[:3] == fault[:3] and each.reason in BY_A_FAULT for each in self.forfeits)
 
+    def seats_of_entry(self, seat: int) -> list[int]:
+        """This seat, and its partner's too if one entry plays both."""
+        sides, name = self.rules.sides, self.seats[seat].name
+        return [at for at in range(4) if sides[at] == sides[seat] and self.seats[at].name == name]
+
     def rounds_finished(self, seat: int) -> int:
-        return next((forfeit.round - 1 for forfeit in self.forfeits if forfeit.seat == seat), len(self.rounds))
+        """An entry with two seats has finished only the rounds that both have."""
+        left = [forfeit.round - 1 for forfeit in self.forfeits if forfeit.seat in self.seats_of_entry(seat)]
+        return min(left, default=len(self.rounds))
 
     def charges(self, seat: int) -> list[int]:
         """What each round counts against a seat: its cost, or the forfeit charge if the seat did not finish it."""

@@ -6,9 +6,9 @@ set and each seat's further feats. All of those are 0 for a plain game, so an ol
 
 import struct
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.games.interface import Rules
 from arena.records.game import FAULTS_ALLOWED, Game
@@ -23,8 +23,10 @@ class SeatSummary(NamedTuple):
     """The sum of `Game.charges`."""
     place: int
     feats: Counter[str]
+    """What both seats of one entry did together counts for the first of them."""
     faults: int
     forfeits: int
+    """1 if it forfeited, or if its entry's other seat did."""
     moves: int
     micros: int
     worst_round: int
@@ -49,6 +51,12 @@ def ms_per_move(micros: float, moves: float) -> float:
     return round(float(micros / 1000 / max(moves, 1)), 3)
 
 
+def with_feats(row: Mapping[str, Any]) -> dict[str, Any]:
+    """A row with each of its `feats` under a key of its own. `moons` is always there, as in the first release."""
+    released = dict(("moons", 0) if key == "feats" else (key, value) for key, value in row.items())
+    return released | dict(row["feats"])
+
+
 def summarise(game: Game) -> list[SeatSummary]:
     rules, micros = game.rules, [0, 0, 0, 0]
     finished = [game.rounds_finished(seat) for seat in range(4)]
@@ -57,8 +65,10 @@ def summarise(game: Game) -> list[SeatSummary]:
         actors = rules.actors(record, number)
         for seat, is_seat in enumerate(_IS_SEAT):
             micros[seat] += sum(compress(record.micros, actors.translate(is_seat)))
-        for seat, feat in rules.feats_in(record, number):
-            feats[seat][feat] += number <= finished[seat]
+        done = rules.feats_in(record, number)
+        for seat, feat in done:
+            is_first = not any((other, feat) in done for other in game.seats_of_entry(seat) if other < seat)
+            feats[seat][feat] += is_first and number <= finished[seat]
     summaries = []
     for seat in range(4):
         charges = game.charges(seat)
@@ -70,7 +80,7 @@ def summarise(game: Game) -> list[SeatSummary]:
                 place=game.places[seat],
                 feats=feats[seat],
                 faults=sum(fault.seat == seat for fault in game.faults),
-                forfeits=int(seat in game.forfeiters),
+                forfeits=int(finished[seat] < len(game.rounds)),
                 moves=game.seats[seat].turns,
                 micros=min(micros[seat], _MOST),
                 worst_round=charges.index(worst) + 1 if finished[seat] else 0,

@@ -162,7 +162,7 @@ class HouseTables:
                 self._reactor.add_timer(self)
         if session.state is not State.WAITING or not self._tables.can_start or session in self._loading:
             return
-        if self._tables.house.keys() >= set(session.hello.against):
+        if self._tables.house[session.rules.game].keys() >= set(session.hello.against):
             players: list[Session | str] = [session, *session.hello.against]
             shift = session.games % 4
             self._tables.start(players[-shift:] + players[:-shift], session.rules)
@@ -173,7 +173,7 @@ class HouseTables:
     async def _load(self, session: Session) -> None:
         try:
             for name in session.hello.against:
-                await self._tables.load(name)
+                await self._tables.load(name, session.rules)
         except ArenaError as error:
             session.dismiss("unsupported", str(error))
         except Exception as error:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.games.interface import Rules
-from arena.games.rule_sets import PLAIN, STANDARD
+from arena.games.rule_sets import USUAL_LOBBIES
 from arena.protocol.lines import DEFAULT_PORT
 from arena.protocol.requests import Hello
 from arena.records.game import USUAL_CLOCK, Clock
@@ -30,7 +30,7 @@ class Settings:
     guests: bool = False
     games_at_once: int = 1
     """How many rated games one name may sit in."""
-    lobbies: tuple[Rules, ...] = (PLAIN, STANDARD)
+    lobbies: tuple[Rules, ...] = USUAL_LOBBIES
 
     def is_rated(self, hello: Hello) -> bool:
         return not (hello.table or hello.against or self.seed is not None)

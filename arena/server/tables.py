@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 import trio
 
-from arena.client import Player
 from arena.games.interface import Rules
-from arena.house import SIMPLE_BOTS
+from arena.house import SIMPLE_BOTS_BY_GAME
 from arena.launch.house import distinct, house_player
 from arena.net.reactor import Reactor
 from arena.records.game import Fault, Game, GameInfo
@@ -31,8 +30,8 @@ class Tables:
     def __init__(self, reactor: Reactor, settings: Settings, database: Database, run: Run, log: Log) -> None:
         self.live: dict[int, Table] = {}
         self.recorder = Recorder(database, run, log)
-        self.house: dict[str, type[Player]] = dict(SIMPLE_BOTS)
-        """The house bots that are ready to play."""
+        self.house = {game: dict(bots) for game, bots in SIMPLE_BOTS_BY_GAME.items()}
+        """For each game, the house bots that are ready to play."""
         self.counts: Counter[str] = Counter()
         """Since the start: "games", "abandoned", "faults", "forfeits" and "errors"."""
         self._reactor, self._settings, self._run, self._log = reactor, settings, run, log
@@ -47,16 +46,17 @@ class Tables:
     def start_no_more(self) -> None:
         self._closing = True
 
-    async def load(self, name: str) -> None:
-        self.house[name] = await trio.to_thread.run_sync(
-            house_player, name, self._log, limiter=self._loader, abandon_on_cancel=True
+    async def load(self, name: str, rules: Rules) -> None:
+        self.house[rules.game][name] = await trio.to_thread.run_sync(
+            house_player, name, rules, self._log, limiter=self._loader, abandon_on_cancel=True
         )
 
     def start(self, players: Sequence[Session | str], rules: Rules, rated: bool = False) -> None:
         """A string is a house bot's name."""
         names = iter(distinct(player for player in players if isinstance(player, str)))
+        house = self.house[rules.game]
         seats: list[Seat] = [
-            house_seat(next(names), self._settings.clock(), self.house[player], self._reactor, self._thinkers)
+            house_seat(next(names), self._settings.clock(), house[player], self._reactor, self._thinkers)
             if isinstance(player, str)
             else player
             for player in players

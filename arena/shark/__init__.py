@@ -1,13 +1,18 @@
 """`shark`, the house's search player. This module needs neither numba nor numpy; `load` brings them in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from importlib import import_module
 
-from arena.client import Player
+from arena.client.base import BasePlayer
 from arena.errors import ArenaError
 from arena.protocol.house import SHARK_LEVELS
+from arena.shark.decisions import Decision
+
+_PACKAGES = {"Hearts": "arena.shark", "Belote": "arena.shark.belote"}
+"""Each has `player.LEVELS` and `review.decisions_in`. Only the game that is asked for is compiled."""
 
 
-def load(name: str, announce: Callable[[str], None]) -> type[Player]:
+def load(name: str, announce: Callable[[str], None], game: str = "Hearts") -> type[BasePlayer]:
     """The level called `name`, ready to move at once. `announce` is told if its search has to be compiled first."""
     if name not in SHARK_LEVELS:
         raise ArenaError(f"shark has no level called {name!r}; choose from {', '.join(SHARK_LEVELS)}")
@@ -18,7 +23,14 @@ def load(name: str, announce: Callable[[str], None]) -> type[Player]:
             f'shark needs numba ({error}); in your clone of Card Arena, run: pip install ".[shark]"'
         ) from None
     from arena.shark.compiling import compile_entries
-    from arena.shark.player import LEVELS
 
+    level: type[BasePlayer] = import_module(f"{_PACKAGES[game]}.player").LEVELS[name]
     compile_entries(announce)
-    return LEVELS[name]
+    return level
+
+
+def costliest_decisions(lines: Iterable[str], announce: Callable[[str], None], game: str = "Hearts") -> list[Decision]:
+    """Those that lost points in the game that these lines told to one seat, costliest first."""
+    load("shark", announce, game)
+    found: Iterable[Decision] = import_module(f"{_PACKAGES[game]}.review").decisions_in(lines)
+    return sorted(found, key=lambda decision: -decision.cost)

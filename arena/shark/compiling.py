@@ -31,6 +31,11 @@ def inlined(function: _F) -> _F:
     return cast(_F, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
 
 
+def compiled(function: _F) -> _F:
+    """Unlike a `kernel`, it may allocate, and Python may call it."""
+    return cast(_F, numba.njit(error_model="numpy")(function))
+
+
 def entry(signature: str) -> Callable[[_F], _F]:
     """A kernel that Python calls, once `compile_entries` has compiled it."""
 
@@ -75,7 +80,7 @@ def _compile(dispatcher: Any, signature: str, folder: Path | None) -> None:
 
 def _cache_folder() -> Path | None:
     """A writable folder named for the sources, because numba sees a change only in the file of the entry itself."""
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
     name = "shark-" + hashlib.sha256(sources).hexdigest()[:16]
     in_package = Path(__file__).parent / "__pycache__"
     for parent in (os.environ.get("NUMBA_CACHE_DIR"), in_package, platformdirs.user_cache_dir("card-arena")):

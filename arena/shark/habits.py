@@ -6,8 +6,20 @@ A finished round shows every hand, so each choice in it is evidence. Nothing els
 import numpy as np
 
 from arena.shark.compiling import entry, inlined, kernel
-from arena.shark.machine import Floats, Ints, Weights, any_bit, count, decay, fraction, highest, lowest
-from arena.shark.network import BOLD, STEADY, first_row, judge, soft_choice, total_odds
+from arena.shark.machine import (
+    Floats,
+    Ints,
+    Weights,
+    any_bit,
+    count,
+    decay,
+    fraction,
+    highest,
+    lowest,
+    soft_choice,
+    total_odds,
+)
+from arena.shark.network import BOLD, STEADY, first_row, judge
 from arena.shark.rules import DECK, PENALTIES, SUIT, TWOS, Table, after, legal_cards, opening, suit_of
 
 LOWEST, HIGHEST, SAFEST, ANY, LOOSE, SHARP, SHOOTING = range(7)

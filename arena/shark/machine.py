@@ -138,3 +138,25 @@ def decay(distance: float) -> float:
     value *= value
     value *= value
     return value * value
+
+
+@inlined
+def total_odds(scores: Floats, legal: int, top: float, sharpness: float) -> float:
+    """The denominator of a softmax in which the best card, scored `top`, has odds of 1."""
+    total = 0.0
+    while legal:
+        total += decay((top - scores[lowest(legal)]) * sharpness)
+        legal &= legal - 1
+    return total
+
+
+@inlined
+def soft_choice(scores: Floats, legal: int, top: float, sharpness: float, chance: float) -> int:
+    """A card drawn from that softmax, by a `chance` from 0 up to 1."""
+    left = chance * total_odds(scores, legal, top, sharpness)
+    while legal & legal - 1:
+        left -= decay((top - scores[lowest(legal)]) * sharpness)
+        if left < 0:
+            break
+        legal &= legal - 1
+    return int(lowest(legal))

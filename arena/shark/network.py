@@ -6,35 +6,22 @@ Each is three networks (leading, following, discarding) of one hidden layer, whi
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from arena.shark.compiling import inlined, kernel
 from arena.shark.features import BIAS, OUTPUT, ROWS, card_rows, holding_rows, suit_rows, table_rows
-from arena.shark.machine import WIDTH, Floats, Weights, add_rows, decay, lowest, rectified_dot, row
+from arena.shark.machine import Floats, Weights, add_rows, lowest, rectified_dot, row
 from arena.shark.rules import JACK, JACK_ON_TRICK, SUIT, WITH_JACK, Table, can_shoot, suit_of
+from arena.shark.weights import read_weights
 
 STEADY, BOLD = 0, 1
-SHAPE = (2 * 3 * ROWS, WIDTH)
+ALL_ROWS = 2 * 3 * ROWS
 _JACK_SCORE = 12.0
 """In the networks' units."""
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 
 
-def blank_weights() -> Weights:
-    """Zeros, with each row starting a cache line."""
-    size = SHAPE[0] * WIDTH
-    room = np.zeros(size + 16, np.float32)
-    skip = -room.ctypes.data % 64 // 4
-    return room[skip : skip + size].reshape(SHAPE)
-
-
 @cache
 def learned_weights() -> Weights:
-    """The file holds a byte for each weight, and a scale for each row."""
-    weights = blank_weights()
-    with np.load(WEIGHTS_FILE) as stored:
-        weights[:] = stored["steps"] * stored["scales"].astype(np.float32)
-    return weights
+    return read_weights(WEIGHTS_FILE)
 
 
 @inlined
@@ -81,25 +68,3 @@ def judge(weights: Weights, first: int, table: Table, hand: int, legal: int, sco
             if value > top:
                 best, top = card, value
     return int(best)
-
-
-@inlined
-def total_odds(scores: Floats, legal: int, top: float, sharpness: float) -> float:
-    """The denominator of a softmax in which the best card, scored `top`, has odds of 1."""
-    total = 0.0
-    while legal:
-        total += decay((top - scores[lowest(legal)]) * sharpness)
-        legal &= legal - 1
-    return total
-
-
-@inlined
-def soft_choice(scores: Floats, legal: int, top: float, sharpness: float, chance: float) -> int:
-    """A card drawn from that softmax, by a `chance` from 0 up to 1."""
-    left = chance * total_odds(scores, legal, top, sharpness)
-    while legal & legal - 1:
-        left -= decay((top - scores[lowest(legal)]) * sharpness)
-        if left < 0:
-            break
-        legal &= legal - 1
-    return int(lowest(legal))

@@ -16,12 +16,13 @@ from scipy.sparse.linalg import lsqr
 
 from arena.games.hearts.switches import ALL_POINTS, SHORT_NAMES, Switches
 from arena.shark import habits
+from arena.shark.compiling import compiled
 from arena.shark.exchange import after_pass, deal_and_pass, draw_cards, draw_pass
 from arena.shark.machine import Floats, Ints, Weights, draw
 from arena.shark.network import BOLD, STEADY, learned_weights
 from arena.shark.passing import HOLDINGS_FILE, STEPS_A_POINT, as_odds, holdings_of, with_rules_of_thumb
 from arena.shark.rules import DECK, JACK, QUEEN, SUIT, cost, switch_bits
-from arena.shark.training import compiled, seat_opponents
+from arena.shark.training import seat_opponents
 
 GENERATIONS = 4
 EXPLORATION = 3

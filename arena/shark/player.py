@@ -1,17 +1,12 @@
 """`shark` and its levels, as `Player`s. Get them from `arena.shark.load`, which compiles what they call."""
 
-from math import inf
-from time import perf_counter
-
 from arena.client import Card, Player
+from arena.client.base import BasePlayer
+from arena.shark.clock import Budget
 from arena.shark.network import learned_weights
 from arena.shark.passing import PassSearch, cards_in, odds_after_pass, styles
 from arena.shark.thinking import Opponents, Search
 
-_SLOWEST_SIMULATION = 50e-6
-"""Seconds, on a machine several times slower than usual. Between two looks at the clock, it runs what would fit."""
-_SMALLEST_SLICE = 40
-_SHARE_OF_CLOCK = 0.25
 _A_PASS = 3
 """How many times the simulations of a card a pass may have."""
 
@@ -30,9 +25,9 @@ class Shark(Player):
         self._has_read_pass = False
 
     def pass_cards(self, hand: list[Card]) -> list[Card]:
-        deadline = self._deadline()
+        budget = Budget(self.time_left)
         search = PassSearch(self._arena_view, self._opponents, self.random.getrandbits(62), self.ambition)
-        return cards_in(search.race(_A_PASS * self.simulations, lambda wanted: _affordable(wanted, deadline))[0])
+        return cards_in(search.race(_A_PASS * self.simulations, budget.affordable)[0])
 
     def lead(self, legal: list[Card]) -> Card:
         return self._decide(legal)
@@ -48,27 +43,18 @@ class Shark(Player):
     def _decide(self, legal: list[Card]) -> Card:
         if len(legal) == 1:
             return legal[0]
-        view, deadline = self._arena_view, self._deadline()
+        view, budget = self._arena_view, Budget(self.time_left)
         if view.got and not self._has_read_pass:
-            deals = _affordable(self.simulations // 2, deadline)
+            deals = budget.affordable(self.simulations // 2)
             self._opponents.odds, self._has_read_pass = odds_after_pass(view, self.random.getrandbits(62), deals), True
         search = Search(view, self._opponents, self.random.getrandbits(62), self.ambition)
         if len({card for card, _ in search.options}) == 1:
             return search.race(0)
         card, done = search.race(0), 0
-        while not search.is_clear and (more := _affordable(self.simulations - done, deadline)):
+        while not search.is_clear and (more := budget.affordable(self.simulations - done)):
             done += more
             card = search.race(done)
         return card
-
-    def _deadline(self) -> float:
-        return inf if self.time_left is None else perf_counter() + self.time_left * _SHARE_OF_CLOCK
-
-
-def _affordable(wanted: int, deadline: float) -> int:
-    """How many of these simulations to run before the next look at the clock."""
-    fitting = (deadline - perf_counter()) / _SLOWEST_SIMULATION
-    return int(min(wanted, fitting)) if fitting >= _SMALLEST_SLICE else 0
 
 
 class MediumShark(Shark):
@@ -83,5 +69,5 @@ class EasyShark(Shark):
     simulations = 0
 
 
-LEVELS: dict[str, type[Player]] = {"shark:easy": EasyShark, "shark:medium": MediumShark, "shark": Shark}
+LEVELS: dict[str, type[BasePlayer]] = {"shark:easy": EasyShark, "shark:medium": MediumShark, "shark": Shark}
 learned_weights(), styles(False), styles(True)  # read now, so that no move waits for the disk

@@ -1,10 +1,8 @@
-"""A coach: what each of a seat's decisions cost, judged from the lines that the seat was told and nothing else."""
+"""A coach for Hearts: what each pass and card cost, judged from the lines that the seat was told and nothing else."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
-from statistics import fmean, stdev
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from arena.cards import CARDS, NUMBERS, Card, by_suit
 from arena.client import Player
@@ -13,48 +11,25 @@ from arena.errors import ArenaError
 from arena.games.hearts.switches import CARDS_PASSED
 from arena.games.hearts.view import View
 from arena.protocol import notices
-from arena.shark import load
-
-if TYPE_CHECKING:
-    from arena.shark.thinking import Opponents
+from arena.shark.decisions import BATCHES, Decision, price_of
+from arena.shark.network import BOLD, STEADY
+from arena.shark.passing import PassSearch, cards_in, odds_after_pass
+from arena.shark.thinking import Opponents, Search, mask_of
 
 _Choice = TypeVar("_Choice")
 _SIMULATIONS, _SIMULATIONS_A_PASS = 8000, 32_000
 _DEALS_FOR_A_PLAN = 300
-_BATCHES, _DEALS_A_BATCH = 16, 200
-_STUDENT_95 = 2.131
-"""Student's t, for one degree of freedom fewer than there are batches."""
+_DEALS_A_BATCH = 200
 
 
-@dataclass(frozen=True)
-class Decision:
-    """A card or a pass at which `shark` would have chosen otherwise."""
-
-    round: int
-    trick: int
-    """Counted from 1, as rounds are. The pass is 0."""
-    position: str
-    played: Sequence[Card]
-    preferred: Sequence[Card]
-    cost: float
-    """The points that the choice is expected to lose. One's own moon counts as -13, and another's as 13."""
-    margin: float
-    """Half the width of the 95% interval for `cost`."""
-
-
-def review(lines: Iterable[str], announce: Callable[[str], None]) -> list[Decision]:
-    """The decisions that lost points in the game that these lines told to one seat, costliest first."""
-    load("shark", announce)
-    from arena.shark.passing import odds_after_pass
-    from arena.shark.thinking import Opponents
-
+def decisions_in(lines: Iterable[str]) -> Iterator[Decision]:
     driver = Driver(Player)
     opponents = Opponents(0)
-    decisions: list[Decision] = []
     prompts = 0  # in a row, with no fault among them
     for line in lines:
         verb, words, fields = notices.parse(line)
         view, decision = driver.view, None
+        assert isinstance(view, View)
         if verb == "TRICK" and prompts and len(words) == 4 and words[view.seat] in view.legal():
             try:
                 decision = _judge_card(view, opponents, CARDS[words[view.seat]])
@@ -62,7 +37,8 @@ def review(lines: Iterable[str], announce: Callable[[str], None]) -> list[Decisi
                 raise ArenaError(f"cannot review round {view.round}, whose lines are not a legal game") from error
         elif verb == "HAND" and prompts == CARDS_PASSED:
             decision = _judge_pass(view, opponents, [CARDS[word] for word in fields["gave"].split(",")])
-        decisions += [decision] if decision else []
+        if decision:
+            yield decision
         driver.hear(line)
         if verb == "GAME":
             opponents = Opponents(driver.view.seat)
@@ -72,23 +48,16 @@ def review(lines: Iterable[str], announce: Callable[[str], None]) -> list[Decisi
             opponents.study(view)
         if verb in notices.PROMPTS or verb in notices.GAME_VERBS:
             prompts = prompts + 1 if verb in notices.PROMPTS else 0
-    return sorted(decisions, key=lambda decision: -decision.cost)
 
 
-def _judge_pass(view: View, opponents: "Opponents", gave: list[Card]) -> Decision | None:
-    from arena.shark.network import BOLD, STEADY
-    from arena.shark.passing import PassSearch, cards_in
-    from arena.shark.thinking import mask_of
-
+def _judge_pass(view: View, opponents: Opponents, gave: list[Card]) -> Decision | None:
     search = PassSearch(view, opponents, Random(-view.round).getrandbits(62))
     best, _ = search.race(_SIMULATIONS_A_PASS)
     price = best != mask_of(gave) and _price(mask_of(gave), best, [STEADY, BOLD], search.measure)
     return Decision(view.round, 0, view.describe(), by_suit(gave), by_suit(cards_in(best)), *price) if price else None
 
 
-def _judge_card(view: View, opponents: "Opponents", played: Card) -> Decision | None:
-    from arena.shark.thinking import Search
-
+def _judge_card(view: View, opponents: Opponents, played: Card) -> Decision | None:
     if len(view.legal()) == 1:
         return None
     random = Random(view.round * 13 + len(view.tricks))
@@ -116,9 +85,8 @@ def _price(
     if len(plans) > 1:
         losses = dict(zip(options, measure(options, _DEALS_FOR_A_PLAN), strict=True))
         options = [min(half, key=losses.__getitem__) for half in (options[:2], options[2:])]
-    batches = [measure(options, _DEALS_A_BATCH) for _ in range(_BATCHES)]
-    costs = [of_played - of_preferred for of_played, of_preferred in batches]
-    return (fmean(costs), _STUDENT_95 * stdev(costs) / _BATCHES**0.5) if fmean(costs) > 0 else None
+    batches = [measure(options, _DEALS_A_BATCH) for _ in range(BATCHES)]
+    return price_of([of_played - of_preferred for of_played, of_preferred in batches])
 
 
 def _are_alike(view: View, first: Card, second: Card) -> bool:

@@ -9,29 +9,33 @@ themselves and random mixtures of the habits in `arena.shark.habits`. No house b
 
 import argparse
 import time
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any
 
-import numba
 import numpy as np
 
 from arena.shark import habits
-from arena.shark.compiling import kernel
+from arena.shark.compiling import compiled, kernel
 from arena.shark.features import BIAS, OUTPUT, ROWS, card_rows, holding_rows, suit_rows, table_rows
-from arena.shark.machine import WIDTH, Floats, Ints, Weights, any_bit, decay, draw, fraction, lowest
-from arena.shark.network import BOLD, STEADY, WEIGHTS_FILE, blank_weights, first_row, judge, soft_choice, total_odds
+from arena.shark.machine import (
+    WIDTH,
+    Floats,
+    Ints,
+    Weights,
+    any_bit,
+    decay,
+    draw,
+    fraction,
+    lowest,
+    soft_choice,
+    total_odds,
+)
+from arena.shark.network import ALL_ROWS, BOLD, STEADY, WEIGHTS_FILE, first_row, judge
 from arena.shark.rules import DECK, Table, after, can_shoot, cost, is_settled, legal_cards, opening
 from arena.shark.search import play_out
+from arena.shark.weights import adam, blank_weights, write_weights
 
 ROUNDS_A_STEP = 160
-
-_F = TypeVar("_F", bound=Callable[..., Any])
-
-
-def compiled(function: _F) -> _F:
-    """Unlike a `kernel`, it may allocate, and Python may call it."""
-    return cast(_F, numba.njit(error_model="numpy")(function))
 
 
 @kernel
@@ -152,34 +156,18 @@ def practise(
     return costs / ROUNDS_A_STEP, moons / ROUNDS_A_STEP
 
 
-@compiled
-def adam(weights: Weights, gradient: Weights, mean: Weights, square: Weights, rate: np.float32) -> None:
-    """One step of Adam. The floor under the divisor keeps rare rows from leaping at noise."""
-    one = np.float32
-    for at in range(len(weights)):
-        mean[at] += one(0.1) * (gradient[at] + one(1e-20) - mean[at])
-        square[at] += one(0.005) * (gradient[at] * gradient[at] + one(1e-12) - square[at])
-        weights[at] += rate * (mean[at] / (np.sqrt(square[at]) + one(0.1)) - one(0.001) * weights[at])
-        gradient[at] = 0
-
-
 def fresh_weights() -> Weights:
     random = np.random.default_rng(1)
-    weights = blank_weights()
+    weights = blank_weights(ALL_ROWS)
     for first in range(0, len(weights), ROWS):
         weights[first + BIAS] = random.normal(0.1, 0.1, WIDTH)
         weights[first + OUTPUT] = random.choice([-0.3, 0.3], WIDTH)
     return weights
 
 
-def save(weights: Weights, path: Path) -> None:
-    scales = np.maximum(np.abs(weights).max(axis=1, keepdims=True) / 127, 1 / 128).astype(np.float16)
-    np.savez_compressed(path, steps=np.rint(weights / scales).clip(-127, 127).astype(np.int8), scales=scales)
-
-
 def train(steps: int, out: Path) -> None:
     weights = fresh_weights()
-    gradient, mean, square = blank_weights(), blank_weights(), blank_weights()
+    gradient, mean, square = (blank_weights(ALL_ROWS) for _ in range(3))
     model = np.zeros((4, habits.SITUATIONS, habits.HABITS))
     results: dict[int, list[tuple[float, float]]] = {STEADY: [], BOLD: []}
     for step in range(steps):
@@ -195,7 +183,7 @@ def train(steps: int, out: Path) -> None:
         if (step + 1) % (steps // 20) == 0:
             steady, bold = (np.mean(results[plan][-steps // 80 :], axis=0).round(3) for plan in (STEADY, BOLD))
             print(f"step {step + 1}, {time.process_time():.0f} s: cost and moons {steady}, bold {bold}", flush=True)
-            save(weights, out)
+            write_weights(weights, out)
 
 
 if __name__ == "__main__":

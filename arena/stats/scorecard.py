@@ -1,6 +1,6 @@
 """The plain result of a match: what each bot scored, with no allowance for opponents, since all had the same."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,30 +16,30 @@ class Score(NamedTuple):
 
     name: str
     points: float
-    """A round, forfeits charged."""
+    """A round, forfeits charged. Where sides play, it is the gap to the other side."""
     low: float
     high: float
     wins: int
-    moons: int
+    feats: Mapping[str, int]
     faults: int
     forfeits: int
     ms_per_move: float
 
 
 def scorecard(games: Summaries, names: Sequence[str], rules: Rules) -> list[Score]:
-    """Each of `names` has a seat in every game."""
+    """Each of `names` has a side in every game."""
     numbers = {name: number for number, name in games.names.items()}
     sets = np.unique(games["set"], return_inverse=True)[1]
     rounds = np.bincount(sets, games["rounds"])
     scores = []
     for name in names:
         own = games["player"] == numbers[name]
-        points, low, high = (
-            round(value, 3) for value in points_a_round(np.bincount(sets, games["charged"][own]), rounds, rules)
-        )
-        faults, forfeits, moves, micros = (
-            int(games[field][own].sum(dtype=np.int64)) for field in ("faults", "forfeits", "moves", "micros")
-        )
-        wins, moons = int((games["place"][own] == 1).sum()), int(games.feat("moons")[own].sum())
-        scores.append(Score(name, points, low, high, wins, moons, faults, forfeits, ms_per_move(micros, moves)))
+        once = own & games.first_seats()
+        costs = points_a_round(np.bincount(sets, games["charged"][once]), rounds, rules)
+        points, *ends = (round(rules.shown(cost), 3) + 0.0 for cost in costs)
+        faults, moves, micros = (int(games[field][own].sum(dtype=np.int64)) for field in ("faults", "moves", "micros"))
+        wins, forfeits = int((games["place"][once] == 1).sum()), int(games["forfeits"][once].sum())
+        feats = {feat: int(games.feat(feat)[own].sum()) for feat in rules.feats}
+        thinking = ms_per_move(micros, moves)
+        scores.append(Score(name, points, min(ends), max(ends), wins, feats, faults, forfeits, thinking))
     return scores

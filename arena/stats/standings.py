@@ -1,8 +1,8 @@
 """The ranking rule. A finished contest is verified by applying it again, so its order never changes."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from arena.games.interface import Rules
 from arena.games.rule_sets import PLAIN
 from arena.protocol.house import RESERVED_NAMES
 from arena.records.run import Run
-from arena.records.summary import ms_per_move
+from arena.records.summary import ms_per_move, with_feats
 from arena.stats.intervals import student, widest_gap
 from arena.stats.strength import Fit, fit
 from arena.stats.summaries import Array, Summaries
@@ -45,7 +45,7 @@ class Scope:
 
 @dataclass(frozen=True)
 class Standing:
-    """One bot's row of the standings. Its fields are the keys of the JSON, and those that a contest announces."""
+    """One bot's row of the standings."""
 
     rank: int
     name: str
@@ -59,13 +59,17 @@ class Standing:
     """The last that it reached. The row's figures are from that stage alone."""
     games: int
     points: float
-    """A round, forfeits charged."""
+    """A round, forfeits charged. Where sides play, it is the gap to the other side."""
     mean_place: float
     wins: int
-    moons: int
+    feats: Mapping[str, int]
     faults: int
     forfeits: int
     ms_per_move: float
+
+    def to_json(self) -> dict[str, Any]:
+        """What is printed and served, and what a contest announces."""
+        return with_feats(vars(self))
 
 
 def scopes_of(runs: Sequence[Run], games: Summaries, hidden: Collection[str] = ()) -> dict[Rules, Scope]:
@@ -103,25 +107,27 @@ def standings(games: Summaries, scope: Scope) -> list[Standing]:
 
 
 def _stage(games: Summaries, scope: Scope, stage: int) -> list[Standing]:
-    players = np.ascontiguousarray(games["player"], np.intp)
-    counts = np.bincount(players.ravel())
+    players, firsts, rules = np.ascontiguousarray(games["player"], np.intp), games.first_seats(), scope.rules
+    counts = np.bincount(players[firsts])
     present = sorted(map(int, np.flatnonzero(counts)), key=lambda player: (-counts[player], games.names[player]))
     ranked = [player for player in present if scope.ranks(games.names[player])]
     del ranked[MOST_RANKED:]
     if not ranked:
         return []
     if scope.kind == "rated":
-        found = _fit_recent(games, scope.rules, players, ranked)
+        found = _fit_recent(games, rules, players, ranked)
     else:
-        found = _fit_all(games, scope.rules, players, ranked, present)
-    quantile, widest = student(found.samples), widest_gap(scope.rules)
+        found = _fit_all(games, rules, players, ranked, present)
+    quantile, widest = student(found.samples), widest_gap(rules)
     half = quantile * np.sqrt(np.diag(found.covariance))
 
     def total(values: Array) -> Array:
         return np.bincount(players.ravel(), values.ravel())[ranked]
 
-    sums = {name: total(games[name]) for name in ("charged", "place", "faults", "forfeits", "moves", "micros")}
-    rounds, wins, moons = total(np.repeat(games["rounds"], 4)), total(games["place"] == 1), total(games.feat("moons"))
+    sums = {name: total(games[name] * firsts) for name in ("charged", "place", "forfeits")}
+    sums |= {name: total(games[name]) for name in ("faults", "moves", "micros")}
+    rounds, wins = total(games["rounds"][:, None] * firsts), total((games["place"] == 1) & firsts)
+    feats = {feat: total(games.feat(feat)) for feat in rules.feats}
     rows = [
         Standing(
             rank=0,
@@ -133,10 +139,10 @@ def _stage(games: Summaries, scope: Scope, stage: int) -> list[Standing]:
             provisional=bool(scope.kind == "rated" and counts[player] < SETTLED_GAMES),
             stage=stage,
             games=int(counts[player]),
-            points=_rounded(sums["charged"][at] / rounds[at]),
+            points=_rounded(rules.shown(sums["charged"][at] / rounds[at])),
             mean_place=_rounded(sums["place"][at] / counts[player]),
             wins=int(wins[at]),
-            moons=int(moons[at]),
+            feats={feat: int(done[at]) for feat, done in feats.items()},
             faults=int(sums["faults"][at]),
             forfeits=int(sums["forfeits"][at]),
             ms_per_move=ms_per_move(sums["micros"][at], sums["moves"][at]),
@@ -195,7 +201,7 @@ def _fit(
 ) -> Fit:
     costs = np.stack(rules.costs(list(games["score"].T)), axis=1)
     penalties = games["charged"] - costs
-    return fit(players, costs, penalties, games["rounds"], games["set"], ranked, field, rules.cost_variance, kin)
+    return fit(players, costs, penalties, games["rounds"], games["set"], ranked, field, rules, kin)
 
 
 def _rounded(value: float) -> float:

@@ -1,8 +1,9 @@
-"""Strength: the points a round that a bot takes less than the average bot would, against the same opponents.
+"""Strength: the points a round by which a bot does better than the average bot would, against the same opponents.
 
-The model is that a seat's points in a round are the table's mean, less the amount by which its strength passes the
-table's. It is fitted by least squares. The variance comes from how whole sets scatter about the fit, so it is right
-whatever the games of a set have in common.
+Where each plays alone, a seat's cost in a round is taken to be the table's mean, less the amount by which its strength
+passes the table's. Where two pairs play, the gap is the difference of their strengths, and a pair's is the mean of its
+partners'. Either is fitted by least squares. The variance comes from how whole sets scatter about the fit, so it is
+right whatever the games of a set have in common.
 """
 
 from collections.abc import Sequence
@@ -10,12 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.games.interface import Rules
 from arena.stats.intervals import small_sample_variance
 from arena.stats.summaries import Array
 
 PRIOR_ROUNDS = 0.25
 """Each bot starts with this many rounds of being average, so that bots which never met can be ranked."""
-_TABLE = np.eye(4) - 0.25
+KIN_ROUNDS = 80.0
+"""And with this many of being as strong as its earlier self."""
 
 
 class Fit(NamedTuple):
@@ -34,24 +37,28 @@ def fit(
     sets: Array,
     ranked: int,
     field: int,
-    round_variance: float,
+    rules: Rules,
     kin: Sequence[tuple[int, int]] = (),
 ) -> Fit:
     """`players`, `scores` and `penalties` have four values a game. The result is for the players below `ranked`.
 
     Zero is the average of the players below `field`, weighted by their samples.
     A penalty, what a forfeit is charged beyond the score, costs its own bot in full and gives the others nothing.
-    Each pair of `kin` is a bot and its earlier self, held to be within about a point until their games say otherwise.
+    Each pair of `kin` is a bot and its earlier self, held to be alike until their games say otherwise.
     """
-    size = int(players.max()) + 1
-    players, margins, penalties, rounds = _merge_sets(players, scores, penalties, rounds, sets)
+    size, sides, round_variance = int(players.max()) + 1, np.array(rules.sides), rules.cost_variance
+    players, scores, penalties, rounds = _merge_sets(players, scores, penalties, rounds, sets, sides)
+    partners = 4 // rules.side_count
+    table = np.kron(np.eye(rules.side_count), np.ones((partners, partners))) / partners - 0.25
+    margins = -scores @ table / partners
     prior = PRIOR_ROUNDS * np.eye(size)
     for pair in kin:
-        prior[np.ix_(pair, pair)] += round_variance * np.array([[1, -1], [-1, 1]])
-    inverse = np.linalg.inv(_gather(players, rounds[:, None, None] * _TABLE, size) + prior)
+        prior[np.ix_(pair, pair)] += KIN_ROUNDS * np.array([[1, -1], [-1, 1]])
+    inverse = np.linalg.inv(_gather(players, rounds[:, None, None] * table, size) + prior)
     level = inverse @ _total(players, margins, size)
 
-    samples = np.bincount(players.ravel(), minlength=size)
+    is_repeat = (np.arange(4) % partners > 0) & (players == np.roll(players, 1, axis=1))
+    samples = np.bincount(players[~is_repeat], minlength=size)
     played = np.maximum(_total(players, np.repeat(rounds, 4), size), 1)
     penalty = _total(players, penalties, size) / played
     weights = np.where(np.arange(size) < field, samples, 0)
@@ -59,8 +66,9 @@ def fit(
     response = centred @ inverse
 
     # A set pulls the fit towards itself, and so hides a share of its own error: its leverage.
-    leverage = rounds * np.einsum("sij,ij->s", inverse[players[:, :, None], players[:, None, :]], _TABLE) / 3
-    errors = (margins - rounds[:, None] * (level[players] @ _TABLE)) / np.sqrt(np.maximum(1 - leverage, 0.01))[:, None]
+    pulls = np.einsum("sij,ij->s", inverse[players[:, :, None], players[:, None, :]], table)
+    leverage = rounds * pulls / (rules.side_count - 1)
+    errors = (margins - rounds[:, None] * (level[players] @ table)) / np.sqrt(np.maximum(1 - leverage, 0.01))[:, None]
     scatter = _gather(players, errors[:, :, None] * errors[:, None, :], size)
     covariance = response @ (scatter + round_variance * prior) @ response.T
     if penalties.any():
@@ -75,17 +83,18 @@ def fit(
 
 
 def _merge_sets(
-    players: Array, scores: Array, penalties: Array, rounds: Array, sets: Array
+    players: Array, scores: Array, penalties: Array, rounds: Array, sets: Array, sides: Array
 ) -> tuple[Array, Array, Array, Array]:
-    """One row for each set, with its players in order of number, and their margins in place of their scores."""
-    order = np.argsort(players, axis=1)
+    """One row for each set, with partners side by side, and sides in order of their lowest player."""
+    lowest = np.stack([players[:, sides == side].min(axis=1) for side in sides], axis=1)
+    order = np.argsort((4 * lowest + sides) * (players.max() + 1) + players, axis=1)
     players, scores, penalties = (np.take_along_axis(values, order, 1) for values in (players, scores, penalties))
     by_set = np.argsort(sets, kind="stable")
     players, sets = players[by_set], sets[by_set]
     changes = (sets[1:] != sets[:-1]) | (players[1:] != players[:-1]).any(axis=1)
     starts = np.flatnonzero(np.concatenate([[True], changes]))
     scores, penalties, rounds = (np.add.reduceat(values[by_set], starts) for values in (scores, penalties, rounds))
-    return players[starts], -scores @ _TABLE, penalties, rounds
+    return players[starts], scores, penalties, rounds
 
 
 def _total(players: Array, values: Array, size: int) -> Array:

@@ -60,6 +60,18 @@ class Summaries:
                 np.copyto(counts, self[f"feat {rules.feats.index(name)}"], where=self["rules"][:, None] == number)
         return counts
 
+    def first_seats(self) -> Array:
+        """Four flags a game, false for the second seat of an entry that plays both seats of a side.
+
+        Scores, places and forfeits are the same in both, so only the first is counted. Faults, moves and feats add up.
+        """
+        firsts = np.ones((len(self), 4), bool)
+        for number, rules in self.rule_sets.items():
+            for seat, first in enumerate(map(rules.sides.index, rules.sides)):
+                if first < seat:
+                    firsts[:, seat] &= (self["rules"] != number) | (self["player"][:, seat] != self["player"][:, first])
+        return firsts
+
     def are_under(self, rules: Rules) -> Array:
         return np.isin(self["rules"], [number for number, each in self.rule_sets.items() if each == rules])
 

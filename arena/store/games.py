@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from arena.errors import ArenaError, CheckError
-from arena.games.rule_sets import PLAIN
+from arena.games.interface import Rules
+from arena.games.rule_sets import PLAIN, RULE_SETS
 from arena.records import summary
 from arena.records.checking import check_game, check_play
 from arena.records.export import read_export
@@ -120,11 +121,11 @@ def has_played(database: Database, name: str) -> bool:
     return bool(database.query("SELECT 1 FROM players WHERE name = ?", name))
 
 
-def has_other_rules(database: Database) -> bool:
-    """Whether any game is not `plain`. If damage hides that, any may be."""
-    with suppress(StoreError):
-        return bool(database.query_if_there("rule_sets", "SELECT 1 FROM rule_sets LIMIT 1"))
-    return True
+def other_rule_sets(database: Database) -> list[Rules]:
+    """Those of its games that are not `plain`. If damage hides them, they may be any."""
+    with suppress(StoreError, KeyError):
+        return [RULE_SETS[name] for (name,) in database.query_if_there("rule_sets", "SELECT name FROM rule_sets")]
+    return list(RULE_SETS.values())
 
 
 def last_id(database: Database) -> int:

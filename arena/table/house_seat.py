@@ -2,9 +2,9 @@
 
 import trio
 
-from arena.client import Player
+from arena.client.base import BasePlayer
 from arena.client.driver import Driver, answers_of
-from arena.house import SIMPLE_BOTS
+from arena.house import SIMPLE_BOTS_BY_GAME
 from arena.net.reactor import Reactor
 from arena.records.game import Clock
 from arena.table.seat import Seat
@@ -15,7 +15,7 @@ class HouseSeat(Seat):
 
     can_time_out = False
 
-    def __init__(self, name: str, clock: Clock, bot: type[Player]) -> None:
+    def __init__(self, name: str, clock: Clock, bot: type[BasePlayer]) -> None:
         super().__init__(name, clock)
         self.answers, self._driver = answers_of(bot), Driver(bot)
 
@@ -33,7 +33,7 @@ class ThinkingSeat(HouseSeat):
     """Thinks on a thread, so that other tables go on meanwhile."""
 
     def __init__(
-        self, name: str, clock: Clock, bot: type[Player], reactor: Reactor, thinkers: trio.CapacityLimiter
+        self, name: str, clock: Clock, bot: type[BasePlayer], reactor: Reactor, thinkers: trio.CapacityLimiter
     ) -> None:
         super().__init__(name, clock, bot)
         self._reactor, self._thinkers = reactor, thinkers
@@ -59,7 +59,9 @@ class ThinkingSeat(HouseSeat):
         return None
 
 
-def house_seat(name: str, clock: Clock, bot: type[Player], reactor: Reactor, thinkers: trio.CapacityLimiter) -> Seat:
-    if bot in SIMPLE_BOTS.values():
+def house_seat(
+    name: str, clock: Clock, bot: type[BasePlayer], reactor: Reactor, thinkers: trio.CapacityLimiter
+) -> Seat:
+    if any(bot in bots.values() for bots in SIMPLE_BOTS_BY_GAME.values()):
         return HouseSeat(name, clock, bot)
     return ThinkingSeat(name, clock, bot, reactor, thinkers)

@@ -46,6 +46,8 @@ class ProcessSeat(LineSeat):
         """What happened to the process, in words."""
         self.greeted = False
         """Whether any of its processes has said `HELLO`."""
+        self.hello: list[str] = []
+        """The words after its latest `HELLO`."""
         self.never_greeted = False
         """Whether one has run through its whole start-up time without doing so."""
         self.failure: MachineError | None = None
@@ -104,6 +106,7 @@ class ProcessSeat(LineSeat):
         elif isinstance(request, Opening) and request.verb == "HELLO":
             self._games_left, self.answers = requests.games_asked(request.words), requests.answers_named(request.words)
             self.spent, self.greeted = self._reactor.now() - self._started_at, True
+            self.hello = request.words
             assert self.peer is not None
             self.peer.send(notices.welcome(self.name, secrets.token_hex(16)))
             self._settled.set()

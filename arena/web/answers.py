@@ -31,7 +31,8 @@ def encode(answer: Json) -> bytes:
 
 
 def about(rules: Rules) -> Json:
-    return {"rules": rules.name, "rules_title": rules.title, "rules_text": rules.explanation}
+    named = {"rules": rules.name, "rules_title": rules.title, "rules_text": rules.explanation}
+    return named | {"rules_game": rules.game}
 
 
 def unless_plain(rules: Rules) -> Json:
@@ -49,8 +50,8 @@ def stored_notes(game: Game) -> list[Json]:
 
 
 def live_game(state: PublicState) -> Json:
-    """Which rule a refused card broke stays unsaid, since that tells what its seat holds."""
-    faults = [(fault, fault.reason if fault.rule is None else "an illegal card") for fault in state.faults]
+    """Which rule a refused answer broke stays unsaid, since that tells what its seat holds."""
+    faults = [(fault, fault.reason if fault.rule is None else f"an illegal {_kind(fault)}") for fault in state.faults]
     return {
         **state.info.to_json(),
         **unless_plain(state.info.rules),
@@ -60,6 +61,10 @@ def live_game(state: PublicState) -> Json:
         "notes": _notes(faults, state.forfeits),
         "results": state.results,
     }
+
+
+def _kind(fault: Fault) -> str:
+    return "card" if fault.trick else "answer"
 
 
 def table_in_play(table: Table) -> Json:

@@ -30,7 +30,6 @@ GAMES_A_PAGE = 50
 FAULTY_GAMES_A_PAGE = 20
 STANDINGS_A_PAGE = 100
 ON_THE_FRONT_PAGE = 10
-_GAMES_A_SET = 4
 
 
 class _DutyCycle:
@@ -82,7 +81,7 @@ class Archive:
         if not self._contest_is_running:
             return np.zeros(len(sets), bool)
         _, which, counts = np.unique(sets, return_inverse=True, return_counts=True)
-        return np.asarray(counts[which] < _GAMES_A_SET)
+        return np.asarray(counts[which] < self._runs[0].terms.rules.side_count)
 
     def overview(self) -> Json:
         ranking = self._rank()
@@ -113,7 +112,8 @@ class Archive:
         if game is None:
             raise RefusalError(404, f"there is no game {game_id}; {why_absent(self._database, game_id)}")
         self._read()
-        if self._contest_is_running and np.count_nonzero(self._summaries["set"] == game.info.set) < _GAMES_A_SET:
+        stored = np.count_nonzero(self._summaries["set"] == game.info.set)
+        if self._contest_is_running and stored < game.rules.side_count:
             raise RefusalError(403, f"the deals of game {game_id} are still to be played again; try again shortly")
         return stored_game(game)
 
@@ -164,8 +164,7 @@ class Archive:
         """A fault names cards, so those of a withheld game wait with it."""
         self._read()
         games, player = self._summaries, self._player(name)
-        rows, seats = figures.seats_of(games, player)
-        faulty = rows[games["faults"][rows, seats] + games["forfeits"][rows, seats] > 0]
+        faulty = np.flatnonzero(((games["player"] == player) & (games["faults"] + games["forfeits"] > 0)).any(axis=1))
         page, last = figures.newest(games, faulty[~self.withheld()[faulty]], before, FAULTY_GAMES_A_PAGE)
         faults = [
             {"game": game.id, **note}

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from arena.games.interface import Rules
 from arena.records.summary import ms_per_move
 from arena.stats.summaries import Array, Summaries
 from arena.web.answers import Json, unless_plain
@@ -11,9 +12,10 @@ TIMED_GAMES = 60
 
 
 def seats_of(games: Summaries, player: int) -> tuple[Array, Array]:
-    """The rows in which a player sat, and its seat in each."""
+    """The rows in which a player sat, and its seat in each. Of a pair's two seats, that is the first."""
     rows, seats = np.nonzero(games["player"] == player)
-    return rows, seats
+    is_first = games.where(rows).first_seats()[np.arange(len(rows)), seats]
+    return rows[is_first], seats[is_first]
 
 
 def newest(games: Summaries, rows: Array, before: int | None, size: int) -> tuple[Array, int | None]:
@@ -41,22 +43,38 @@ def listing(games: Summaries, withheld: Array) -> list[Json]:
 
 
 def career(games: Summaries, player: int) -> Json:
-    """Over every game in the database, rated or not."""
+    """Over every game in the database, rated or not. Points are not alike in two games, so those are kept apart."""
     rows, seats = seats_of(games, player)
+    games, at = games.where(rows), np.arange(len(rows))
+    held = (games["player"] == player) & ~games.first_seats()
+    held[at, seats] = True
 
     def own(field: str) -> Array:
-        return np.asarray(games[field][rows, seats], np.int64)
+        return np.asarray(games[field][at, seats], np.int64)
 
-    ids, moves, micros, worst = games["id"][rows], own("moves"), own("micros"), own("worst_points")
+    def of_its_seats(values: Array) -> Array:
+        return np.asarray((values * held).sum(axis=1, dtype=np.int64))
+
+    def figures_of(rules: Rules, played: Array) -> Json:
+        points = rules.shown(float(own("charged")[played].sum() / games["rounds"][played].sum()))
+        feats = {feat: int(of_its_seats(games.feat(feat)).sum()) for feat in rules.feats}
+        return {"game": rules.game, "games": int(played.sum()), "points": round(points, 3) + 0.0, **feats}
+
+    kinds = _rows_of_each_game(games)
+    by_game = [figures_of(*kind) for kind in kinds]
+    ids, moves, micros = games["id"], of_its_seats(games["moves"]), of_its_seats(games["micros"])
+    worst = np.where(kinds[0][1] if kinds else False, own("worst_points"), 0)
     costliest = _highest(worst << 32 | ids, WORST_ROUNDS)
     costliest = costliest[worst[costliest] > 0]
     latest = _highest(ids, TIMED_GAMES)[::-1]
     return {
         "games": len(rows),
-        "points": round(float(own("charged").sum() / max(games["rounds"][rows].sum(), 1)), 3),
+        "points": by_game[0]["points"] if by_game else 0.0,
+        "by_game": by_game,
         "places": np.bincount(own("place"), minlength=5)[1:].tolist(),
-        "moons": int(games.feat("moons")[rows, seats].sum()),
-        **{field: int(own(field).sum()) for field in ("faults", "forfeits")},
+        "moons": int(of_its_seats(games.feat("moons")).sum()),
+        "faults": int(of_its_seats(games["faults"]).sum()),
+        "forfeits": int(own("forfeits").sum()),
         "ms_per_move": ms_per_move(micros.sum(), moves.sum()),
         "worst_rounds": _rows(
             {
@@ -72,6 +90,15 @@ def career(games: Summaries, player: int) -> Json:
             }
         ),
     }
+
+
+def _rows_of_each_game(games: Summaries) -> list[tuple[Rules, Array]]:
+    """For each game that some are of: one of its rule sets, and which they are. The game of `plain` is first."""
+    found = []
+    for rules in {rules.game: rules for rules in games.rule_sets.values()}.values():
+        numbers = [number for number, each in games.rule_sets.items() if each.game == rules.game]
+        found.append((rules, np.isin(games["rules"], numbers)))
+    return [(rules, rows) for rules, rows in found if rows.any()]
 
 
 def _highest(values: Array, count: int) -> Array:

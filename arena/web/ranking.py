@@ -1,7 +1,7 @@
 """The standings and what is shown around them. Every rank here comes from `standings`, over some of the games."""
 
 from functools import cached_property
-from itertools import combinations
+from itertools import permutations
 
 import numpy as np
 
@@ -16,7 +16,7 @@ MOST_ON_SCOREBOARD = 100
 
 
 def _rows(games: Summaries, scope: Scope) -> list[Json]:
-    return [vars(row) for row in standings(games, scope)]
+    return [row.to_json() for row in standings(games, scope)]
 
 
 class Ranking:
@@ -37,7 +37,7 @@ class Ranking:
 
     @cached_property
     def rivals(self) -> Json:
-        """For each pair of leaders: their games together, and how the first fared against the second."""
+        """For each pair of leaders: their games as opponents, and how the first fared against the second."""
         games, names = self.games, [row["name"] for row in self.rows[:MOST_RIVALS]]
         size = len(names) + 1  # the last stands for everyone else
         numbers = np.full(max(games.names, default=0) + 1, size - 1)
@@ -47,11 +47,13 @@ class Ranking:
         players = numbers[games["player"]].T
         places, charged, rounds = (np.ascontiguousarray(games[field].T) for field in ("place", "charged", "rounds"))
         sums = np.zeros((4, size, size))
-        for one, other in combinations(range(4), 2):
-            for first, second in ((one, other), (other, one)):
-                pair = players[first] * size + players[second]
-                values = None, places[first] < places[second], charged[second] - charged[first], rounds
-                sums += [np.bincount(pair, weights, size * size).reshape(size, size) for weights in values]
+        sides, firsts = self.scope.rules.sides, games.first_seats().T
+        for first, second in permutations(range(4), 2):
+            if sides[first] != sides[second]:
+                pair, counted = players[first] * size + players[second], firsts[first] & firsts[second]
+                margin = (charged[second] - charged[first]) / sides.count(0)  # a gap is in the costs of both sides
+                values = 1, places[first] < places[second], margin, rounds
+                sums += [np.bincount(pair, counted * each, size * size).reshape(size, size) for each in values]
         met, ahead, margin, played = sums[:, :-1, :-1]
         return {
             "names": names,

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from arena.client import Player
 from arena.client.driver import Driver
 from arena.errors import ArenaError, CheckError
 from arena.games.dealer import Dealer
 from arena.games.interface import Round, Rules
-from arena.games.rule_sets import read_rules
+from arena.games.rule_sets import note_if_other_game, read_rules
 from arena.launch.output import quoted_tail
 from arena.launch.program import Conditions, Program
 from arena.protocol import notices, requests
@@ -17,11 +16,21 @@ from arena.protocol.requests import PeerError
 from arena.records.game import Clock
 from arena.text import printable
 from arena.workbench import diagnosis
+from arena.workbench.by_game import BY_GAME
 from arena.workbench.dialogue import Dialogue
-from arena.workbench.situations import Situation, StagedGame, situations_of_play, situations_of_the_pass
+from arena.workbench.situation import Situation, StagedGame
 
 MOVES_A_GAME = 130
 _NOVEL_LINES = "WEATHER sunny 3 wind=west\nPING\n"
+_MISTAKES = {
+    None: ("illegal card: it played", "choose from legal="),
+    "PASS": (
+        "illegal card: it passed",
+        "pass cards that you still hold, which on the wire is one card for each PASS, from its legal=",
+    ),
+    "BID": ("illegal bid: it said", "choose a whole word from legal=, whose words have commas between them"),
+}
+"""By the optional prompt, what a refused answer is called, and its cure."""
 
 
 class Result(NamedTuple):
@@ -35,14 +44,15 @@ class Result(NamedTuple):
 
 def check(program: Program, rules: Rules, clock: Clock, conditions: Conditions) -> Iterator[Result]:
     """Each situation has a process of its own, so that one mistake hides no other."""
-    start, answers = _try(Situation("it starts and says HELLO", []), program, clock, conditions)
+    start, answers = _try(Situation("it starts and says HELLO", [], rules=rules), program, clock, conditions)
     yield start
-    hopeless = not start.passed
-    for group in (situations_of_play(rules), situations_of_the_pass(rules, answers)):
+    hopeless, remarks = not start.passed, {""}
+    for group in BY_GAME[rules.game].situations(rules, answers):
         for situation in group:
             result = Result(situation.title, None) if hopeless else _try(situation, program, clock, conditions)[0]
             hopeless = hopeless or (situation is group[0] and not result.passed)
-            yield result
+            yield result._replace(note="") if result.passed and result.note in remarks else result
+            remarks.add(result.note)
 
 
 def _try(situation: Situation, program: Program, clock: Clock, conditions: Conditions) -> tuple[Result, Sequence[str]]:
@@ -65,18 +75,18 @@ class _Examiner:
     def __init__(self, bot: Dialogue, situation: Situation, clock: Clock) -> None:
         self._bot, self._situation, self._clock, self._rules = bot, situation, clock, situation.rules
         self.answers: Sequence[str] = ()
-        self._tracker = Driver(Player)
+        self._tracker = Driver.tracker(situation.rules)
         self._turn = self._turns_before_game = 0
         self._open_prompt: str | None = None
         self._overtime: list[float] = []
-        self._fault_due = situation.fault
+        self._faults_due = situation.faults
 
     def position(self) -> str:
         return f"\nAsked: {self._open_prompt}The position: {self._tracker.view.describe()}" if self._open_prompt else ""
 
     def run(self, hello: list[str]) -> str:
         """Returns a remark: on its `HELLO` if there is no game, or else on what the dealer chose for it."""
-        name, games, remark = "bot", requests.games_asked(hello), ""
+        name, games, remark = "bot", requests.games_asked(hello), note_if_other_game("it", hello, self._rules) or ""
         self.answers = requests.answers_named(hello)
         try:
             said = requests.read_hello(hello)
@@ -136,16 +146,14 @@ class _Examiner:
         self._overtime.append(max(0.0, (self._bot.own_time() - asked) * 1000 - ms) if ms else 0)
         card = self._rules.read_action(word)
         if (rule := state.broken_rule(card)) or card is None:
-            cure = "keep your hand from the TRICK lines" if self._situation.fault else "choose from legal="
-            did = "passed" if state.optional_prompt else "played"
-            if state.optional_prompt:
-                cure = "pass cards that you still hold, which on the wire is one card for each PASS, from its legal="
-            reason = self._rules.reasons[str(rule)]
-            raise CheckError(f"illegal card: it {did} '{printable(word, 20)}', but {reason}; {cure}")
+            mistake, cure = _MISTAKES[state.optional_prompt]
+            if self._situation.faults and not state.optional_prompt:
+                cure = "keep your hand from the TRICK lines"
+            raise CheckError(f"{mistake} '{printable(word, 20)}', but {self._rules.reasons[str(rule)]}; {cure}")
         self._open_prompt = None
         lowest = state.forced_action()
-        if self._fault_due and (card != lowest or self._turn == 9):
-            self._fault_due = False
+        if self._faults_due and (card != lowest or self._turn == 9):
+            self._faults_due -= 1
             self._tell(notices.fault(self._turn, "timeout", self._rules.words[lowest], None, False))
             self._tell(notices.error("turn", "no turn is open for you"))
             return lowest
@@ -154,7 +162,8 @@ class _Examiner:
     def _check_pace(self) -> None:
         """Judge what a game of full length would draw from the bank. One slow move may be a warm-up."""
         *usual, slowest = sorted(self._overtime)
-        if (drawn := slowest + sum(usual) * MOVES_A_GAME / len(usual)) > self._clock.bank:
+        moves = min(MOVES_A_GAME, self._rules.most_rounds * self._rules.most_turns)
+        if (drawn := slowest + sum(usual) * moves / len(usual)) > self._clock.bank:
             clock = f"{self._clock.ms} ms a move and a bank of {self._clock.bank} ms"
             raise CheckError(f"too slow: with {clock}, at this pace a game needs a bank of {drawn:.0f} ms; think less")
 

@@ -56,7 +56,7 @@ def hear_play(bot: Dialogue, turn: int, seconds: float, optional_prompt: str | N
         if b"PLAY" in _last_words(bot).upper():
             raise CheckError(f"output not flushed: its PLAY came only when its input ended; {FLUSH}") from None
         if verb := optional_prompt:
-            cure = f"answer it in time with PLAY, its number and one card of legal=, or else take answers={verb} out"
+            cure = f"answer it in time with PLAY, its number and one word of legal=, or else take answers={verb} out"
             raise CheckError(
                 f"no answer to {verb}: its HELLO says answers={verb}, but it sent nothing in {seconds:.1f} s; {cure}"
             ) from None
@@ -76,7 +76,7 @@ def check_silent(bot: Dialogue) -> None:
     """Nothing has been asked, so there should be nothing to hear."""
     with suppress(TimeoutError, EOFError):
         if isinstance(_next_request(bot, 0.02), Play):
-            raise CheckError("it sent a PLAY that was not asked for; answer only LEAD and FOLLOW, and each once")
+            raise CheckError("it sent a PLAY that was not asked for; answer only lines with legal=, and each once")
 
 
 def _next_request(bot: Dialogue, seconds: float, strict: bool = True) -> Request:
@@ -96,8 +96,8 @@ def _next_request(bot: Dialogue, seconds: float, strict: bool = True) -> Request
 
 def _name_mistake(line: str) -> str:
     words, shown = line.split(), printable(line, 60)
-    if words[0].upper() == "PASS":
-        return f"wrong verb: it sent '{shown}'; answer PASS with PLAY, its turn number and one card"
+    if words[0].upper() in ("PASS", "BID", "CALL"):
+        return f"wrong verb: it sent '{shown}'; answer every prompt with PLAY, its turn number and one word of legal="
     if words[0].upper() == "PLAY" or (len(words) == 1 and read_card(words[0])):
         return f"turn number left out: it sent '{shown}'; answer LEAD 7 or FOLLOW 7 with PLAY 7 and the card"
     return f"debug text on standard output: '{shown}'; print it to standard error, or start the line with #"

@@ -1,14 +1,12 @@
 """A recorded game as text, trick by trick."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 
 from arena.cards import mask_of, numbers_in, spell
-from arena.games.hearts.passing import PassingRound, passes_by_seat
 from arena.records.game import Fault, Forfeit, Game
 from arena.records.replay import replayed
-
-Show = Callable[[Iterable[str]], str]
-"""Spells cards for the terminal, two columns to a card."""
+from arena.workbench.by_game import BY_GAME
+from arena.workbench.wording import Show, seat_names, side_names
 
 
 def heading_lines(game: Game) -> Iterator[str]:
@@ -19,12 +17,12 @@ def heading_lines(game: Game) -> Iterator[str]:
 
 
 def round_lines(game: Game, number: int, show: Show) -> Iterator[str]:
-    record, names = game.rounds[number - 1], game.players
+    record, names = game.rounds[number - 1], seat_names(game)
     widest = max(map(len, names))
     widths = [max(len(name), 4) + 2 for name in names]
     yield ""
     yield f"Round {number}"
-    for name, hand in zip(names, game.rules.dealt_hands(record), strict=True):
+    for name, hand in zip(names, game.rules.dealt_hands(record, number), strict=True):
         yield f"  {name:<{widest}}  {show(spell(numbers_in(mask_of(hand))))}"
     state = replayed(game).rounds[number - 1]
     events: list[Fault | Forfeit] = [*game.faults, *game.forfeits]
@@ -32,39 +30,34 @@ def round_lines(game: Game, number: int, show: Show) -> Iterator[str]:
     def events_in(trick: int) -> Iterator[str]:
         return (f"         ! {names[event.seat]}, {event}" for event in events if event[1:3] == (number, trick))
 
-    if isinstance(state, PassingRound):
-        yield ""
-        for seat, given in enumerate(passes_by_seat(state.passes)):
-            receiver = names[(seat + state.seats_on) % 4]
-            by_dealer = " (the dealer's choice)" * ("PASS" not in game.seats[seat].answers)
-            yield f"  {names[seat]:<{widest}}  passes {show(spell(given))} to {receiver}{by_dealer}"
+    yield from BY_GAME[game.rules.game].opening_lines(game, state, show)
     yield from events_in(0)
-    yield ""
-    yield "  trick  " + "".join(name.ljust(width) for name, width in zip(names, widths, strict=True)) + "taken by"
+    if state.plays:
+        yield ""
+        yield "  trick  " + "".join(name.ljust(width) for name, width in zip(names, widths, strict=True)) + "taken by"
     for trick, (cards, leader, winner, points) in enumerate(state.tricks(), 1):
         cells = [
             show([card]) + ("*" if seat == leader else "").ljust(widths[seat] - 2) for seat, card in enumerate(cards)
         ]
         yield f"  {trick:>5}  {''.join(cells)}{names[winner]}{f' {points:+}' if points else ''}"
         yield from events_in(trick)
-    yield "  (* led the trick)"
+    if state.plays:
+        yield "  (* led the trick)"
     yield score_line(game, number)
 
 
 def score_line(game: Game, number: int) -> str:
-    record = game.rounds[number - 1]
+    points, sides = game.rounds[number - 1].points, side_names(game.players, game.rules)
     totals = [sum(each.points[seat] for each in game.rounds[:number]) for seat in range(4)]
-    shooters = [game.players[seat] for seat, feat in game.rules.feats_in(record, number) if feat == "moons"]
-    moon = "".join(f"; {name} shot the moon" for name in shooters)
-    scores = zip(game.players, totals, record.points, strict=True)
-    return (
-        f"  after round {number}: {', '.join(f'{name} {total} ({points:+})' for name, total, points in scores)}{moon}"
-    )
+    scores = ", ".join(f"{name} {totals[seat]} ({points[seat]:+})" for seat, name in sides.items())
+    return f"  after round {number}: {scores}{BY_GAME[game.rules.game].remark(game, replayed(game).rounds[number - 1])}"
 
 
 def result_lines(game: Game) -> Iterator[str]:
+    sides, out = side_names(game.players, game.rules), {game.rules.sides[seat] for seat in game.forfeiters}
     yield ""
     yield "Result"
-    for seat in sorted(range(4), key=game.places.__getitem__):
-        name = game.players[seat].ljust(max(map(len, game.players)))
-        yield f"  {game.places[seat]}. {name}  {game.scores[seat]:>3}{'  forfeited' * (seat in game.forfeiters)}"
+    for seat in sorted(sides, key=game.places.__getitem__):
+        name, forfeited = sides[seat].ljust(max(map(len, sides.values()))), game.rules.sides[seat] in out
+        score = str(game.scores[seat]).rjust(max(3, len(str(max(game.scores)))))
+        yield f"  {game.places[seat]}. {name}  {score}{'  forfeited' * forfeited}"

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-from arena.client import Player
 from arena.client.driver import Driver
 from arena.errors import CheckError
 from arena.launch.program import Program
@@ -27,8 +26,8 @@ def connection_lines(game: Game, seat: int) -> Iterator[tuple[str, str | None]]:
 
 
 def rerun(game: Game, seat: int, program: Program) -> int:
-    """The number of cards, all the same as before. Raises `CheckError`, with the position, at anything else."""
-    tracker, cards = Driver(Player), 0
+    """The number of answers, all the same as before. Raises `CheckError`, with the position, at anything else."""
+    tracker, cards = Driver.tracker(game.rules), 0
     with Dialogue(program, shown=True) as bot:
         try:
             while not isinstance(hello := _next_request(bot), Opening):
@@ -56,7 +55,7 @@ def rerun(game: Game, seat: int, program: Program) -> int:
             raise CheckError(f"the bot {bot.how_it_left()}\n{_position(tracker)}") from None
         bot.end_input()
         if bot.process.wait(2) and bot.process.stop():
-            raise CheckError(f"the bot played the same {cards} cards, and then {bot.how_it_left()}")
+            raise CheckError(f"the bot made the same {cards} moves, and then {bot.how_it_left()}")
     return cards
 
 
@@ -81,7 +80,8 @@ def _hear(bot: Dialogue) -> bytes | None:
 
 
 def _difference(game: Game, seat: int, verb: str, answer: Play, recorded: str) -> str:
-    now = f"the bot {'passes' if verb == 'PASS' else 'plays'} {printable(answer.word, 20) or 'nothing'}"
+    does = {"PASS": "passes", "BID": "bids"}.get(verb, "plays")
+    now = f"the bot {does} {printable(answer.word, 20) or 'nothing'}"
     for fault in game.faults:
         if (fault.seat, fault.turn) == (seat, answer.turn):
             return f"{now}, where the game has a fault in {fault}"

@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from arena.errors import ArenaError
+from arena.games.interface import Rules
+from arena.games.rule_sets import PLAIN
 from arena.launch.tools import PACKAGE
 from arena.text import printable, suggestion
 
@@ -27,11 +29,16 @@ _OTHER_NAMES = {
 }
 
 
-def write_starter(language: str, folder: Path | None) -> Path:
+def write_starter(language: str, folder: Path | None, rules: Rules = PLAIN) -> Path:
     language = _OTHER_NAMES.get(language.lower(), language.lower())
     if language not in STARTERS:
         raise ArenaError(f"there is no starter for '{printable(language, 40)}'; {suggestion(language, STARTERS)}")
     shelf = PACKAGE / "_bots" if (PACKAGE / "_bots").is_dir() else PACKAGE.parent / "bots"
+    if rules.game != PLAIN.game:
+        shelf /= rules.game.lower()
+        if not (shelf / language).is_dir():
+            there = ", ".join(each for each in STARTERS if (shelf / each).is_dir())
+            raise ArenaError(f"there is no {language} starter for {rules.game}; choose {there}, or see protocol.md")
     source = (shelf / language / STARTERS[language]).read_bytes()
     path = (folder or Path(f"{language}-bot")) / STARTERS[language]
     try:

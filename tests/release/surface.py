@@ -6,6 +6,7 @@ python -m tests.release.surface > tests/release/VERSION/surface.txt
 import importlib
 import inspect
 import re
+from collections import ChainMap
 
 import typer
 
@@ -30,7 +31,8 @@ def _python():
         for name in module.__all__:
             value, path = getattr(module, name), f"{module.__name__}.{name}"
             yield from _callable(path, value) if callable(value) else [path]
-            members = {**vars(value), **inspect.get_annotations(value)} if inspect.isclass(value) else {}
+            ours = [base for base in getattr(value, "__mro__", ()) if base.__module__.startswith("arena.")]
+            members = ChainMap(*({**vars(base), **inspect.get_annotations(base)} for base in ours))
             for member, each in members.items():
                 if not member.startswith("_"):
                     yield from _callable(f"{path}.{member}", each) if inspect.isfunction(each) else [f"{path}.{member}"]

@@ -158,7 +158,7 @@ def test_games_are_stored_beside_plain_ones_and_verified_and_ranked_apart(rules,
     rows = {row.name: row for row in standings(summaries, Scope("match", 1, rules=rules))}
     assert set(rows) == {name for game in games if game.rules == rules for name in game.players}
     charges = [charge for game in games[1:] for charge in game.charges(3)]
-    assert rows["d"].points == pytest.approx(sum(charges) / len(charges), abs=0.001)
+    assert rows["d"].points == pytest.approx(rules.shown(sum(charges) / len(charges)), abs=0.001)
 
 
 def test_a_contests_terms_keep_their_rules(rules):
@@ -179,7 +179,7 @@ def test_a_spectators_results_and_a_rounds_tricks_are_what_the_seats_were_told(r
     for _ in moves(game, dealer):
         live = dealer.results()[-1]
     lines, results = [notices.parse(line) for line in told], dealer.results()
-    tricks = [(tuple(words), *map(int, fields.values())) for verb, words, fields in lines if verb == "TRICK"]
+    tricks = [(tuple(words), *map(int, [*fields.values()][:3])) for verb, words, fields in lines if verb == "TRICK"]
     assert [trick for state in dealer.rounds for trick in state.tricks()] == tricks
     assert [(each["winner"], each["points"]) for result in results for each in result["tricks"]] == [
         trick[2:] for trick in tricks

@@ -97,6 +97,6 @@ def test_a_moon_is_told_and_counted_and_a_game_stops_when_its_deals_run_out():
 
 
 def test_a_round_of_an_export_has_four_hands():
-    record = PLAIN.round_to_json(house_game().rounds[0])
+    record = PLAIN.round_to_json(house_game().rounds[0], 1)
     with pytest.raises(CheckError, match="hands"):
         PLAIN.round_from_json(JsonObject(record | {"hands": [*record["hands"], record["hands"][0]]}, "a round"), 1)

@@ -108,7 +108,7 @@ class WhistRound(Round):
 
 
 class Whist(Rules):
-    name, ending = "test-whist", "round 20"
+    name, game, ending = "test-whist", "Whist", "round 20"
     reasons = REASONS | {"not-a-bid": "that is no bid"}
     deck, words, sides = range(20, 52), WORDS, (0, 1, 0, 1)
     optional_prompts, feats = ("PASS", "BID"), ("taken", "made", "slams")
@@ -124,7 +124,7 @@ class Whist(Rules):
     def costs(self, points):
         return [points[1 - seat % 2] - points[seat] for seat in range(4)]
 
-    def dealt_hands(self, record):
+    def dealt_hands(self, record, number):
         return dealt(record.deal)
 
     def feats_in(self, record, number):
@@ -134,7 +134,7 @@ class Whist(Rules):
         needs = {"taken": -10, "made": 160, "slams": 280}
         return [(taker, feat) for feat, least in needs.items() if record.points[taker] >= least]
 
-    def round_to_json(self, record):
+    def round_to_json(self, record, number):
         bids = record.actions[: sum(action >= PASS for action in record.actions)]
         cards = spell(record.actions[len(bids) :])
         return {

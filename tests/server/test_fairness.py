@@ -84,7 +84,7 @@ def test_a_revoked_bot_gets_no_new_rated_game(world, how):
 
 @pytest.mark.parametrize("leaving", ["QUIT", "drop", "drop, and forfeit"])
 def test_tables_against_shark_that_everyone_has_left_lock_nobody_out(world, leaving):
-    world.tables.house["shark"] = SIMPLE_BOTS["duck"] if leaving == "drop, and forfeit" else Broken  # never asked
+    world.tables.house["Hearts"]["shark"] = SIMPLE_BOTS["duck"] if leaving == "drop, and forfeit" else Broken  # unasked
     for _ in range(64):
         far = world.connect("gone against=shark")
         far.send("QUIT") if leaving == "QUIT" else far.socket.close()

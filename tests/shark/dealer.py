@@ -2,7 +2,6 @@
 
 from itertools import chain, islice
 
-from arena.cards import NUMBERS
 from arena.client.driver import Driver, answers_of
 from arena.games import deals
 from arena.games.dealer import Dealer
@@ -40,7 +39,7 @@ def play_game(bots, label, *, most_rounds=None, told=None, deal=None, ms=0, star
             continue
         turns[state.turn] += 1
         outboxes[state.turn].append(state.prompt(turns[state.turn], ms, 0))
-        card = NUMBERS[deliver(state.turn)[-1].split()[2]]
+        card = rules.read_action(deliver(state.turn)[-1].split()[2])
         assert state.broken_rule(card) is None
         dealer.play(card)
     for seat in range(4):

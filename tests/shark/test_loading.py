@@ -13,8 +13,7 @@ def test_without_numba_it_gives_the_install_command():
 import sys
 sys.modules["numba"] = None
 from arena import errors, shark
-from arena.shark import review
-for ask in (lambda: shark.load("shark:easy", print), lambda: review.review([], print)):
+for ask in (lambda: shark.load("shark:easy", print), lambda: shark.costliest_decisions([], print)):
     try:
         ask()
     except errors.ArenaError as error:

@@ -12,7 +12,7 @@ from arena.games.hearts.view import View
 from arena.games.rule_sets import STANDARD, read_rules
 from arena.house import SIMPLE_BOTS
 from arena.protocol import notices
-from arena.shark.review import review
+from arena.shark import costliest_decisions as review
 from tests.shark.dealer import play_game
 from tests.shark.positions import dealt, shuffled
 
@@ -100,7 +100,7 @@ def test_a_short_clock_cuts_the_pass_short_and_a_roomy_one_changes_nothing(level
         return driver._to_pass, spent[0]
 
     monkeypatch.setattr(PassSearch, "_losses", counted)
-    monkeypatch.setattr("arena.shark.player.perf_counter", lambda: spent[0] * 40e-6)
+    monkeypatch.setattr("arena.shark.clock.perf_counter", lambda: spent[0] * 40e-6)
     assert first_pass(0) == first_pass(5000)
     assert 0 == first_pass(1)[1] < first_pass(100)[1] <= 0.025 / 40e-6
 

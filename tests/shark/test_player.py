@@ -29,14 +29,14 @@ def test_every_level_plays_a_legal_game_and_beats_random(levels):
 
 @pytest.mark.slow
 def test_the_same_seed_gives_the_same_game_with_or_without_a_roomy_clock(levels, monkeypatch):
-    monkeypatch.setattr("arena.shark.player.perf_counter", lambda: 0.0)
+    monkeypatch.setattr("arena.shark.clock.perf_counter", lambda: 0.0)
     bots = [levels["shark"], FOX, levels["shark:medium"], RANDOM]
     first, again, in_slices = (tricks(transcript(bots, "same", most_rounds=2, ms=ms)) for ms in (0, 0, 100))
     assert first == again == in_slices
 
 
 def test_hidden_hands_change_neither_the_move_nor_the_review(levels):
-    from arena.shark.review import review
+    from arena.shark import costliest_decisions as review
 
     hands = (
         "9c Jc Ac 3d 8d Kd 4h 9h Qh 5s Ts Qs As",
@@ -72,7 +72,7 @@ def test_the_clock_cuts_the_search_short(levels, monkeypatch, ms):
 
     seconds_each = 40e-6
     monkeypatch.setattr(Search, "race", slow_race)
-    monkeypatch.setattr("arena.shark.player.perf_counter", lambda: asked[-1] * seconds_each if asked else 0.0)
+    monkeypatch.setattr("arena.shark.clock.perf_counter", lambda: asked[-1] * seconds_each if asked else 0.0)
 
     class Watched(levels["shark"]):
         def _decide(self, legal):

@@ -5,7 +5,7 @@ from arena.client import Player
 from arena.errors import ArenaError
 from arena.house import SIMPLE_BOTS
 from arena.protocol import notices
-from arena.shark.review import review
+from arena.shark import costliest_decisions as review
 from tests.shark.dealer import play_game
 
 pytestmark = pytest.mark.usefixtures("levels")

@@ -2,7 +2,6 @@
 
 import json
 import socket
-from dataclasses import asdict
 
 import pytest
 import trio
@@ -18,7 +17,7 @@ from tests.web.viewing import MARKUP, Stream, api, request, watching
 
 
 def ranked(games):
-    return [asdict(row) for row in standings(Summaries.of(games), Scope("contest", 1))]
+    return [row.to_json() for row in standings(Summaries.of(games), Scope("contest", 1))]
 
 
 def test_the_front_page_of_a_contest(contest_url, contest_games):

@@ -132,5 +132,5 @@ def test_a_live_game_shows_no_passed_card_even_after_a_fault(serve):
             assert (game["rules"], game["results"][0]["pass"]) == ("pass,clean-start", {"seats_on": 1, "done": done})
             client.send(first_legal(prompt))
     assert [(note["trick"], note["text"]) for note in game["notes"]] == [
-        (0, "an illegal card; the dealer chose for it")
+        (0, "an illegal answer; the dealer chose for it")
     ]

@@ -31,6 +31,7 @@ GAME_OVER_AT = 100
 class Hearts(Rules):
     """Hearts with some of the switches on. With none, it is `plain`."""
 
+    game = "Hearts"
     reasons = REASONS
     feats = ("moons",)
     tricks = 13
@@ -72,7 +73,7 @@ class Hearts(Rules):
     def costs(self, points: Sequence[_Points]) -> Sequence[_Points]:
         return points
 
-    def dealt_hands(self, record: RoundRecord) -> list[bytes]:
+    def dealt_hands(self, record: RoundRecord, number: int) -> list[bytes]:
         return dealt_hands(record.deal)
 
     def actors(self, record: RoundRecord, number: int) -> bytes:
@@ -85,7 +86,7 @@ class Hearts(Rules):
     def feats_in(self, record: RoundRecord, number: int) -> Sequence[tuple[int, str]]:
         return [(record.points.index(min(record.points)), "moons")] if sum(record.points) > ALL_POINTS else []
 
-    def round_to_json(self, record: RoundRecord) -> dict[str, Any]:
+    def round_to_json(self, record: RoundRecord, number: int) -> dict[str, Any]:
         passes = record.actions[:-52]
         return {
             "hands": [spell(hand) for hand in dealt_hands(record.deal)],

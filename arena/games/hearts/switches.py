@@ -6,6 +6,7 @@ This is the one copy of the rules that judges play. Cards are numbers and hands 
 from collections.abc import Collection, Sequence
 
 from arena.cards import DECK, NUMBERS, SUIT_MASKS
+from arena.games.interface import COMMON_REASONS
 
 SWITCHES = {
     "pass": "Each seat passes three cards: left, right, across and not at all, round by round.",
@@ -21,11 +22,9 @@ SWITCHES = {
 SHORT_NAMES = {"plain": (), "standard": ("pass", "clean-start")}
 
 REASONS = {
-    "not-a-card": "that is not a card; write a rank and a suit, as in Td",
-    "not-in-hand": "that card is not in your hand",
+    **COMMON_REASONS,
     "two-of-clubs": "the first trick must be led with 2c",
     "lead-a-club": "the first trick must be led with a club",
-    "follow-suit": "you must follow the led suit when you can",
     "clean-start": "no heart or Qs may be played to the first trick, unless you hold nothing else",
     "hearts-not-broken": "a heart cannot be led until one has been played, unless you hold nothing else",
 }

@@ -1,23 +1,28 @@
-"""What one seat may know: its own cards and all that has been played. It is built only from what the seat is told."""
+"""What one seat may know in Hearts: its own cards, its pass and all that has been played."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from arena.cards import DECK, NUMBERS, Card, by_suit, mask_of, numbers_in
+from arena.cards import CARDS, DECK, NUMBERS, Card, numbers_in
 from arena.games.hearts.switches import Switches
-from arena.games.interface import Trick
+from arena.games.view import SeatView, as_mask
 
 
-class View:
+class View(SeatView):
     """A seat's bookkeeping, which `Player` reads from."""
 
-    __slots__ = (
-        "gave", "got", "hand", "passing", "points", "round", "seat", "switches", "totals", "trick", "tricks",
-    )  # fmt: skip
+    __slots__ = ("gave", "got", "passing", "switches")
 
     def __init__(self, seat: int, switches: Switches | None = None) -> None:
-        self.seat, self.switches = seat, switches or Switches()
-        self.totals = [0, 0, 0, 0]
+        super().__init__(seat)
+        self.switches = switches or Switches()
         self.start_round((), 0)
+
+    def hear(self, verb: str, words: Sequence[str], fields: Mapping[str, str]) -> None:
+        if verb == "DEAL":
+            self.start_pass([CARDS[word] for word in words], int(fields["round"]))
+        elif verb == "HAND":
+            gave, got = ([CARDS[word] for word in fields.get(key, "").split(",") if word] for key in ("gave", "got"))
+            self.start_round([CARDS[word] for word in words], int(fields["round"]), gave, got)
 
     def start_pass(self, hand: Iterable[Card], number: int) -> None:
         """`hand` stays as it was dealt until `start_round`."""
@@ -27,19 +32,8 @@ class View:
     def start_round(
         self, hand: Iterable[Card], number: int, gave: Sequence[Card] = (), got: Sequence[Card] = ()
     ) -> None:
-        self.round = number
-        self.hand = by_suit(hand)
+        self._take_cards(hand, number)
         self.passing, self.gave, self.got = False, gave, got
-        self.tricks: list[Trick] = []
-        self.trick: Sequence[Card] = ()
-        """The cards before this seat's in the open trick."""
-        self.points = [0, 0, 0, 0]
-
-    def finish_trick(self, trick: Trick) -> None:
-        self.hand.remove(trick.cards[self.seat])
-        self.tricks.append(trick)
-        self.points[trick.winner] += trick.points
-        self.trick = ()
 
     def gave_to(self) -> int | None:
         seats_on = self.switches.seats_on(self.round)
@@ -49,19 +43,13 @@ class View:
         seats_on = self.switches.seats_on(self.round)
         return (self.seat - seats_on) % 4 if seats_on else None
 
-    def played(self) -> list[Card]:
-        return [card for trick in self.tricks for card in trick.in_order] + list(self.trick)
-
     def hearts_broken(self) -> bool:
-        return self.switches.hearts_broken(_mask(card for trick in self.tricks for card in trick.cards))
+        return self.switches.hearts_broken(as_mask(card for trick in self.tricks for card in trick.cards))
 
     def voids(self) -> list[set[str]]:
         """For each seat, the suits that its play has shown it to be out of."""
         voids: list[set[str]] = [set(), set(), set(), set()]
-        tricks: list[tuple[int, Sequence[Card]]] = [(trick.leader, trick.in_order) for trick in self.tricks]
-        if self.trick:
-            tricks.append(((self.seat - len(self.trick)) % 4, self.trick))
-        on, breakers = self.switches.on, self.switches.breakers
+        tricks, on, breakers = self.each_trick(), self.switches.on, self.switches.breakers
         broken, only_points = self.switches.hearts_broken(0), []
         if tricks and "clean-start" in on and self._is_from_the_start():
             only_points = [(tricks[0][0] + place) % 4 for place, card in enumerate(tricks[0][1]) if card.points]
@@ -80,15 +68,14 @@ class View:
         return voids
 
     def legal(self) -> list[Card]:
-        """What this seat may play, if it is its turn."""
         return [DECK[number] for number in numbers_in(self._legal())]
 
     def broken_rule(self, card: Card | None) -> str | None:
         number, trick = None if card is None else NUMBERS[card], [NUMBERS[each] for each in self.trick]
-        return self.switches.broken_rule(number, _mask(self.hand), self._legal(), trick, self._is_opening())
+        return self.switches.broken_rule(number, as_mask(self.hand), self._legal(), trick, self._is_opening())
 
     def _legal(self) -> int:
-        hand, switches = _mask(self.hand), self.switches
+        hand, switches = as_mask(self.hand), self.switches
         if self.passing:
             return hand
         if self.trick:
@@ -104,7 +91,6 @@ class View:
         return len(self.hand) + len(self.tricks) == 13 or self.played()[:1] == ["2c"]
 
     def describe(self) -> str:
-        """The position, for a person."""
         rows = {"rules": ",".join(self.switches.on), "hand": " ".join(self.hand)}
         if self.passing:
             stage = f"passing to seat {self.gave_to()}"
@@ -114,14 +100,6 @@ class View:
             rows |= {
                 "gave": " ".join(self.gave) + f" to seat {self.gave_to()}" * bool(self.gave),
                 "got": " ".join(self.got) + f" from seat {self.got_from()}" * bool(self.got),
-                "trick": " ".join(self.trick) or "(your lead)",
-                "legal": " ".join(self.legal()),
-                "played": "  ".join(" ".join(trick.in_order) for trick in self.tricks) or "(nothing yet)",
-                "points": f"{self.points} this round, totals {self.totals}",
+                **self._rows_of_play(),
             }
-        heading = f"seat {self.seat}, round {self.round}, {stage}"
-        return "\n".join([heading, *(f"  {name:<7}{value}" for name, value in rows.items() if value)])
-
-
-def _mask(cards: Iterable[Card]) -> int:
-    return mask_of(NUMBERS[card] for card in cards)
+        return self._description(stage, rows)

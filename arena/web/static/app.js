@@ -1,7 +1,7 @@
 // From the address to a page, and what all pages share: the keys, the navigation and word of a lost server.
 "use strict";
 
-const PLACE = String.raw`(?:/round/(?<round>\d+)(?:/pass/(?<pass>[12])|/card/(?<card>\d+)|/(?<score>score)|/trick/(?<trick>\d+)/seat/(?<seat>[0-3]))?)?`;
+const PLACE = String.raw`(?:/round/(?<round>\d+)(?:/(?:pass|bid)/(?<step>[1-9])|/card/(?<card>\d+)|/(?<score>score)|/trick/(?<trick>\d+)/seat/(?<seat>[0-3]))?)?`;
 const PAGES = [
   [/^$/, (scene) => frontPage(scene)],
   [/^games$/, (scene) => gamesPage(scene)],

@@ -2,16 +2,24 @@
 "use strict";
 
 function botFigures(bot) {
+  const ofGame = ({ game, ...own }) => {
+    const { points, feats } = SKINS[game];
+    const named = (name) => (bot.by_game.length > 1 ? `${game}: ${name.toLowerCase()}` : name);
+    return [
+      [named(points[0]), points[1](own.points)],
+      ...Object.entries(feats).map(([key, name]) => [named(name), grouped(own[key])]),
+    ];
+  };
   const figures = [
     ["Games", grouped(bot.games)],
-    ["Points a round", bot.points.toFixed(2)],
-    ["Moons", grouped(bot.moons)],
+    ...bot.by_game.flatMap(ofGame),
     ["Faults", grouped(bot.faults)],
     ["Forfeits", grouped(bot.forfeits)],
     ["Time a move", millis(bot.ms_per_move)],
   ];
   return el(
     "dl.figures",
+    { "--columns": figures.length === 6 ? 6 : figures.length / 2 },
     figures.map(([name, value]) => el("div", el("dt", name), el("dd", value))),
   );
 }
@@ -36,7 +44,7 @@ function worstRoundsPanel(rounds) {
     "Worst rounds",
     rounds.length
       ? el("ol.worst", rounds.map(item))
-      : el("p.hint", "It has not taken a point in a round that it finished."),
+      : el("p.hint", "No round that it finished has cost it a point."),
   );
 }
 

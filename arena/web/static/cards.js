@@ -28,8 +28,10 @@ const PIPS = {
 const cardName = (card) => `${RANK_NAMES[card[0]] ?? card[0]} of ${SUIT_NAMES[card[1]]}`;
 const rankOf = (card) => RANKS.indexOf(card[0]);
 
-function sortedHand(cards) {
-  return [...cards].sort((a, b) => HAND_ORDER.indexOf(a[1]) - HAND_ORDER.indexOf(b[1]) || rankOf(a) - rankOf(b));
+/** `orderOf` gives a suit's ranks, weakest first. */
+function sortedHand(cards, orderOf = () => RANKS) {
+  const strength = ([rank, suit]) => orderOf(suit).indexOf(rank);
+  return [...cards].sort((a, b) => HAND_ORDER.indexOf(a[1]) - HAND_ORDER.indexOf(b[1]) || strength(a) - strength(b));
 }
 
 function pip(suit, x, y, size, upsideDown = false) {

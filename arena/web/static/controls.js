@@ -1,6 +1,8 @@
 // What surrounds a table: its buttons and keys, its score sheet and its list of faults.
 "use strict";
 
+const SHEET_TITLES = { moon: "Shot the moon", capot: "Capot", made: "Contract made", failed: "Contract failed" };
+
 function iconButton(drawing, label, key, onclick) {
   return el("button.round-button", { "aria-label": label, title: `${label} (${key})`, onclick }, icon(drawing));
 }
@@ -82,7 +84,7 @@ function theatre(scene, pacer, { pauseOnStep }) {
   pacer.on("move", (moment) => {
     slider.max = pacer.story.last;
     slider.value = moment.position;
-    slider.ariaValueText = `Round ${moment.number}, trick ${moment.trick}`;
+    slider.ariaValueText = `Round ${moment.number}, ${trickName(moment.opening ? 0 : moment.trick)}`;
     commentary.ariaLive = pacer.playing ? "off" : "polite";
     commentary.textContent = pacer.story.describe(moment);
   });
@@ -104,7 +106,13 @@ function theatre(scene, pacer, { pauseOnStep }) {
 
 /** With `whole`, it shows the rounds that are still to come too. */
 function scoreSheet(pacer, { whole }) {
-  const { players } = pacer.story;
+  const { players, sides, skin } = pacer.story;
+  const cell = (round, seat) => {
+    const [word, points] = [skin.stands(round, seat), round.points[seat]];
+    const title = SHEET_TITLES[word];
+    if (word && word === skin.occasion(round)) return el("td.shot", { title }, icon(word), points);
+    return el(skin.isHeavy(round, seat) ? "td.heavy" : points ? "td" : "td.quiet", { title }, points, word && el("small", word));
+  };
   const body = el("tbody");
   const totals = el("tr");
   const row = (round, index) =>
@@ -118,11 +126,7 @@ function scoreSheet(pacer, { whole }) {
           index + 1,
         ),
       ),
-      SEATS.map((seat) =>
-        seat === round.moon
-          ? el("td.shot", { title: "Shot the moon" }, icon("moon"), round.points[seat])
-          : el(round.points[seat] >= 13 ? "td.heavy" : round.points[seat] ? "td" : "td.quiet", round.points[seat]),
-      ),
+      sides.map(({ seat }) => cell(round, seat)),
     );
   const draw = ({ number, scored }) => {
     const rounds = whole ? pacer.story.rounds : pacer.story.rounds.slice(0, number - !scored);
@@ -132,16 +136,15 @@ function scoreSheet(pacer, { whole }) {
     fill(
       totals,
       el("th", "Total"),
-      (rounds.at(-1)?.totals ?? [0, 0, 0, 0]).map((total) => el("td", total)),
+      sides.map(({ seat }) => el("td", rounds.at(-1)?.totals[seat] ?? 0)),
     );
   };
   pacer.on("move", draw);
+  const named = (name) => (pacer.story.game.live ? el("span.name", { title: name }, name) : botLink(name));
   const head = el(
     "tr",
     el("td"),
-    players.map((name) =>
-      el("th", { scope: "col" }, pacer.story.game.live ? el("span.name", { title: name }, name) : botLink(name)),
-    ),
+    sides.map(({ seats }) => el("th", { scope: "col" }, [...new Set(seats.map((seat) => players[seat]))].map(named))),
   );
   return panel("Score sheet", el("table.sheet", el("thead", head), body, el("tfoot", totals)));
 }

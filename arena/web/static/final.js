@@ -44,18 +44,19 @@ class Scoreboard {
 function titleCard(title, { finalists, games }, start) {
   const shown = finalists.slice(0, 12);
   const [rules] = feed.arena.rule_sets;
+  const { fan: cards, aim } = skinOf(rules);
   const sentences = rules.rules_text.length > RULES_SPELLED_OUT ? [] : rules.rules_text;
   return el(
     "div.title-card",
-    fan("Ac", "Kd", "Qs", "Jh", "Th"),
+    fan(...cards),
     el("h1", title),
     el(
       "ul",
       shown.map((name) => el("li", name)),
       finalists.length > shown.length && el("li", "and others"),
     ),
-    el("p", `${counted(games, "game")} of Hearts. A heart costs 1, the queen of spades 13, and the lowest score wins.`),
-    rules.rules !== "plain" && el("p", rulesInWords({ ...rules, rules_text: sentences })),
+    el("p", `${counted(games, "game")} of ${rules.rules_game}. ${aim}`),
+    rules.rules_game === "Hearts" && rules.rules !== "plain" && el("p", rulesInWords({ ...rules, rules_text: sentences })),
     el("button.primary", { onclick: start }, icon("play"), "Deal"),
   );
 }

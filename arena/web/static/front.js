@@ -54,12 +54,12 @@ function leadersPanel({ leaders, title }) {
 }
 
 function tablesPanel({ playing, tables }) {
-  const tile = ({ id, round, players, scores, rules_title }) =>
+  const tile = ({ id, round, scores, rules_title, ...game }) =>
     el(
       "a.tile",
       { href: `#/table/${id}` },
       el("span.heading", el("b", `Game ${id}`), `Round ${round}`),
-      SEATS.map((seat) => el("span", el("span.name", players[seat]), el("b", scores[seat]))),
+      sidesOf(game).map(({ seat, name }) => el("span", el("span.name", name), el("b", scores[seat]))),
       rules_title && el("small.name", { title: rules_title }, rules_title),
     );
   const count = playing > tables.length && el("small", `${tables.length} of ${grouped(playing)}`);
@@ -132,7 +132,7 @@ function featuredTable(scene) {
     const { id, live } = pacer.story.game;
     commentary.textContent = pacer.story.describe(moment);
     link.textContent = live ? `Watch game ${id}` : `Replay game ${id}`;
-    link.href = live ? `#/table/${id}` : replayAddress(id, moment);
+    link.href = live ? `#/table/${id}` : replayAddress(pacer.story, moment);
   });
   scene.signal.addEventListener("abort", release);
   scene.onArena(takeUp);
@@ -181,7 +181,7 @@ async function gamesPage(scene) {
   const heading = el(
     "header.title",
     el("h1", "Games"),
-    el("p", `${counted(feed.arena.games, "game")}, the newest first. The lowest score wins.`),
+    el("p", `${counted(feed.arena.games, "game")}, the newest first. Each winner is on the left.`),
   );
   scene.show("Games", heading, el("section.panel", pagedGames(scene, answer)));
 }

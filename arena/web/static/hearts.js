@@ -1,26 +1,82 @@
-// The page's skin for Hearts: which cards are worth pointing out. What they cost is for the server to say.
+// The page's skin for Hearts: its pass, and which cards are worth pointing out. What they cost is for the server to say.
 "use strict";
 
-/** What a seat's plate shows of the cards that it has taken. */
-function heartsChips(taken, { rules = "" }) {
-  const hearts = taken.filter((card) => card[1] === "h").length;
-  return [
-    hearts > 0 &&
-      el("span.chip.suit-h", { role: "img", "aria-label": counted(hearts, "heart") }, icon("suit-h"), `×${hearts}`),
-    taken.includes("Qs") && el("span.chip.queen", { role: "img", "aria-label": cardName("Qs") }, "Q", icon("suit-s")),
-    rules.split(",").includes("jack") &&
-      taken.includes("Jd") &&
-      el("span.chip.suit-d", { role: "img", "aria-label": cardName("Jd") }, "J", icon("suit-d")),
-  ];
-}
+/** The cards are laid out, and then taken up. */
+const PASS_STEPS = 2;
+const PASS_WORDS = [null, "to the left", "across", "to the right"];
+/** In a closed hand, these are the cards that are seen to be passed, whichever really were. */
+const CLOSED_PASS = [10, 11, 12];
 
-/** The signs in the table's corner. */
-function heartsSigns({ round, played }) {
-  const sign = (suit, lit, text) => el(`span.sign.sign-${suit}${lit ? ".lit" : ""}`, text, icon(`suit-${suit}`));
-  const broken = round.broken_by !== null && round.broken_by <= played;
-  const queenPlayed = round.plays.slice(0, played).includes("Qs");
-  return [
-    round.broken_by !== 0 && sign("h", broken, broken ? "Hearts broken" : "Hearts unbroken"),
-    sign("s", queenPlayed, queenPlayed ? "Queen played" : "Queen still out"),
-  ];
-}
+const HEARTS = {
+  sides: [[0], [1], [2], [3]],
+  handSize: 13,
+  openingWord: "pass",
+  fan: ["Ac", "Kd", "Qs", "Jh", "Th"],
+  aim: "A heart costs 1, the queen of spades 13, and the lowest score wins.",
+  strength: "how many points a round a bot takes less than the average bot would",
+  points: ["Points a round", (points) => points.toFixed(2)],
+  feats: { moons: "Moons" },
+
+  read({ hands, passes }, { pass }) {
+    const afterPass = (hand, seat) => [
+      ...hand.filter((card) => !passes[seat].includes(card)),
+      ...passes[(seat + 4 - pass.seats_on) % 4],
+    ];
+    return {
+      passes,
+      dealt: hands?.map((hand) => sortedHand(hand)),
+      hands: (passes && pass ? hands.map(afterPass) : hands)?.map((hand) => sortedHand(hand)),
+      steps: pass ? PASS_STEPS : 0,
+      stepsKnown: pass?.done ? PASS_STEPS : 0,
+    };
+  },
+
+  /** The three that a seat will get are still in the giver's hand or, after one step, on the cloth before the giver. */
+  opening({ round, steps }, seat, openHand) {
+    const giver = (seat + 4 - round.pass.seats_on) % 4;
+    const slots = [...Array(this.handSize).keys()];
+    const [dealt, given] = openHand ? [round.dealt, round.passes] : [SEATS.map(() => slots), SEATS.map(() => CLOSED_PASS)];
+    return (openHand || slots).map((card) => {
+      const at = given[giver].indexOf(card);
+      if (steps && at >= 0) return { state: "passed", holder: giver, at };
+      const holder = at < 0 ? seat : giver;
+      const hand = dealt[holder].filter((each) => !steps || !given[holder].includes(each));
+      return { state: "hand", holder, at: hand.indexOf(card), count: hand.length };
+    });
+  },
+
+  stage: ({ round }) => `Passing ${PASS_WORDS[round.pass.seats_on]}`,
+  toAct: () => null,
+  bonus: () => 0,
+  stands: (round, seat) => (seat === round.moon ? "moon" : null),
+  isHeavy: (round, seat) => round.points[seat] >= 13,
+  occasion: (round) => (round.moon === null ? null : "moon"),
+
+  describe(names, { round, opening, played, scored }) {
+    if (scored) return round.moon !== null && `${names[round.moon]} shoots the moon!`;
+    if (played) return null;
+    return opening ? `Each passes three cards ${PASS_WORDS[round.pass.seats_on]}` : "The cards are passed";
+  },
+
+  chips({ seats }, seat, { rules = "" }) {
+    const { taken } = seats[seat];
+    const hearts = taken.filter((card) => card[1] === "h").length;
+    return [
+      hearts > 0 &&
+        el("span.chip.suit-h", { role: "img", "aria-label": counted(hearts, "heart") }, icon("suit-h"), `×${hearts}`),
+      taken.includes("Qs") && el("span.chip.queen", { role: "img", "aria-label": cardName("Qs") }, "Q", icon("suit-s")),
+      rules.split(",").includes("jack") &&
+        taken.includes("Jd") &&
+        el("span.chip.suit-d", { role: "img", "aria-label": cardName("Jd") }, "J", icon("suit-d")),
+    ];
+  },
+
+  signs({ round, played }) {
+    const broken = round.broken_by !== null && round.broken_by <= played;
+    const queenPlayed = round.plays.slice(0, played).includes("Qs");
+    return [
+      round.broken_by !== 0 && suitSign("h", broken, broken ? "Hearts broken" : "Hearts unbroken"),
+      suitSign("s", queenPlayed, queenPlayed ? "Queen played" : "Queen still out"),
+    ];
+  },
+};

@@ -2,15 +2,17 @@
 "use strict";
 
 function gameRow(game, own) {
-  const seats = [...SEATS]
-    .sort((a, b) => game.places[a] - game.places[b])
-    .map((seat) => {
+  const seats = sidesOf(game)
+    .sort((a, b) => game.places[a.seat] - game.places[b.seat])
+    .map(({ seat, seats, name }) => {
       const classes =
         (game.places[seat] === 1 ? ".won" : "") +
-        (game.players[seat].toLowerCase() === own?.toLowerCase() ? ".own" : "");
-      const trouble = game.forfeits[seat] ? "forfeited" : game.faults[seat] > 0 && counted(game.faults[seat], "fault");
+        (seats.length > 1 ? ".pair" : "") +
+        (seats.some((each) => game.players[each].toLowerCase() === own?.toLowerCase()) ? ".own" : "");
+      const faults = seats.reduce((sum, each) => sum + game.faults[each], 0);
+      const trouble = seats.some((each) => game.forfeits[each]) ? "forfeited" : faults > 0 && counted(faults, "fault");
       const mark = trouble && el("span.trouble", { role: "img", title: trouble, "aria-label": trouble }, icon("fault"));
-      return el(`span.result${classes}`, el("span.name", game.players[seat]), mark, el("b", game.scores[seat]));
+      return el(`span.result${classes}`, el("span.name", name), mark, el("b", game.scores[seat]));
     });
   const kind = feed.arena.contest?.stages[game.stage - 1] ?? (game.rated ? "rated" : "unrated");
   const facts = [game.withheld ? "cards withheld" : kind, game.rules_title].filter(Boolean).join(" · ");
@@ -68,14 +70,17 @@ function intervalBar(row, scale) {
   return el(row.strength < 0 ? "div.interval.below" : "div.interval", attributes, span, el("b"));
 }
 
-const STANDING_FIGURES = [
-  ["Games", (row) => grouped(row.games)],
-  ["Points a round", (row) => row.points.toFixed(2)],
-  ["Wins", (row) => `${Math.round((100 * row.wins) / row.games)}%`],
-  ["Moons", (row) => grouped(row.moons)],
-  ["Faults", (row) => grouped(row.faults)],
-  ["Time a move", (row) => millis(row.ms_per_move)],
-];
+/** Each column's heading, and how to write it from a row. */
+function standingFigures({ points: [heading, write], feats }) {
+  return [
+    ["Games", (row) => grouped(row.games)],
+    [heading, (row) => write(row.points)],
+    ["Wins", (row) => `${Math.round((100 * row.wins) / row.games)}%`],
+    ...Object.entries(feats).map(([key, name]) => [name, (row) => grouped(row[key])]),
+    ["Faults", (row) => grouped(row.faults)],
+    ["Time a move", (row) => millis(row.ms_per_move)],
+  ];
+}
 
 /** Gives a function from standings to table rows. It remembers the stage, so that later pages carry on. */
 function standingRows(scale, figures) {

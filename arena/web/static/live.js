@@ -54,7 +54,7 @@ async function tablePage(scene, id) {
     badge.textContent = live ? "Live" : "Played out, shown at a watchable pace";
     badge.classList.toggle("live", live);
     replay.hidden = live;
-    replay.href = replayAddress(id, moment);
+    replay.href = replayAddress(pacer.story, moment);
     catchUp.hidden = !live || pacer.story.last - moment.position < 8;
   });
   scene.show(

@@ -2,7 +2,17 @@
 "use strict";
 
 const SPEEDS = [0.5, 1, 2, 4, 8, 16];
-const PAUSES_MS = { card: 620, trick: 1150, sweep: 420, deal: 1700, score: 4000, moon: 2000, note: 1800, end: 7000 };
+const PAUSES_MS = {
+  card: 620,
+  trick: 1150,
+  sweep: 420,
+  deal: 1700,
+  bid: 950,
+  score: 4000,
+  occasion: 2000,
+  note: 1800,
+  end: 7000,
+};
 
 /** It sends `move` whenever anything changes, and `end` when a finished game's result has had its time on show. */
 class Pacer extends EventTarget {
@@ -98,13 +108,14 @@ class Pacer extends EventTarget {
 
   /** How long this moment stays, and what follows it. Nothing does while a live table waits for a bot. */
   #next() {
-    const { position, played, ended, scored, over, round, notes } = this.moment;
+    const { position, opening, steps, played, ended, scored, over, round, notes } = this.moment;
     if (over) return [PAUSES_MS.end, () => this.dispatchEvent(new Event("end"))];
     const noted = notes.some((note) => note.position === position) && !this.#swept ? PAUSES_MS.note : 0;
     if (ended && !scored && !this.#swept) return [PAUSES_MS.trick + noted, () => this.#sweep()];
     if (position === this.story.last) return null;
-    const score = PAUSES_MS.score + (round.moon === null ? 0 : PAUSES_MS.moon);
-    const pause = scored ? score : ended ? PAUSES_MS.sweep : played ? PAUSES_MS.card : PAUSES_MS.deal;
+    const score = PAUSES_MS.score + (this.story.skin.occasion(round) ? PAUSES_MS.occasion : 0);
+    const before = opening && steps && round.bids ? PAUSES_MS.bid : PAUSES_MS.deal;
+    const pause = scored ? score : ended ? PAUSES_MS.sweep : played ? PAUSES_MS.card : before;
     return [pause + noted, () => this.seek(position + 1)];
   }
 

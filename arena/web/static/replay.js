@@ -4,19 +4,19 @@
 /** Safari refuses more than 100 changes of address in 30 seconds. */
 const ADDRESS_EVERY_MS = 350;
 
-function replayAddress(id, { position, number, passed, played, scored }) {
-  const within = scored ? "/score" : played ? `/card/${played}` : passed ? `/pass/${passed}` : "";
-  return `#/game/${id}${position ? `/round/${number}${within}` : ""}`;
+function replayAddress({ game, skin }, { position, number, steps, played, scored }) {
+  const within = scored ? "/score" : played ? `/card/${played}` : steps ? `/${skin.openingWord}/${steps}` : "";
+  return `#/game/${game.id}${position ? `/round/${number}${within}` : ""}`;
 }
 
-function positionInAddress(story, { round = 1, pass = 0, card, trick, seat, score }) {
+function positionInAddress(story, { round = 1, step = 0, card, trick, seat, score }) {
   if (trick) return story.positionOf(Number(round), Number(trick), Number(seat));
   if (card || score) return story.positionIn(Number(round), Number(card), Boolean(score));
-  return story.positionInPass(Number(round), Number(pass));
+  return story.positionInOpening(Number(round), Number(step));
 }
 
 /** The line that `arena export` prints: the game less what the viewer added, and in ASCII. */
-function exportedLine({ live, notes, results, rules_title, rules_text, ...game }) {
+function exportedLine({ live, notes, results, rules_title, rules_text, rules_game, ...game }) {
   const escape = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return `${JSON.stringify(game).replace(/[^ -~]/g, escape)}\n`;
 }
@@ -85,7 +85,7 @@ async function replayPage(scene, id, place) {
   let timer = null;
   const writeAddress = () => {
     timer = null;
-    scene.rename(replayAddress(id, pacer.moment));
+    scene.rename(replayAddress(pacer.story, pacer.moment));
   };
   pacer.on("move", ({ over }) => {
     timer ??= setTimeout(writeAddress, ADDRESS_EVERY_MS);

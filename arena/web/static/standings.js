@@ -6,18 +6,18 @@ const SCOPES = { contest: "of the contest", rated: "in the open lobby", match: "
 
 function standingsTable(scene, answer) {
   const body = el("tbody");
-  const rows = standingRows(scaleOf(answer.standings), STANDING_FIGURES);
+  const figures = standingFigures(skinOf(answer));
+  const rows = standingRows(scaleOf(answer.standings), figures);
   const head = el(
     "tr",
     el("th.rank", { "aria-label": "Rank" }),
     el("th.bot", "Bot"),
     el("th.strength", "Strength"),
     el("th.bar", "95% interval"),
-    STANDING_FIGURES.map(([name]) => el("th.figure", name)),
+    figures.map(([name]) => el("th.figure", name)),
   );
   const more = moreButton(scene, body, answer, ({ standings }) => rows(standings), "Lower ranks");
-  const hint =
-    "Strength is how many points a round a bot takes less than the average bot would, against the same opponents. ≈ marks one that cannot be told apart from the next.";
+  const hint = `Strength is ${skinOf(answer).strength}, against the same opponents. ≈ marks one that cannot be told apart from the next.`;
   return el("section.panel", el("table.standings", el("thead", head), body), more, el("p.hint", hint));
 }
 

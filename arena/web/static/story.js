@@ -2,35 +2,28 @@
 "use strict";
 
 const SEATS = [0, 1, 2, 3];
-/** The cards are laid out, and then taken up. */
-const PASS_STEPS = 2;
-const PASS_WORDS = [null, "to the left", "across", "to the right"];
 
 /**
- * A round's positions are its deal, which is at `start`, any pass, which ends at `ready`, each of its `size` cards,
- * and then its score. `hands` are those that are played, and `dealt` those before the pass.
+ * A round's positions are its deal, which is at `start`, the steps of any pass or bidding, which end at `ready`, each of
+ * its `size` cards, and then its score. `hands` are those that are played, and `dealt` those before the steps.
  */
-function readRound({ plays, hands, passes, micros }, result, previous) {
+function readRound(skin, record, result, previous) {
+  const { plays, micros } = record;
+  const own = skin.read(record, result);
   const start = previous ? previous.ready + previous.size + 2 : 0;
-  const afterPass = (hand, seat) => [
-    ...hand.filter((card) => !passes[seat].includes(card)),
-    ...passes[(seat + 4 - result.pass.seats_on) % 4],
-  ];
   const tricks = result.tricks.map((trick, at) => ({ ...trick, cards: plays.slice(4 * at, 4 * at + 4) }));
   const leaders = [result.leader, ...tricks.map(({ winner }) => winner)];
   return {
     moon: null,
     ...result,
+    ...own,
     plays,
-    passes,
-    dealt: hands?.map(sortedHand),
-    hands: (passes && result.pass ? hands.map(afterPass) : hands)?.map(sortedHand),
     micros,
     tricks,
     seats: plays.map((_, at) => (leaders[Math.floor(at / 4)] + at) % 4),
     before: previous?.totals ?? [0, 0, 0, 0],
     start,
-    ready: start + (result.pass ? PASS_STEPS : 0),
+    ready: start + own.steps,
     size: 4 * result.length,
   };
 }
@@ -40,10 +33,13 @@ class Story {
   constructor(game) {
     this.game = game;
     this.players = game.players;
+    this.skin = skinOf(game);
+    this.sides = sidesOf(game);
     this.rounds = [];
-    game.rounds.forEach((round, at) => this.rounds.push(readRound(round, game.results[at], this.rounds.at(-1))));
-    const { start, ready, pass, plays, totals } = this.rounds.at(-1);
-    this.last = pass && !pass.done ? start : ready + plays.length + (totals ? 1 : 0);
+    for (const [at, record] of game.rounds.entries())
+      this.rounds.push(readRound(this.skin, record, game.results[at], this.rounds.at(-1)));
+    const { start, stepsKnown, plays, totals } = this.rounds.at(-1);
+    this.last = start + stepsKnown + plays.length + (totals ? 1 : 0);
     this.notes = game.notes.map((note) => ({ ...note, position: this.positionOf(note.round, note.trick, note.seat) }));
   }
 
@@ -54,15 +50,15 @@ class Story {
     return round.ready + (scored ? round.size + 1 : Math.min(cards, round.size));
   }
 
-  /** After some steps of a round's pass. With none, that is its deal. */
-  positionInPass(number, steps) {
+  /** After some steps of a round's pass or bidding. With none, that is its deal. */
+  positionInOpening(number, steps) {
     const round = this.rounds[number - 1];
     return round ? Math.min(round.start + steps, round.ready) : this.positionIn(number, 0);
   }
 
   /** Just after a seat's card in a trick. Rounds and tricks count from 1, and trick 0 is the deal. */
   positionOf(round, trick, seat) {
-    if (!trick) return this.positionInPass(round, 0);
+    if (!trick) return this.positionInOpening(round, 0);
     const first = 4 * (trick - 1);
     const found = this.rounds[round - 1]?.seats.indexOf(seat, first) ?? -1;
     return this.positionIn(round, Math.max(found, first) + 1);
@@ -72,7 +68,7 @@ class Story {
   step(position, unit, direction) {
     const stops = {
       card: () => true,
-      trick: ({ start, ready }) => position === start || (position - ready) % 4 === 0,
+      trick: ({ start, ready }) => position === start || (position >= ready && (position - ready) % 4 === 0),
       round: ({ start }) => position === start,
     };
     do position += direction;
@@ -88,54 +84,58 @@ class Story {
     const round = this.#roundAt(position);
     const scored = position > round.ready + round.size;
     const played = Math.max(0, Math.min(position - round.ready, round.size));
-    const passing = position < round.ready;
+    const opening = position < round.ready;
+    const steps = Math.min(position, round.ready) - round.start;
     const won = round.tricks.slice(0, Math.floor(played / 4));
     const ended = played > 0 && played % 4 === 0 ? won.at(-1) : null;
     const notes = this.notes.filter((note) => note.position <= position);
     const seats = SEATS.map((seat) => {
-      const tricks = won.filter(({ winner }) => winner === seat);
+      const { seats: side } = this.sides.find(({ seats }) => seats.includes(seat));
+      const tricks = won.filter(({ winner }) => side.includes(winner));
       const own = notes.filter((note) => note.seat === seat);
       return {
         total: (scored ? round.totals : round.before)[seat],
         taken: tricks.flatMap(({ cards }) => cards),
-        points: tricks.reduce((sum, { points }) => sum + points, 0),
+        points: tricks.reduce((sum, { points }) => sum + points, this.skin.bonus({ round, played }, seat)),
         faults: own.filter((note) => note.kind === "fault").length,
         forfeited: own.some((note) => note.kind === "forfeit"),
       };
     });
     const following = played ? (round.seats[played - 1] + 1) % 4 : round.seats[0];
+    const toPlay = played === round.size ? null : (ended?.winner ?? following);
     return {
       position,
       round,
       number: this.rounds.indexOf(round) + 1,
-      passing,
-      passed: Math.min(position, round.ready) - round.start,
+      opening,
+      steps,
       played,
       trick: Math.max(1, Math.ceil(played / 4)),
       ended,
       scored,
       seats,
       notes,
-      turn: passing || played === round.size ? null : (ended?.winner ?? following),
+      turn: opening ? this.skin.toAct({ round, steps }) : toPlay,
       over: !this.game.live && position === this.last,
     };
   }
 
   /** What has just happened, in a sentence. */
-  describe({ round, number, passing, passed, played, ended, scored, over }) {
+  describe(moment) {
+    const { round, number, steps, played, ended, scored, over } = moment;
     const names = this.players;
     if (over) {
-      const winners = SEATS.filter((seat) => this.game.places[seat] === 1).map((seat) => names[seat]);
-      return winners.length
-        ? `${listed(winners)} ${winners.length > 1 ? "share the game" : "wins"}`
-        : "All four forfeited";
+      const winners = this.sides.filter(({ seat }) => this.game.places[seat] === 1).map(({ name }) => name);
+      if (!winners.length) return this.sides.length > 2 ? "All four forfeited" : "Both sides forfeited";
+      return `${listed(winners)} ${winners.length > 1 ? "share the game" : winners[0].includes(" & ") ? "win" : "wins"}`;
     }
-    if (scored) return round.moon === null ? `Round ${number} is over` : `${names[round.moon]} shoots the moon!`;
-    if (!played && !passed) return `Round ${number} is dealt`;
-    if (!played) return passing ? `Each passes three cards ${PASS_WORDS[round.pass.seats_on]}` : "The cards are passed";
+    if (!played && !steps) return `Round ${number} is dealt`;
+    const own = this.skin.describe(names, moment);
+    if (scored || !played) return own || `Round ${number} is over`;
     const time = round.micros?.[played - 1] ? ` in ${millis(round.micros[played - 1] / 1000)}` : "";
     const card = `${names[round.seats[played - 1]]} plays the ${cardName(round.plays[played - 1])}${time}`;
     if (!ended) return card;
-    return `${card}; ${names[ended.winner]} takes ${ended.points ? counted(ended.points, "point").replace("-", "−") : "the trick"}`;
+    const won = ended.points ? counted(ended.points, "point").replace("-", "−") : "the trick";
+    return `${card}; ${names[ended.winner]} takes ${won}${own ? `; ${own}` : ""}`;
   }
 }

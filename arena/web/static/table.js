@@ -1,4 +1,4 @@
-// The card table. Each of the 52 cards is told where it lies at a moment, and CSS makes it fly there.
+// The card table. Each card is told where it lies at a moment, and CSS makes it fly there.
 "use strict";
 
 /** In hundredths of the wide table's height, or of the tall table's width. Seats go south, west, north, east. */
@@ -63,8 +63,6 @@ const LAYOUTS = {
 const narrow = matchMedia("(max-width: 520px)");
 /** Where in a closed hand each card is drawn from, so that its place says nothing and the fan thins evenly. */
 const DRAW_ORDER = [7, 2, 10, 5, 0, 12, 4, 9, 1, 6, 11, 3, 8];
-/** In a closed hand, these are the cards that are seen to be passed, whichever really were. */
-const CLOSED_PASS = [10, 11, 12];
 const NOTE_LASTS_CARDS = 4;
 
 class Table {
@@ -72,6 +70,7 @@ class Table {
   #shown = null;
   #dealt = null;
   #cards = Array.from({ length: 52 }, () => el("div.card"));
+  #turned = el("div.card.turned");
   #plates = SEATS.map((seat) => el("div.seat", { "data-seat": seat }));
   #progress = el("div.progress");
   #signs = el("div.signs");
@@ -80,7 +79,9 @@ class Table {
   #felt;
 
   constructor(signal) {
-    const parts = [this.#progress, this.#signs, el("div.cards", this.#cards), this.#plates, this.#callout, this.#tally];
+    const cards = el("div.cards", this.#cards);
+    const stock = el("div.stock", this.#turned);
+    const parts = [this.#progress, this.#signs, stock, cards, this.#plates, this.#callout, this.#tally];
     this.#felt = el(
       "div.felt",
       el(
@@ -99,26 +100,31 @@ class Table {
     this.#shown = [story, moment, { open, swept }];
     this.#layout = narrow.matches ? LAYOUTS.tall : LAYOUTS.wide;
     this.node.classList.toggle("tall", narrow.matches);
+    const { skin } = story;
+    this.#felt.dataset.game = story.game.rules_game ?? "Hearts";
     this.#deal(`${story.game.id}/${moment.number}`, moment.position === moment.round.start);
     for (const seat of SEATS) {
       const openHand = open && moment.round.hands?.[seat];
-      if (moment.passing) this.#layPass(seat, moment, openHand);
-      else this.#layCards(seat, moment, openHand, swept || moment.scored);
+      const inUse = moment.opening
+        ? this.#layOpening(seat, skin.opening(moment, seat, openHand), openHand)
+        : this.#layCards(seat, moment, openHand, swept || moment.scored);
+      for (let slot = inUse; slot < DRAW_ORDER.length; slot++) this.#putAway(this.#card(seat, slot));
       this.#writePlate(seat, story, moment, swept);
     }
-    const { length, pass } = moment.round;
+    this.#layTurned(moment);
+    const { length } = moment.round;
     const trick = length ? `Trick ${moment.trick} of ${length}` : "No tricks";
     const rules = story.game.rules_title;
     fill(
       this.#progress,
       el("b", `Round ${moment.number}`),
-      el("span", moment.passing ? `Passing ${PASS_WORDS[pass.seats_on]}` : trick),
+      el("span", moment.opening ? skin.stage(moment) : trick),
       rules && el("small", rules.replaceAll(",", ", ")),
     );
-    fill(this.#signs, heartsSigns(moment));
+    fill(this.#signs, skin.signs(moment));
     this.#call(story, moment);
     this.#tally.hidden = !moment.scored;
-    this.#tally.classList.toggle("moon", moment.round.moon !== null);
+    this.#tally.className = `tally ${skin.occasion(moment.round) ?? ""}`;
     fill(this.#tally, moment.scored && tally(story, moment));
   }
 
@@ -141,31 +147,41 @@ class Table {
     return node;
   }
 
-  /** The three that a seat will get are still in the giver's hand or, once `passed`, on the cloth before the giver. */
-  #layPass(seat, { round, passed }, openHand) {
-    const giver = (seat + 4 - round.pass.seats_on) % 4;
-    const slots = [...DRAW_ORDER.keys()];
-    const [dealt, given] = openHand ? [round.dealt, round.passes] : [SEATS.map(() => slots), SEATS.map(() => CLOSED_PASS)];
-    (openHand || slots).forEach((card, slot) => {
-      const node = this.#card(seat, slot, openHand ? card : undefined);
-      const at = given[giver].indexOf(card);
-      const holder = at < 0 ? seat : giver;
-      const hand = dealt[holder].filter((each) => !passed || !given[holder].includes(each));
-      const [x, y] = this.#layout.passes[giver];
-      if (passed && at >= 0) place(node, "passed", [x + (at - 1) * this.#layout.spacing.side, y], 4 * (at - 1), 30 + at);
-      else place(node, "hand", ...this.#inHand(holder, hand.indexOf(card), hand.length), hand.indexOf(card) + 1);
+  #putAway(node) {
+    place(node, "stock", this.#layout.centre, 0, 0);
+  }
+
+  /** It lies in the middle during the bidding, and then goes to the taker. */
+  #layTurned({ round, opening }) {
+    const node = this.#turned;
+    if (node.dataset.card !== (round.turned ?? ""))
+      fill(node, round.turned && cardFace(round.turned)).dataset.card = round.turned ?? "";
+    if (round.turned && opening) place(node, "turned", this.#layout.centre, -4, 1);
+    else place(node, "stock", this.#layout.hands[round.taker] ?? this.#layout.centre, 0, 1);
+  }
+
+  /** This and `#layCards` say how many of the seat's elements they have used. */
+  #layOpening(seat, spots, openHand) {
+    spots.forEach(({ state, holder, at, count }, slot) => {
+      const node = this.#card(seat, slot, openHand && state !== "stock" ? openHand[slot] : undefined);
+      if (state === "stock") return this.#putAway(node);
+      if (state === "hand") return place(node, state, ...this.#inHand(holder, at, count), at + 1);
+      const [x, y] = this.#layout.passes[holder];
+      place(node, state, [x + (at - 1) * this.#layout.spacing.side, y], 4 * (at - 1), 30 + at);
     });
+    return spots.length;
   }
 
   #layCards(seat, { round, played, trick, ended }, openHand, swept) {
     const own = round.plays.slice(0, played).filter((_, at) => round.seats[at] === seat);
-    const cards = openHand || DRAW_ORDER.map((turn) => own[turn]);
+    const closed = DRAW_ORDER.filter((turn) => turn < round.length).map((turn) => own[turn]);
+    const cards = (round.length && openHand) || closed;
     let held = 0;
     cards.forEach((card, slot) => {
       const node = this.#card(seat, slot, card);
       const turn = own.indexOf(card);
       if (turn < 0) {
-        const isNew = !played && openHand && round.pass && !round.dealt[seat].includes(card);
+        const isNew = !played && openHand && !round.dealt[seat].includes(card);
         place(node, isNew ? "received" : "hand", ...this.#inHand(seat, held++, round.length - own.length), held);
       } else if (turn + 1 < trick || (swept && ended)) {
         place(node, "taken", this.#layout.plates[round.tricks[turn].winner], 0, 20);
@@ -175,6 +191,7 @@ class Table {
         place(node, state, this.#layout.trick[seat], tilt, 30 + (round.plays.indexOf(card) % 4));
       }
     });
+    return cards.length;
   }
 
   /** North and south hold one fan. East and west have no room for that, and hold rows. */
@@ -194,13 +211,14 @@ class Table {
 
   #writePlate(seat, story, moment, swept) {
     const name = story.players[seat];
-    const { total, taken, points, faults, forfeited } = moment.seats[seat];
+    const { total, points, faults, forfeited } = moment.seats[seat];
     const [x, y] = this.#layout.plates[seat];
     const plate = this.#plates[seat];
     plate.style.setProperty("--x", x);
     plate.style.setProperty("--y", y);
     plate.classList.toggle("to-play", moment.turn === seat && (swept || !moment.ended));
     plate.classList.toggle("takes", moment.ended?.winner === seat && !swept && !moment.scored);
+    plate.dataset.side = story.sides.findIndex(({ seats }) => seats.includes(seat));
     plate.classList.toggle("forfeited", forfeited);
     fill(
       plate,
@@ -209,7 +227,7 @@ class Table {
       el("span.total", { title: "Total" }, total),
       el(
         "span.chips",
-        heartsChips(taken, story.game),
+        story.skin.chips(moment, seat, story.game),
         faults > 0 &&
           !forfeited &&
           el("span.chip.warning", { role: "img", "aria-label": counted(faults, "fault") }, icon("fault"), `×${faults}`),
@@ -239,21 +257,21 @@ function place(node, state, [x, y], tilt, layer) {
 }
 
 function tally(story, moment) {
-  const { round, over, seats } = moment;
-  const merit = (seat) => (over ? story.game : round).places[seat];
-  const rows = [...SEATS]
-    .sort((a, b) => merit(a) - merit(b))
-    .map((seat) =>
-      el(
-        over && merit(seat) === 1 ? "tr.first" : "tr",
-        over && el("td.place", ordinal(merit(seat))),
-        el("th", { scope: "row", "--letters": story.players[seat].length }, story.players[seat]),
-        el(
-          "td.gain",
-          seats[seat].forfeited ? "forfeit" : seat === round.moon ? "moon" : !over && gain(round.points[seat]),
-        ),
-        el("td.total", round.totals[seat]),
-      ),
+  const { round, over } = moment;
+  const merit = ({ seat }) => (over ? story.game : round).places[seat];
+  const occasion = story.skin.occasion(round);
+  const row = (side) => {
+    const { seat, seats, name } = side;
+    const forfeited = seats.some((each) => moment.seats[each].forfeited);
+    const isMoon = story.skin.stands(round, seat) === "moon";
+    return el(
+      over && merit(side) === 1 ? "tr.first" : "tr",
+      over && el("td.place", ordinal(merit(side))),
+      el("th", { scope: "row", "--letters": name.length }, name),
+      el("td.gain", forfeited ? "forfeit" : isMoon ? "moon" : !over && gain(round.points[seat])),
+      el("td.total", round.totals[seat]),
     );
-  return [el("h2", round.moon !== null && icon("moon"), story.describe(moment)), el("table", rows)];
+  };
+  const rows = [...story.sides].sort((a, b) => merit(a) - merit(b)).map(row);
+  return [el("h2", occasion && icon(occasion), story.describe(moment)), el("table", rows)];
 }

@@ -1,31 +1,12 @@
-"""The situations that `arena check` puts a bot in. Each deal forces its situation, whatever the bot plays."""
+"""The situations of Hearts that `arena check` puts a bot in. Each deal forces its own, whatever the bot plays."""
 
 from collections.abc import Collection
 from random import Random
-from typing import NamedTuple
 
 from arena.cards import NUMBERS, RANKS
 from arena.games.interface import Rules
-from arena.games.rule_sets import PLAIN, read_rules
-
-
-class StagedGame(NamedTuple):
-    """The bot's seat, and the deal of each round. The game stops when they run out."""
-
-    seat: int
-    deals: list[bytes]
-
-
-class Situation(NamedTuple):
-    """What one process of the bot is put through."""
-
-    title: str
-    games: list[StagedGame]
-    novelties: bool = False
-    """The lines have verbs and fields from the future, and their fields in another order."""
-    fault: bool = False
-    """One answer is treated as late."""
-    rules: Rules = PLAIN
+from arena.games.rule_sets import read_rules
+from arena.workbench.situation import Situation, StagedGame
 
 
 def _deal(seed: int, *given: str) -> bytes:
@@ -67,24 +48,28 @@ _OF_PLAY = (
         [StagedGame(0, [_deal(seed, "", _all("c")) for seed in range(7, 11)]), StagedGame(3, [_deal(11)])],
     ),
     Situation("verbs and fields that it has never seen", [StagedGame(1, [_deal(12), _deal(13)])], novelties=True),
-    Situation("a FAULT, where the dealer plays for it", [StagedGame(2, [_deal(14), _deal(15)])], fault=True),
+    Situation("a FAULT, where the dealer plays for it", [StagedGame(2, [_deal(14), _deal(15)])], faults=1),
 )
 _OF_THE_PASS = (
     Situation(
         "a pass in each direction, and a round with none", [StagedGame(2, [_deal(seed) for seed in range(16, 20)])]
     ),
-    Situation("a FAULT in a pass", [StagedGame(1, [_deal(20), _deal(21)])], fault=True),
+    Situation("a FAULT in a pass", [StagedGame(1, [_deal(20), _deal(21)])], faults=1),
 )
 
 
-def situations_of_play(rules: Rules) -> list[Situation]:
+def _situations_of_play(rules: Rules) -> list[Situation]:
     """They leave the pass out, since it would undo what their deals force."""
     others = read_rules(",".join(word for word in rules.name.split(",") if word != "pass") or "plain")
     return [situation._replace(rules=others) for situation in _OF_PLAY]
 
 
-def situations_of_the_pass(rules: Rules, answers: Collection[str]) -> list[Situation]:
+def _situations_of_the_pass(rules: Rules, answers: Collection[str]) -> list[Situation]:
     """A bot that says it passes is held to that under any rules. Any other sits through a pass, if they have one."""
     if "PASS" in answers:
         return [situation._replace(rules=read_rules(f"{rules.name},pass")) for situation in _OF_THE_PASS]
     return [_OF_THE_PASS[0]._replace(rules=rules)] if "PASS" in rules.optional_prompts else []
+
+
+def groups(rules: Rules, answers: Collection[str]) -> list[list[Situation]]:
+    return [_situations_of_play(rules), _situations_of_the_pass(rules, answers)]

@@ -1,0 +1,115 @@
+"""What the player classes of all games have in common."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from random import Random
+from typing import Any, ClassVar, Generic, TypeVar
+
+from arena.cards import Card
+from arena.games.interface import Trick
+from arena.games.view import SeatView
+
+_T = TypeVar("_T")
+_P = TypeVar("_P", bound="BasePlayer")
+
+
+class CopiedOnRead(Generic[_T]):
+    """Bookkeeping that a bot cannot corrupt: each read gives a copy, and a bot that assigns the name has its own."""
+
+    def __init__(self, read: Callable[[Any], _T]) -> None:
+        self._read = read
+        self.__doc__ = read.__doc__
+
+    def __get__(self, player: "BasePlayer", owner: type | None = None) -> _T:
+        return self if player is None else self._read(player)
+
+
+class BasePlayer:
+    """A bot for any game of tricks. Authors subclass `Player` or `BelotePlayer`, and never this."""
+
+    _arena_rules: ClassVar[str]
+    """What it asks for when no rules are named."""
+    _arena_view: SeatView
+    _arena_seed = 0
+    _arena_players: Sequence[str] = ()
+    _arena_time_left: float | None = None
+
+    def __init__(self, seat: int) -> None:
+        if not hasattr(self, "_arena_view"):
+            self._arena_view = self._arena_new_view(seat, self._arena_rules)
+
+    @classmethod
+    def _arena_new_view(cls, seat: int, rules: str) -> SeatView:
+        """For a game under the rules of this name. Raises `ArenaError` if it cannot play them."""
+        raise NotImplementedError
+
+    def take_hand(self, hand: list[Card]) -> None:
+        """A round is played with these cards. They are in dealt order, and any that were passed to me are last."""
+
+    def lead(self, legal: list[Card]) -> str:
+        """Return the card to lead."""
+        return min(legal)
+
+    def follow(self, trick: list[Card], legal: list[Card]) -> str:
+        """Return the card to add to `trick`, which is in the order played."""
+        return min(legal)
+
+    def end_trick(self, trick: Trick) -> None:
+        """A trick is over."""
+
+    def end_round(self, points: list[int], totals: list[int]) -> None:
+        """A round is over, with this score and these running totals, in seat order."""
+
+    @CopiedOnRead
+    def seat(self) -> int:
+        """My seat, 0 to 3."""
+        return self._arena_view.seat
+
+    @CopiedOnRead
+    def players(self) -> list[str]:
+        """The four names, in seat order."""
+        return list(self._arena_players)
+
+    @CopiedOnRead
+    def hand(self) -> list[Card]:
+        """The cards that I still hold, sorted by suit."""
+        return list(self._arena_view.hand)
+
+    @CopiedOnRead
+    def tricks(self) -> list[Trick]:
+        """This round's finished tricks."""
+        return list(self._arena_view.tricks)
+
+    @CopiedOnRead
+    def played(self) -> list[Card]:
+        """Every card played this round, in order, those of the open trick included."""
+        return self._arena_view.played()
+
+    @CopiedOnRead
+    def totals(self) -> list[int]:
+        """Each seat's total from the finished rounds."""
+        return list(self._arena_view.totals)
+
+    @CopiedOnRead
+    def time_left(self) -> float | None:
+        """The seconds that this move may take from when it was asked, bank included. `None` with no clock."""
+        return self._arena_time_left
+
+    @cached_property
+    def random(self) -> Random:
+        """Randomness from this game's `seed=`, so that the game can be played again."""
+        return Random(self._arena_seed)
+
+
+def check_is_a_bot(bot: object, function: str) -> None:
+    if not (isinstance(bot, type) and issubclass(bot, BasePlayer)):
+        kinds = "a subclass of Player or BelotePlayer"
+        raise TypeError(f"pass {function}() the class itself, {kinds}, as in {function}(MyBot)")
+
+
+def seated(bot: type[_P], view: SeatView, seed: int = 0, players: Sequence[str] = ()) -> _P:
+    """Make a bot whose bookkeeping works from the first line of its `__init__`, whether or not that calls ours."""
+    player = bot.__new__(bot)
+    player._arena_view, player._arena_seed, player._arena_players = view, seed, players
+    bot.__init__(player, view.seat)
+    return player

@@ -1,0 +1,1 @@
+"""The simple house bots for Belote."""

@@ -1,0 +1,1 @@
+"""What the workbench knows of Belote: the situations that it stages, and its words for a person."""
