@@ -147,7 +147,7 @@ class Server:
 
 def first_legal(prompt):
     _, words, fields = notices.parse(prompt)
-    return f"PLAY {words[0]} {fields['legal'][:2]}"
+    return f"PLAY {words[0]} {fields['legal'].partition(',')[0]}"
 
 
 class Client:

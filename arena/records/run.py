@@ -11,7 +11,7 @@ from arena.games.rule_sets import PLAIN, RULE_SETS
 from arena.json_object import JsonObject
 
 VERSION = 2
-"""The latest. Version 1 has no `rules`, and a plain contest keeps it. Both have one schedule and one ranking rule."""
+"""The latest. Version 1 has no `rules`, and a plain contest keeps it. The rules settle the schedule and the ranking."""
 MOST_ENTRIES = 1000
 MOST_STAGES = 8
 MOST_GAMES_EACH = 100_000

@@ -1,4 +1,4 @@
-"""The Belote mode: carrying bytes between a link and the referee, without delaying any Hearts table."""
+"""The Belote mode: carrying bytes between a link and the referee, without delaying any table."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +16,7 @@ IDLE_SECONDS = 3600
 PIECE = 512
 """Bytes refereed at a go, with the rest of their last line: some forty tricks."""
 REST = 4
-"""While Hearts is being played, all Belote streams together rest this many times as long as they work."""
+"""While any game is being played, all Belote streams together rest this many times as long as they work."""
 BRIEF = 0.0001
 """Seconds of work that earn no rest, so that a client that sends a trick at a time is answered at once."""
 LONGEST_PAUSE = 0.25
@@ -25,8 +25,8 @@ LONGEST_PAUSE = 0.25
 class RefereeService:
     """Serves the connections that said `BELOTE`, one piece of input at a time among them all."""
 
-    def __init__(self, reactor: Reactor, hearts_in_play: Callable[[], bool]) -> None:
-        self._reactor, self._hearts_in_play = reactor, hearts_in_play
+    def __init__(self, reactor: Reactor, games_in_play: Callable[[], bool]) -> None:
+        self._reactor, self._games_in_play = reactor, games_in_play
         self._turn = trio.Lock()
         self.peers: set[Peer] = set()
 
@@ -62,7 +62,7 @@ class RefereeService:
             _log(peer, ">", answers)
             peer.link.send(answers)
             worked = perf_counter() - began
-            if worked > BRIEF and self._hearts_in_play():
+            if worked > BRIEF and self._games_in_play():
                 await trio.sleep(REST * worked)
 
 

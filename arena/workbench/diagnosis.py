@@ -96,8 +96,8 @@ def _next_request(bot: Dialogue, seconds: float, strict: bool = True) -> Request
 
 def _name_mistake(line: str) -> str:
     words, shown = line.split(), printable(line, 60)
-    if words[0].upper() in ("PASS", "BID", "CALL"):
-        return f"wrong verb: it sent '{shown}'; answer every prompt with PLAY, its turn number and one word of legal="
+    if (verb := words[0].upper().replace("CALL", "BID")) in ("PASS", "BID"):
+        return f"wrong verb: it sent '{shown}'; answer {verb} with PLAY, its turn number and one word of legal="
     if words[0].upper() == "PLAY" or (len(words) == 1 and read_card(words[0])):
         return f"turn number left out: it sent '{shown}'; answer LEAD 7 or FOLLOW 7 with PLAY 7 and the card"
     return f"debug text on standard output: '{shown}'; print it to standard error, or start the line with #"

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from arena.games.hearts.switches import REASONS
+from arena.games.rule_sets import BELOTE, PLAIN
 from tests.support import ROOT, first_legal
 
 PAGE = (ROOT / "protocol.md").read_text(encoding="utf-8")
@@ -17,7 +17,7 @@ def comparable(line, resumed):
 
 
 def test_the_page_has_its_transcripts():
-    assert len(TRANSCRIPTS) == 5
+    assert len(TRANSCRIPTS) == 6
 
 
 @pytest.mark.parametrize("transcript", TRANSCRIPTS, ids=lambda text: text.splitlines()[1])
@@ -51,4 +51,4 @@ def test_every_code_and_rule_is_on_the_page():
     )
     codes = set(re.findall(rf'(?:{ways})\s*"(\w+)", f?"', source))
     assert len(codes) > 19
-    assert [code for code in {*codes, *REASONS} if f"| `{code}` |" not in PAGE] == []
+    assert [code for code in {*codes, *PLAIN.reasons, *BELOTE.reasons} if f"| `{code}` |" not in PAGE] == []

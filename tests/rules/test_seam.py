@@ -70,4 +70,4 @@ def test_the_side_that_scores_more_is_the_stronger(whist):
     lead = sum(game.scores[0] - game.scores[1] for game in games)
     rows = standings(Summaries.of(games), Scope("match", 1, rules=whist))
     assert lead and {row.name for row in rows[:2]} == ({"a", "c"} if lead > 0 else {"b", "d"})
-    assert rows[0].strength == pytest.approx(abs(lead) / 40, rel=0.02)
+    assert rows[0].strength - rows[-1].strength == pytest.approx(abs(lead) / 40, rel=0.02)

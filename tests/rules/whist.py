@@ -8,6 +8,7 @@ than four score -10.
 from arena.cards import NAMES, SUIT_MASKS, mask_of, numbers_in, spell
 from arena.games.hearts.switches import REASONS, winning_place
 from arena.games.interface import Round, RoundRecord, Rules
+from arena.games.rule_sets import BELOTE
 from arena.protocol import notices
 
 WORDS = (*NAMES, "pass", "take")
@@ -109,7 +110,7 @@ class WhistRound(Round):
 
 class Whist(Rules):
     name, game, ending = "test-whist", "Whist", "round 20"
-    reasons = REASONS | {"not-a-bid": "that is no bid"}
+    reasons = REASONS | {"not-a-bid": BELOTE.reasons["not-a-bid"]}
     deck, words, sides = range(20, 52), WORDS, (0, 1, 0, 1)
     optional_prompts, feats = ("PASS", "BID"), ("taken", "made", "slams")
     tricks, most_turns, most_rounds = 8, 11, 20

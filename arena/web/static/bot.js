@@ -3,7 +3,7 @@
 
 function botFigures(bot) {
   const ofGame = ({ game, ...own }) => {
-    const { points, feats } = SKINS[game];
+    const { points, feats } = skinOf({ rules_game: game });
     const named = (name) => (bot.by_game.length > 1 ? `${game}: ${name.toLowerCase()}` : name);
     return [
       [named(points[0]), points[1](own.points)],

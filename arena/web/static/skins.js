@@ -13,8 +13,8 @@
 
 const SKINS = { Hearts: HEARTS, Belote: BELOTE };
 
-/** For anything that names its rules as the interface does. A plain game names none. */
-const skinOf = ({ rules_game = "Hearts" }) => SKINS[rules_game];
+/** For anything that names its rules as the interface does. A plain game names none, and a game with no skin gets its. */
+const skinOf = ({ rules_game }) => SKINS[rules_game] ?? HEARTS;
 
 /** An entry that plays both seats is named once. */
 const sideName = (names, seats) => [...new Set(seats.map((seat) => names[seat]))].join(" & ");
