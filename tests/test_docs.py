@@ -53,6 +53,13 @@ def test_the_tutorial_ends_with_a_bot_that_beats_duck(tmp_path):
 
 
 @pytest.mark.slow
+def test_the_belote_guide(tmp_path):
+    printed = follow("belote-bots.md", tmp_path)
+    assert "taken by" in printed["arena show 1 --db belote.db --round 1"]
+    assert printed["arena match careful.py random --rules belote --games 4"].splitlines()[1].startswith("careful")
+
+
+@pytest.mark.slow
 def test_the_organisers_guide(tmp_path):
     (tmp_path / "submissions.zip").write_bytes(zipped({"green_1_2_bot.py": PLAYER}))
     printed = follow("organiser.md", tmp_path)

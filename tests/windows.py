@@ -46,6 +46,12 @@ def authors_commands():
     assert forfeits(arena("match", "mine", "shark", "--games", "2", "--rules", "standard", "--json"))["shark"] == 0
 
 
+def belote():
+    arena("new", "python", "pair", "--rules", "belote")
+    result = json.loads(arena("match", "pair", "broken.py", "--rules", "belote", "--games", "2", "--json").stdout)
+    assert [bot["forfeits"] for bot in result["bots"]] == [0, 2]
+
+
 def server():
     command = [*ARENA, "serve", "--port", "0", "--web-port", "0", "--db", "server.db"]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as process:
@@ -85,6 +91,7 @@ def contest():
 if __name__ == "__main__":
     assert os.name == "nt"
     authors_commands()
+    belote()
     server()
     contest()
     print("All passed.")

@@ -66,10 +66,13 @@ def command(
         display.print_json({**setup.rules.to_field(), "new": names[0], "old": names[1], **figures})
     else:
         if found.verdict == "undecided":
-            print(f"undecided: {names[0]} and {names[1]} cannot be told apart; a higher --max-rounds looks closer.")
+            cure = (
+                "Mend the faults below" if writer.troubles() else "To detect a smaller difference, raise --max-rounds"
+            )
+            print(f"undecided: {names[0]} and {names[1]} cannot be told apart. {cure}.")
         else:
             print(f"{found.verdict}: {names[0]} is {found.verdict} than {names[1]}.")
         interval = f"95% interval {found.low:+.2f} to {found.high:+.2f}"
         over = f"over {found.rounds} rounds{reports.under(setup.rules)}"
-        print(f"It gains {found.difference:+.2f} points a round ({interval}), {over}.", flush=True)
+        print(f"{names[0]} gains {found.difference:+.2f} points a round ({interval}), {over}.", flush=True)
     reports.tell_troubles(writer, bots, dict(zip(names, arguments, strict=True)), *options.rules_flag(setup.rules))

@@ -72,4 +72,7 @@ def command(
         extent = f"{games} game{'s' * (games > 1)}{reports.under(setup.rules)}, {rounds} rounds"
         hint = "The gap is a side's points less the other's" if wanted.more_is_better else "Fewer points are better"
         print(f"\n{extent}. {hint}.", flush=True)
+        if any(score.forfeits for score in scores):
+            charge = wanted.shown(wanted.forfeit_charge)
+            print(f"Each round that a bot forfeited counts {charge} for that bot alone.", flush=True)
     reports.tell_troubles(writer, bots, dict(zip(names, arguments, strict=True)), *options.rules_flag(setup.rules))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from arena.belote.rules import DECK, points_of, winning_place
-from arena.cards import CARDS, SUITS, Card, mask_of, numbers_in
+from arena.cards import CARDS, SUITS, Card, mask_of, numbers_in, read_card
 from arena.client.base import BasePlayer, CopiedOnRead
 from arena.errors import ArenaError
 from arena.games.belote.bidding import WORDS
@@ -14,9 +14,11 @@ from arena.games.belote.view import BeloteView
 class BelotePlayer(BasePlayer):
     """A Belote bot. One is made for each game. By default it bids as `duck` does, and plays its lowest legal card.
 
-    class Bold(BelotePlayer):
-        def bid(self, legal):
-            return next((suit for suit in legal if "J" + suit in self.hand), "pass")
+    This one takes any suit of which it holds the jack:
+
+        class Bold(BelotePlayer):
+            def bid(self, legal):
+                return next((suit for suit in legal if "J" + suit in self.hand), "pass")
     """
 
     _arena_rules = "belote"
@@ -90,8 +92,14 @@ class BelotePlayer(BasePlayer):
         return list(self._arena_view.points)
 
 
+def belote_cards(words: Iterable[str]) -> list[Card]:
+    cards = []
+    for word in words:
+        if (card := read_card(str(word))) not in DECK:
+            raise ValueError(f"Belote has no card {word!r}; write a rank from 789TJQKA and a suit from cdhs, as in Td")
+        cards.append(CARDS[card])
+    return cards
+
+
 def _numbers(cards: Iterable[str]) -> list[int]:
-    try:
-        return [DECK[Card(card)] for card in cards]
-    except KeyError as error:
-        raise ValueError(f"Belote has no {error.args[0]}; its ranks are 7 8 9 T J Q K A") from None
+    return [DECK[card] for card in belote_cards(cards)]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from arena.belote import rules as belote
 from arena.cards import NUMBERS, SUITS, Card
 from arena.client.base import BasePlayer, check_is_a_bot, seated
-from arena.client.belote_player import BelotePlayer
+from arena.client.belote_player import BelotePlayer, belote_cards
 from arena.client.driver import answers_of, choose, choose_bid, choose_pass
 from arena.client.player import Player
 from arena.errors import ArenaError
@@ -54,10 +54,12 @@ def ask(
     view, leader = _view(bot, seat, totals, rules, round), (seat - len(open_trick)) % 4
     player = seated(bot, view, seed)
     if isinstance(view, BeloteView):
-        if gave or got or trump not in list(SUITS) or taker not in (None, *range(4)):
-            raise ValueError('a Belote position needs a suit as in trump="h", a `taker` of 0 to 3, and no pass')
-        shown, suit = Card(turned) if turned else None, SUITS.index(str(trump))
-        _check_belote_cards([*everything, *filter(None, [shown])])
+        if gave or got:
+            raise ValueError("`gave` and `got` are for Hearts; leave them out")
+        if trump not in list(SUITS):
+            raise ValueError('give trumps as one of c, d, h and s, as in trump="h"; to ask for a bid, use ask_bid')
+        shown, suit = belote_cards([turned])[0] if turned else None, SUITS.index(str(trump))
+        belote_cards(everything)
         tricks = _tricks(history, leader, lambda cards: belote.winning_place(cards, suit), _belote_points(suit))
         dealt = held + [finished.cards[seat] for finished in tricks]
         view.start_bidding((), round, shown)
@@ -126,10 +128,11 @@ def ask_bid(
     check_is_a_bot(bot, "ask_bid")
     if not issubclass(bot, BelotePlayer):
         raise ValueError(f"{bot.__name__} is a Hearts bot, and does not bid; subclass BelotePlayer")
-    held, shown = _cards(hand), Card(turned)
-    _check_belote_cards([*held, shown])
-    if not len(held) == len({*held, shown}) - 1 == DEALT or passes not in range(MOST_BIDS):
-        raise ValueError(f"give a hand of {DEALT} different cards, another as `turned`, and 0 to 7 `passes`")
+    *held, shown = belote_cards([*_cards(hand), turned])
+    if not len(held) == len({*held, shown}) - 1 == DEALT:
+        raise ValueError(f"give a hand of {DEALT} different cards, and another card as `turned`")
+    if passes not in range(MOST_BIDS):
+        raise ValueError(f"give 0 to {MOST_BIDS - 1} `passes`; after {MOST_BIDS}, the round is over")
     view, first = _view(bot, seat, totals, None, 1), (seat - passes) % 4
     assert isinstance(view, BeloteView)
     player = seated(bot, view, seed)
@@ -191,11 +194,6 @@ def _check_pass(view: View) -> None:
         raise ValueError("the bot holds or has played each card of `got`, and none of `gave`; check both")
 
 
-def _check_belote_cards(cards: Sequence[Card]) -> None:
-    if strangers := [card for card in cards if card not in belote.DECK]:
-        raise ValueError(f"Belote has no {' '.join(strangers)}; its ranks are 7 8 9 T J Q K A")
-
-
 def _belote_points(trump: int) -> Callable[[int], int]:
     return lambda card: belote.points_of(card, trump)
 
@@ -207,6 +205,8 @@ def _passes(first: int, count: int) -> list[tuple[int, str]]:
 def _take(view: BeloteView, dealt: list[Card], trump: str, taker: int, first: int) -> None:
     """The bids follow from who was first, who took, and whether trumps are the turned card's suit."""
     turned = view.turned
+    if taker not in range(4):
+        raise ValueError("give the `taker` as a seat of 0 to 3")
     if len(dealt) > belote.TRICKS:
         raise ValueError(f"a Belote hand has {belote.TRICKS} cards, those that it has played included; give fewer")
     if turned and (turned in dealt) != (taker == view.seat) and (turned in dealt or len(dealt) == belote.TRICKS):

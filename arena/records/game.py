@@ -168,8 +168,9 @@ class Game:
         return [seat.name for seat in self.seats]
 
     def seats_named(self, text: str) -> list[int]:
-        """A seat from its number, or from its player's name. A pair's name gives both of its seats."""
-        for choices in (["0", "1", "2", "3"], [name.lower() for name in self.players]):
+        """A seat from its number, its player's name, or both, as in fox/2. A pair's name gives both of its seats."""
+        names = [name.lower() for name in self.players]
+        for choices in (["0", "1", "2", "3"], names, [f"{name}/{seat}" for seat, name in enumerate(names)]):
             found = [seat for seat, choice in enumerate(choices) if choice == text.lower()]
             if found and set(found) <= set(self.seats_of_entry(found[0])):
                 return found

@@ -1,5 +1,6 @@
 """How kernels are compiled, and where the machine code is kept between runs."""
 
+import gc
 import hashlib
 import os
 import tempfile
@@ -59,6 +60,8 @@ def compile_entries(announce: Callable[[str], None]) -> None:
             while _waiting:
                 _compile(*_waiting[0], folder)
                 del _waiting[0]
+        gc.collect()
+        gc.freeze()  # a full collection would otherwise search numba's many objects, and add 100 ms to some move
 
 
 def _compile(dispatcher: Any, signature: str, folder: Path | None) -> None:

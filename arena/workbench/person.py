@@ -97,7 +97,9 @@ class Person(ABC):
             card = legal[0] if not typed and len(legal) == 1 else read_card(typed)
             if card is not None and card in legal:
                 return card
-            print(f"  {self._objection(card)}. Choose from {self._show(legal)}")
+            print(
+                f"  {self._objection(card)}. Choose from {self._show(each for each in self._hand() if each in legal)}"
+            )
 
     def _objection(self, card: Card | None) -> str:
         view = self._tracker.view

@@ -119,7 +119,7 @@ async def test_an_exception_ends_one_table_at_most(tmp_path, monkeypatch, where)
         bystander.send("HELLO bystander against=duck games=1 ms=60000")
         prompt = await trio.to_thread.run_sync(bystander.prompt)
         if where.startswith("on"):
-            server.tables.house["fox"] = Broken
+            server.tables.house["Hearts"]["fox"] = Broken
             if where == "on the spot":
                 monkeypatch.setitem(SIMPLE_BOTS, "fox", Broken)
         else:

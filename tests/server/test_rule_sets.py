@@ -26,7 +26,7 @@ def test_a_lobby_that_is_not_offered_names_those_that_are_and_unrated_tables_dea
     server = serve("--rules", "JACK,standard", "--rules", "pass", "--fill-after", 0)
     for fields in ("", "rules=standard"):
         assert re.match("BYE field .* rules=standard,jack or rules=pass$", refusal(server, f"a {fields}"))
-    assert re.match("BYE field .*'belote'.*no-tricks$", refusal(server, "a against=duck rules=belote,jack"))
+    assert re.match("BYE field belote .*no-tricks$", refusal(server, "a against=duck rules=belote,jack"))
     wanted = {"rules=pass": "pass", "against=fox rules=No-Tricks,any-club": "any-club,no-tricks", "against=fox": None}
     for fields, rules in wanted.items():
         assert notices.parse(server.connect(f"a {fields}").wait_for("GAME"))[2].get("rules") == rules

@@ -321,3 +321,56 @@ def test_a_live_pass_is_face_down(serve, page):
     assert cards(page, "passed") == [""] * 12
     press(page, "ArrowRight")
     assert cards(page, "hand") == [""] * 52
+
+
+def test_a_belote_replay_shows_the_bidding_the_contract_and_each_outcome(page, tmp_path):
+    arena("match", "fox", "duck", "--rules", "belote", "--games", 2, "--seed", "pages", "--db", tmp_path / "a.db")
+    write_site(tmp_path / "a.db", tmp_path / "site")
+    game, site = exported(tmp_path / "a.db")[0], (tmp_path / "site/index.html").as_uri()
+    page.goto(f"{site}#/game/1")
+    seen = set()
+    for number, record in enumerate(game["rounds"], 1):
+        expect(page.locator(".progress")).to_contain_text(f"Round {number}Bidding")
+        assert cards(page, "turned") == [record["turned"]]
+        assert sorted(cards(page, "hand")) == sorted(card for hand in record["dealt"] for card in hand)
+        press(page, *["ArrowRight"] * len(record["bids"]))
+        assert page.locator(".chip.passes").count() == record["bids"].count("pass")
+        press(page, "ArrowRight")
+        assert sorted(cards(page, "hand", "received")) == sorted(record["plays"]) and not cards(page, "turned")
+        if record["plays"]:
+            expect(page.locator(f".seat[data-seat='{record['taker']}'] .taker.suit-{record['trump']}")).to_be_visible()
+            expect(page.locator(f".sign-{record['trump']}")).to_contain_text("Trumps")
+        press(page, "PageDown", *["ArrowLeft"] * (number < 12))
+        assert page.get_by_text("Belote", exact=True).count() == (sum(record["points"][:2]) in (182, 272))
+        seen |= {page.locator(".tally h2").inner_text().split(" by ")[0], sum(record["points"][:2])}
+        press(page, "ArrowRight")
+    assert seen >= {"Contract made", "Contract failed", "Nobody took, and nobody scores", 182}
+    expect_totals(page, game["scores"])
+    expect(page.locator(".sheet thead th")).to_have_text(["fox", "duck"])
+    page.goto(f"{site}#/standings")
+    expect(page.locator(".standings thead")).to_contain_text("TakenMadeCapots")
+    page.goto(f"{site}#/bot/fox")
+    expect(page.locator(".figures")).to_contain_text("Games2Gap a round")
+    page.goto(f"{site}#/final")
+    expect(page.locator(".title-card")).to_contain_text("2 games of Belote")
+    press(page, "n", "p")
+    expect(page.locator(".podium h1")).to_have_text(re.compile("fox|duck"))
+
+
+def test_a_live_belote_table_shows_the_turned_card_and_the_bids_but_no_hand(serve, page):
+    server = serve("--move-ms", 0, "--seed", "manual", web=True)
+    alice = server.connect("alice against=duck,fox,duck rules=belote answers=BID")
+    alice.prompt()
+    page.goto(f"{server.url}#/table/1")
+    expect(page.locator(".card.turned")).to_have_attribute("data-card", "9s")
+    assert cards(page, "hand") == [""] * 20
+    alice.send("PLAY 1 s")
+    alice.prompt()
+    press(page, *"++++")
+    expect(page.locator(".seat[data-seat='0'] .taker")).to_be_visible()
+    expect(page.locator(".card[data-state=hand]")).to_have_count(32)
+    assert set(re.findall(r'"([7-9TJQKA][cdhs])"', json.dumps(api(server.url, "games/1")))) == {"9s"}
+    alice.send("QUIT")
+    expect(page.get_by_role("link", name="Replay with open hands")).to_be_visible()
+    press(page, "End")
+    expect(page.locator(".tally h2")).to_have_text("duck & duck:2 win")

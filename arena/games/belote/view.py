@@ -81,6 +81,6 @@ class BeloteView(SeatView):
         rows = {"hand": " ".join(self.hand), "turned": self.turned or ""}
         if self.trump is None:
             rows["bids"] = ", ".join(f"seat {seat} {word}" for seat, word in self.bids) or "(none yet)"
-            return self._description("bidding", rows | {"points": f"totals {self.totals}"})
+            return self._description("bidding", rows | {"totals": str(self.totals)})
         rows["trumps"] = f"{SUIT_NAMES[self.trump]}, taken by seat {self.taker}"
         return self._description(f"trick {min(len(self.tricks) + 1, TRICKS)}", rows | self._rows_of_play())

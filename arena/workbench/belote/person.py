@@ -9,7 +9,7 @@ from arena.text import printable
 from arena.workbench.belote.narration import OUTCOMES
 from arena.workbench.person import Person, read_typed
 
-_BIDS = {"p": "pass", "": "?", **{name: suit for suit, name in SUIT_NAMES.items()}}
+_BIDS = {"p": "pass", **{name: suit for suit, name in SUIT_NAMES.items()}}
 
 
 class BelotePerson(Person):

@@ -28,7 +28,7 @@ def deal_lines(state: BeloteRound) -> list[str]:
 
 
 def played_deals(game: Game) -> list[list[str]]:
-    """A round that all passed has no deal for the referee, and nor has another game's."""
+    """A round in which nobody took has no deal for the referee."""
     return [deal_lines(state) for state in replayed(game).rounds if isinstance(state, BeloteRound) and state.plays]
 
 

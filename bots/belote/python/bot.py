@@ -21,8 +21,9 @@ class Bot(BelotePlayer):
         A card is a string such as "Td", with a .suit. You can also read self.trump, self.taker, self.partner,
         self.hand, self.played, self.lacks, self.points and self.totals. It is safe to print.
         """
-        winners = [card for card in legal if self.winning_card([*trick, card]) == card]
-        return max(winners, key=self.worth) if winners else min(legal, key=self.worth)
+        cards = sorted(legal, key=self.worth)
+        winners = [card for card in cards if self.winning_card([*trick, card]) == card]
+        return winners[-1] if winners else cards[0]
 
     def lead(self, legal: list[Card]) -> Card:
         return self.choose([], legal)
