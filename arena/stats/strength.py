@@ -70,6 +70,9 @@ def fit(
     leverage = rounds * pulls / (rules.side_count - 1)
     errors = (margins - rounds[:, None] * (level[players] @ table)) / np.sqrt(np.maximum(1 - leverage, 0.01))[:, None]
     scatter = _gather(players, errors[:, :, None] * errors[:, None, :], size)
+    if partners > 1:  # a partnership that was drawn once or twice is fitted almost exactly, and so shows no error
+        hidden = round_variance * rounds * leverage**2 * ~is_repeat.any(axis=1)
+        scatter += _gather(players, hidden[:, None, None] * table, size)
     covariance = response @ (scatter + round_variance * prior) @ response.T
     if penalties.any():
         extra = (rounds[:, None] * penalty[players] - penalties) / played[players]

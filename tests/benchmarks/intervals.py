@@ -15,7 +15,7 @@ def main(trials=2000):
             share = standings_coverage(bots, games, trials, duplicate)
             print(f"standings, {'contest' if duplicate else 'server'}, {bots} bots, {games} games each: {share:.1%}")
     for in_pairs in (True, False):
-        for bots, games in [(4, 100), (16, 100), (8, 14), (4, 6)]:
+        for bots, games in [(4, 100), (16, 100), (8, 14), (4, 10), (4, 6)]:
             share = belote_intervals.coverage(bots, games, trials, in_pairs)
             print(f"Belote, {'contest' if in_pairs else 'server'}, {bots} bots, {games} games each: {share:.1%}")
     for difference in (0, 0.3, 1, 3):

@@ -31,9 +31,7 @@ class Fox(BelotePlayer):
 
     def lead(self, legal: list[Card]) -> Card:
         self._place_unseen_cards()
-        return max(
-            legal, key=lambda card: self._trump_lead(card) if card.suit == self.trump else self._plain_lead(card)
-        )
+        return max(legal, key=lambda card: (self._trump_lead if card.suit == self.trump else self._plain_lead)(card))
 
     def _trump_lead(self, card: Card) -> float:
         """The side that took draws trumps, but only while it has more of them than the opponents may."""

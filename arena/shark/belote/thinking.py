@@ -57,9 +57,8 @@ class Position:
     def __init__(self, view: BeloteView, random: Random) -> None:
         self.codes = _CODES[NO_TRUMP if view.trump is None else view.trump_number]
         self.first = view.bids[0][0] if view.bids else view.seat
-        self.actions = np.array(
-            [self.codes[word] for word in (*(bid for _, bid in view.bids), *view.played())], np.int64
-        )
+        words = [*(bid for _, bid in view.bids), *view.played()]
+        self.actions = np.array([self.codes[word] for word in words], np.int64)
         places = first_cards(_PLACES) if view.taker is None else whole_hands(_PLACES, view.taker)
         holders = {place: seat for seat, own in enumerate(places) for place in own}
         allowed = _allowed_cards(view)
