@@ -66,9 +66,8 @@ def command(
         display.print_json({**setup.rules.to_field(), "new": names[0], "old": names[1], **figures})
     else:
         if found.verdict == "undecided":
-            cure = (
-                "Mend the faults below" if writer.troubles() else "To detect a smaller difference, raise --max-rounds"
-            )
+            longer = "To detect a smaller difference, raise --max-rounds"
+            cure = "Mend the faults below" if writer.troubles() else longer
             print(f"undecided: {names[0]} and {names[1]} cannot be told apart. {cure}.")
         else:
             print(f"{found.verdict}: {names[0]} is {found.verdict} than {names[1]}.")

@@ -39,17 +39,8 @@ def scorecard_table(scores: Sequence[Score], rules: Rules) -> str:
 
 def standings_table(rows: Sequence[Standing], rules: Rules) -> str:
     staged = len({row.stage for row in rows}) > 1
-    header = [
-        "rank",
-        "name",
-        "strength",
-        "95% interval",
-        "",
-        *["stage"] * staged,
-        "games",
-        _points_heading(rules),
-        "wins",
-    ]
+    header = ["rank", "name", "strength", "95% interval", "", *["stage"] * staged]
+    header += ["games", _points_heading(rules), "wins", *rules.feats, "faults", "forfeits"]
     lines = [
         [
             *(row.rank, row.name + " *" * row.provisional, f"{row.strength:+.2f}"),
@@ -67,7 +58,7 @@ def standings_table(rows: Sequence[Standing], rules: Rules) -> str:
         notes.append("~ cannot be told apart from the next row.")
     if any(row.provisional for row in rows):
         notes.append("* provisional: too few games to be ranked among the rest.")
-    return "\n".join([table([*header, *rules.feats, "faults", "forfeits"], lines, left=[1]), "", *notes])
+    return "\n".join([table(header, lines, left=[1]), "", *notes])
 
 
 def tell_troubles(writer: ResultWriter, bots: Iterable[Bot], arguments: Mapping[str, str], *flags: str) -> None:

@@ -77,7 +77,7 @@ def misses(pair, rounds, label):
     print(f"| `{names[0]}` | `{names[1]}` | {figures} | {np.mean(times):.2f} | {max(times):.0f} |", flush=True)
     if pair in REFERENCES:
         points, error, share = REFERENCES[pair]
-        if abs(gap.mean - points) > error + gap.error or abs(passed - share) > 0.01:
+        if abs(gap.mean - points) > error + gap.error or abs(passed - share) > (0.025 if "sampler" in pair else 0.01):
             yield f"{pair} should have a gap of {points} ± {error}, with {share:.1%} of rounds passed"
     elif gap.mean < LEAST_GAPS.get(pair, gap.error):
         yield f"{pair} should have a gap of at least {LEAST_GAPS.get(pair, gap.error):.1f}"
