@@ -19,7 +19,8 @@ int strength(const Card &card, char trump) {
 
 int worth(const Card &card, char trump) {
     const int of_trumps[] = {0, 0, 3, 4, 10, 11, 14, 20}, of_others[] = {0, 0, 0, 2, 3, 4, 10, 11};
-    return (card[1] == trump ? of_trumps : of_others)[std::max(strength(card, trump), 0)];
+    const int at = std::max(strength(card, trump), 0);
+    return card[1] == trump ? of_trumps[at] : of_others[at];
 }
 
 bool beats(const Card &card, const Card &other) {
