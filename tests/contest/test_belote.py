@@ -39,6 +39,7 @@ first("pipes", lambda: shared and not any(stat.S_ISFIFO(os.lstat(path).st_mode) 
 
 
 @linux_only
+@pytest.mark.slow
 def test_in_the_sandbox_the_two_seats_of_an_entry_share_nothing_writable(boxed, tmp_path):
     build = "import os\nos.mkdir('deep')\nos.mkfifo('deep/pipe')\nos.mkfifo('pipe')"
     write({"bot.toml": 'build = "b.py"\nrun = "bot.py"', "b.py": build}, folder := tmp_path / "entries/pair")

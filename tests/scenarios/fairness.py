@@ -10,9 +10,11 @@ from random import Random
 
 import psutil
 
+from arena.store.database import Database, StoreError
+from arena.store.runs import contest_run
 from arena.system import usable_cores
 from tests.bots import write_bot
-from tests.support import ARENA, arena, exported
+from tests.support import ARENA, arena, exported, until
 
 THINK = "until = time.process_time() + {}\n        while time.process_time() < until: pass"
 
@@ -46,9 +48,15 @@ def beside_spinners(folder):
         return contest(folder, "busy")
 
 
+def has_begun(db):
+    with suppress(StoreError), Database(db) as database:
+        return contest_run(database)
+
+
 def paused(folder, pauses, seconds, apart):
     def pause(process):
         random = Random(1)
+        until(lambda: has_begun(Path(folder, "paused.db")))  # a pause in the trial game is not reported
         for _ in range(pauses):
             time.sleep(apart * (0.5 + random.random()))
             assert process.poll() is None, "the contest ended before all its pauses"

@@ -323,6 +323,7 @@ def test_a_live_pass_is_face_down(serve, page):
     assert cards(page, "hand") == [""] * 52
 
 
+@pytest.mark.slow
 def test_a_belote_replay_shows_the_bidding_the_contract_and_each_outcome(page, tmp_path):
     arena("match", "fox", "duck", "--rules", "belote", "--games", 2, "--seed", "pages", "--db", tmp_path / "a.db")
     write_site(tmp_path / "a.db", tmp_path / "site")
