@@ -1,5 +1,7 @@
 """Belote at a server's tables."""
 
+import pytest
+
 from arena.protocol import notices
 from tests.support import arena, exported, first_legal, meanwhile
 
@@ -21,6 +23,7 @@ def test_a_fault_in_a_bid_passes_and_a_resumption_repeats_the_bidding(server):
     assert len(again.said("ROUND")) == 12 and len(again.said("FAULT")) == 1
 
 
+@pytest.mark.slow
 def test_the_lobby_partners_four_different_names_by_lot(serve):
     server = serve("--fill-after", "inf")
     clients = [server.connect(f"{name} rules=belote games=12") for name in "abcd"]

@@ -26,6 +26,7 @@ def test_the_intervals_cover_the_truth(in_pairs):
     assert 0.93 < coverage(8, 56, 150, in_pairs, pool=400) < 0.98
 
 
+@pytest.mark.slow
 def test_a_few_games_with_partners_by_lot_are_not_taken_for_certainty():
     assert coverage(4, 10, 400, in_pairs=False, pool=400) > 0.935
 

@@ -358,6 +358,7 @@ def test_a_belote_replay_shows_the_bidding_the_contract_and_each_outcome(page, t
     expect(page.locator(".podium h1")).to_have_text(re.compile("fox|duck"))
 
 
+@pytest.mark.slow
 def test_a_live_belote_table_shows_the_turned_card_and_the_bids_but_no_hand(serve, page):
     server = serve("--move-ms", 0, "--seed", "manual", web=True)
     alice = server.connect("alice against=duck,fox,duck rules=belote answers=BID")

@@ -100,6 +100,7 @@ def test_what_cannot_be_is_refused(command, tmp_path, monkeypatch):
     assert run_here(*command.split()) == (2, "") and not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_compare_measures_the_gap(tmp_path):
     flags = ("--against", "duck", "--seed", 1, "--json", "--max-rounds", 24, "--db", tmp_path / "a.db", "--jobs", 1)
     found = json.loads(arena("compare", "duck", "random", *RULES, *flags).stdout)
@@ -108,6 +109,7 @@ def test_compare_measures_the_gap(tmp_path):
     assert found["difference"] == pytest.approx((gaps[0] - gaps[1] + gaps[2] - gaps[3]) / 24, abs=0.001)
 
 
+@pytest.mark.slow
 def test_a_person_bids_and_plays_a_whole_game():
     typed = "banana\n" + ("hearts\np\n" + "".join(f"{card}\n" for card in PACK)) * 130
     shown = arena("play", "duck", "fox", *RULES, "--seed", 1, input=typed).stdout
