@@ -19,6 +19,7 @@ from arena.client.running import play
 from arena.games.rule_sets import PLAIN
 from arena.house import SIMPLE_BOTS_BY_GAME
 from arena.records.game import Game
+from arena.records.replay import replayed
 from arena.server.server import Server, open_server
 from arena.server.settings import Settings
 from arena.store.games import find_game
@@ -56,7 +57,7 @@ async def _play(bot: type[BasePlayer], connection: Connection) -> None:
 
 
 async def _narrate(game: Game) -> None:
-    later = [narration.score_line(game, number) for number in range(2, len(game.rounds) + 1)]
+    later = [narration.score_line(game, state) for state in replayed(game).rounds[1:]]
     first = narration.round_lines(game, 1, display.cards)
     for line in [*narration.heading_lines(game), *first, *later, *narration.result_lines(game)]:
         print(line, flush=True)

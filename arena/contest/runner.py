@@ -56,9 +56,8 @@ class GameRunner:
         if setup.keep_logs and len(leaving) < len(processes):
             await trio.sleep(0.02)  # for what a bot that plays on prints at END
         for index, seat in processes.items() if setup.keep_logs else ():
-            stem = f"game-{game.id}-{seat.name.replace(':', '+')}" + f"-seat-{index}" * (
-                game.players.count(seat.name) > 1
-            )
+            which = f"-seat-{index}" if len(game.seats_of_entry(index)) > 1 else ""
+            stem = f"game-{game.id}-{seat.name.replace(':', '+')}{which}"
             logs |= {f"{stem}.wire.txt": seat.wire.take(), f"{stem}.stderr.txt": seat.errors.take()}
         warnings = [seat.program.warning for seat in processes.values() if seat.program.warning]
         notes = [

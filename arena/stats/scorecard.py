@@ -31,10 +31,10 @@ def scorecard(games: Summaries, names: Sequence[str], rules: Rules) -> list[Scor
     numbers = {name: number for number, name in games.names.items()}
     sets = np.unique(games["set"], return_inverse=True)[1]
     rounds = np.bincount(sets, games["rounds"])
-    scores = []
+    firsts, scores = games.first_seats(), []
     for name in names:
         own = games["player"] == numbers[name]
-        once = own & games.first_seats()
+        once = own & firsts
         costs = points_a_round(np.bincount(sets, games["charged"][once]), rounds, rules)
         points, *ends = (round(rules.shown(cost), 3) + 0.0 for cost in costs)
         faults, moves, micros = (int(games[field][own].sum(dtype=np.int64)) for field in ("faults", "moves", "micros"))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from arena.cards import mask_of, numbers_in, spell
+from arena.games.interface import Round
 from arena.records.game import Fault, Forfeit, Game
 from arena.records.replay import replayed
 from arena.workbench.by_game import BY_GAME
@@ -43,14 +44,15 @@ def round_lines(game: Game, number: int, show: Show) -> Iterator[str]:
         yield from events_in(trick)
     if state.plays:
         yield "  (* led the trick)"
-    yield score_line(game, number)
+    yield score_line(game, state)
 
 
-def score_line(game: Game, number: int) -> str:
-    points, sides = game.rounds[number - 1].points, side_names(game.players, game.rules)
+def score_line(game: Game, state: Round) -> str:
+    """For one of the rounds that `replayed` gives."""
+    number, points, sides = state.number, state.points(), side_names(game.players, game.rules)
     totals = [sum(each.points[seat] for each in game.rounds[:number]) for seat in range(4)]
     scores = ", ".join(f"{name} {totals[seat]} ({points[seat]:+})" for seat, name in sides.items())
-    return f"  after round {number}: {scores}{BY_GAME[game.rules.game].remark(game, replayed(game).rounds[number - 1])}"
+    return f"  after round {number}: {scores}{BY_GAME[game.rules.game].remark(game, state)}"
 
 
 def result_lines(game: Game) -> Iterator[str]:
