@@ -1,6 +1,6 @@
 """`shark`, but for its pass, which is `duck`'s.
 
-arena compare shark tests/benchmarks/shark_duck_pass.py --rules standard --seed pass
+arena compare shark tests/benchmarks/shark_duck_pass.py --rules standard --max-rounds 250 --seed pass1
 """
 
 from arena import shark
