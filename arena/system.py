@@ -50,6 +50,14 @@ def usable_cores() -> int:
     return max(1, cores)
 
 
+def lower_priority() -> None:
+    """Let every other process on the machine go first."""
+    import psutil
+
+    with suppress(psutil.Error, OSError):
+        psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+
+
 def is_ours(path: Path) -> bool:
     return not hasattr(os, "getuid") or path.lstat().st_uid == os.getuid()
 

@@ -11,6 +11,7 @@ from arena.server.game_end import conclude
 from arena.server.recorder import WriteResult
 from arena.server.referee import RefereeService
 from arena.server.seating import Seating
+from arena.server.session import Caller
 from arena.server.settings import Settings
 from arena.server.tables import Tables
 from arena.store.database import Database
@@ -104,14 +105,14 @@ class World:
     def seat_afresh(self):
         """With no session, and every room empty."""
         access = Access(self.database, self.settings)
-        self.seating = Seating(self.reactor, self.settings, self.tables, access)
+        self.seating = Seating(self.reactor, self.settings, self.tables, access, {})
         self.sessions = Sessions(self.reactor, self.settings, access, self.seating, self.capacity, self.log.append)
         referee = RefereeService(self.reactor, lambda: False)
         self.handshakes = Handshakes(self.reactor, self.sessions, referee, self.log.append, self.settings.log_wire)
 
     def connect(self, hello=None, host="127.0.0.1"):
         ours, theirs = socket.socketpair()
-        self.handshakes.greet(Link(self.reactor, ours), host)
+        self.handshakes.greet(Link(self.reactor, ours), Caller(host))
         self.ends += [ours, theirs]
         far = Far(theirs)
         if hello:

@@ -3,14 +3,12 @@
 import os
 import sys
 import tempfile
-import threading
-import webbrowser
 from contextlib import suppress
 from pathlib import Path
 
 import trio
 
-from arena.cli import display, options
+from arena.cli import browser, display, options
 from arena.cli.signals import run_interruptibly
 from arena.client.base import BasePlayer
 from arena.client.connection import Connection, Endpoint
@@ -65,11 +63,7 @@ async def _narrate(game: Game) -> None:
 
 
 async def _offer_viewer(server: Server) -> None:
-    try:
-        browser = webbrowser.get() if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() else None
-    except webbrowser.Error:
-        browser = None
-    if browser is None or browser.basename in ("www-browser", "links", "elinks", "lynx", "w3m"):
+    if (program := browser.find()) is None:
         print(f"\nTo watch games like this in a browser, run {display.command_line('serve')} and open its viewer.")
         return
     from arena.web.viewer import open_viewer
@@ -77,7 +71,7 @@ async def _offer_viewer(server: Server) -> None:
     if (await _answer("\nWatch this game in your browser? [y/N] ", OFFER_SECONDS)).lower().startswith("y"):
         async with open_viewer(server.settings.db, "127.0.0.1", 0, display.tell, server) as url:
             print(f"watch at {url}#/game/1", flush=True)
-            threading.Thread(target=browser.open, args=(f"{url}#/game/1",), daemon=True).start()
+            browser.show(program, f"{url}#/game/1")
             await _answer("Press Enter to finish. ", 3600)
 
 

@@ -14,7 +14,7 @@ from arena.errors import ArenaError
 COMMANDS = {
     "For everyone": {
         "demo": "Watch four bots play a game through a real server.",
-        "play": "Play Hearts or Belote yourself, at the terminal.",
+        "play": "Play Hearts or Belote yourself, at the terminal or in a browser.",
         "show": "Print a recorded game, trick by trick.",
         "watch": "Open a database in the viewer, or write it as a static site.",
         "belote": "Score Belote deals and catch misplays.",

@@ -1,12 +1,15 @@
 """`arena play`: a person at the table."""
 
+import tempfile
+from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli import display, options
-from arena.cli.signals import interrupt_on_any_signal, run_interruptibly
+from arena.cli import browser, display, options
+from arena.cli.signals import interrupt_on_any_signal, run_interruptibly, run_service
 from arena.client.connection import Connection, Endpoint
 from arena.contest.match import ready_bots
 from arena.contest.runner import GameRunner
@@ -30,6 +33,10 @@ def command(
     arguments: Annotated[list[str] | None, typer.Argument(metavar="BOT...", help=options.BOT_HELP)] = None,
     rules: options.RuleWords = None,
     seed: options.Seed = None,
+    web: Annotated[bool, typer.Option("--web", help="Play in a browser on this machine, until Ctrl-C.")] = False,
+    web_port: Annotated[
+        int | None, typer.Option(metavar="PORT", min=0, max=65535, help="With --web, the page's port.  [default: any]")
+    ] = None,
     server: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Play on this server.")] = None,
     name: options.Name = None,
     table: options.Table = None,
@@ -46,11 +53,17 @@ def command(
     arguments = arguments or []
     if len(arguments) > 3 or (table and (arguments or not server)) or (server and seed):
         raise ArenaError("play against up to three bots; --table needs --server and no bots, and --seed no --server")
+    if (web and (server or name or token or tls or trust)) or (web_port is not None and not web):
+        cure = "to play on a server in a browser, open its viewer"
+        raise ArenaError(f"--web takes only bots, --rules, --seed and --web-port, and --web-port needs --web; {cure}")
     wanted = options.rules_named(rules) or PLAIN
     opponents, person = [*arguments, "fox", "fox", "fox"][:3], BY_GAME[wanted.game].person(wanted, display.cards)
     interrupt_on_any_signal()
     try:
-        if server:
+        if web:
+            with leaving_nothing(), tempfile.TemporaryDirectory(prefix="arena-play-") as folder:
+                _in_a_browser(opponents, wanted, seed, web_port or 0, Path(folder, "play.db"))
+        elif server:
             fields = {
                 "games": 1,
                 "ms": 0,
@@ -73,6 +86,30 @@ def _on_server(person: Person, connection: Connection) -> None:
         for line in connection.lines():
             if card := person.hear(line):
                 connection.send(f"PLAY {notices.parse(line)[1][0]} {card}\n")
+
+
+def _in_a_browser(opponents: list[str], rules: Rules, seed: str | None, port: int, db: Path) -> None:
+    from arena.server.log import open_log
+    from arena.server.server import open_server
+    from arena.server.settings import Settings
+    from arena.web.viewer import open_viewer
+    from arena.workbench.own_bots import offer
+
+    names, own_bots = offer(opponents, rules, display.tell)
+
+    async def serve(stopped: Callable[[], Awaitable[None]]) -> None:
+        async with (
+            open_server(Settings(db, port=0, seed=seed, lobbies=(rules,)), log, own_bots) as server,
+            open_viewer(db, "127.0.0.1", port, log, server) as url,
+        ):
+            page = f"{url}#/play/{rules.title}/against/{','.join(names)}"
+            print(f"play at {page}\nCtrl-C stops. The games are not kept, but each replay has a Download.", flush=True)
+            if program := browser.find():
+                browser.show(program, page)
+            await stopped()
+
+    with open_log() as log:
+        run_service(serve)
 
 
 async def _here(person: Person, opponents: list[str], rules: Rules, seed: str | None) -> None:

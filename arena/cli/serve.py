@@ -55,6 +55,18 @@ def command(
     web_host: options.WebHost = "127.0.0.1",
     web_port: options.WebPort = None,
     no_web: options.NoWeb = False,
+    play: Annotated[
+        bool | None,
+        typer.Option(
+            "--play/--no-play",
+            show_default=False,
+            help="Let all who can reach the viewer play there, or nobody.  [default: only browsers on this machine]",
+        ),
+    ] = None,
+    origin: Annotated[
+        list[str] | None,
+        typer.Option(metavar="URL", help="The public address of a proxy in front of the viewer. It implies --play."),
+    ] = None,
 ) -> None:
     """Run a server for Hearts and Belote, with its viewer, until Ctrl-C.
 
@@ -68,6 +80,8 @@ def command(
 
     if math.isnan(fill_after):
         raise ArenaError("--fill-after takes a number of seconds, or inf for never")
+    if no_web and (play or origin):
+        raise ArenaError("--play and --origin are for the viewer, so they cannot go with --no-web; leave one out")
     lobbies = tuple(dict.fromkeys(map(read_rules, rules))) if rules else Settings.lobbies
     if len(lobbies) > MOST_LOBBIES:
         raise ArenaError(f"a server has at most {MOST_LOBBIES} lobbies; name fewer")
@@ -75,12 +89,14 @@ def command(
         db, host, port, seed, move_ms, bank_ms, fill_after, certificate, key, log_wire, guests, games_at_once, lobbies
     )
 
-    def viewer(server: Server) -> AbstractAsyncContextManager[str | None]:
-        if no_web:
-            return nullcontext()
+    if not no_web:
+        from arena.web.play_policy import play_policy
         from arena.web.viewer import open_viewer
 
-        return open_viewer(db, web_host, web_port, log, server)
+        policy = play_policy(play, origin or [])
+
+    def viewer(server: Server) -> AbstractAsyncContextManager[str | None]:
+        return nullcontext() if no_web else open_viewer(db, web_host, web_port, log, server, policy)
 
     async def serve(stopped: Callable[[], Awaitable[None]]) -> None:
         async with open_server(settings, log) as server, viewer(server) as url:

@@ -18,7 +18,7 @@ def command(
     """
     from arena.cli import display, reports
     from arena.records.summary import with_feats
-    from arena.stats.standings import Scope, Standing, scopes_of, standings
+    from arena.stats.standings import Scope, Standing, scopes_of, standings, yet_to_play
     from arena.store.database import Database
     from arena.store.runs import all_runs
     from arena.store.sanctions import hidden_names
@@ -35,6 +35,8 @@ def command(
     rows = standings(games, scope)
     if scope.kind == "contest" and runs[0].outcome is None:
         display.tell("The contest has not ended, so these standings may still change.")
+        if waiting := yet_to_play(games, runs[0].terms):
+            display.tell(f"Qualified for the latest stage, and yet to play in it: {listed(waiting, 20)}")
     if scope.hidden:
         display.tell(f"Names that the organiser has hidden: {len(scope.hidden):,}; see `arena kick --list`.")
     sources = runs[0].sources if scope.kind == "contest" else {}

@@ -11,6 +11,7 @@ from enum import Enum, auto
 from math import inf
 from typing import NamedTuple, Self
 
+from arena.client.driver import BotError
 from arena.errors import ArenaError, CheckError
 from arena.games.interface import Rules
 from arena.games.rule_sets import PLAIN
@@ -150,12 +151,16 @@ class Connection:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *error: object) -> None:
-        self.send("QUIT\n")
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self.leave(crashed=isinstance(error, BotError))
         self._become(_State.CLOSED)
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
         self._socket.close()
+
+    def leave(self, crashed: bool) -> None:
+        """A server of the first release takes no reason, so a plain `QUIT` follows."""
+        self.send("QUIT reason=crash\nQUIT\n" if crashed else "QUIT\n")
 
     def send(self, line: str) -> None:
         """Send a line. An answer or a `QUIT` is remembered, in case it is lost."""
@@ -239,6 +244,8 @@ class Connection:
                 return True
             if self._answer:
                 self.send(self._answer)
+            return False
+        if verb == "ERROR" and self._quit and "reason=" in self._quit:
             return False
         if verb == "WELCOME":
             first, self._key = self._state is _State.GREETING, fields.get("resume")

@@ -20,16 +20,28 @@ class Dealer:
         dealer.finish()
     """
 
-    __slots__ = ("_actions", "_deals", "_micros", "_outboxes", "records", "round", "rounds", "rules", "totals")
+    __slots__ = (
+        "_actions", "_deals", "_detailed", "_micros", "_outboxes", "records", "round", "rounds", "rules", "totals",
+    )  # fmt: skip
 
-    def __init__(self, rules: Rules, deals: Iterable[bytes], outboxes: Mapping[int, list[str]] | None = None) -> None:
-        """Each seat of `outboxes` has its lines appended there. If the deals run out, the game stops short."""
+    def __init__(
+        self,
+        rules: Rules,
+        deals: Iterable[bytes],
+        outboxes: Mapping[int, list[str]] | None = None,
+        detailed: Collection[int] = (),
+    ) -> None:
+        """Each seat of `outboxes` has its lines appended there, and those in `detailed` are told of every card.
+
+        If the deals run out, the game stops short.
+        """
         self.rules = rules
         self.totals = [0, 0, 0, 0]
         self.rounds: list[Round] = []
         """All that have begun. The last is also `round`."""
         self.records: list[RoundRecord] = []
         self._deals, self._outboxes = iter(deals), outboxes or {}
+        self._detailed = detailed
         self._deal()
 
     @property
@@ -47,11 +59,16 @@ class Dealer:
         state = self.round
         self._actions.append(action)
         self._micros.append(micros)
+        if self._detailed and not state.optional_prompt:
+            self.tell_detail(notices.card(state.turn, action))
         if state.play(action):
             if self._outboxes:
                 self._tell(state.notices())
             if not state.legal:
                 self._score()
+
+    def tell_detail(self, line: str) -> None:
+        self._tell((seat, line) for seat in self._detailed)
 
     def finish(self, forfeits: Collection[int] = ()) -> None:
         """Tell `END`."""

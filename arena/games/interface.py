@@ -114,6 +114,11 @@ class Round(ABC):
         """Whether a bot that answers these optional prompts is asked now. If not, `duck` chooses for it."""
         return self.optional_prompt is None or self.optional_prompt in answers
 
+    def barred(self) -> dict[int, str]:
+        """Each card that the seat in turn holds and may not play to the trick, with the rule that it would break."""
+        cards = () if self.optional_prompt else numbers_in(self.hands[self.turn] & ~self.legal)
+        return {card: str(self.broken_rule(card)) for card in cards}
+
     def forced_action(self) -> int:
         """What the dealer does for a seat that makes a fault: the lowest legal action."""
         return (self.legal & -self.legal).bit_length() - 1

@@ -35,7 +35,8 @@ class Peer:
     """Reads a link's bytes as requests for its handler, and holds the client to the limits on junk and backlog."""
 
     __slots__ = (
-        "_errors", "_handler", "_junk", "_junk_at", "_reactor", "_unread", "last_error", "link", "splitter", "tap",
+        "_detailed", "_errors", "_handler", "_junk", "_junk_at", "_reactor", "_unread", "last_error", "link",
+        "splitter", "tap",
     )  # fmt: skip
 
     def __init__(self, reactor: Reactor, link: Link, tap: Tap | None = None) -> None:
@@ -47,10 +48,13 @@ class Peer:
         """`None` once it has had its `BYE`, or the link has gone to another reader."""
         self._junk = self._errors = self._junk_at = 0.0
         self._unread = b""
+        self._detailed = False
 
-    def hand_to(self, handler: RequestHandler, on_data: Callable[[bytes], None] | None = None) -> None:
+    def hand_to(
+        self, handler: RequestHandler, on_data: Callable[[bytes], None] | None = None, detailed: bool = False
+    ) -> None:
         """`on_data` sees the bytes first, and passes to `receive` whatever it does not deal with itself."""
-        self._handler = handler
+        self._handler, self._detailed = handler, detailed
         self.link.deliver_to(on_data or self.receive)
 
     def send_prompt(self, lines: str) -> None:
@@ -96,7 +100,7 @@ class Peer:
         if self.tap and line is not None:
             self.tap("<", requests.redacted(line.decode("utf-8", "replace")))
         try:
-            if (request := requests.parse(line)) and self._handler:
+            if (request := requests.parse(line, self._detailed)) and self._handler:
                 self._handler.request(request)
                 if not isinstance(request, Quit):  # the one message that is accepted any number of times
                     return

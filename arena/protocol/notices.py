@@ -9,7 +9,7 @@ from arena.text import printable
 
 GREETING = "ARENA 1\n"
 PROMPTS = ("LEAD", "FOLLOW", "PASS", "BID")
-GAME_VERBS = ("GAME", "DEAL", "CALL", "HAND", "TRICK", "ROUND", "END", "FAULT")
+GAME_VERBS = ("GAME", "DEAL", "CALL", "HAND", "TRICK", "ROUND", "END", "FAULT", "CARD", "INCIDENT")
 """The lines that a resumption repeats."""
 REPLAY_MARK = " replay=1"
 _SEAT_ORDER = [itemgetter(*((seat - leader) % 4 - 4 for seat in range(4))) for leader in range(4)]
@@ -88,6 +88,23 @@ def end(totals: Sequence[int], places: Sequence[int], forfeits: Collection[int])
 
 def fault(turn: int, kind: str, played: str, rule: str | None, forfeit: bool) -> str:
     return f"FAULT {turn} {kind} played={played}{_fields({'rule': rule, 'forfeit': 1 if forfeit else None})}\n"
+
+
+def card(seat: int, played: int) -> str:
+    return f"CARD {seat} {NAMES[played]}\n"
+
+
+def incident(seat: int, kind: str, reason: str) -> str:
+    return f"INCIDENT {seat} {kind} reason={reason}\n"
+
+
+def table(place: int, members: Sequence[str], host: int) -> str:
+    return f"TABLE {place} members={_listed(members)} host={host}\n"
+
+
+def with_barred(prompt: str, barred: Mapping[int, str]) -> str:
+    listed = _listed(f"{NAMES[card]}:{rule}" for card, rule in barred.items())
+    return f"{prompt[:-1]}{_fields({'barred': listed or None})}\n"
 
 
 def error(code: str, text: str) -> str:

@@ -31,9 +31,16 @@ class Play(NamedTuple):
 
 
 class Quit(NamedTuple):
-    """`QUIT`, or `QUIT after=game`."""
+    """`QUIT`, `QUIT after=game` or `QUIT reason=crash`."""
 
     after_game: bool
+    crashed: bool = False
+
+
+class Fill(NamedTuple):
+    """`FILL`, with the words of its list."""
+
+    words: list[str]
 
 
 class Opening(NamedTuple):
@@ -56,13 +63,17 @@ class Hello(NamedTuple):
     rules: str = "plain"
     """As it was written. Which rule sets there are is for the server to say."""
     answers: tuple[str, ...] = ()
+    detail: bool = False
 
 
-Request = Play | Quit | Opening
+Request = Play | Quit | Fill | Opening
 
 
-def parse(line: bytes | None) -> Request | None:
-    """The message on a line from `LineSplitter`, or `None` for a blank line or a comment."""
+def parse(line: bytes | None, detailed: bool = False) -> Request | None:
+    """The message on a line from `LineSplitter`, or `None` for a blank line or a comment.
+
+    `FILL` is one only from a client that has said `detail=1`. From any other, it may be a debug print.
+    """
     if line is None:
         raise PeerError("syntax", f"a line is longer than {CLIENT_LINE_LIMIT} bytes; end each message with a newline")
     try:
@@ -78,9 +89,11 @@ def parse(line: bytes | None) -> Request | None:
             raise PeerError("syntax", "PLAY needs the turn number from the prompt and then the card, as in PLAY 1 2c")
         return Play(int(words[0]), "".join(words[1:2]))
     if verb == "QUIT":
-        if [word.lower() for word in words] not in ([], ["after=game"]):
+        if (field := " ".join(words).lower()) not in ("", "after=game", "reason=crash"):
             raise PeerError("syntax", "say QUIT to leave now, or QUIT after=game to leave when this game is over")
-        return Quit(bool(words))
+        return Quit(field == "after=game", field == "reason=crash")
+    if verb == "FILL" and detailed:
+        return Fill(" ".join(words).lower().replace(",", " ").split())
     if verb in ("HELLO", "BELOTE"):
         return Opening(verb, words)
     if verb in ("PASS", "BID"):
@@ -114,6 +127,7 @@ def read_hello(words: list[str]) -> Hello:
         fields.get("resume"),
         fields.get("rules", "plain"),
         answers_named(words),
+        bool(_number(fields, "detail", 0, 1)),
     )
 
 

@@ -1,5 +1,6 @@
 """Taking the dealer through a recorded game again: for its rounds, or for what a seat was told."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from arena.cards import spell
@@ -7,7 +8,7 @@ from arena.errors import CheckError
 from arena.games.dealer import Dealer
 from arena.games.interface import Round
 from arena.protocol import notices
-from arena.records.game import Game, when
+from arena.records.game import BY_A_FAULT, Fault, Forfeit, Game, when
 
 
 def dealer_of(game: Game, outboxes: Mapping[int, list[str]] | None = None) -> Dealer:
@@ -50,6 +51,25 @@ def replayed(game: Game) -> Dealer:
     for _ in moves(game, dealer):
         pass
     return dealer
+
+
+def opening_steps(game: Game) -> dict[Fault | Forfeit, int]:
+    """For each fault and forfeit that came before a round's tricks, which action of that round it was at, from 1."""
+    steps: dict[Fault | Forfeit, int] = {}
+    faults = {(fault.seat, fault.turn): fault for fault in game.faults if not fault.trick}
+    forfeits = {(forfeit.seat, forfeit.round): forfeit for forfeit in game.forfeits if not forfeit.trick}
+    turns, made = [seat.first_turn - 1 for seat in game.seats], Counter[int]()
+    for state, _, micros in moves(game, dealer_of(game)) if faults or forfeits else ():
+        seat = state.turn
+        made[state.number] += 1
+        if state.is_asked_of(game.seats[seat].answers):
+            turns[seat] += 1
+            if fault := faults.get((seat, turns[seat])):
+                steps[fault] = made[state.number]
+            forfeit = forfeits.get((seat, state.number))
+            if forfeit and (fault and game.ends_seat(fault) if forfeit.reason in BY_A_FAULT else not micros):
+                steps.setdefault(forfeit, made[state.number])
+    return steps
 
 
 def transcript(game: Game, seat: int) -> Iterator[tuple[str, str | None]]:

@@ -12,9 +12,12 @@ import trio
 from arena.net.link import Link
 from arena.net.reactor import Reactor
 from arena.net.sockets import PER_ADDRESS, is_loopback
+from arena.net.websocket import TimeShare, WebSocketLink
 from arena.protocol import notices
 from arena.server.admission import HELLO_SECONDS
 from arena.server.log import Log
+from arena.server.session import Caller, Goodbye
+from arena.server.visitors import VisitorCount
 
 BATCH = 32
 """How many are accepted before the tables get a turn."""
@@ -24,7 +27,7 @@ _TLS_HANDSHAKE = b"\x16"
 
 
 class Acceptor:
-    """Turns each connection on the listening socket into a link for `on_link`, and counts them until they close."""
+    """Turns each connection into a link for `on_link`, and counts them until they close."""
 
     def __init__(
         self,
@@ -33,7 +36,7 @@ class Acceptor:
         tls: ssl.SSLContext | None,
         capacity: int,
         log: Log,
-        on_link: Callable[[Link, str], None],
+        on_link: Callable[[Link, Caller], None],
     ) -> None:
         self.links: set[Link] = set()
         self.wake_at = 0.0
@@ -41,6 +44,7 @@ class Acceptor:
         self._log, self._on_link = log, on_link
         self._by_host: Counter[str] = Counter()
         self._count = 0
+        self._visitors, self._visitors_time = VisitorCount(capacity), TimeShare(reactor)
         self._watching = False
         sock.setblocking(False)
         self.wake(0)
@@ -70,51 +74,59 @@ class Acceptor:
                 self.wake_at = self._reactor.now() + 1
                 self._reactor.add_timer(self)
                 return
-            with suppress(OSError):
-                sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-            self._admit(sock, host)
+            self.admit(sock, Caller(host))
 
-    def _admit(self, sock: socket.socket, host: str) -> None:
+    def admit(self, sock: socket.socket, caller: Caller) -> None:
+        """Take a connection from the listening socket, or a visitor's once the viewer has made it a WebSocket."""
+        with suppress(OSError):
+            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        host, refusal = caller.host, self._visitors.refusal(caller)
+        hurried = self._visitors.refusal(caller, MOST_REFUSED) is not None
+        self._visitors.add(caller, 1)
         self._count += 1
         self._by_host[host] += 1
-        refusal = None
         if self._count > self._capacity:
             refusal = "busy", f"this server holds {self._capacity} connections at most; try again later"
         elif self._by_host[host] > PER_ADDRESS and not is_loopback(host):
             refusal = "busy", f"one address may hold {PER_ADDRESS} connections at most; close some"
-        hurried = bool(refusal) and (
+        hurried |= bool(refusal) and (
             self._count > self._capacity + MOST_REFUSED or self._by_host[host] > PER_ADDRESS + MOST_REFUSED
         )
-        if self._tls and not hurried:
-            self._reactor.spawn(partial(self._shake_hands, self._tls, sock, host, refusal))
+        if self._tls and not (hurried or caller.is_visitor):
+            self._reactor.spawn(partial(self._shake_hands, self._tls, sock, caller, refusal))
         else:
-            link = self._open(sock, host, refusal)
+            link = self._open(sock, caller, refusal)
             if hurried:
                 link.poll()
                 link.abort()
 
-    def _open(self, sock: socket.socket, host: str, refusal: tuple[str, str] | None) -> Link:
-        link = Link(self._reactor, sock, partial(self._release, host))
+    def _open(self, sock: socket.socket, caller: Caller, refusal: Goodbye | None) -> Link:
+        reactor, release = self._reactor, partial(self._release, caller)
+        if caller.is_visitor:
+            link: Link = WebSocketLink(reactor, sock, self._visitors_time, release)
+        else:
+            link = Link(reactor, sock, release)
         self.links.add(link)
         if refusal:
-            self._log(f"{host} was turned away: {refusal[1]}")
+            self._log(f"{caller.host} was turned away: {refusal[1]}")
             link.send((notices.GREETING + notices.bye(*refusal)).encode())
             link.close()
         else:
-            self._on_link(link, host)
+            self._on_link(link, caller)
         return link
 
-    def _release(self, host: str, link: Link | None = None) -> None:
+    def _release(self, caller: Caller, link: Link | None = None) -> None:
         if link:
             self.links.remove(link)
         self._count -= 1
-        self._by_host[host] -= 1
+        self._visitors.add(caller, -1)
+        self._by_host[host := caller.host] -= 1
         if not self._by_host[host]:
             del self._by_host[host]
 
     async def _shake_hands(
-        self, context: ssl.SSLContext, sock: socket.socket, host: str, refusal: tuple[str, str] | None
+        self, context: ssl.SSLContext, sock: socket.socket, caller: Caller, refusal: Goodbye | None
     ) -> None:
         deadline = trio.current_time() + (1 if refusal else HELLO_SECONDS)
         opened = False
@@ -129,13 +141,14 @@ class Acceptor:
                 with trio.fail_at(deadline):
                     await _handshake(secure)
             opened = True
-            self._open(sock, host, refusal)
+            self._open(sock, caller, refusal)
         except (OSError, trio.TooSlowError) as error:
-            self._log(f"{host} did not finish the TLS handshake ({getattr(error, 'reason', None) or 'it went quiet'})")
+            reason = getattr(error, "reason", None) or "it went quiet"
+            self._log(f"{caller.host} did not finish the TLS handshake ({reason})")
         finally:
             if not opened:
                 sock.close()
-                self._release(host)
+                self._release(caller)
 
 
 async def _handshake(sock: ssl.SSLSocket) -> None:

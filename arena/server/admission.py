@@ -18,8 +18,9 @@ from arena.server.access import Access
 from arena.server.log import Log
 from arena.server.referee import RefereeService
 from arena.server.seating import Seating
-from arena.server.session import ACTIVE, CONNECTED, Goodbye, Session, State
+from arena.server.session import ACTIVE, CONNECTED, Caller, Goodbye, Session, State
 from arena.server.settings import Settings
+from arena.server.visitors import VisitorCount
 
 HELLO_SECONDS = 30.0
 RESUME_SECONDS = 60.0
@@ -48,6 +49,7 @@ class Sessions:
         self._reactor, self._settings, self._seating, self._capacity = reactor, settings, seating, capacity
         self._log = log
         self._active_by_host: Counter[str] = Counter()
+        self._visitors = VisitorCount(capacity)
         self._by_key: dict[str, Session] = {}
         self._absent: OrderedDict[Session, float] = OrderedDict()
         """Until when each may resume."""
@@ -56,27 +58,32 @@ class Sessions:
     def __iter__(self) -> Iterator[Session]:
         return iter(list(self._by_key.values()))
 
-    def admit(self, hello: Hello, peer: Peer, host: str) -> None:
+    def admit(self, hello: Hello, peer: Peer, caller: Caller) -> None:
         """Welcome a bot, or raise `PeerError` with its `BYE`."""
         if hello.resume is not None:
-            self._resume(hello.name, hello.resume, peer, host)
+            self._resume(hello.name, hello.resume, peer, caller)
             return
+        _check_exposure(hello, caller)
         try:
             rules = read_rules(hello.rules)
         except ArenaError as error:
             raise PeerError("field", str(error)) from None
-        rated = self._settings.is_rated(hello)
+        rated, host = self._settings.is_rated(hello), caller.host
         self.access.check(hello.name, hello.token, rated)
         crowded = self._active_by_host[host] >= PER_ADDRESS and not is_loopback(host)
         if crowded or self.active >= self._capacity:  # dropped bots hold seats without connections
             raise PeerError("busy", "every place is taken; try again in a minute")
-        self._seating.check(hello, rules)
+        if refusal := self._visitors.refusal(caller):
+            raise PeerError(*refusal)
+        self._seating.check(hello, rules, caller)
         wish = f"table {hello.table}" if hello.table else ", ".join(hello.against) or "the open lobby"
         self._log(f"{hello.name} connected from {host}, for {wish}" + f", under {rules.title}" * (rules != PLAIN))
         if note := rules.note_if_unasked(hello.name, hello.answers):
             self._log(note)
-        clock = self._settings.clock(None if rated else hello.ms)
-        session = Session(hello, rules, clock, host, self._reactor.now, self._changed)
+        if rated:
+            hello = hello._replace(ms=None, detail=False)
+        clock, fill = self._settings.clock(hello.ms), self._seating.private.fill
+        session = Session(hello, rules, clock, caller, self._reactor.now, self._changed, fill)
         self._by_key[session.key] = session
         session.welcome(peer)
         if self._seating.lobbies.is_queued(session):
@@ -110,14 +117,15 @@ class Sessions:
             session.expire()
         self._reactor.remove_timer(self)
 
-    def _resume(self, name: str, key: str, peer: Peer, host: str) -> None:
+    def _resume(self, name: str, key: str, peer: Peer, caller: Caller) -> None:
         session = self._by_key.get(key)
         if session is None or session.state is State.LEFT or session.name.lower() != name.lower():
             cause = "the server has restarted, or that key is wrong or over a minute past its END"
             raise PeerError("resume", f"no place is kept: {cause}; say HELLO without resume=")
+        _check_exposure(session.hello, caller)
         if session.table is None and (refusal := self.access.refusal(session.hello)):  # a game in play may be finished
             session.dismiss(*refusal)
-        self._log(f"{session.name} resumed from {host}")
+        self._log(f"{session.name} resumed from {caller.host}")
         session.welcome(peer)
 
     def _changed(self, session: Session, was: State) -> None:
@@ -128,9 +136,10 @@ class Sessions:
             self._log(f"{session.name} left ({session.goodbye[0]})" if session.goodbye else f"{session.name} dropped")
         if change := (state in ACTIVE) - (was in ACTIVE):
             self.active += change
-            self._active_by_host[session.host] += change
-            if not self._active_by_host[session.host]:
-                del self._active_by_host[session.host]
+            self._visitors.add(session.caller, change)
+            self._active_by_host[host := session.caller.host] += change
+            if not self._active_by_host[host]:
+                del self._active_by_host[host]
         if state is State.CLOSED:
             self._by_key.pop(session.key, None)
         if state in (*ACTIVE, State.CLOSED):
@@ -142,6 +151,12 @@ class Sessions:
         self._seating.update(session)
 
 
+def _check_exposure(hello: Hello, caller: Caller) -> None:
+    if hello.token and caller.is_exposed:
+        cure = "use its port for bots, or its page through a proxy with HTTPS"
+        raise PeerError("tls", f"this server has TLS, and takes no token over a plain WebSocket from elsewhere; {cure}")
+
+
 class Handshakes:
     """Greets each new connection, and passes it on once it has said what it wants."""
 
@@ -151,20 +166,22 @@ class Handshakes:
         self._open: set[_Handshake] = set()
         self._connections = 0
 
-    def greet(self, link: Link, host: str) -> None:
+    def greet(self, link: Link, caller: Caller) -> None:
         self._connections += 1
         tap = partial(self._tap, self._connections) if self._log_wire else None
-        handshake = _Handshake(self, Peer(self._reactor, link, tap), host, self._reactor.now() + HELLO_SECONDS)
+        handshake = _Handshake(self, Peer(self._reactor, link, tap), caller, self._reactor.now() + HELLO_SECONDS)
         self._open.add(handshake)
         self._reactor.add_timer(handshake)
 
-    def pass_on(self, opening: Opening, peer: Peer, host: str) -> None:
+    def pass_on(self, opening: Opening, peer: Peer, caller: Caller) -> None:
         """Raises `PeerError` with the `BYE` for a client that is refused."""
         if opening.verb == "HELLO":
-            self._sessions.admit(requests.read_hello(opening.words), peer, host)
+            self._sessions.admit(requests.read_hello(opening.words), peer, caller)
+        elif caller.is_visitor:
+            raise PeerError("unsupported", "the referee is not on the WebSocket; say BELOTE on the port for bots")
         else:
             self._sessions.access.check(None, requests.read_belote(opening.words))
-            self.log(f"{host} connected, for Belote")
+            self.log(f"{caller.host} connected, for Belote")
             self._referee.serve(peer)
 
     def is_open(self, handshake: "_Handshake") -> bool:
@@ -185,9 +202,9 @@ class Handshakes:
 class _Handshake:
     """One connection, from the greeting to its `HELLO` or `BELOTE`."""
 
-    def __init__(self, all_open: Handshakes, peer: Peer, host: str, deadline: float) -> None:
+    def __init__(self, all_open: Handshakes, peer: Peer, caller: Caller, deadline: float) -> None:
         self.peer, self.wake_at = peer, deadline
-        self._all, self._host = all_open, host
+        self._all, self._caller = all_open, caller
         self._first_bytes = b""
         peer.hand_to(self, self._sniff)
         peer.send(notices.GREETING)
@@ -208,7 +225,7 @@ class _Handshake:
             raise PeerError("syntax", "say HELLO and a name first, as in HELLO alice")
         else:
             try:
-                self._all.pass_on(request, self.peer, self._host)
+                self._all.pass_on(request, self.peer, self._caller)
                 self._all.forget(self)
             except PeerError as error:
                 self._refuse(error.code, error.text)
@@ -222,6 +239,6 @@ class _Handshake:
             self._refuse("idle", f"no HELLO came in {HELLO_SECONDS:.0f} s; send HELLO, a name and a newline, and flush")
 
     def _refuse(self, code: str, text: str) -> None:
-        self._all.log(f"{self._host} left before playing ({code}) {text}".rstrip())
+        self._all.log(f"{self._caller.host} left before playing ({code}) {text}".rstrip())
         self.peer.goodbye(code, text)
         self._all.forget(self)

@@ -3,57 +3,60 @@
 Each room is told of every change to its sessions, and starts a table when it can.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import inf
 
-from arena.errors import ArenaError
 from arena.games.interface import Rules
 from arena.net.reactor import Reactor
-from arena.protocol.house import HOUSE_NAMES, SHARK_LEVELS
+from arena.protocol import notices
 from arena.protocol.requests import Hello, PeerError
 from arena.server.access import Access
+from arena.server.house import House, OwnBots
 from arena.server.lobby import Lobbies
-from arena.server.session import ACTIVE, CONNECTED, Session, State
+from arena.server.session import CONNECTED, Caller, Session, State
 from arena.server.settings import Settings
 from arena.server.tables import Tables
-from arena.table.table import Table
-from arena.text import printable
 
 RETURN_SECONDS = 10.0
 """How long the next game waits for a bot that dropped without forfeiting."""
-MOST_SHARK_TABLES = 64
-_LOOK_SECONDS = 0.1
 
 
 class Seating:
     """Sends each session to the room that its `HELLO` asked for."""
 
-    def __init__(self, reactor: Reactor, settings: Settings, tables: Tables, access: Access) -> None:
+    def __init__(self, reactor: Reactor, settings: Settings, tables: Tables, access: Access, own_bots: OwnBots) -> None:
         self.lobbies = Lobbies(reactor, settings, tables, access)
-        self.private = PrivateTables(reactor, tables)
-        self._house = HouseTables(reactor, tables)
+        self.house = House(reactor, tables, own_bots)
+        self.private = PrivateTables(reactor, self.house)
 
-    def check(self, hello: Hello, rules: Rules) -> None:
+    def check(self, hello: Hello, rules: Rules, caller: Caller) -> None:
         """Raise `PeerError` with the `BYE` for a bot that its room cannot take."""
         if hello.table:
             self.private.check(hello.table, rules)
         elif hello.against:
-            self._house.check(hello)
+            self.house.check(hello.against, caller.is_visitor)
         else:
             self.lobbies.check(rules)
 
     def update(self, session: Session) -> None:
-        hello = session.hello
-        (self.private if hello.table else self._house if hello.against else self.lobbies).update(session)
+        self.house.update(session)
+        if session.hello.table:
+            self.private.update(session)
+        elif not session.hello.against:
+            self.lobbies.update(session)
+        elif session.state is State.WAITING:
+            players: list[Session | str] = [session, *session.hello.against]
+            shift = session.games % 4
+            self.house.start(players[-shift:] + players[:-shift], session.rules)
 
 
 class PrivateTables:
-    """The first four that name a table play at it until one of them leaves."""
+    """The first four that name a table, or fewer with house bots, play at it until one of them leaves."""
 
-    def __init__(self, reactor: Reactor, tables: Tables) -> None:
+    def __init__(self, reactor: Reactor, house: House) -> None:
         self.by_name: dict[str | None, _PrivateTable] = {}
-        self._reactor, self._tables = reactor, tables
+        self._reactor, self._house = reactor, house
 
     def check(self, name: str | None, rules: Rules) -> None:
         """The first to name a table has chosen its rules."""
@@ -62,8 +65,15 @@ class PrivateTables:
         if table.rules != rules:
             cure = f"ask for rules={table.rules.title}, or choose another name for table="
             raise PeerError("field", f"that table plays {table.rules.title}, not {rules.title}; {cure}")
-        if len(table.members) == 4:
+        if table.players or len(table.members) == 4:
             raise PeerError("full", "four bots already have that table; choose another name for table=")
+
+    def fill(self, session: Session, words: Sequence[str]) -> None:
+        """Act on a `FILL`, or raise `PeerError` with its `ERROR`."""
+        table = self.by_name.get(session.hello.table)
+        if not table or table.players:
+            raise PeerError("fill", "FILL is for a private table that has not started; ask for one with table=")
+        table.fill(session, words)
 
     def update(self, session: Session) -> None:
         name = session.hello.table
@@ -76,7 +86,7 @@ class PrivateTables:
             except PeerError as error:  # it dropped before the first game, and its place was taken
                 session.dismiss(error.code, error.text)
                 return
-            table = table or _PrivateTable(session.rules, self._reactor, self._tables, partial(self.by_name.pop, name))
+            table = table or _PrivateTable(session.rules, self._reactor, self._house, partial(self.by_name.pop, name))
             self.by_name[name] = table
             table.join(session)
 
@@ -84,30 +94,44 @@ class PrivateTables:
 class _PrivateTable:
     """The bots that have named one table, across all of their games."""
 
-    def __init__(self, rules: Rules, reactor: Reactor, tables: Tables, forget: Callable[[], object]) -> None:
+    def __init__(self, rules: Rules, reactor: Reactor, house: House, forget: Callable[[], object]) -> None:
         self.rules = rules
         self.members: list[Session] = []
+        """In order of arrival."""
+        self.players: list[Session | str] = []
+        """By seat, with house bots by name. It is empty until every seat has a player."""
         self.wake_at = inf
-        self._reactor, self._tables, self._forget = reactor, tables, forget
-        self._started = False
+        self._reactor, self._house, self._forget = reactor, house, forget
 
     def join(self, session: Session) -> None:
         self.members.append(session)
         self.wake(self._reactor.now())
 
+    def fill(self, session: Session, words: Sequence[str]) -> None:
+        if session is not (host := self._host()):
+            raise PeerError("fill", f"only the table's host, {host.name}, may fill it; wait for them")
+        others = {str(at): member for at, member in enumerate(self.members) if member is not host}
+        if len(words) == 1:
+            words = [*others, *[words[0]] * 3][:3]
+        if len(words) != 3 or sorted(filter(str.isdigit, words)) != list(others):
+            example = ",".join([*others, "fox", "fox", "duck"][:3])
+            raise PeerError("fill", f"give one house bot, or three seats with each member once, as in FILL {example}")
+        try:
+            self._house.check([word for word in words if word not in others], host.caller.is_visitor)
+        except PeerError as error:
+            raise PeerError("fill", error.text) from None
+        self.players = [host, *(others.get(word, word) for word in words)]
+        self.wake(self._reactor.now())
+
     def wake(self, now: float) -> None:
-        if not self._started:
-            self.members = [member for member in self.members if member.state is State.WAITING]
-        absent = [member for member in self.members if member.state not in CONNECTED]
-        if not self.members:
-            self._forget()
-        elif len(self.members) < 4 or any(member.table for member in self.members):
+        if not self.players:
+            self._gather()
+        if not self.players or any(member.table for member in self.members):
             return
-        elif not absent:
+        absent = [member for member in self.members if member.state not in CONNECTED]
+        if not absent:
             self._wait_until(inf)
-            if self._tables.can_start:
-                self._started = True
-                self._tables.start(self.members, self.rules)
+            self._house.start(self.players, self.rules)
         elif now >= self.wake_at or any(each.state is not State.DROPPED or each.out == "dropped" for each in absent):
             self._wait_until(inf)
             self._forget()
@@ -116,72 +140,22 @@ class _PrivateTable:
         else:
             self._wait_until(min(self.wake_at, now + RETURN_SECONDS))
 
+    def _gather(self) -> None:
+        self.members = [member for member in self.members if member.state is State.WAITING]
+        if not self.members:
+            self._forget()
+        elif len(self.members) == 4:
+            self.players = list(self.members)
+        else:
+            names = [member.name for member in self.members]
+            for at, member in enumerate(self.members):
+                if member.detailed and member.peer and not member.peer.link.backlog:  # or others could grow that
+                    member.peer.send(notices.table(at, names, self.members.index(self._host())))
+
+    def _host(self) -> Session:
+        """Of those that can say `FILL`, the first to have said `HELLO`. So a host that resumes is the host again."""
+        return min((member for member in self.members if member.detailed), key=lambda member: member.arrived_at)
+
     def _wait_until(self, time: float) -> None:
         self.wake_at = time
         self._reactor.update_timer(self)
-
-
-class HouseTables:
-    """Seats each `against=` bot game after game, and sees that `shark` searches only for bots that are there."""
-
-    def __init__(self, reactor: Reactor, tables: Tables) -> None:
-        self.wake_at = 0.0
-        self._reactor, self._tables = reactor, tables
-        self._with_shark: set[Session] = set()
-        self._loading: set[Session] = set()
-
-    def check(self, hello: Hello) -> None:
-        for name in hello.against:
-            if name not in HOUSE_NAMES:
-                choices = f"choose from {', '.join(HOUSE_NAMES)}"
-                raise PeerError("field", f"no house bot is called '{printable(name, 40)}'; {choices}")
-        if _has_shark(hello) and len(self._with_shark) >= MOST_SHARK_TABLES:
-            if not (deserted := self._deserted()):
-                cure = "try later, or play against=fox"
-                raise PeerError("busy", f"shark is playing at {MOST_SHARK_TABLES} tables; {cure}")
-            longest_gone = min(deserted, key=lambda session: session.dropped_at or -inf)
-            self._tables.abandon(deserted[longest_gone], "its only bot had gone, and another needed the table")
-
-    def wake(self, now: float) -> None:
-        """A table that is left to house bots alone is played out in a moment, unless one of them searches."""
-        self.wake_at, deserted = now + _LOOK_SECONDS, self._deserted()
-        if not deserted:
-            self._reactor.remove_timer(self)
-        for session, table in deserted.items():
-            if session.out:
-                self._tables.abandon(table, "its only bot had gone")
-
-    def _deserted(self) -> dict[Session, Table]:
-        """The tables against `shark` whose bot has left or dropped."""
-        return {each: each.table for each in self._with_shark if each.table and not (each.peer or each.table.is_over)}
-
-    def update(self, session: Session) -> None:
-        if _has_shark(session.hello):
-            (self._with_shark.add if session.state in ACTIVE else self._with_shark.discard)(session)
-            if session.state in (State.AWAY, State.LEFT):
-                self._reactor.add_timer(self)
-        if session.state is not State.WAITING or not self._tables.can_start or session in self._loading:
-            return
-        if self._tables.house[session.rules.game].keys() >= set(session.hello.against):
-            players: list[Session | str] = [session, *session.hello.against]
-            shift = session.games % 4
-            self._tables.start(players[-shift:] + players[:-shift], session.rules)
-        else:
-            self._loading.add(session)
-            self._reactor.spawn(partial(self._load, session))
-
-    async def _load(self, session: Session) -> None:
-        try:
-            for name in session.hello.against:
-                await self._tables.load(name, session.rules)
-        except ArenaError as error:
-            session.dismiss("unsupported", str(error))
-        except Exception as error:
-            self._tables.log_error(error, "while loading a house bot")
-            session.dismiss("abandoned", "the server could not load that house bot; tell its organiser")
-        self._loading.remove(session)
-        self.update(session)
-
-
-def _has_shark(hello: Hello) -> bool:
-    return any(name in SHARK_LEVELS for name in hello.against)

@@ -15,6 +15,7 @@ from arena.server.acceptor import Acceptor
 from arena.server.access import Access, obey_kicks
 from arena.server.admission import Handshakes, Sessions
 from arena.server.game_end import end_games
+from arena.server.house import OwnBots
 from arena.server.log import Log
 from arena.server.referee import RefereeService
 from arena.server.seating import Seating
@@ -39,6 +40,7 @@ class Server:
     tables: Tables
     seating: Seating
     sessions: Sessions
+    acceptor: Acceptor
     capacity: int
     """How many bots it can hold."""
     spare_descriptors: int
@@ -46,7 +48,7 @@ class Server:
 
 
 @asynccontextmanager
-async def open_server(settings: Settings, log: Log) -> AsyncIterator[Server]:
+async def open_server(settings: Settings, log: Log, own_bots: OwnBots | None = None) -> AsyncIterator[Server]:
     tls = tls_context(settings.certificate, settings.key)
     descriptors = raise_descriptor_limit(MOST_BOTS + 1000)
     reserve = max(32, min(descriptors // 4, 1000))
@@ -67,7 +69,7 @@ async def open_server(settings: Settings, log: Log) -> AsyncIterator[Server]:
             log("warning: with no roster, anyone who can reach this port can play under any name; see `arena roster`")
         async with open_reactor() as reactor:
             tables, access = Tables(reactor, settings, writer, run, log), Access(reader, settings)
-            seating = Seating(reactor, settings, tables, access)
+            seating = Seating(reactor, settings, tables, access, own_bots or {})
             sessions = Sessions(reactor, settings, access, seating, capacity, log)
             referee = RefereeService(reactor, lambda: bool(tables.live))
             handshakes = Handshakes(reactor, sessions, referee, log, settings.log_wire)
@@ -76,7 +78,7 @@ async def open_server(settings: Settings, log: Log) -> AsyncIterator[Server]:
             reactor.spawn(partial(obey_kicks, reader, tables.recorder, sessions.kick))
             acceptor = Acceptor(reactor, sock, tls, capacity, log, handshakes.greet)
             try:
-                yield Server(endpoint, settings, tables, seating, sessions, capacity, max(0, reserve - 32))
+                yield Server(endpoint, settings, tables, seating, sessions, acceptor, capacity, max(0, reserve - 32))
                 await _close(acceptor, handshakes, sessions, tables, log)
             finally:
                 acceptor.stop()

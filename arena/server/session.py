@@ -3,17 +3,28 @@
 import secrets
 from collections.abc import Callable
 from enum import Enum, auto
+from typing import NamedTuple
 
 from arena.games.interface import Rules
 from arena.net.peer import Peer
 from arena.protocol import notices
-from arena.protocol.requests import Hello
+from arena.protocol.requests import Hello, Quit
 from arena.records.game import FAULTS_ALLOWED, Clock, Game
 from arena.table.line_seat import LineSeat
 from arena.table.table import Table
 
 Goodbye = tuple[str, str]
 """The code and the text of a `BYE`."""
+
+
+class Caller(NamedTuple):
+    """Where a connection comes from."""
+
+    host: str
+    is_visitor: bool = False
+    """It came through the viewer's WebSocket."""
+    is_exposed: bool = False
+    """Its lines may cross a network in the clear, on a server that has TLS to prevent that."""
 
 
 class State(Enum):
@@ -59,18 +70,20 @@ class Session(LineSeat):
         hello: Hello,
         rules: Rules,
         clock: Clock,
-        host: str,
+        caller: Caller,
         now: Callable[[], float],
         on_change: Callable[["Session", State], None],
+        on_fill: Callable[["Session", list[str]], None],
     ) -> None:
         super().__init__(hello.name, clock)
-        self.hello, self.rules, self.answers, self.host = hello, rules, hello.answers, host
+        self.hello, self.rules, self.caller, self.arrived_at = hello, rules, caller, now()
+        self.answers, self.detailed = hello.answers, hello.detail
         self.key = secrets.token_hex(16)
         self.games = 0
         self.state = State.NEW
         self.goodbye: Goodbye | None = None
         """Why it was dismissed, or left."""
-        self._now, self._on_change = now, on_change
+        self._now, self._on_change, self._on_fill = now, on_change, on_fill
 
     def welcome(self, peer: Peer) -> None:
         """Take a first connection, or one that resumes."""
@@ -103,8 +116,11 @@ class Session(LineSeat):
         super().stand_up()
         self._change("dismiss", (code, text))
 
-    def quit(self) -> None:
-        self._leave("quit", ("done", ""))
+    def fill(self, words: list[str]) -> None:
+        self._on_fill(self, words)
+
+    def quit(self, request: Quit) -> None:
+        self._leave("crash" if request.crashed else "quit", ("done", ""))
 
     def kick(self) -> None:
         self._leave("expelled", ("kicked", "the organiser has removed you from this server"))

@@ -51,7 +51,7 @@ class Tables:
             house_player, name, rules, self._log, limiter=self._loader, abandon_on_cancel=True
         )
 
-    def start(self, players: Sequence[Session | str], rules: Rules, rated: bool = False) -> None:
+    def start(self, players: Sequence[Seat | str], rules: Rules, rated: bool = False) -> None:
         """A string is a house bot's name."""
         names = iter(distinct(player for player in players if isinstance(player, str)))
         house = self.house[rules.game]

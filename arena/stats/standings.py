@@ -9,7 +9,7 @@ import numpy as np
 from arena.games.interface import Rules
 from arena.games.rule_sets import PLAIN
 from arena.protocol.house import RESERVED_NAMES
-from arena.records.run import Run
+from arena.records.run import Run, Terms
 from arena.records.summary import ms_per_move, with_feats
 from arena.stats.intervals import student, widest_gap
 from arena.stats.strength import Fit, fit
@@ -104,6 +104,17 @@ def standings(games: Summaries, scope: Scope) -> list[Standing]:
         ranks = [row.rank for row in rest]
         rows += [replace(row, rank=len(above) + ranks.index(row.rank) + 1) for row in rest]
     return rows
+
+
+def yet_to_play(games: Summaries, terms: Terms) -> list[str]:
+    """Those who have qualified for a contest's latest stage, and whose standing is still from the stage before."""
+    latest = int(games["stage"].max(initial=1))
+    top = min(stage.top or len(terms.entrants) for stage in terms.stages[:latest])
+    seen = {games.names[player] for player in np.unique(games["player"][games["stage"] == latest])}
+    if latest == 1 or len(seen.intersection(terms.entrants)) >= top:
+        return []
+    scope = Scope("contest", int(games["run"][0]), terms.entrants, rules=terms.rules)
+    return [row.name for row in standings(games.where(games["stage"] < latest), scope)[:top] if row.name not in seen]
 
 
 def _stage(games: Summaries, scope: Scope, stage: int) -> list[Standing]:

@@ -2,7 +2,7 @@
 
 from arena.cards import NAMES
 from arena.net.peer import Peer
-from arena.protocol.requests import PeerError, Play, Quit, Request, redacted
+from arena.protocol.requests import Fill, Opening, PeerError, Play, Quit, Request, redacted
 from arena.records.game import Clock
 from arena.table.seat import Seat
 from arena.text import printable
@@ -21,7 +21,7 @@ class LineSeat(Seat):
 
     def attach(self, peer: Peer) -> None:
         self.peer, self.dropped_at = peer, None
-        peer.hand_to(self, None if peer.tap else self._receive)
+        peer.hand_to(self, None if peer.tap else self._receive, self.detailed)
 
     def ask(self, prompt: str) -> None:
         outbox = self.outbox
@@ -64,10 +64,12 @@ class LineSeat(Seat):
                 verbs = " or ".join(["LEAD", "FOLLOW", *self.table.info.rules.prompts_among(self.answers)])
                 raise PeerError("turn", f"the open turn is {self.turn}; copy the number from the latest {verbs}")
             self.table.answer(request.word)
-        elif not isinstance(request, Quit):
+        elif isinstance(request, Fill):
+            self.fill(request.words)
+        elif isinstance(request, Opening):
             raise PeerError("syntax", f"{request.verb} comes too late: you have said HELLO; answer prompts with PLAY")
         elif not (request.after_game and self.table):
-            self.quit()
+            self.quit(request)
         else:
             self.quitting = True
 
@@ -77,7 +79,11 @@ class LineSeat(Seat):
             self.peer.refuse(PeerError("syntax", f"'{shown}' has no end yet; finish each line with a newline"))
         super().tell_fault(line)
 
-    def quit(self) -> None:
+    def fill(self, words: list[str]) -> None:
+        """Only for one that is `detailed`."""
+        raise NotImplementedError
+
+    def quit(self, request: Quit) -> None:
         """It has asked to leave now."""
         raise NotImplementedError
 

@@ -37,7 +37,9 @@ class ProcessSeat(LineSeat):
         conditions: Conditions,
         reactor: Reactor,
         log_wire: bool = False,
+        shown: bool = False,
     ) -> None:
+        """With `shown`, its standard error is passed through, and not kept."""
         super().__init__(name, clock)
         self.wake_at = 0.0
         self.gone: str | None = "crash"
@@ -58,6 +60,7 @@ class ProcessSeat(LineSeat):
         self.errors, self.wire = Output(), Output()
         self.errors_at_fault: str | None = None
         self.program, self._conditions, self._reactor, self._log_wire = program, conditions, reactor, log_wire
+        self._shown = shown
         self._process: Process | None = None
         self._watchdog: Watchdog | None = None
         self._stopwatch: Stopwatch | None = None
@@ -76,7 +79,7 @@ class ProcessSeat(LineSeat):
         self.stop()
         self.turn, self.spent, self.quitting, self.trouble = 0, 0.0, False, None
         try:
-            self._process = process = Process(self.program, self._conditions)
+            self._process = process = Process(self.program, self._conditions, "shown" if self._shown else "bot")
         except LaunchError as error:
             self.gone, self.trouble = "crash", f"failed: {error}"
             return
@@ -150,7 +153,7 @@ class ProcessSeat(LineSeat):
             if breach := self._watchdog.breach(now - self._started_at if starting else self.spent + thinking):
                 self._end("limit", breach)
 
-    def quit(self) -> None:
+    def quit(self, request: Quit) -> None:
         self._end("quit", "said QUIT")
 
     def lost(self, why: str) -> None:

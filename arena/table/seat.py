@@ -5,6 +5,7 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from arena.games.interface import Round
+from arena.protocol import notices
 from arena.records.game import Clock, SeatRecord
 
 if TYPE_CHECKING:
@@ -26,6 +27,8 @@ class Seat:
         self.name = name
         self.answers: Sequence[str] = ()
         """The optional prompts that it has asked for."""
+        self.detailed = False
+        """It has asked for each card as it is played, and for why a card is barred."""
         self.ms, self._full_bank = clock
         self.turn = self.bank = self._first_turn = 0
         self._overtime: list[tuple[int, int]] = []
@@ -50,7 +53,12 @@ class Seat:
     def open_turn(self, state: Round) -> str:
         """Count a turn, and give its prompt."""
         self.turn = turn = self.turn + 1
-        return state.prompt(turn, self.ms, self.bank)
+        return self.prompt(state, self.ms, self.bank) if self.detailed else state.prompt(turn, self.ms, self.bank)
+
+    def prompt(self, state: Round, ms: int, bank: int) -> str:
+        """For its open turn."""
+        line = state.prompt(self.turn, ms, bank)
+        return notices.with_barred(line, state.barred()) if self.detailed else line
 
     def close_turn(self, seconds: float, overdue_ms: int) -> None:
         self.spent += seconds

@@ -80,7 +80,8 @@ class Table:
         for seat in seats:
             seat.sit_down(self)
         outboxes = {index: seat.outbox for index, seat in enumerate(seats)}
-        self._dealer = Dealer(info.rules, deals.each_deal(secret, info.deal, info.rules.deck), outboxes)
+        detailed = [index for index, seat in enumerate(seats) if seat.detailed]
+        self._dealer = Dealer(info.rules, deals.each_deal(secret, info.deal, info.rules.deck), outboxes, detailed)
         self._dealer.begin(info.id, self.players, self._seeds)
 
     @property
@@ -137,7 +138,7 @@ class Table:
         assert seat is not None
         left = seat.ms - int(self.waited() * 1000)
         ms, bank = (max(1, left), max(0, seat.bank + min(0, left))) if seat.ms else (0, seat.bank)
-        return self._dealer.round.prompt(seat.turn, ms, bank)
+        return seat.prompt(self._dealer.round, ms, bank)
 
     def announce(self) -> None:
         self._dealer.finish([forfeit.seat for forfeit in self._forfeits])
@@ -246,12 +247,13 @@ class Table:
         seat, action = self.seats[state.turn], state.forced_action()
         fault = Fault(*self._position(), seat.turn, kind, self.info.rules.words[action], rule, sent)
         self._faults.append(fault)
+        self._dealer.tell_detail(notices.incident(fault.seat, "fault", kind))
         if sum(other.seat == fault.seat for other in self._faults) >= FAULTS_ALLOWED:
             seat.retire("faults")
         elif seat.dropped_at is not None:
             seat.retire("dropped")
         if seat.out:
-            self._forfeits.append(Forfeit(*self._position(), seat.out))
+            self._forfeit(seat.out)
         seat.tell_fault(notices.fault(seat.turn, kind, fault.played, rule, seat.out is not None))
         self._host.fault_made(self, fault)
         return action
@@ -260,8 +262,12 @@ class Table:
         """`duck` acts for a seat that has left, or that does not answer this kind of prompt."""
         state = self._dealer.round
         if seat.out and state.is_asked_of(seat.answers) and all(each.seat != state.turn for each in self._forfeits):
-            self._forfeits.append(Forfeit(*self._position(), seat.out))
+            self._forfeit(seat.out)
         self._dealer.play(state.duck())
+
+    def _forfeit(self, reason: str) -> None:
+        self._forfeits.append(forfeit := Forfeit(*self._position(), reason))
+        self._dealer.tell_detail(notices.incident(forfeit.seat, "forfeit", reason))
 
     def _hand_over(self) -> None:
         rules, rounds, totals = self.info.rules, self._dealer.records, tuple(self._dealer.totals)

@@ -4,7 +4,7 @@ A stored game is given whole, and a live one only as far as its whole table has 
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from arena.errors import ArenaError
@@ -12,7 +12,7 @@ from arena.games.interface import Rules
 from arena.games.rule_sets import PLAIN
 from arena.records.export import to_json
 from arena.records.game import FORFEIT_REASONS, Fault, Forfeit, Game
-from arena.records.replay import replayed
+from arena.records.replay import opening_steps, replayed
 from arena.table.table import PublicState, Table
 
 Json = dict[str, Any]
@@ -46,7 +46,7 @@ def stored_game(game: Game) -> Json:
 
 
 def stored_notes(game: Game) -> list[Json]:
-    return _notes([(fault, fault.reason) for fault in game.faults], game.forfeits)
+    return _notes([(fault, fault.reason) for fault in game.faults], game.forfeits, opening_steps(game))
 
 
 def live_game(state: PublicState) -> Json:
@@ -58,7 +58,7 @@ def live_game(state: PublicState) -> Json:
         "players": state.players,
         "rounds": state.rounds,
         "live": True,
-        "notes": _notes(faults, state.forfeits),
+        "notes": _notes(faults, state.forfeits, {}),
         "results": state.results,
     }
 
@@ -73,9 +73,12 @@ def table_in_play(table: Table) -> Json:
     return {"id": table.info.id, "players": table.players, "scores": totals, "round": number, **named}
 
 
-def _notes(faults: Sequence[tuple[Fault, str]], forfeits: Sequence[Forfeit]) -> list[Json]:
+def _notes(
+    faults: Sequence[tuple[Fault, str]], forfeits: Sequence[Forfeit], steps: Mapping[Fault | Forfeit, int]
+) -> list[Json]:
     def note(event: Fault | Forfeit, kind: str, text: str) -> Json:
-        return {"kind": kind, "seat": event.seat, "round": event.round, "trick": event.trick, "text": text}
+        place = {"round": event.round, "trick": event.trick} | ({"step": steps[event]} if event in steps else {})
+        return {"kind": kind, "seat": event.seat, **place, "text": text}
 
     notes = [note(fault, "fault", f"{reason}; {fault.consequence}") for fault, reason in faults]
     notes += [note(forfeit, "forfeit", FORFEIT_REASONS[forfeit.reason]) for forfeit in forfeits]

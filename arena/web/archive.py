@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from urllib.parse import quote, urlencode
 
 import numpy as np
@@ -14,7 +15,7 @@ import scipy.special  # noqa: F401  # here, so that loading it is not taken for 
 
 from arena.games.interface import Rules
 from arena.records.run import Run
-from arena.stats.standings import Scope, scopes_of
+from arena.stats.standings import Scope, scopes_of, yet_to_play
 from arena.stats.summaries import Array, Summaries
 from arena.store import roster, sanctions
 from arena.store.database import Database
@@ -124,11 +125,12 @@ class Archive:
 
     def standings(self, rules: Rules | None, after: int | None) -> Json:
         ranking, first = self._rank(rules), after or 0
-        end = first + STANDINGS_A_PAGE
+        end, is_running = first + STANDINGS_A_PAGE, self._contest_is_running
         query = {"after": end} if rules is None else {"rules": rules.name, "after": end}
         return {
             **about(ranking.scope.rules),
             "games": len(ranking.games),
+            "yet_to_play": yet_to_play(ranking.games, self._runs[0].terms) if is_running else [],
             "standings": ranking.rows[first:end],
             "next": f"standings?{urlencode(query)}" if end < len(ranking.rows) else None,
         }
@@ -158,7 +160,8 @@ class Archive:
         ranked = [
             about(rules) | row for rules, each in self._rankings.items() for row in each.rows if row["name"] == name
         ]
-        return {"name": name, "standing": standing, "standings": ranked, **figures.career(self._summaries, player)}
+        career = figures.career(self._summaries, player, self.withheld(), partial(get_game, self._database))
+        return {"name": name, "standing": standing, "standings": ranked, **career}
 
     def faults(self, name: str, before: int | None) -> Json:
         """A fault names cards, so those of a withheld game wait with it."""
@@ -184,7 +187,8 @@ class Archive:
             return None
         terms = self._runs[0].terms
         stages = [stage.name for stage in terms.stages]
-        return {"entrants": len(terms.entrants), "stages": stages, "ended": not self._contest_is_running}
+        ended = not self._contest_is_running
+        return {"entrants": len(terms.entrants), "left_out": terms.left_out, "stages": stages, "ended": ended}
 
     def _read(self) -> None:
         """The runs come first, so that a contest which is seen to have ended is seen with all of its games."""
@@ -214,6 +218,9 @@ class Archive:
         for player, known in self._summaries.names.items():
             if known.lower() == name.lower():
                 return player
+        if (contest := self._contest()) and name.lower() in map(str.lower, contest["left_out"]):
+            cure = "the organiser has the reason, and `arena check --contest` gives it too"
+            raise RefusalError(404, f"{name} was left out of this contest, because it could not play; {cure}")
         raise RefusalError(404, f"no bot called '{printable(name, 40)}' has finished a game here; see the standings")
 
     def _page_of_games(self, bot: str | None, before: int | None, size: int) -> tuple[list[Json], int | None]:

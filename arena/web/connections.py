@@ -18,9 +18,11 @@ from starlette.types import ASGIApp
 from arena.errors import ArenaError
 from arena.server.log import Log
 from arena.text import in_brief
+from arena.web.upgrade import REQUEST_STARTS, Upgrader
 
 STALL_SECONDS = 20.0
 """A connection that has taken nothing from us for this long is dropped. A live stream is never silent so long."""
+FIRST_REQUEST_SECONDS = 5.0
 MOST_RECEIVED = 1 << 20
 SEND_BUFFER = 1 << 16
 
@@ -31,15 +33,22 @@ class _Stream:
     def __init__(self, stream: trio.SocketStream) -> None:
         self.socket, self.send_eof, self.aclose = stream.socket, stream.send_eof, stream.aclose
         self.sent_at = trio.current_time()
-        self._stream = stream
+        self.plain = stream
         self._received = 0
+        self._unread = b""
+
+    async def peek(self, count: int) -> bytes:
+        """At least this much of what comes first, unless the input ends before. It is still to be received."""
+        while len(self._unread) < count and (data := await self.plain.receive_some(1024)):
+            self._unread += data
+        return self._unread
 
     async def send_all(self, data: bytes) -> None:
-        await self._stream.send_all(data)
+        await self.plain.send_all(data)
         self.sent_at = trio.current_time()
 
     async def receive_some(self, most: int) -> bytes:
-        data = await self._stream.receive_some(most)
+        data, self._unread = self._unread or await self.plain.receive_some(most), b""
         self._received += len(data)
         if self._received > MOST_RECEIVED:
             raise trio.BrokenResourceError
@@ -77,14 +86,16 @@ async def check_hypercorn() -> None:
             ) from None
 
 
-async def serve_connections(sock: socket.socket, app: ASGIApp, most: int, log: Log) -> None:
+async def serve_connections(sock: socket.socket, app: ASGIApp, upgrader: Upgrader, most: int, log: Log) -> None:
     """Until cancelled. Beyond `most` connections, the next waits in the system's queue."""
     listener = trio.SocketListener(trio.socket.from_stdlib_socket(sock))
     places, speak_http = trio.Semaphore(most), _hypercorn(app)
 
     async def speak(stream: _Stream, scope: trio.CancelScope) -> None:
         with suppress(Exception):  # whatever a peer's bytes provoke ends its own connection alone
-            await speak_http(stream)
+            with trio.fail_after(FIRST_REQUEST_SECONDS):
+                start = await stream.peek(len(REQUEST_STARTS[0]))
+            await (upgrader.answer(stream.plain, start) if start.startswith(REQUEST_STARTS) else speak_http(stream))
         scope.cancel()
 
     async def attend(stream: _Stream) -> None:

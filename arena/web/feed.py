@@ -12,9 +12,13 @@ from itertools import islice
 import trio
 
 from arena.errors import ArenaError
+from arena.games.rule_sets import USUAL_LOBBIES
+from arena.protocol.house import SHARK_LEVELS
 from arena.server.server import Server
 from arena.web.answers import Json, RefusalError, about, encode, live_game, table_in_play
+from arena.web.play_policy import PlayPolicy
 from arena.web.reader import Reader
+from arena.web.reviews import shark_is_installed
 
 TICK_SECONDS = 0.25
 SECONDS_A_SPECTATOR = 0.02
@@ -29,8 +33,9 @@ _HEARTBEAT = b"event: beat\ndata: {}\n\n"
 class Feed:
     """Samples the arena at each tick, once for all spectators."""
 
-    def __init__(self, reader: Reader, server: Server | None, most_spectators: int) -> None:
+    def __init__(self, reader: Reader, server: Server | None, play: PlayPolicy | None, most_spectators: int) -> None:
         self._reader, self._server, self._most_spectators = reader, server, most_spectators
+        self._offer = server and play and _offer(server, play)
         self._spectators: Counter[int | None] = Counter()
         """How many follow each table, or none."""
         self._stored: Json | None = None
@@ -116,8 +121,21 @@ class Feed:
             "waiting": lobbies.count_waiting(),
             "lobby": [session.name for session in islice(lobbies.waiting(), WAITING_LISTED)],
             "lobbies": [about(rules) for rules in lobbies.by_rules],
+            "play": self._offer,
         }
         return stored | {"server": server}
+
+
+def _offer(server: Server, play: PlayPolicy) -> Json:
+    """What the page may offer a visitor."""
+    has_shark = shark_is_installed()
+    return {
+        "for_anyone": play.for_anyone,
+        "guests": server.settings.guests,
+        "rule_sets": [about(rules) for rules in dict.fromkeys([*server.settings.lobbies, *USUAL_LOBBIES])],
+        "opponents": [name for name in server.seating.house.names if has_shark or name not in SHARK_LEVELS],
+        "reviews": has_shark,
+    }
 
 
 def _event(name: str, data: Json) -> bytes:

@@ -1,8 +1,11 @@
 """Lists of games and a bot's own figures, as pure functions of the summaries."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from arena.games.interface import Rules
+from arena.records.game import Game
 from arena.records.summary import ms_per_move
 from arena.stats.summaries import Array, Summaries
 from arena.web.answers import Json, unless_plain
@@ -42,8 +45,11 @@ def listing(games: Summaries, withheld: Array) -> list[Json]:
     return [row | rules for row, rules in zip(_rows(columns), named, strict=True)]
 
 
-def career(games: Summaries, player: int) -> Json:
-    """Over every game in the database, rated or not. Points are not alike in two games, so those are kept apart."""
+def career(games: Summaries, player: int, withheld: Array, read: Callable[[int], Game | None]) -> Json:
+    """Over every game in the database, rated or not. Points are not alike in two games, so those are kept apart.
+
+    The worst rounds all lie in the games whose own worst is highest, and only those are `read`.
+    """
     rows, seats = seats_of(games, player)
     games, at = games.where(rows), np.arange(len(rows))
     held = (games["player"] == player) & ~games.first_seats()
@@ -63,9 +69,14 @@ def career(games: Summaries, player: int) -> Json:
     kinds = _rows_of_each_game(games)
     by_game = [figures_of(*kind) for kind in kinds]
     ids, moves, micros = games["id"], of_its_seats(games["moves"]), of_its_seats(games["micros"])
-    worst = np.where(kinds[0][1] if kinds else False, own("worst_points"), 0)
+    worst = np.where((kinds[0][1] if kinds else False) & ~withheld[rows], own("worst_points"), 0)
     costliest = _highest(worst << 32 | ids, WORST_ROUNDS)
-    costliest = costliest[worst[costliest] > 0]
+    rounds = [
+        found
+        for row in costliest[worst[costliest] > 0]
+        if (game := read(int(ids[row])))
+        for found in _costly_rounds(game, int(seats[row]))
+    ]
     latest = _highest(ids, TIMED_GAMES)[::-1]
     return {
         "games": len(rows),
@@ -76,13 +87,7 @@ def career(games: Summaries, player: int) -> Json:
         "faults": int(of_its_seats(games["faults"]).sum()),
         "forfeits": int(own("forfeits").sum()),
         "ms_per_move": ms_per_move(micros.sum(), moves.sum()),
-        "worst_rounds": _rows(
-            {
-                "game": ids[costliest].tolist(),
-                "round": own("worst_round")[costliest].tolist(),
-                "points": worst[costliest].tolist(),
-            }
-        ),
+        "worst_rounds": sorted(rounds, key=lambda found: (-found["points"], -found["game"]))[:WORST_ROUNDS],
         "thinking": _rows(
             {
                 "game": ids[latest].tolist(),
@@ -90,6 +95,15 @@ def career(games: Summaries, player: int) -> Json:
             }
         ),
     }
+
+
+def _costly_rounds(game: Game, seat: int) -> list[Json]:
+    def shooter(number: int) -> str | None:
+        feats = game.rules.feats_in(game.rounds[number - 1], number)
+        return next((game.players[at] for at, feat in feats if feat == "moons"), None)
+
+    charges = enumerate(game.charges(seat)[: game.rounds_finished(seat)], 1)
+    return [{"game": game.id, "round": at, "points": cost, "moon_by": shooter(at)} for at, cost in charges if cost > 0]
 
 
 def _rows_of_each_game(games: Summaries) -> list[tuple[Rules, Array]]:

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from collections.abc import Sequence
 
 import trio
 from starlette.datastructures import Headers
@@ -9,6 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.server.log import Log
+from arena.web.answers import RefusalError
 from arena.web.assets import POLICY
 
 REQUESTS_A_SECOND = 200
@@ -41,9 +43,10 @@ class TokenBucket:
 class Guard:
     """Middleware that every request passes through."""
 
-    def __init__(self, app: ASGIApp, loopback_name: str | None, log: Log) -> None:
-        """`loopback_name` is the host that was asked for, if the viewer is for this machine alone."""
-        self._app, self._loopback_name, self._log = app, loopback_name, log
+    def __init__(self, app: ASGIApp, loopback_names: Sequence[str] | None, log: Log) -> None:
+        """If the viewer listens on loopback, `loopback_names` are those that it was given, and a proxy's."""
+        self._app, self._log = app, log
+        self._names = loopback_names and {"", "localhost", *map(str.lower, loopback_names)}
         self._requests = TokenBucket(REQUESTS_A_SECOND, REQUESTS_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -52,24 +55,28 @@ class Guard:
                 message["headers"] = [*message["headers"], *_HEADERS]
             await send(message)
 
-        self._requests.spend(1)
-        await self._requests.wait()
+        await self.take_turn()
         app = self._app
-        if not self._is_addressed_to_us(Headers(scope=scope).get("host", "")):
-            cure = "open it as localhost or 127.0.0.1, or start it with another --web-host"
-            app = JSONResponse({"error": f"this viewer is for its own machine; {cure}"}, 403)
+        try:
+            self.check_host(Headers(scope=scope))
+        except RefusalError as error:
+            app = JSONResponse({"error": str(error)}, error.http_status)
         try:
             await app(scope, receive, send_with_headers)
         except Exception as error:
             self._log(f"the viewer could not answer {scope['path'][:100]}: {error!r}")
 
-    def _is_addressed_to_us(self, authority: str) -> bool:
+    async def take_turn(self) -> None:
+        self._requests.spend(1)
+        await self._requests.wait()
+
+    def check_host(self, headers: Headers) -> None:
         """A foreign page can point its own name at loopback (DNS rebinding), but the browser then sends that name."""
-        name = re.sub(r":\d*$", "", authority).strip("[]").lower()
-        if self._loopback_name is None or name in ("", "localhost", self._loopback_name.lower()):
-            return True
+        name = re.sub(r":\d*$", "", headers.get("host", "")).strip("[]").lower()
+        if not self._names or name in self._names:
+            return
         try:
             ipaddress.ip_address(name)
         except ValueError:
-            return False
-        return True
+            cure = "open it as localhost or 127.0.0.1, or start it with another --web-host"
+            raise RefusalError(403, f"this viewer is for its own machine; {cure}") from None

@@ -57,6 +57,7 @@ class Ranking:
         met, ahead, margin, played = sums[:, :-1, :-1]
         return {
             "names": names,
+            "ranked": len(self.rows),
             "games": met.astype(int).tolist(),
             "ahead": ahead.astype(int).tolist(),
             "margins": (margin / np.maximum(played, 1)).round(3).tolist(),
@@ -116,6 +117,7 @@ class History:
             points[len(ranking.games)] = _ranks(ranking.rows)
         return {
             "games": list(points),
+            "ranked": len(ranking.rows),
             "stages": [int(ranking.games["stage"][count - 1]) for count in points],
             "bots": [
                 {"name": row["name"], "ranks": [ranks.get(row["name"]) for ranks in points.values()]}

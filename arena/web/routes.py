@@ -19,13 +19,18 @@ from arena.web.answers import Json, RefusalError, encode
 from arena.web.assets import MEDIA_TYPES, read_assets
 from arena.web.feed import Feed
 from arena.web.monitoring import Monitoring
+from arena.web.play_policy import PlayPolicy
 from arena.web.reader import Reader
+from arena.web.reviews import Reviews
+from arena.web.upgrade import NOT_A_WEBSOCKET
 
 if TYPE_CHECKING:
     from arena.web.archive import Archive
 
 
-def application(reader: Reader, feed: Feed, monitoring: Monitoring) -> Starlette:
+def application(
+    reader: Reader, feed: Feed, monitoring: Monitoring, reviews: Reviews, play: PlayPolicy | None
+) -> Starlette:
     async def stored(question: Callable[["Archive"], Json]) -> Response:
         return _json(await reader.ask(question))
 
@@ -36,11 +41,23 @@ def application(reader: Reader, feed: Feed, monitoring: Monitoring) -> Starlette
         return await stored(lambda archive: archive.games(request.query_params.get("bot"), _number(request, "before")))
 
     async def game(request: Request) -> Response:
-        text = request.path_params["id"]
-        if not _is_number(text):
-            raise RefusalError(404, f"there is no game '{printable(text, 40)}'; a game's id is a number")
-        live = feed.live_game(int(text))
-        return _json(live) if live else await stored(lambda archive: archive.game(int(text)))
+        live = feed.live_game(number := _game_id(request))
+        return _json(live) if live else await stored(lambda archive: archive.game(number))
+
+    async def review(request: Request) -> Response:
+        if play is None or request.client is None:
+            raise RefusalError(403, "reviews are for those who may play here; use `arena show --review`")
+        play.check(request.client.host, request.headers)
+        number, seat = _game_id(request), _number(request, "seat")
+        if seat is None or seat > 3:
+            raise RefusalError(400, "seat= takes a seat, from 0 to 3")
+        reviewed = await reader.ask(lambda archive: archive.game(number))
+        if reviewed["rated"]:
+            raise RefusalError(403, "a rated game is not reviewed here; download it, and use `arena show --review`")
+        return _json(reviews.ask(reviewed, seat))
+
+    async def not_upgraded(request: Request) -> Response:
+        raise RefusalError(400, NOT_A_WEBSOCKET)
 
     async def standings(request: Request) -> Response:
         return await stored(lambda archive: archive.standings(_rules(request), _number(request, "after")))
@@ -66,12 +83,14 @@ def application(reader: Reader, feed: Feed, monitoring: Monitoring) -> Starlette
         Route("/api/events", _Events(feed), methods=["GET"]),
         Route("/api/games", games),
         Route("/api/games/{id}", game),
+        Route("/api/games/{id}/review", review),
         Route("/api/standings", standings),
         Route("/api/history", history),
         Route("/api/rivals", rivals),
         Route("/api/bots/{name}", bot),
         Route("/api/bots/{name}/faults", faults),
         Route("/api/final", final),
+        Route("/ws", not_upgraded),
         Route("/healthz", monitoring.health),
         Route("/metrics", monitoring.metrics),
         *(_asset(name, content) for name, content in read_assets().items()),
@@ -106,6 +125,12 @@ def _asset(name: str, content: bytes) -> Route:
 
 def _is_number(text: str) -> bool:
     return text.isascii() and text.isdigit() and len(text) < 10
+
+
+def _game_id(request: Request) -> int:
+    if not _is_number(text := request.path_params["id"]):
+        raise RefusalError(404, f"there is no game '{printable(text, 40)}'; a game's id is a number")
+    return int(text)
 
 
 def _number(request: Request, key: str) -> int | None:

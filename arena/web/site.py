@@ -22,7 +22,7 @@ from arena.web.assets import POLICY, read_assets
 MOST_GAMES = 2000
 MOST_BOTS = 1000
 MOST_FAULT_PAGES = 10
-MOST_FINAL_GAMES = 200
+MOST_FINAL_GAMES = 1000
 _RANGES_NAMED = 20
 _MARK = b'<meta name="arena-site"'
 _HEAD = b"<!-- site -->"
@@ -48,7 +48,7 @@ def write_site(db: Path, folder: Path) -> SiteReport:
             left_out.append(f"the pages of the {len(bots) - MOST_BOTS:,} bots with the fewest games")
         archive.list_only(kept)
         _write_page(folder)
-        for path, answer in _answers(archive, kept, bots[:MOST_BOTS], overview):
+        for path, answer in _answers(archive, kept, bots[:MOST_BOTS], overview, left_out.append):
             _write_answer(folder, path, answer)
         _write_answer(folder, "arena", archive.overview() | {"left_out": left_out})
     return SiteReport(len(kept), left_out)
@@ -100,7 +100,9 @@ def _ranges(ids: Iterable[int]) -> str:
     return named if len(runs) <= _RANGES_NAMED else f"{named}, and others up to {runs[-1][1]}"
 
 
-def _answers(archive: Archive, kept: list[int], bots: list[str], overview: Json) -> Iterator[tuple[str, Json]]:
+def _answers(
+    archive: Archive, kept: list[int], bots: list[str], overview: Json, leave_out: Callable[[str], None]
+) -> Iterator[tuple[str, Json]]:
     for rules in (None, *archive.rule_sets()):
         query = f"?rules={quote(rules.name)}" if rules else ""
         yield f"history{query}", archive.history(rules)
@@ -113,8 +115,8 @@ def _answers(archive: Archive, kept: list[int], bots: list[str], overview: Json)
         yield f"bots/{quote(name)}", archive.bot(name)
         yield from _pages(f"bots/{quote(name)}/faults", partial(archive.faults, name), MOST_FAULT_PAGES)
         yield from _pages(f"games?bot={quote(name)}", partial(archive.games, name))
-    if overview["scope"] == "match" or (overview["contest"] and overview["contest"]["ended"]):
-        yield from _final(archive, set(kept))
+    if overview["leaders"] and (not overview["contest"] or overview["contest"]["ended"]):
+        yield from _final(archive, set(kept), leave_out)
 
 
 def _pages(path: str, page: Callable[[int | None], Json], most: int = MOST_GAMES) -> Iterator[tuple[str, Json]]:
@@ -125,16 +127,18 @@ def _pages(path: str, page: Callable[[int | None], Json], most: int = MOST_GAMES
         yield path, answer
         path = answer["next"]
         answer = page(int(path.rpartition("=")[2]))
-    yield path, answer | {"next": None}
+    yield path, answer | {"next": None, "cut_short": answer["next"] is not None}
 
 
-def _final(archive: Archive, kept: set[int]) -> Iterator[tuple[str, Json]]:
+def _final(archive: Archive, kept: set[int], leave_out: Callable[[str], None]) -> Iterator[tuple[str, Json]]:
     """Its first games, and then its end."""
     after = 0
     while (answer := archive.final(after))["game"] in kept and after < MOST_FINAL_GAMES:
         yield f"final?after={after}", answer
         after += 1
-    yield f"final?after={after}", answer
+    if after < answer["games"]:
+        leave_out(f"{answer['games'] - after:,} of the {answer['games']:,} games of the final, which shows {after:,}")
+    yield f"final?after={after}", answer | {"game": None}
     yield f"final?after={answer['games']}", archive.final(answer["games"])
 
 

@@ -5,6 +5,7 @@ import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import trio
 
@@ -19,8 +20,11 @@ from arena.web.connections import check_hypercorn, serve_connections
 from arena.web.feed import Feed
 from arena.web.guard import Guard
 from arena.web.monitoring import Monitoring
+from arena.web.play_policy import PlayPolicy
 from arena.web.reader import Reader
+from arena.web.reviews import Reviews
 from arena.web.routes import application
+from arena.web.upgrade import Upgrader
 
 DEFAULT_PORT = 2627
 MOST_CONNECTIONS = 900
@@ -32,13 +36,20 @@ WARM_UP_GAMES = 10_000
 """A server with fewer starts at once, and loads nothing for the viewer until someone looks."""
 _OWN_DESCRIPTORS = 32
 _FLAGS = ("--web-host", "--web-port")
+_THIS_MACHINE = PlayPolicy()
 
 
 @asynccontextmanager
 async def open_viewer(
-    db: Path, host: str, port: int | None, log: Log, server: Server | None = None
+    db: Path,
+    host: str,
+    port: int | None,
+    log: Log,
+    server: Server | None = None,
+    play: PlayPolicy | None = _THIS_MACHINE,
 ) -> AsyncIterator[str]:
     """Serve the viewer, and give its URL. With no `port` it takes the usual one, or any if that is in use."""
+    play = play if server else None
     await check_hypercorn()
     if server:
         spare = server.spare_descriptors
@@ -50,13 +61,20 @@ async def open_viewer(
         private = is_loopback(bound)
         if not private:
             log(f"the viewer is open to all who can reach {Endpoint(bound, port)}")
+        if play and play.for_anyone:
+            log("all who can reach the viewer may play there, at unrated tables or as bots")
+        elif play and not private:
+            log("only browsers on this machine may play there; --play lets the others")
         if ipaddress.ip_address(bound).is_unspecified:  # browsers refuse such an address
             bound = "::1" if ":" in bound else "127.0.0.1"
         reader = Reader(database, beside_tables=server is not None)
-        feed = Feed(reader, server, most_spectators=connections * 2 // 3)
-        app = Guard(application(reader, feed, Monitoring(reader, server)), host if private else None, log)
+        feed, reviews = Feed(reader, server, play, most_spectators=connections * 2 // 3), Reviews(log)
+        names = [host, *(str(urlsplit(origin).hostname) for origin in (play.origins if play else ()))]
+        routes = application(reader, feed, Monitoring(reader, server), reviews, play)
+        app = Guard(routes, names if private else None, log)
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(serve_connections, sock, app, connections, log)
+            nursery.start_soon(serve_connections, sock, app, Upgrader(server, play, app, log), connections, log)
+            nursery.start_soon(reviews.run)
             nursery.start_soon(feed.run)
             if server is None or last_id(database) >= WARM_UP_GAMES:
                 with trio.move_on_after(WARM_UP_SECONDS):

@@ -110,4 +110,4 @@ def _carry(bot: Dialogue, connection: Connection, left: threading.Event) -> None
             text = "?" * (CLIENT_LINE_LIMIT + 1) if line is None else line.decode("utf-8", "replace")
             connection.send(f"{text}\n")
     left.set()
-    connection.send("QUIT\n")
+    connection.leave(crashed=True)

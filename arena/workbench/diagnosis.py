@@ -5,7 +5,7 @@ from contextlib import suppress
 from arena.cards import read_card
 from arena.errors import CheckError
 from arena.protocol import requests
-from arena.protocol.requests import Opening, PeerError, Play, Quit, Request
+from arena.protocol.requests import Opening, PeerError, Play, Request
 from arena.text import printable
 from arena.workbench.dialogue import Dialogue
 
@@ -62,10 +62,10 @@ def hear_play(bot: Dialogue, turn: int, seconds: float, optional_prompt: str | N
             ) from None
         cure = "answer each LEAD and FOLLOW in time, even with one legal card"
         raise CheckError(f"too slow: no answer in {seconds:.1f} s, its clock and its bank; {cure}") from None
-    if isinstance(request, Quit):
-        raise EOFError
     if isinstance(request, Opening):
         raise CheckError(f"it said {request.verb} again; say HELLO once, however many games follow")
+    if not isinstance(request, Play):
+        raise EOFError
     if request.turn != turn:
         cure = f"answer each prompt once, with the number that follows {optional_prompt or 'LEAD or FOLLOW'}"
         raise CheckError(f"wrong turn number: it sent PLAY {request.turn} for turn {turn}; {cure}")

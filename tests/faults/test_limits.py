@@ -29,6 +29,7 @@ from arena.net.peer import Peer
 from arena.records.export import read_export, to_line
 from arena.server import acceptor, log
 from arena.server.class_list import read_class_list
+from arena.server.session import Caller
 from arena.store import roster
 from arena.store.database import Database, StoreError
 from tests.fake_time import Far, World
@@ -168,7 +169,7 @@ def test_connections_from_one_address(world, monkeypatch):
         def refused(label):
             ours, theirs = socket.socketpair()
             world.ends += [ours, theirs]
-            door._admit(ours, label)  # the address is only a label: nothing leaves this process
+            door.admit(ours, Caller(label))  # the address is only a label: nothing leaves this process
             return bool(Far(theirs).said("BYE busy"))
 
         assert [refused("192.0.2.1") for _ in range(100)] == [False] * 20 + [True] * 80

@@ -22,7 +22,12 @@ def ranked(games):
 
 def test_the_front_page_of_a_contest(contest_url, contest_games):
     overview = api(contest_url, "arena")
-    assert overview["contest"] == {"entrants": 5, "stages": ["heats", "<i>final</i>"], "ended": True}
+    assert overview["contest"] == {
+        "entrants": 5,
+        "left_out": ["broken"],
+        "stages": ["heats", "<i>final</i>"],
+        "ended": True,
+    }
     assert (overview["games"], overview["server"], overview["leaders"]) == (24, None, ranked(contest_games))
     assert [(game["id"], game["scores"]) for game in overview["recent"]] == [
         (game.id, list(game.scores)) for game in contest_games[:-11:-1]
@@ -134,7 +139,7 @@ def test_watch_follows_a_database_that_is_being_written(serve):
     server = serve()
     with watching(server.db) as url, Stream(url) as stream:
         assert stream.wait_for("arena")["games"] == 0
-        assert api(url, "history") == {"games": [], "stages": [], "bots": []}
+        assert api(url, "history") == {"games": [], "ranked": 0, "stages": [], "bots": []}
         assert (api(url, "rivals")["names"], api(url, "final")["game"]) == ([], None)
         scores = server.connect("alice against=duck games=1").play_to("END").split()[1:5]
         game = stream.wait_for("arena", lambda data: data["games"])["recent"][0]
