@@ -62,6 +62,7 @@ class Archive:
         self._reading, self._ranking_work = _DutyCycle(refresh_share), _DutyCycle(refresh_share)
         self._rankings: dict[Rules, Ranking] = {}
         """The first is the one shown when no rules are named."""
+        self._yet_to_play: list[str] = []
         self._ranked_from: tuple[int, int, bool, frozenset[str]] | None = None
         self._histories: defaultdict[Rules, History] = defaultdict(History)
         self._frozen = False
@@ -93,6 +94,7 @@ class Archive:
             "recent": self._page_of_games(None, None, ON_THE_FRONT_PAGE)[0],
             "ranked_games": len(ranking.games),
             "leaders": ranking.rows[:ON_THE_FRONT_PAGE],
+            "yet_to_play": self._yet_to_play,
             "rule_sets": [
                 about(rules) | {"scope": each.scope.kind, "ranked_games": len(each.games)}
                 for rules, each in self._rankings.items()
@@ -125,12 +127,12 @@ class Archive:
 
     def standings(self, rules: Rules | None, after: int | None) -> Json:
         ranking, first = self._rank(rules), after or 0
-        end, is_running = first + STANDINGS_A_PAGE, self._contest_is_running
+        end = first + STANDINGS_A_PAGE
         query = {"after": end} if rules is None else {"rules": rules.name, "after": end}
         return {
             **about(ranking.scope.rules),
             "games": len(ranking.games),
-            "yet_to_play": yet_to_play(ranking.games, self._runs[0].terms) if is_running else [],
+            "yet_to_play": self._yet_to_play,
             "standings": ranking.rows[first:end],
             "next": f"standings?{urlencode(query)}" if end < len(ranking.rows) else None,
         }
@@ -210,6 +212,8 @@ class Archive:
                     each: Ranking.of(self._summaries, scope, self._rankings.get(each))
                     for each, scope in scopes_of(self._runs, self._summaries, self._hidden).items()
                 }
+                ranked = next(iter(self._rankings.values())).games
+                self._yet_to_play = yet_to_play(ranked, self._runs[0].terms) if self._contest_is_running else []
             self._ranked_from = source
         rules = rules or next(iter(self._rankings))
         return self._rankings.get(rules) or Ranking(Summaries(), Scope("rated", rules=rules))

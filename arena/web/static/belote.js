@@ -2,6 +2,8 @@
 "use strict";
 
 const CARDS_BEFORE_BIDDING = 5;
+/** The wire says who has a belote, and leaves this unsaid. */
+const BELOTE_POINTS = 20;
 const BELOTE_ORDERS = { trump: "78QKTA9J", plain: "789JQKTA" };
 
 const bidder = (round, at) => (round.first + at) % 4;
@@ -17,21 +19,38 @@ const BELOTE = {
   openingWord: "bid",
   fan: ["Ac", "Td", "Jh", "9h", "As"],
   aim: "Each entrant plays both seats of a side, and the side with more points wins.",
+  gist: "You and the seat opposite are partners. Trumps run J 9 A 10 K Q 8 7, and other suits A 10 K Q J 9 8 7.",
   strength: "how many points a round a pair of this bot makes more than an average pair would",
   points: ["Gap a round", (points) => signed(points, 1)],
   feats: { taken: "Taken", made: "Made", capots: "Capots" },
+  lowWins: false,
+  barred: {
+    "follow-suit": (led) => `You must follow suit: play one of your ${led}.`,
+    "must-trump": (led) => `You have no ${led} and an opponent is winning, so you must play a trump.`,
+    "must-overtrump": () => "You must beat the highest trump on the table, since you can.",
+  },
 
   /** A step for each bid, and one in which the rest of the cards are dealt, or all are thrown in. */
   read({ dealt, hands, turned, bids, trump, taker, bid_micros }, { totals }) {
-    const orderOf = (suit) => BELOTE_ORDERS[suit === trump ? "trump" : "plain"];
     const isOver = taker !== null || totals !== null;
     return {
       ...{ turned, bids, trump, taker, bid_micros },
       dealt,
-      hands: (hands?.length ? hands : dealt)?.map((hand) => sortedHand(hand, orderOf)),
+      hands: (hands?.length ? hands : dealt)?.map((hand) => this.sorted(hand, trump)),
       steps: bids.length + 1,
       stepsKnown: bids.length + isOver,
     };
+  },
+
+  hear({ verb, words, fields }, record, result, { near }) {
+    if (verb === "DEAL") {
+      Object.assign(record, { turned: fields.turned, bids: [], trump: null, taker: null });
+      Object.assign(result, { first: near(fields.first), belote: null });
+    }
+    if (verb === "CALL") record.bids.push(words[1]);
+    if (fields.taker) Object.assign(record, { trump: fields.trump, taker: near(fields.taker) });
+    if (fields.belote) result.belote = { seat: near(fields.belote), trick: result.tricks.length, points: BELOTE_POINTS };
+    if (fields.outcome) result.outcome = fields.outcome;
   },
 
   opening({ round }, seat, openHand) {
@@ -43,6 +62,8 @@ const BELOTE = {
   },
 
   stage: () => "Bidding",
+  stepOfAction: (action) => action,
+  sorted: (cards, trump) => sortedHand(cards, (suit) => BELOTE_ORDERS[suit === trump ? "trump" : "plain"]),
   toAct: (moment) => (hasTaken(moment) || moment.steps === 8 ? null : bidder(moment.round, moment.steps)),
   bonus: (moment, seat) => (hasBelote(moment) && moment.round.belote.seat % 2 === seat % 2 ? moment.round.belote.points : 0),
   isHeavy: (round, seat) => round.outcome === "failed" && round.taker % 2 === seat % 2,
@@ -53,17 +74,18 @@ const BELOTE = {
     return round.taker !== null && round.taker % 2 === seat % 2 ? round.outcome : null;
   },
 
-  describe(names, moment) {
+  describe(story, moment) {
+    const names = story.players;
     const { round, opening, steps, played, scored } = moment;
     const side = (seat) => sideName(names, this.sides[seat % 2]);
     if (scored && round.outcome === "passed") return "Nobody took, and nobody scores";
     if (scored && round.outcome === "capot") return `Capot for ${side(round.tricks[0].winner)}!`;
     if (scored) return `Contract ${round.outcome} by ${side(round.taker)}`;
     if (played) return hasBelote(moment) && played === 4 * round.belote.trick && `belote for ${names[round.belote.seat]}`;
-    if (!opening) return round.taker === null ? "The cards are thrown in" : `${names[round.taker]} gets the ${cardName(round.turned)}`;
+    if (!opening) return round.taker === null ? "The cards are thrown in" : `${story.does(round.taker, "get")} the ${cardName(round.turned)}`;
     const bid = round.bids[steps - 1];
-    const time = round.bid_micros?.[steps - 1] ? ` in ${millis(round.bid_micros[steps - 1] / 1000)}` : "";
-    return `${names[bidder(round, steps - 1)]} ${bid === "pass" ? "passes" : `takes ${SUIT_NAMES[bid]}`}${time}`;
+    const [verb, object] = bid === "pass" ? ["pass", ""] : ["take", ` ${SUIT_NAMES[bid]}`];
+    return story.move(moment, bidder(round, steps - 1), verb, object, round.bid_micros?.[steps - 1], "BID");
   },
 
   chips(moment, seat) {

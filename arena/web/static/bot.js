@@ -38,8 +38,16 @@ function placesPanel({ places, games }) {
 }
 
 function worstRoundsPanel(rounds) {
-  const item = ({ game, round, points }) =>
-    el("li", el("a", { href: `#/game/${game}/round/${round}` }, el("b", points), `Game ${game}, round ${round}`));
+  const item = ({ game, round, points, moon_by }) =>
+    el(
+      moon_by ? "li.moon" : "li",
+      el(
+        "a",
+        { href: `#/game/${game}/round/${round}` },
+        el("b", points),
+        el("span", `Game ${game}, round ${round}`, moon_by && el("small", icon("moon"), ` ${moon_by} shot the moon`)),
+      ),
+    );
   return panel(
     "Worst rounds",
     rounds.length
@@ -79,15 +87,16 @@ function standingLine(standings) {
 }
 
 async function botPage(scene, name) {
+  const leftOut = feed.arena.contest?.left_out.find((each) => each.toLowerCase() === name.toLowerCase());
+  if (leftOut) return scene.notice(`${leftOut} was left out`, `This entry could not play. ${LEFT_OUT_ADVICE}`);
   const path = encodeURIComponent(name);
   const bot = await scene.ask(`bots/${path}`);
   const [faults, games] = await Promise.all([scene.ask(`bots/${path}/faults`), scene.ask(`games?bot=${path}`)]);
-  const crowned = feed.arena.contest?.ended && bot.standing?.rank === 1;
   scene.show(
     bot.name,
     el(
       "header.title",
-      el("h1", bot.name, crowned && el("span.badge.crown", icon("shark"), "Card Shark")),
+      el("h1", bot.name, isCardShark(bot.standing) && crown()),
       el("p", standingLine(bot.standings)),
     ),
     botFigures(bot),

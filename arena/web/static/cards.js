@@ -26,6 +26,7 @@ const PIPS = {
 };
 
 const cardName = (card) => `${RANK_NAMES[card[0]] ?? card[0]} of ${SUIT_NAMES[card[1]]}`;
+const cardNames = (cards) => listed(cards.map((card) => `the ${cardName(card)}`));
 const rankOf = (card) => RANKS.indexOf(card[0]);
 
 /** `orderOf` gives a suit's ranks, weakest first. */

@@ -3,6 +3,8 @@
 
 const RANK_ROW = 30;
 const LOWEST_RANK_DRAWN = 16;
+/** If the grid's headings are longer than this together, they stand upright. */
+const LETTERS_ACROSS = 60;
 
 /** A chart that is drawn to its width, so that its text keeps one size. */
 function fitted(name, draw) {
@@ -38,7 +40,7 @@ function historyChart({ games, stages, bots }) {
           { cx: point.x, cy: point.y, r: width < 500 ? 2.5 : 4 },
           svg("title", `${bot.name}: ${ordinal(point.rank)} after ${counted(games[point.at], "game")}`),
         );
-      const name = bot.name.length > letters ? `${bot.name.slice(0, letters - 1)}…` : bot.name;
+      const name = shortName(bot.name, bots.map(({ name }) => name), letters);
       const label = `${bot.name}, ranked in turn ${points.map((point) => point.rank).join(", ")}`;
       return svg(
         "a.series",
@@ -96,16 +98,17 @@ function rivalsGrid({ names, games, ahead, margins }) {
   const head = el(
     "tr",
     el("td"),
-    names.map((name) => el("th", { scope: "col" }, el("span.name", { title: name }, name))),
+    names.map((name) => el("th", { scope: "col" }, nameLabel(name, names))),
   );
   const rows = names.map((name, row) =>
     el(
       "tr",
-      el("th", { scope: "row" }, botLink(name)),
+      el("th", { scope: "row" }, botLink(name, names)),
       names.map((_, column) => cell(row, column)),
     ),
   );
-  const table = el("table.rivals", { "--columns": names.length }, el("thead", head), el("tbody", rows));
+  const isTight = names.length * Math.max(...names.map((name) => name.length)) > LETTERS_ACROSS || narrow.matches;
+  const table = el(isTight ? "table.rivals.upright" : "table.rivals", { "--columns": names.length }, el("thead", head), el("tbody", rows));
   return el("div.scrolls", { tabindex: 0, role: "group", "aria-label": "Head to head" }, table);
 }
 

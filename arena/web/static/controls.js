@@ -17,19 +17,19 @@ function playButton(pacer, toggle) {
 }
 
 function speedMenu(pacer) {
-  const options = SPEEDS.map((speed) => el("option", { value: speed }, `${speed}×`));
-  const menu = el("select", { "aria-label": "Speed", title: "Speed (− and +)" }, options);
+  const options = SPEEDS.map((speed) => el("option", { value: speed, selected: speed === 1 }, `${speed}×`));
+  const speeds = el("select", { "aria-label": "Speed", title: "Speed (− and +)" }, options);
   let clicked = false;
-  menu.onpointerdown = () => (clicked = true);
-  menu.onkeydown = () => (clicked = false);
-  menu.onchange = () => {
-    pacer.setSpeed(Number(menu.value));
-    if (clicked) menu.blur(); // so that the keys go on working the table
-  };
-  pacer.on("move", () => {
-    if (Number(menu.value) !== pacer.speed) menu.value = pacer.speed;
+  speeds.addEventListener("pointerdown", () => (clicked = true));
+  speeds.addEventListener("keydown", () => (clicked = false));
+  speeds.addEventListener("change", () => {
+    pacer.setSpeed(Number(speeds.value));
+    if (clicked) speeds.blur(); // so that Space and the arrows go on working the table
   });
-  return menu;
+  pacer.on("move", () => {
+    if (Number(speeds.value) !== pacer.speed) speeds.value = pacer.speed;
+  });
+  return speeds;
 }
 
 function speedKeys(pacer) {
@@ -64,14 +64,13 @@ function theatre(scene, pacer, { pauseOnStep }) {
   const forward = (unit, key) => iconButton(unit, `Next ${unit}`, key, step(unit, 1));
   const slide = go(() => pacer.seek(slider.valueAsNumber));
   const slider = el("input", { type: "range", min: 0, "aria-label": "Position in the game", oninput: slide });
-  const commentary = el("p.commentary");
+  const [commentary, incident] = [el("p.commentary"), el("p.incident", { "aria-hidden": "true" })];
   const node = el(
     "div.theatre",
     pacer.table.node,
     slider,
     el(
       "div.controls",
-      commentary,
       el(
         "div.transport",
         [back("round", "Page Up"), back("trick", "↑"), back("card", "←")],
@@ -80,6 +79,8 @@ function theatre(scene, pacer, { pauseOnStep }) {
       ),
       el("div.extras", speedMenu(pacer), iconButton("screen", "Full screen", "F", toggleFullScreen)),
     ),
+    commentary,
+    incident,
   );
   pacer.on("move", (moment) => {
     slider.max = pacer.story.last;
@@ -87,6 +88,7 @@ function theatre(scene, pacer, { pauseOnStep }) {
     slider.ariaValueText = `Round ${moment.number}, ${trickName(moment.opening ? 0 : moment.trick)}`;
     commentary.ariaLive = pacer.playing ? "off" : "polite";
     commentary.textContent = pacer.story.describe(moment);
+    incident.textContent = recentNote(moment)?.text ?? "";
   });
   Object.assign(scene.keys, speedKeys(pacer), {
     " ": toggle,
@@ -104,9 +106,21 @@ function theatre(scene, pacer, { pauseOnStep }) {
   return node;
 }
 
+/** For a click in a list, which on a phone is far below the table. */
+function jumpTo(pacer, position) {
+  pacer.seek(position);
+  const { top, bottom } = pacer.table.node.getBoundingClientRect();
+  if (top < 0 || bottom > innerHeight) scrollTo(0, 0);
+}
+
+/** A button that goes to a position. A person's own game only goes forwards, so there it is mere text. */
+function jumpButton(pacer, attributes, text, onclick) {
+  return pacer.story.game.own ? el("span", text) : el("button.plain", { ...attributes, onclick }, text);
+}
+
 /** With `whole`, it shows the rounds that are still to come too. */
 function scoreSheet(pacer, { whole }) {
-  const { players, sides, skin } = pacer.story;
+  const { players, sides, skin, game } = pacer.story;
   const cell = (round, seat) => {
     const [word, points] = [skin.stands(round, seat), round.points[seat]];
     const title = SHEET_TITLES[word];
@@ -120,11 +134,8 @@ function scoreSheet(pacer, { whole }) {
       "tr",
       el(
         "th",
-        el(
-          "button.plain",
-          { "aria-label": `Round ${index + 1}`, onclick: () => pacer.seek(round.start) },
-          index + 1,
-        ),
+        { scope: "row" },
+        jumpButton(pacer, { "aria-label": `Round ${index + 1}` }, index + 1, () => jumpTo(pacer, round.start)),
       ),
       sides.map(({ seat }) => cell(round, seat)),
     );
@@ -140,7 +151,7 @@ function scoreSheet(pacer, { whole }) {
     );
   };
   pacer.on("move", draw);
-  const named = (name) => (pacer.story.game.live ? el("span.name", { title: name }, name) : botLink(name));
+  const named = (name) => (game.live || game.own ? nameLabel : botLink)(name, players);
   const head = el(
     "tr",
     el("td"),
@@ -149,18 +160,29 @@ function scoreSheet(pacer, { whole }) {
   return panel("Score sheet", el("table.sheet", el("thead", head), body, el("tfoot", totals)));
 }
 
+/** `keys` are pairs of some keys' names and their effect. */
+function keyHelp(keys) {
+  const rows = keys.map(([names, effect]) => [el("dt", names.map((name) => el("kbd", name))), el("dd", effect)]);
+  return el("details.keys", el("summary", "Keys"), el("dl", rows));
+}
+
 function rulesPanel({ rules_title, rules_text }) {
   const sentences = rules_text?.map((sentence) => el("li", sentence));
   return sentences && panel("Rules", el("p", rules_title.replaceAll(",", ", ")), el("ul.rules", sentences));
 }
 
-function faultList(pacer, { whole }) {
+/** `onChoose` is told of each note that is clicked. */
+function faultList(pacer, { whole, onChoose }) {
   const list = el("ul.notes");
   const node = panel("Faults", list);
+  const choose = (note) => {
+    jumpTo(pacer, note.position);
+    onChoose?.(note);
+  };
   const item = (note) =>
     el(
       "li",
-      el("button.plain", { onclick: () => pacer.seek(note.position) }, `Round ${note.round}, ${trickName(note.trick)}`),
+      jumpButton(pacer, {}, `Round ${note.round}, ${trickName(note.trick)}`, () => choose(note)),
       el(
         "span",
         el("b", pacer.story.players[note.seat]),

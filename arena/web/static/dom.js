@@ -41,7 +41,7 @@ function panel(title, ...content) {
   return el("section.panel", el("h2", title), content);
 }
 
-/** A line for a shell, with a button that copies it. */
+/** A line for a shell, or a link, with a button that copies it. */
 function commandLine(text) {
   const code = el(
     "code",
@@ -60,26 +60,41 @@ function commandLine(text) {
   return el("div.command", code, button);
 }
 
-/** Gives a function that draws `render(data)` in a node when the data has changed, but not under a reader's hand. */
-function redrawing(node, render) {
+/**
+ * Gives a function that draws `render(data)` in a node when the data has changed, but not under a reader's hand,
+ * and not within `restMs` of the last time.
+ */
+function redrawing(node, render, restMs = 0) {
   let drawn;
   let timer;
-  let touchedAt = -Infinity;
+  let [touchedAt, drawnAt] = [-Infinity, -Infinity];
   node.addEventListener("pointermove", () => (touchedAt = performance.now()));
   return function update(data) {
     clearTimeout(timer);
-    const text = JSON.stringify(data);
+    const [text, now] = [JSON.stringify(data), performance.now()];
     if (text === drawn) return;
-    const pointedAt = node.matches(":hover") && performance.now() - touchedAt < HOLD_STILL_MS;
-    if (drawn && (pointedAt || node.querySelector(":focus-visible"))) {
+    const pointedAt = node.matches(":hover") && now - touchedAt < HOLD_STILL_MS;
+    if (drawn && (pointedAt || node.querySelector(":focus-visible") || now - drawnAt < restMs)) {
       timer = setTimeout(() => update(data), 250);
     } else {
-      drawn = text;
+      [drawn, drawnAt] = [text, now];
       fill(node, render(data));
     }
   };
 }
 
+/** A control under its label. */
+function field(label, control) {
+  return el("label.field", el("span", label), control);
+}
+
+/** `choices` are pairs of a value and its words. */
+function menu(choices, chosen) {
+  const options = choices.map(([value, words]) => el("option", { value, selected: value === chosen }, words));
+  return el("select", options);
+}
+
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
 const grouped = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 const listed = (names) => new Intl.ListFormat("en-GB").format(names);
@@ -106,8 +121,4 @@ function rulesInWords({ rules_title, rules_text }) {
 /** Standings name their rules, unless the arena has only the plain ones. */
 function areRulesNamed(rules, ruleSets) {
   return rules !== "plain" || ruleSets.length > 1;
-}
-
-function botLink(name) {
-  return el("a.name", { href: `#/bot/${encodeURIComponent(name)}`, title: name }, name);
 }

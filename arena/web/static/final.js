@@ -2,8 +2,6 @@
 "use strict";
 
 const SCOREBOARD_ROWS = 8;
-/** Three, and room for ties. */
-const PODIUM_STEPS = 5;
 /** More sentences than this would not fit on the title card. */
 const RULES_SPELLED_OUT = 4;
 const IDLE_MS = 3000;
@@ -30,7 +28,7 @@ class Scoreboard {
       fill(
         node,
         el("span.rank", row?.rank ?? "–"),
-        el("span.name", { "--letters": name.length }, name),
+        nameLabel(name, names),
         el("small", record),
         el("b", row && signed(row.strength, 1)),
       );
@@ -52,48 +50,33 @@ function titleCard(title, { finalists, games }, start) {
     el("h1", title),
     el(
       "ul",
+      { "--letters": shown.join("").length },
       shown.map((name) => el("li", name)),
       finalists.length > shown.length && el("li", "and others"),
     ),
     el("p", `${counted(games, "game")} of ${rules.rules_game}. ${aim}`),
     rules.rules_game === "Hearts" && rules.rules !== "plain" && el("p", rulesInWords({ ...rules, rules_text: sentences })),
-    el("button.primary", { onclick: start }, icon("play"), "Deal"),
+    el("button.primary", { onclick: start }, icon("play"), "Deal", el("kbd", "Space")),
   );
 }
 
-function podium({ standings }) {
-  const champions = standings.filter((row) => row.rank === 1).map((row) => row.name);
-  const honour = feed.arena.contest ? "Card Shark" : "Winner";
-  const steps = standings
-    .filter((row) => row.rank <= 3)
-    .slice(0, PODIUM_STEPS)
-    .map((row, at) =>
-      el(
-        `li.step.at-${at}.rank-${row.rank}`,
-        el("span.name", { "--letters": row.name.length }, row.name),
-        el(
-          "div.block",
-          el("b", row.rank),
-          el("span", `strength ${signed(row.strength)}`),
-          el("span", `${counted(row.wins, "win")} in ${grouped(row.games)}`),
-        ),
-      ),
-    );
-  const confetti = Array.from({ length: 36 }, (_, at) =>
-    el("i", { "--x": (at * 37) % 100, "--wait": (at * at * 7 + at * 3) % 37 }, icon(`suit-${"hsdc"[at % 4]}`)),
-  );
-  const names = champions.length > 3 ? `${champions.length} bots, tied` : listed(champions);
+/** What a static site shows in place of a game that it does not hold. */
+function gapCard(act, games, goOn) {
   return el(
-    "div.podium",
-    el("div.confetti", { "aria-hidden": "true" }, confetti),
-    el(
-      "header",
-      icon("shark"),
-      el("p", champions.length > 1 ? `${honour}s` : honour),
-      el("h1", { "--letters": names.length }, names),
-    ),
-    el("ol", { "--steps": Math.max(3, steps.length) }, steps),
+    "div.title-card.gap",
+    el("h1", "The rest is not here"),
+    el("p", `This site does not hold game ${grouped(act)} of the final's ${grouped(games)}. The podium counts them all.`),
+    el("button.primary", { onclick: goOn }, "To the podium", el("kbd", "Space")),
   );
+}
+
+/** Shrink a card until the whole of it is on the screen. */
+function fitToScreen(screen) {
+  const card = screen.querySelector(".title-card");
+  for (let percent = 100; card && percent > 30; percent -= 4) {
+    card.style.setProperty("--fit", percent / 100);
+    if (card.offsetHeight <= 0.94 * screen.clientHeight) break;
+  }
 }
 
 /** The presenter's buttons, and the pointer, get out of the way when left alone. */
@@ -119,7 +102,11 @@ class Final {
   #play;
   /** 0 is the title card, then come the games, and last the podium. */
   #act = 0;
+  /** It differs from `#act` while that is being fetched. */
   #wanted = 0;
+  #inPlay = false;
+  #lastGame = 0;
+  #podium = null;
   #screen = el("div.screen");
 
   constructor(scene, opening, title) {
@@ -127,7 +114,7 @@ class Final {
     this.#opening = opening;
     this.#title = title;
     const pacer = (this.#pacer = new Pacer({ open: true, signal: scene.signal }));
-    pacer.on("end", () => this.go(this.#act + 1));
+    pacer.on("end", () => this.#forward());
     pacer.on("move", ({ over }) => {
       this.node.classList.toggle("paused", !pacer.playing && this.#inPlay);
       if (over && this.#inPlay) this.#countResult().catch(scene.fail);
@@ -135,14 +122,11 @@ class Final {
     this.#play = el("div.play", el("header", el("h1", title), this.#heading), pacer.table.node, this.#board.node);
     this.node = el("div.final", this.#screen, this.#controls());
     hideWhenIdle(this.node);
+    addEventListener("resize", () => fitToScreen(this.#screen), { signal: scene.signal });
   }
 
   get podiumAct() {
     return this.#opening.games + 1;
-  }
-
-  get #inPlay() {
-    return this.#act > 0 && this.#act < this.podiumAct;
   }
 
   go(act) {
@@ -152,17 +136,21 @@ class Final {
   async #enter(act) {
     this.#wanted = act;
     const state = act ? await this.#scene.ask(`final?after=${act - 1}`).catch(this.#unlessLeftOut) : this.#opening;
-    const game = act && state?.game && (await this.#scene.ask(`games/${state.game}`).catch(this.#unlessLeftOut));
+    const game = act && act < this.podiumAct && state?.game && (await this.#scene.ask(`games/${state.game}`).catch(this.#unlessLeftOut));
     if (act !== this.#wanted) return;
-    if (act && act < this.podiumAct && !game) return this.go(this.podiumAct);
     const wasInPlay = this.#inPlay;
     this.#act = act;
-    this.node.dataset.act = game ? "play" : act ? "podium" : "title";
-    this.#scene.rename(`#/final${game ? `/${act}` : act ? "/podium" : ""}`);
+    this.#inPlay = Boolean(game);
+    this.#podium = act === this.podiumAct ? new Podium(state) : null;
+    this.node.dataset.act = game ? "play" : this.#podium ? "podium" : "title";
+    this.#scene.rename(`#/final${this.#podium ? "/podium" : act ? `/${act}` : ""}`);
     if (!game) {
       if (wasInPlay) this.#pacer.setPlaying(false);
-      return fill(this.#screen, act ? podium(state) : titleCard(this.#title, state, () => this.#start()));
+      const gap = act > 0 && gapCard(act, this.#opening.games, () => this.#forward());
+      fill(this.#screen, this.#podium?.node || gap || titleCard(this.#title, state, () => this.#start()));
+      return fitToScreen(this.#screen);
     }
+    this.#lastGame = act;
     if (!wasInPlay) fill(this.#screen, this.#play);
     this.#heading.textContent = `Game ${grouped(act)} of ${grouped(state.games)}`;
     this.#board.show(state, act - 1);
@@ -191,13 +179,26 @@ class Final {
   #toggle() {
     if (this.#inPlay) this.#pacer.setPlaying(!this.#pacer.playing);
     else if (this.#act === 0) this.#start();
+    else this.#forward();
+  }
+
+  /** A press that comes while the next act is on its way is for that same act. */
+  #forward() {
+    if (this.#wanted !== this.#act) return;
+    if (this.#podium) this.#podium.revealNext();
+    else this.go(this.#inPlay || this.#act === 0 ? this.#act + 1 : this.podiumAct);
+  }
+
+  /** From the podium, a site goes back to the last game that it showed, since it may lack those after that. */
+  #back() {
+    this.go(IS_SITE && !this.#inPlay ? this.#lastGame : this.#act - 1);
   }
 
   /** A skip stops at each score on its way, and goes on to the next game from the result. */
   #skip(unit, direction) {
     const pacer = this.#pacer;
     if (!this.#inPlay || (direction > 0 ? pacer.moment.over : pacer.position === 0))
-      return this.go(this.#wanted + direction);
+      return direction > 0 ? this.#forward() : this.#back();
     const { scored, number } = pacer.moment;
     if (direction < 0 || (unit === "trick" && !scored)) pacer.step(unit, direction);
     else if (scored) pacer.seek(pacer.position + 1);
@@ -206,7 +207,7 @@ class Final {
 
   #nextGame() {
     if (this.#inPlay && !this.#pacer.moment.over) this.#pacer.seek(this.#pacer.story.last);
-    else this.go(this.#wanted + 1);
+    else this.#forward();
   }
 
   #controls() {
@@ -221,8 +222,8 @@ class Final {
       PageDown: () => this.#skip("round", 1),
       PageUp: () => this.#skip("round", -1),
       n: () => this.#nextGame(),
-      b: () => this.go(this.#wanted - 1),
-      p: () => this.go(this.podiumAct),
+      b: () => this.#back(),
+      p: () => (this.#podium ? this.#forward() : this.go(this.podiumAct)),
       h: whileInPlay(() => pacer.setOpen(!pacer.open)),
       f: toggleFullScreen,
     });
@@ -257,7 +258,12 @@ async function finalPage(scene, act) {
       "A final plays the last stage of a contest, or a match, or a server's rated games.",
     );
   const name = contest?.stages.length > 1 ? contest.stages[leaders[0].stage - 1] : "The final";
-  const final = new Final(scene, await scene.ask("final?after=0"), name);
+  const opening = await scene.ask("final?after=0");
+  if (act > opening.games + 1) {
+    const text = `The final has ${counted(opening.games, "game")}, so there is no game ${act}.`;
+    return scene.notice("No such place", text, el("a.button.primary", { href: "#/final" }, "The final"));
+  }
+  const final = new Final(scene, opening, name);
   scene.show("The final", final.node);
   scene.signal.addEventListener("abort", () => document.fullscreenElement && toggleFullScreen());
   final.go(act === "podium" ? final.podiumAct : Number(act ?? 0));

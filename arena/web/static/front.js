@@ -1,9 +1,17 @@
-// The front page, and the list of all games.
+// The front page.
 "use strict";
 
-function connectLine({ host, port, tls, roster }, { rules, rules_title }) {
+/** A quick bot changes the lists many times a second. */
+const LISTS_REST_MS = 2000;
+
+function connectLine({ host, port, tls, roster }, { rules, rules_title }, table) {
   const name = host === null ? location.hostname : host.includes(":") ? `[${host}]` : host;
-  const flags = [rules !== "plain" && `--rules ${rules_title}`, tls && "--tls", roster && "--name NAME --token TOKEN"];
+  const flags = [
+    table && `--table ${table}`,
+    rules !== "plain" && `--rules ${rules_title}`,
+    tls && "--tls",
+    roster && "--name NAME --token TOKEN",
+  ];
   return [`arena connect BOT ${name}:${port}`, ...flags.filter(Boolean)].join(" ");
 }
 
@@ -30,13 +38,7 @@ function lobbyPanel({ waiting, lobby }) {
   const others = waiting > lobby.length && el("li.quiet", `and ${grouped(waiting - lobby.length)} more`);
   return panel(
     "Waiting for a table",
-    waiting
-      ? el(
-          "ul.lobby",
-          lobby.map((name) => el("li", name)),
-          others,
-        )
-      : el("p.hint", "Nobody is waiting."),
+    waiting ? el("ul.lobby", lobby.map((name) => el("li", name)), others) : el("p.hint.lobby", "Nobody is waiting."),
   );
 }
 
@@ -47,9 +49,9 @@ function contestPanel({ contest, games }) {
   return panel(contest.ended ? "The contest is over" : "The contest is being played", el("p.hint", facts), final);
 }
 
-function leadersPanel({ leaders, title }) {
+function leadersPanel({ leaders, yet_to_play, title }) {
   if (!leaders.length) return panel("Standings", el("p.hint", "No rated game has finished yet."));
-  const table = el("table.standings.brief", el("tbody", standingRows(scaleOf(leaders), [])(leaders)));
+  const table = el("table.standings.brief", el("tbody", standingRows(scaleOf(leaders), [], yet_to_play)(leaders)));
   return panel(["Standings", title && el("small", title), el("a", { href: "#/standings" }, "In full")], table);
 }
 
@@ -59,11 +61,11 @@ function tablesPanel({ playing, tables }) {
       "a.tile",
       { href: `#/table/${id}` },
       el("span.heading", el("b", `Game ${id}`), `Round ${round}`),
-      sidesOf(game).map(({ seat, name }) => el("span", el("span.name", name), el("b", scores[seat]))),
-      rules_title && el("small.name", { title: rules_title }, rules_title),
+      sidesOf(game).map((side) => el("span", sideLabel(side, game.players), el("b", scores[side.seat]))),
+      rules_title && el("small", { title: rules_title }, rules_title),
     );
   const count = playing > tables.length && el("small", `${tables.length} of ${grouped(playing)}`);
-  return panel(["Tables in play", count], playing ? el("div.tiles", tables.map(tile)) : el("p.hint", "None just now."));
+  return panel(["Tables in play", count], el("div.tiles", playing ? tables.map(tile) : el("p.hint", "None just now.")));
 }
 
 function recentPanel(recent) {
@@ -94,7 +96,10 @@ function welcome({ address, contest }) {
   return el("div.welcome", fan("Qs", "Ah", "Td", "2c"), el("h2", "The table is laid"), advice);
 }
 
-/** The table on the front page. It shows one game to its end, then takes up another. */
+/**
+ * The table on the front page. A game from before the page was opened gives way to a new one at once. Any other that
+ * is no longer live does so at the end of a round.
+ */
 function featuredTable(scene) {
   const pacer = new Pacer({ open: false, signal: scene.signal });
   const link = el("a.button");
@@ -106,7 +111,9 @@ function featuredTable(scene) {
     pacer.table.node,
     el("div.controls", playButton(pacer, toggle), commentary, link),
   );
+  const old = new Set(feed.arena.recent.filter((game) => !game.withheld).map(({ id }) => id));
   let watching = null;
+  let newest = null;
   const release = () => {
     watching?.abort();
     watching = null;
@@ -114,18 +121,27 @@ function featuredTable(scene) {
   const takeUp = async () => {
     const id = gameToWatch(feed.arena, pacer.story?.game.id) ?? gameToWatch(feed.arena);
     if (watching || id === null) return;
-    watching = new AbortController();
+    const { signal } = (watching = new AbortController());
+    newest = newestFinished(feed.arena);
     const game = await scene.ask(`games/${id}`).catch(() => null);
+    if (signal.aborted) return;
     if (!game) return release();
     const story = new Story(game);
-    node.hidden = false;
     pacer.begin(story, joiningPosition(story));
-    followGame(pacer, watching.signal, moveOn);
+    node.hidden = false;
+    followGame(pacer, signal, moveOn);
   };
   const moveOn = () => {
     release();
+    node.hidden = gameToWatch(feed.arena) === null;
     takeUp();
   };
+  const isOutdated = () => {
+    const { id, live } = pacer.story.game;
+    const next = gameToWatch(feed.arena, id);
+    return !live && next !== null && (feed.arena.server?.playing > 0 || (next > id && next !== newest));
+  };
+  let round = null;
   pacer.playing = !calm.matches;
   pacer.on("end", moveOn);
   pacer.on("move", (moment) => {
@@ -133,20 +149,41 @@ function featuredTable(scene) {
     commentary.textContent = pacer.story.describe(moment);
     link.textContent = live ? `Watch game ${id}` : `Replay game ${id}`;
     link.href = live ? `#/table/${id}` : replayAddress(pacer.story, moment);
+    const hasRoundEnded = round?.id === id && round.number < moment.number;
+    round = { id, number: moment.number };
+    if (hasRoundEnded && isOutdated()) moveOn();
   });
   scene.signal.addEventListener("abort", release);
-  scene.onArena(takeUp);
+  scene.onArena(() => {
+    if (!feed.lost) return old.has(pacer.story?.game.id) && isOutdated() ? moveOn() : takeUp();
+    if (!pacer.story?.game.live) return;
+    release();
+    node.hidden = true;
+  });
   return node;
+}
+
+/** It grows with what it holds, and does not shrink again, so that what is below it keeps still. */
+function keepHeight(node, signal) {
+  const observer = new ResizeObserver(() => requestAnimationFrame(() => (node.style.minHeight = `${node.offsetHeight}px`)));
+  observer.observe(node);
+  addEventListener("resize", () => (node.style.minHeight = ""), { signal });
+  signal.addEventListener("abort", () => observer.disconnect());
 }
 
 function frontPage(scene) {
   const addressOf = ({ server, roster }) =>
     server && { host: server.host, port: server.port, tls: server.tls, lobbies: server.lobbies, roster };
   const isEmpty = (arena) => gameToWatch(arena) === null;
-  const part = (render, pick) => {
+  const part = (render, pick, restMs) => {
     const node = el("div.part");
-    const update = redrawing(node, (data) => (data ? render(data) : null));
+    const update = redrawing(node, (data) => (data ? render(data) : null), restMs);
     scene.onArena((arena) => update(pick(arena)));
+    return node;
+  };
+  const list = (render, pick) => {
+    const node = part(render, pick, LISTS_REST_MS);
+    keepHeight(node, scene.signal);
     return node;
   };
   scene.show(
@@ -158,30 +195,21 @@ function frontPage(scene) {
         "div.wide",
         part(welcome, (arena) => isEmpty(arena) && { address: addressOf(arena), contest: arena.contest }),
         featuredTable(scene),
-        part(tablesPanel, ({ server }) => server && { playing: server.playing, tables: server.tables }),
-        part(recentPanel, ({ recent }) => recent),
+        list(tablesPanel, ({ server }) => server && { playing: server.playing, tables: server.tables }),
+        list(recentPanel, ({ recent }) => recent),
       ),
       el(
         "aside",
+        part(playPanel, ({ server, roster }) => mayPlay(server) && { play: server.play, roster }),
         part(contestPanel, ({ contest, games }) => contest && { contest, games }),
         part(connectPanel, (arena) => !isEmpty(arena) && addressOf(arena)),
-        part(lobbyPanel, ({ server }) => server && { waiting: server.waiting, lobby: server.lobby }),
-        part(leadersPanel, ({ leaders, rule_sets }) => ({
+        list(lobbyPanel, ({ server }) => server && { waiting: server.waiting, lobby: server.lobby }),
+        list(leadersPanel, ({ leaders, yet_to_play, rule_sets }) => ({
           leaders,
+          yet_to_play,
           title: areRulesNamed(rule_sets[0].rules, rule_sets) && rule_sets[0].rules_title,
         })),
       ),
     ),
   );
-}
-
-async function gamesPage(scene) {
-  const answer = await scene.ask("games");
-  if (!answer.games.length) return scene.waitForGames("No games yet", "Each game appears here when it is over.");
-  const heading = el(
-    "header.title",
-    el("h1", "Games"),
-    el("p", `${counted(feed.arena.games, "game")}, the newest first. Each winner is on the left.`),
-  );
-  scene.show("Games", heading, el("section.panel", pagedGames(scene, answer)));
 }

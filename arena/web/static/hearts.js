@@ -13,9 +13,18 @@ const HEARTS = {
   openingWord: "pass",
   fan: ["Ac", "Kd", "Qs", "Jh", "Th"],
   aim: "A heart costs 1, the queen of spades 13, and the lowest score wins.",
+  gist: "Follow suit if you can. A heart costs 1 and the queen of spades 13, unless you take them all. At 100, the lowest score wins.",
   strength: "how many points a round a bot takes less than the average bot would",
   points: ["Points a round", (points) => points.toFixed(2)],
   feats: { moons: "Moons" },
+  lowWins: true,
+  barred: {
+    "follow-suit": (led) => `You must follow suit: play one of your ${led}.`,
+    "two-of-clubs": () => "The first trick must be led with the 2 of clubs.",
+    "lead-a-club": () => "The first trick must be led with a club.",
+    "clean-start": () => "No heart may go on the first trick, nor the queen of spades.",
+    "hearts-not-broken": () => "Hearts are not broken yet, so lead another suit.",
+  },
 
   read({ hands, passes }, { pass }) {
     const afterPass = (hand, seat) => [
@@ -29,6 +38,13 @@ const HEARTS = {
       steps: pass ? PASS_STEPS : 0,
       stepsKnown: pass?.done ? PASS_STEPS : 0,
     };
+  },
+
+  hear({ verb, fields }, { plays }, result, { rules, near }) {
+    const breaks = (card) => card[1] === "h" || (card === "Qs" && rules.includes("queen-breaks"));
+    result.broken_by = rules.includes("free-hearts") ? 0 : plays.findIndex(breaks) + 1 || null;
+    if (fields.to) result.pass = { seats_on: near(fields.to), done: verb === "HAND" };
+    if (fields.moon) result.moon = near(fields.moon);
   },
 
   /** The three that a seat will get are still in the giver's hand or, after one step, on the cloth before the giver. */
@@ -47,15 +63,19 @@ const HEARTS = {
 
   stage: ({ round }) => `Passing ${PASS_WORDS[round.pass.seats_on]}`,
   toAct: () => null,
+  stepOfAction: () => 0,
+  sorted: (cards) => sortedHand(cards),
   bonus: () => 0,
   stands: (round, seat) => (seat === round.moon ? "moon" : null),
   isHeavy: (round, seat) => round.points[seat] >= 13,
   occasion: (round) => (round.moon === null ? null : "moon"),
 
-  describe(names, { round, opening, played, scored }) {
-    if (scored) return round.moon !== null && `${names[round.moon]} shoots the moon!`;
+  describe(story, { round, opening, played, scored }) {
+    if (scored) return round.moon !== null && `${story.does(round.moon, "shoot")} the moon!`;
     if (played) return null;
-    return opening ? `Each passes three cards ${PASS_WORDS[round.pass.seats_on]}` : "The cards are passed";
+    if (opening) return `Each passes three cards ${PASS_WORDS[round.pass.seats_on]}`;
+    const got = round.own?.hand.filter((card) => !round.own.dealt.includes(card));
+    return got ? `You get ${cardNames(got)}` : "The cards are passed";
   },
 
   chips({ seats }, seat, { rules = "" }) {

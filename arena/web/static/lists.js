@@ -4,7 +4,8 @@
 function gameRow(game, own) {
   const seats = sidesOf(game)
     .sort((a, b) => game.places[a.seat] - game.places[b.seat])
-    .map(({ seat, seats, name }) => {
+    .map((side) => {
+      const { seat, seats } = side;
       const classes =
         (game.places[seat] === 1 ? ".won" : "") +
         (seats.length > 1 ? ".pair" : "") +
@@ -12,7 +13,7 @@ function gameRow(game, own) {
       const faults = seats.reduce((sum, each) => sum + game.faults[each], 0);
       const trouble = seats.some((each) => game.forfeits[each]) ? "forfeited" : faults > 0 && counted(faults, "fault");
       const mark = trouble && el("span.trouble", { role: "img", title: trouble, "aria-label": trouble }, icon("fault"));
-      return el(`span.result${classes}`, el("span.name", name), mark, el("b", game.scores[seat]));
+      return el(`span.result${classes}`, sideLabel(side, game.players), mark, el("b", game.scores[seat]));
     });
   const kind = feed.arena.contest?.stages[game.stage - 1] ?? (game.rated ? "rated" : "unrated");
   const facts = [game.withheld ? "cards withheld" : kind, game.rules_title].filter(Boolean).join(" · ");
@@ -23,23 +24,30 @@ function gameRow(game, own) {
   );
 }
 
-/** Add the rows of `answer` to `list`. Gives a button that adds the next page's, while there is one. */
+/**
+ * Add the rows of `answer` to `list`. Gives a button that adds the next page's, while there is one. A reader who comes
+ * Back to a list of many pages gets those that they had.
+ */
 function moreButton(scene, list, answer, rowsOf, label) {
-  const add = () => {
-    const rows = rowsOf(answer);
+  const pages = (scene.memory[label] = (answer.next && scene.recalled[label]) || [answer]);
+  delete scene.recalled[label];
+  const add = (page) => {
+    const rows = rowsOf(page);
     list.append(...rows);
-    button.hidden = !answer.next;
+    button.hidden = !page.next;
+    end.hidden = !page.cut_short;
     return rows;
   };
   const more = async () => {
     button.disabled = true;
-    answer = await scene.ask(answer.next);
-    button.disabled = false;
-    add()[0]?.querySelector("a")?.focus();
+    pages.push(await scene.ask(pages.at(-1).next, () => (button.textContent = "Waiting for the server…")));
+    Object.assign(button, { disabled: false, textContent: label });
+    add(pages.at(-1))[0]?.querySelector("a")?.focus();
   };
   const button = el("button.more", { onclick: () => more().catch(scene.fail) }, label);
-  add();
-  return button;
+  const end = el("p.hint.more", "This site holds no more of this list. The organiser's database has the rest.");
+  pages.forEach(add);
+  return [button, end];
 }
 
 function pagedGames(scene, answer, own) {
@@ -78,22 +86,36 @@ function standingFigures({ points: [heading, write], feats }) {
     ["Wins", (row) => `${Math.round((100 * row.wins) / row.games)}%`],
     ...Object.entries(feats).map(([key, name]) => [name, (row) => grouped(row[key])]),
     ["Faults", (row) => grouped(row.faults)],
+    ["Forfeits", (row) => grouped(row.forfeits)],
     ["Time a move", (row) => millis(row.ms_per_move)],
   ];
 }
 
+const isCardShark = (row) => Boolean(feed.arena.contest?.ended) && row?.rank === 1;
+const crown = () => el("span.badge.crown", icon("shark"), "Card Shark");
+
 /** Gives a function from standings to table rows. It remembers the stage, so that later pages carry on. */
-function standingRows(scale, figures) {
+function standingRows(scale, figures, yetToPlay = []) {
   const stages = feed.arena.contest?.stages ?? [];
-  let stage = null;
+  let [latest, group] = [null, null];
+  const groupOf = ({ name, stage }) => {
+    if (yetToPlay.includes(name)) return `Qualified for ${stages[latest - 1]}, and yet to play`;
+    return stage === latest ? stages[stage - 1] : `Out after ${stages[stage - 1]}`;
+  };
   return (rows) =>
     rows.flatMap((row) => {
-      const heading = stages.length > 1 && row.stage !== stage;
-      stage = row.stage;
+      latest ??= row.stage;
+      const heading = stages.length > 1 && groupOf(row) !== group;
+      group = groupOf(row);
+      const remarks = [
+        isCardShark(row) && figures.length > 0 && crown(),
+        row.provisional && el("small", "provisional"),
+        row.forfeits > 0 && el("small.trouble", counted(row.forfeits, "forfeit")),
+      ];
       const line = el(
         row.rank === 1 ? "tr.leader" : "tr",
         el("td.rank", el("span", row.rank)),
-        el("th.bot", { scope: "row" }, el("div", botLink(row.name), row.provisional && el("small", "provisional"))),
+        el("th.bot", { scope: "row" }, el("div", botLink(row.name, rows.map(({ name }) => name)), remarks)),
         el(
           "td.strength",
           signed(row.strength),
@@ -106,15 +128,7 @@ function standingRows(scale, figures) {
         el("td.bar", intervalBar(row, scale)),
         figures.map(([, value]) => el("td.figure", value(row))),
       );
-      return heading
-        ? [
-            el(
-              "tr.stage",
-              el("th", { colspan: 4 }, stages[stage - 1]),
-              figures.map(() => el("td.figure")),
-            ),
-            line,
-          ]
-        : [line];
+      const title = heading && el("tr.stage", el("th", { colspan: 4 }, group), figures.map(() => el("td.figure")));
+      return title ? [title, line] : [line];
     });
 }

@@ -1,6 +1,8 @@
 // A live table. Once its game has ended it goes on from the stored record, since the eye is slower than the bots.
 "use strict";
 
+const NOTICE_MS = 4000;
+
 /** Keep a pacer supplied with a live game. `onGone` is called if the game is abandoned, as when the server stops. */
 function followGame(pacer, signal, onGone) {
   const { id, run, live } = pacer.story.game;
@@ -29,14 +31,35 @@ function joiningPosition(story) {
   return story.game.live ? story.step(story.last, "trick", -1) : 0;
 }
 
+const newestFinished = ({ recent }) => recent.find((game) => !game.withheld)?.id ?? null;
+
 /** The game most worth watching now, other than this one: one in play, or else the last to finish. */
 function gameToWatch({ server, recent }, except = null) {
   const games = [...(server?.tables ?? []), ...recent.filter((game) => !game.withheld)];
   return games.find((game) => game.id !== except)?.id ?? null;
 }
 
+/** Say why a table is not there, and go on to one that is in play, or to the next game to finish after `newest`. */
+function leaveTable(scene, reason, newest) {
+  scene.notice("Not in this deck", `${capital(reason)}. This page goes on to the next table.`);
+  scene.every(NOTICE_MS, () => {
+    const next = gameToWatch(feed.arena);
+    if (next !== null && (feed.arena.server?.playing || next !== newest)) location.replace(`#/table/${next}`);
+  });
+}
+
 async function tablePage(scene, id) {
-  const story = new Story(await scene.ask(`games/${id}`));
+  const newest = newestFinished(feed.arena);
+  try {
+    watchTable(scene, new Story(await scene.ask(`games/${id}`)), newest);
+  } catch (error) {
+    if (error.status !== 404 || !feed.arena.server) throw error;
+    leaveTable(scene, error.message, newest);
+  }
+}
+
+function watchTable(scene, story, newest) {
+  const { id } = story.game;
   const pacer = new Pacer({ open: false, signal: scene.signal });
   pacer.story = story;
   const badge = el("span.badge");
@@ -74,7 +97,8 @@ async function tablePage(scene, id) {
   );
   pacer.playing = true;
   pacer.begin(story, joiningPosition(story));
-  followGame(pacer, scene.signal, () =>
-    scene.fail(new Refusal(404, `game ${id} was abandoned before its end, so it was not kept`)),
-  );
+  followGame(pacer, scene.signal, () => {
+    pacer.setPlaying(false);
+    leaveTable(scene, `game ${id} was abandoned before its end, so it was not kept`, newest);
+  });
 }

@@ -24,10 +24,13 @@ class Pacer extends EventTarget {
   #swept = false;
   #timer = null;
   #signal;
+  #waitsAt;
 
-  constructor({ open, signal }) {
+  /** It stays at any moment for which `waitsAt` is true, until it is moved on. */
+  constructor({ open, signal, hand, waitsAt = () => false }) {
     super();
-    this.table = new Table(signal);
+    this.table = new Table(signal, hand);
+    this.#waitsAt = waitsAt;
     this.#open = open;
     this.#signal = signal;
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
@@ -112,7 +115,7 @@ class Pacer extends EventTarget {
     if (over) return [PAUSES_MS.end, () => this.dispatchEvent(new Event("end"))];
     const noted = notes.some((note) => note.position === position) && !this.#swept ? PAUSES_MS.note : 0;
     if (ended && !scored && !this.#swept) return [PAUSES_MS.trick + noted, () => this.#sweep()];
-    if (position === this.story.last) return null;
+    if (position === this.story.last || this.#waitsAt(this.moment)) return null;
     const score = PAUSES_MS.score + (this.story.skin.occasion(round) ? PAUSES_MS.occasion : 0);
     const before = opening && steps && round.bids ? PAUSES_MS.bid : PAUSES_MS.deal;
     const pause = scored ? score : ended ? PAUSES_MS.sweep : played ? PAUSES_MS.card : before;

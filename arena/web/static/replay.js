@@ -3,10 +3,30 @@
 
 /** Safari refuses more than 100 changes of address in 30 seconds. */
 const ADDRESS_EVERY_MS = 350;
+const REPLAY_KEYS = [
+  [["Space"], "play or pause"],
+  [["←", "→"], "a card"],
+  [["↑", "↓"], "a trick"],
+  [["PgUp", "PgDn"], "a round"],
+  [["Home", "End"], "the start, the result"],
+  [["−", "+"], "speed"],
+  [["H"], "hide or show the hands"],
+  [["F"], "full screen"],
+];
 
 function replayAddress({ game, skin }, { position, number, steps, played, scored }) {
   const within = scored ? "/score" : played ? `/card/${played}` : steps ? `/${skin.openingWord}/${steps}` : "";
   return `#/game/${game.id}${position ? `/round/${number}${within}` : ""}`;
+}
+
+/** Why the game has no such place, if it has none. */
+function missingPlace({ game, rounds, skin }, { round = 1, step = 0, card = 0, trick = 0 }) {
+  const found = rounds[round - 1];
+  if (!found) return `Game ${game.id} has ${counted(rounds.length, "round")}, so there is no round ${round}.`;
+  const lacks = (count, noun, number) =>
+    number > count && `Round ${round} of game ${game.id} has ${counted(count, noun)}, so there is no ${noun} ${number}.`;
+  const lacksStep = step > found.steps && `Round ${round} of game ${game.id} has no ${skin.openingWord}/${step}.`;
+  return lacks(found.size, "card", card) || lacks(found.length, "trick", trick) || lacksStep;
 }
 
 function positionInAddress(story, { round = 1, step = 0, card, trick, seat, score }) {
@@ -21,6 +41,7 @@ function exportedLine({ live, notes, results, rules_title, rules_text, rules_gam
   return `${JSON.stringify(game).replace(/[^ -~]/g, escape)}\n`;
 }
 
+/** The panel with the download and its command, and a function that chooses the command's seat. */
 function takeAway(game, signal) {
   const file = `game-${game.id}.json`;
   const href = URL.createObjectURL(new Blob([exportedLine(game)], { type: "application/json" }));
@@ -29,38 +50,24 @@ function takeAway(game, signal) {
   const write = () => fill(line, commandLine(`arena rerun ${file} BOT --seat ${seats.value}`));
   const options = SEATS.map((seat) => el("option", { value: seat }, `Seat ${seat}: ${game.players[seat]}`));
   const seats = el("select", { "aria-label": "Seat to rerun", onchange: write }, options);
-  seats.value = game.notes[0]?.seat ?? 0;
-  write();
+  const chooseSeat = (seat) => {
+    seats.value = seat;
+    write();
+  };
   const download = el("a.button", { href, download: file }, "Download");
-  return panel("Put your bot through it", el("div.actions", download, seats), line);
-}
-
-function keyHelp() {
-  const keys = [
-    [["Space"], "play or pause"],
-    [["←", "→"], "a card"],
-    [["↑", "↓"], "a trick"],
-    [["PgUp", "PgDn"], "a round"],
-    [["Home", "End"], "the start, the result"],
-    [["−", "+"], "speed"],
-    [["H"], "hide or show the hands"],
-    [["F"], "full screen"],
-  ];
-  const rows = keys.map(([names, effect]) => [
-    el(
-      "dt",
-      names.map((name) => el("kbd", name)),
-    ),
-    el("dd", effect),
-  ]);
-  return el("details.keys", el("summary", "Keys"), el("dl", rows));
+  return [panel("Put your bot through it", el("div.actions", download, seats), line), chooseSeat];
 }
 
 async function replayPage(scene, id, place) {
   const game = await scene.ask(`games/${id}`);
   if (game.live) return location.replace(`#/table/${id}`);
   const pacer = new Pacer({ open: true, signal: scene.signal });
-  pacer.story = new Story(game);
+  const story = (pacer.story = new Story(game));
+  const missing = missingPlace(story, place);
+  if (missing) return scene.notice("No such place", missing, el("a.button.primary", { href: `#/game/${id}` }, `Game ${id}`));
+  const position = positionInAddress(story, place);
+  const [rerun, chooseSeat] = takeAway(game, scene.signal);
+  chooseSeat(place.seat ?? (story.notes.find((note) => note.position === position) ?? story.notes[0])?.seat ?? 0);
   const stage = feed.arena.contest?.stages[game.stage - 1] ?? (game.rated ? "Rated" : "Unrated");
   const finished = new Date(game.finished).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   scene.show(
@@ -72,15 +79,15 @@ async function replayPage(scene, id, place) {
         "aside",
         el("header", el("h1", `Game ${id}`), el("span.badge", stage), el("time.quiet", finished)),
         scoreSheet(pacer, { whole: true }),
-        faultList(pacer, { whole: true }),
+        faultList(pacer, { whole: true, onChoose: (note) => chooseSeat(note.seat) }),
         rulesPanel(game),
-        takeAway(game, scene.signal),
-        keyHelp(),
+        rerun,
+        keyHelp(REPLAY_KEYS),
       ),
     ),
   );
   scene.keys.h = () => pacer.setOpen(!pacer.open);
-  pacer.begin(pacer.story, positionInAddress(pacer.story, place));
+  pacer.begin(story, position);
 
   let timer = null;
   const writeAddress = () => {

@@ -4,11 +4,15 @@
 //   read                 a round's hands, its number of `steps` between the deal and the tricks, and how many are known
 //   opening, stage       during those steps: where each card of a seat lies, and what the stage is called
 //   toAct, openingWord   whose turn it is then, and the word for a step in an address
+//   stepOfAction         the step at which a round's nth action is seen, if that comes before the tricks
 //   describe             words for a moment, or for a card what follows the usual ones; nothing if there is no more to say
 //   chips, signs, bonus  beside a seat, in the table's corner, and points that are in no trick
 //   stands, isHeavy      a word for how a seat came out of a round, and whether that was badly
 //   occasion             a word for a round that deserves a longer look
-//   and the words of the title card and of the standings.
+//   sorted, lowWins      a hand in order, and which way totals are good
+//   hear                 for a person's seat: adds what a line of the wire says to a round's record and result
+//   barred               for each word of `barred=`, a sentence for that person
+//   and the words of the title card, of the standings and of a person's reminder of the rules.
 "use strict";
 
 const SKINS = { Hearts: HEARTS, Belote: BELOTE };

@@ -5,6 +5,8 @@ const IS_SITE = document.querySelector("meta[name=arena-site]") !== null;
 const SILENCE_MS = 20000;
 const RETRY_MS = 1000;
 
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 /** The server's own answer that something is not to be had, as opposed to no answer. */
 class Refusal extends Error {
   constructor(status, message) {
@@ -105,6 +107,8 @@ class Feed extends EventTarget {
     this.#timer = setTimeout(() => this.#open(), RETRY_MS * (0.5 + Math.random()));
     this.lost = true;
     this.#tell("lost");
+    const { server } = this.arena ?? {};
+    if (server) this.learn({ ...this.arena, server: { ...server, playing: 0, tables: [], waiting: 0, lobby: [] } });
   }
 
   #tell(name, detail) {
@@ -115,8 +119,8 @@ class Feed extends EventTarget {
 
 const feed = new Feed();
 
-/** Like `ask`, but it waits out a lost server, for as long as the page that asks is open. */
-async function askUntilAnswered(path, signal) {
+/** Like `ask`, but it waits out a lost server, for as long as the page that asks is open. It says so to `onWait`. */
+async function askUntilAnswered(path, signal, onWait) {
   for (;;) {
     try {
       const answer = await ask(path);
@@ -125,7 +129,8 @@ async function askUntilAnswered(path, signal) {
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof Refusal) throw error;
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      onWait?.();
+      await sleep(RETRY_MS);
     }
   }
 }

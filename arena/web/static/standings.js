@@ -2,15 +2,16 @@
 "use strict";
 
 const STANDINGS_EVERY_MS = 10000;
+const LEFT_OUT_ADVICE = "The organiser has the reason, and `arena check --contest` gives it too.";
 const SCOPES = { contest: "of the contest", rated: "in the open lobby", match: "of the latest match" };
 
 function standingsTable(scene, answer) {
   const body = el("tbody");
   const figures = standingFigures(skinOf(answer));
-  const rows = standingRows(scaleOf(answer.standings), figures);
+  const rows = standingRows(scaleOf(answer.standings), figures, answer.yet_to_play);
   const head = el(
     "tr",
-    el("th.rank", { "aria-label": "Rank" }),
+    el("th.rank", el("span.unseen", "Rank")),
     el("th.bot", "Bot"),
     el("th.strength", "Strength"),
     el("th.bar", "95% interval"),
@@ -21,14 +22,35 @@ function standingsTable(scene, answer) {
   return el("section.panel", el("table.standings", el("thead", head), body), more, el("p.hint", hint));
 }
 
+const topOf = (shown, ranked) => ranked > shown && el("small", `the top ${shown} of ${grouped(ranked)}`);
+
 function historyPanel(history) {
-  return history.games.length > 1 && panel("How the ranks moved", historyChart(history));
+  const title = ["How the ranks moved", topOf(history.bots.length, history.ranked)];
+  return history.games.length > 1 && panel(title, historyChart(history));
 }
 
 function rivalsPanel(rivals) {
   const hint =
     "Points a round by which the row's bot did better than the column's when they met, and the games in which each finished ahead.";
-  return rivals.names.length > 1 && panel("Head to head", rivalsGrid(rivals), el("p.hint", hint));
+  const title = ["Head to head", topOf(rivals.names.length, rivals.ranked)];
+  return rivals.names.length > 1 && panel(title, rivalsGrid(rivals), el("p.hint", hint));
+}
+
+function leftOutPanel(contest) {
+  const names = contest?.left_out ?? [];
+  return (
+    names.length > 0 &&
+    panel("Left out", el("ul.lobby", names.map((name) => el("li", name))), el("p.hint", `These entries could not play. ${LEFT_OUT_ADVICE}`))
+  );
+}
+
+/** How far a contest has got. */
+function contestInWords({ standings }) {
+  const { contest } = feed.arena;
+  if (!contest?.ended) return contest && "It is still being played.";
+  const names = standings.filter(isCardShark).map(({ name }) => name);
+  const who = names.length > 3 ? `${names.length} bots` : listed(names);
+  return `It has ended, and ${who} ${names.length > 1 ? "share the title of" : "is the"} Card Shark.`;
 }
 
 /** Each rule set has standings of its own. */
@@ -58,15 +80,16 @@ async function standingsPage(scene, named) {
   let shown;
   const ruleSet = () => feed.arena.rule_sets.find(({ rules }) => rules === shown.rules);
   let firstPage;
+  let hadEnded;
   const refresh = async () => {
     const answer = (shown = await scene.ask(`standings${query}`));
     firstPage = answer.standings.length;
     const from = `From ${counted(answer.games, "game")} ${SCOPES[ruleSet()?.scope ?? "rated"]}.`;
     const isNamed = areRulesNamed(answer.rules, feed.arena.rule_sets);
-    summary.textContent = isNamed ? `${from} ${rulesInWords(answer)}` : from;
-    showRanking(answer);
-    if (!ranking.isConnected)
-      scene.show("Standings", el("header.title", el("h1", "Standings"), summary), choice, ranking, moves, grid);
+    summary.textContent = [from, contestInWords(answer), isNamed && rulesInWords(answer)].filter(Boolean).join(" ");
+    showRanking({ ...answer, ended: (hadEnded = feed.arena.contest?.ended) });
+    const parts = [choice, ranking, leftOutPanel(feed.arena.contest), moves, grid];
+    if (!ranking.isConnected) scene.show("Standings", el("header.title", el("h1", "Standings"), summary), parts);
     showGrid(await scene.ask(`rivals${query}`));
     showMoves(await scene.ask(`history${query}`));
   };
@@ -77,9 +100,6 @@ async function standingsPage(scene, named) {
   await refresh();
   scene.onArena(offerRules);
   const isReadingOn = () => ranking.querySelectorAll("td.rank").length > firstPage;
-  const timer = setInterval(
-    () => shown.games !== (ruleSet()?.ranked_games ?? 0) && !isReadingOn() && refresh().catch(scene.fail),
-    STANDINGS_EVERY_MS,
-  );
-  scene.signal.addEventListener("abort", () => clearInterval(timer));
+  const isStale = () => shown.games !== (ruleSet()?.ranked_games ?? 0) || hadEnded !== feed.arena.contest?.ended;
+  scene.every(STANDINGS_EVERY_MS, () => isStale() && !isReadingOn() && !feed.lost && refresh().catch(scene.fail));
 }

@@ -3,27 +3,31 @@
 
 const SEATS = [0, 1, 2, 3];
 
+const thirdPerson = (verb) => verb + (verb.endsWith("s") ? "es" : "s");
+
 /**
  * A round's positions are its deal, which is at `start`, the steps of any pass or bidding, which end at `ready`, each of
  * its `size` cards, and then its score. `hands` are those that are played, and `dealt` those before the steps.
+ * A person's game has neither, but their `own` cards.
  */
 function readRound(skin, record, result, previous) {
-  const { plays, micros } = record;
-  const own = skin.read(record, result);
+  const { plays, micros, own } = record;
+  const opening = skin.read(record, result);
   const start = previous ? previous.ready + previous.size + 2 : 0;
   const tricks = result.tricks.map((trick, at) => ({ ...trick, cards: plays.slice(4 * at, 4 * at + 4) }));
   const leaders = [result.leader, ...tricks.map(({ winner }) => winner)];
   return {
     moon: null,
     ...result,
-    ...own,
+    ...opening,
+    own,
     plays,
     micros,
     tricks,
     seats: plays.map((_, at) => (leaders[Math.floor(at / 4)] + at) % 4),
     before: previous?.totals ?? [0, 0, 0, 0],
     start,
-    ready: start + own.steps,
+    ready: start + opening.steps,
     size: 4 * result.length,
   };
 }
@@ -40,7 +44,11 @@ class Story {
       this.rounds.push(readRound(this.skin, record, game.results[at], this.rounds.at(-1)));
     const { start, stepsKnown, plays, totals } = this.rounds.at(-1);
     this.last = start + stepsKnown + plays.length + (totals ? 1 : 0);
-    this.notes = game.notes.map((note) => ({ ...note, position: this.positionOf(note.round, note.trick, note.seat) }));
+    this.notes = game.notes.map((note) => ({ ...note, position: this.#positionOfNote(note) }));
+  }
+
+  #positionOfNote({ round, trick, seat, step = 0 }) {
+    return trick ? this.positionOf(round, trick, seat) : this.positionInOpening(round, this.skin.stepOfAction(step));
   }
 
   /** After some cards of a round, or at its score. A round that there is not is past an end of the game. */
@@ -56,9 +64,10 @@ class Story {
     return round ? Math.min(round.start + steps, round.ready) : this.positionIn(number, 0);
   }
 
-  /** Just after a seat's card in a trick. Rounds and tricks count from 1, and trick 0 is the deal. */
+  /** Just after a seat's card in a trick. Rounds and tricks count from 1, and trick 0 is the seat's fault there, or the deal. */
   positionOf(round, trick, seat) {
-    if (!trick) return this.positionInOpening(round, 0);
+    const isThere = (note) => note.round === round && !note.trick && note.seat === seat;
+    if (!trick) return this.notes.find(isThere)?.position ?? this.positionInOpening(round, 0);
     const first = 4 * (trick - 1);
     const found = this.rounds[round - 1]?.seats.indexOf(seat, first) ?? -1;
     return this.positionIn(round, Math.max(found, first) + 1);
@@ -115,27 +124,48 @@ class Story {
       scored,
       seats,
       notes,
+      isPresent: position === this.last,
       turn: opening ? this.skin.toAct({ round, steps }) : toPlay,
       over: !this.game.live && position === this.last,
     };
   }
 
+  /** "fox takes", or in a person's own game "you take". */
+  does(seat, verb) {
+    return `${this.players[seat]} ${this.game.own && seat === 0 ? verb : thirdPerson(verb)}`;
+  }
+
+  /** A seat's move at this moment, credited to whoever chose it. Some bots do not answer an optional `prompt`. */
+  move({ position, notes, seats }, seat, verb, object, micros, prompt) {
+    const isFault = notes.some((note) => note.kind === "fault" && note.seat === seat && note.position === position);
+    const isUnasked = prompt && this.game.seats && !this.game.seats[seat].answers?.includes(prompt);
+    const standIn = isFault || isUnasked ? "The dealer" : seats[seat].forfeited && "duck";
+    if (standIn) return `${standIn} ${thirdPerson(verb)}${object} for ${this.players[seat]}`;
+    return `${this.does(seat, verb)}${object}${micros ? ` in ${millis(micros / 1000)}` : ""}`;
+  }
+
   /** What has just happened, in a sentence. */
   describe(moment) {
-    const { round, number, steps, played, ended, scored, over } = moment;
-    const names = this.players;
-    if (over) {
-      const winners = this.sides.filter(({ seat }) => this.game.places[seat] === 1).map(({ name }) => name);
-      if (!winners.length) return this.sides.length > 2 ? "All four forfeited" : "Both sides forfeited";
-      return `${listed(winners)} ${winners.length > 1 ? "share the game" : winners[0].includes(" & ") ? "win" : "wins"}`;
-    }
+    const text = moment.over ? this.#describeResult() : this.#describePlay(moment);
+    return this.game.own ? text.replace(/^you /, "You ") : text;
+  }
+
+  #describeResult() {
+    const winners = this.sides.filter(({ seat }) => this.game.places[seat] === 1);
+    if (!winners.length) return this.sides.length > 2 ? "All four forfeited" : "Both sides forfeited";
+    if (winners.length > 1) return `${listed(winners.map(({ name }) => name))} share the game`;
+    return winners[0].name.includes(" & ") ? `${winners[0].name} win` : this.does(winners[0].seat, "win");
+  }
+
+  #describePlay(moment) {
+    const { round, number, steps, played, ended, scored } = moment;
     if (!played && !steps) return `Round ${number} is dealt`;
-    const own = this.skin.describe(names, moment);
-    if (scored || !played) return own || `Round ${number} is over`;
-    const time = round.micros?.[played - 1] ? ` in ${millis(round.micros[played - 1] / 1000)}` : "";
-    const card = `${names[round.seats[played - 1]]} plays the ${cardName(round.plays[played - 1])}${time}`;
+    const remark = this.skin.describe(this, moment);
+    if (scored || !played) return remark || `Round ${number} is over`;
+    const at = played - 1;
+    const card = this.move(moment, round.seats[at], "play", ` the ${cardName(round.plays[at])}`, round.micros?.[at]);
     if (!ended) return card;
     const won = ended.points ? counted(ended.points, "point").replace("-", "−") : "the trick";
-    return `${card}; ${names[ended.winner]} takes ${won}${own ? `; ${own}` : ""}`;
+    return `${card}; ${this.does(ended.winner, "take")} ${won}${remark ? `; ${remark}` : ""}`;
   }
 }

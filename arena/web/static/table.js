@@ -1,65 +1,6 @@
 // The card table. Each card is told where it lies at a moment, and CSS makes it fly there.
 "use strict";
 
-/** In hundredths of the wide table's height, or of the tall table's width. Seats go south, west, north, east. */
-const LAYOUTS = {
-  wide: {
-    centre: [80, 50],
-    plates: [
-      [80, 94.5],
-      [28, 35],
-      [80, 5.5],
-      [132, 35],
-    ],
-    hands: [
-      [80, 81],
-      [28, 55],
-      [80, 19],
-      [132, 55],
-    ],
-    trick: [
-      [80, 59.8],
-      [64.5, 50],
-      [80, 40.2],
-      [95.5, 50],
-    ],
-    passes: [
-      [80, 62],
-      [61, 50],
-      [80, 38],
-      [99, 50],
-    ],
-    spacing: { across: 4.7, side: 4.5, down: 8.6, sideRow: 7 },
-  },
-  tall: {
-    centre: [50, 84],
-    plates: [
-      [50, 141],
-      [24, 47],
-      [50, 14.5],
-      [76, 47],
-    ],
-    hands: [
-      [50, 127],
-      [17, 85],
-      [50, 29],
-      [83, 85],
-    ],
-    trick: [
-      [50, 104],
-      [42, 84],
-      [50, 64],
-      [58, 84],
-    ],
-    passes: [
-      [50, 109],
-      [42, 76],
-      [50, 59],
-      [58, 92],
-    ],
-    spacing: { across: 6, side: 4.5, down: 9, sideRow: 4 },
-  },
-};
 const narrow = matchMedia("(max-width: 520px)");
 /** Where in a closed hand each card is drawn from, so that its place says nothing and the fan thins evenly. */
 const DRAW_ORDER = [7, 2, 10, 5, 0, 12, 4, 9, 1, 6, 11, 3, 8];
@@ -77,11 +18,14 @@ class Table {
   #callout = el("div.callout", { role: "status" });
   #tally = el("div.tally");
   #felt;
+  #hand;
 
-  constructor(signal) {
+  /** With a `hand`, a person sits south. */
+  constructor(signal, hand) {
+    this.#hand = hand;
     const cards = el("div.cards", this.#cards);
     const stock = el("div.stock", this.#turned);
-    const parts = [this.#progress, this.#signs, stock, cards, this.#plates, this.#callout, this.#tally];
+    const parts = [this.#progress, this.#signs, stock, cards, hand?.node, this.#plates, this.#callout, this.#tally];
     this.#felt = el(
       "div.felt",
       el(
@@ -90,7 +34,7 @@ class Table {
       ),
       parts,
     );
-    this.node = el("div.table", this.#felt);
+    this.node = el(hand ? "div.table.seated" : "div.table", this.#felt);
     const redraw = () => this.#shown && this.show(...this.#shown);
     narrow.addEventListener("change", redraw, { signal });
   }
@@ -98,19 +42,17 @@ class Table {
   /** With `open`, the hands are face up. With `swept`, a finished trick has gone to its winner. */
   show(story, moment, { open, swept }) {
     this.#shown = [story, moment, { open, swept }];
-    this.#layout = narrow.matches ? LAYOUTS.tall : LAYOUTS.wide;
+    this.#layout = (this.#hand ? SEATED_LAYOUTS : LAYOUTS)[narrow.matches ? "tall" : "wide"];
     this.node.classList.toggle("tall", narrow.matches);
     const { skin } = story;
     this.#felt.dataset.game = story.game.rules_game ?? "Hearts";
     this.#deal(`${story.game.id}/${moment.number}`, moment.position === moment.round.start);
     for (const seat of SEATS) {
-      const openHand = open && moment.round.hands?.[seat];
-      const inUse = moment.opening
-        ? this.#layOpening(seat, skin.opening(moment, seat, openHand), openHand)
-        : this.#layCards(seat, moment, openHand, swept || moment.scored);
+      const inUse = this.#laySeat(seat, skin, moment, open && moment.round.hands?.[seat], swept || moment.scored);
       for (let slot = inUse; slot < DRAW_ORDER.length; slot++) this.#putAway(this.#card(seat, slot));
       this.#writePlate(seat, story, moment, swept);
     }
+    if (this.#hand) this.#layOwn(moment, swept || moment.scored);
     this.#layTurned(moment);
     const { length } = moment.round;
     const trick = length ? `Trick ${moment.trick} of ${length}` : "No tricks";
@@ -164,25 +106,33 @@ class Table {
   #layOpening(seat, spots, openHand) {
     spots.forEach(({ state, holder, at, count }, slot) => {
       const node = this.#card(seat, slot, openHand && state !== "stock" ? openHand[slot] : undefined);
-      if (state === "stock") return this.#putAway(node);
-      if (state === "hand") return place(node, state, ...this.#inHand(holder, at, count), at + 1);
-      const [x, y] = this.#layout.passes[holder];
-      place(node, state, [x + (at - 1) * this.#layout.spacing.side, y], 4 * (at - 1), 30 + at);
+      if (state === "stock" || (this.#hand && holder === 0)) this.#putAway(node);
+      else if (state === "hand") this.#layInHand(node, state, holder, at, count);
+      else this.#layPassed(node, holder, at);
     });
     return spots.length;
   }
 
-  #layCards(seat, { round, played, trick, ended }, openHand, swept) {
+  #layInHand(node, state, seat, at, count) {
+    place(node, state, ...spotInHand(this.#layout, seat, at, count), at + 1);
+  }
+
+  #layPassed(node, seat, at) {
+    const [x, y] = this.#layout.passes[seat];
+    place(node, "passed", [x + (at - 1) * 4.5, y], 4 * (at - 1), 30 + at);
+  }
+
+  /** `isNew` says which cards have just come to the hand, and `nodeOf` gives each card's element. */
+  #layCards(seat, { round, played, trick, ended }, openHand, swept, isNew, nodeOf) {
     const own = round.plays.slice(0, played).filter((_, at) => round.seats[at] === seat);
     const closed = DRAW_ORDER.filter((turn) => turn < round.length).map((turn) => own[turn]);
     const cards = (round.length && openHand) || closed;
     let held = 0;
     cards.forEach((card, slot) => {
-      const node = this.#card(seat, slot, card);
+      const node = nodeOf(card, slot);
       const turn = own.indexOf(card);
       if (turn < 0) {
-        const isNew = !played && openHand && !round.dealt[seat].includes(card);
-        place(node, isNew ? "received" : "hand", ...this.#inHand(seat, held++, round.length - own.length), held);
+        this.#layInHand(node, isNew(card) ? "received" : "hand", seat, held++, round.length - own.length);
       } else if (turn + 1 < trick || (swept && ended)) {
         place(node, "taken", this.#layout.plates[round.tricks[turn].winner], 0, 20);
       } else {
@@ -194,19 +144,26 @@ class Table {
     return cards.length;
   }
 
-  /** North and south hold one fan. East and west have no room for that, and hold rows. */
-  #inHand(seat, at, count) {
-    const [x, y] = this.#layout.hands[seat];
-    const { across, side, down, sideRow } = this.#layout.spacing;
-    if (seat % 2 === 0) {
-      const offset = at - (count - 1) / 2;
-      return [[x + offset * across, y - 0.6 + offset ** 2 * 0.045], offset * 1.1];
+  #laySeat(seat, skin, moment, openHand, swept) {
+    if (moment.opening) return this.#layOpening(seat, skin.opening(moment, seat, openHand), openHand);
+    if (this.#hand && seat === 0) return 0;
+    const isNew = (card) => !moment.played && openHand && !moment.round.dealt[seat].includes(card);
+    return this.#layCards(seat, moment, openHand, swept, isNew, (card, slot) => this.#card(seat, slot, card));
+  }
+
+  /** A person's cards are the buttons of their hand. Those that came to it stay marked through the first trick. */
+  #layOwn(moment, swept) {
+    const { own, pass, length } = moment.round;
+    const cards = moment.opening ? own.dealt : length ? own.hand : [];
+    for (const node of this.#hand.hold(cards)) place(node, "stock", this.#layout.hands[pass?.seats_on ?? 2], 0, 0);
+    const nodeOf = (card) => this.#hand.button(card);
+    if (moment.opening) {
+      const held = cards.filter((card) => !own.gave.includes(card));
+      held.forEach((card, at) => this.#layInHand(nodeOf(card), "hand", 0, at, held.length));
+      own.gave.forEach((card, at) => this.#layPassed(nodeOf(card), 0, at));
+    } else {
+      this.#layCards(0, moment, cards, swept, (card) => moment.played < 4 && !own.dealt.includes(card), nodeOf);
     }
-    const rows = Math.ceil(count / sideRow);
-    const each = Math.ceil(count / rows);
-    const row = Math.floor(at / each);
-    const offset = (at % each) - (Math.min(each, count - row * each) - 1) / 2;
-    return [[x + offset * side, y + (row - (rows - 1) / 2) * down + offset ** 2 * 0.06], offset * 1.5];
   }
 
   #writePlate(seat, story, moment, swept) {
@@ -222,7 +179,7 @@ class Table {
     plate.classList.toggle("forfeited", forfeited);
     fill(
       plate,
-      el("span.who", { title: name, "--letters": name.length }, name),
+      el("span.who", nameLabel(name, story.players)),
       !moment.scored && points !== 0 && el("span.gain", { title: "Points this round" }, gain(points)),
       el("span.total", { title: "Total" }, total),
       el(
@@ -236,17 +193,19 @@ class Table {
     );
   }
 
-  #call(story, { notes, position, scored }) {
-    const recent = scored ? [] : notes.filter((note) => position - note.position < NOTE_LASTS_CARDS);
-    const note = recent.at(-1);
+  #call(story, moment) {
+    const note = recentNote(moment);
     const text = note ? `${story.players[note.seat]}: ${note.text}` : "";
     if (text === this.#callout.dataset.text) return;
     this.#callout.dataset.text = text;
-    fill(this.#callout, note && [el("b", icon("fault"), note.kind === "fault" ? "Fault" : "Forfeit"), text]);
+    fill(this.#callout, note && [el("b", icon("fault"), capital(note.kind)), el("span", text)]);
   }
 }
 
-const gain = (points) => (points < 0 ? signed(points, 0) : `+${points}`);
+/** The fault or forfeit that is still worth pointing out. */
+function recentNote({ notes, position, scored }) {
+  return scored ? undefined : notes.filter((note) => position - note.position < NOTE_LASTS_CARDS).at(-1);
+}
 
 function place(node, state, [x, y], tilt, layer) {
   node.dataset.state = state;
@@ -254,24 +213,4 @@ function place(node, state, [x, y], tilt, layer) {
   node.style.setProperty("--y", y);
   node.style.setProperty("--tilt", `${tilt}deg`);
   node.style.zIndex = layer;
-}
-
-function tally(story, moment) {
-  const { round, over } = moment;
-  const merit = ({ seat }) => (over ? story.game : round).places[seat];
-  const occasion = story.skin.occasion(round);
-  const row = (side) => {
-    const { seat, seats, name } = side;
-    const forfeited = seats.some((each) => moment.seats[each].forfeited);
-    const isMoon = story.skin.stands(round, seat) === "moon";
-    return el(
-      over && merit(side) === 1 ? "tr.first" : "tr",
-      over && el("td.place", ordinal(merit(side))),
-      el("th", { scope: "row", "--letters": name.length }, name),
-      el("td.gain", forfeited ? "forfeit" : isMoon ? "moon" : !over && gain(round.points[seat])),
-      el("td.total", round.totals[seat]),
-    );
-  };
-  const rows = [...story.sides].sort((a, b) => merit(a) - merit(b)).map(row);
-  return [el("h2", occasion && icon(occasion), story.describe(moment)), el("table", rows)];
 }

@@ -1,0 +1,70 @@
+// A private table before its first card: who is there, how to bring others, and the host's button.
+"use strict";
+
+/** The list of `FILL`: left, opposite and right. `partner` is a member's place, or the house bot's name. */
+function fillWords(others, bot, partner) {
+  const opponents = [...others.filter((place) => place !== partner), bot, bot];
+  return [opponents[0], partner, opponents[1]].join(",");
+}
+
+/** Shows the page, and gives a function that keeps it up with the wire. */
+function showGathering(scene, { table, rules }, wire) {
+  const { server, roster } = feed.arena;
+  const members = el("ol.members", { "aria-live": "polite" });
+  const bots = opponentMenu(server.play, usualOpponent(server.play));
+  const partners = el("select");
+  const partnerField = field("Your partner", partners);
+  const problem = el("p.trouble", { role: "alert" });
+  const waiting = el("p.hint");
+  let others = [];
+  const deal = () =>
+    wire.send(`FILL ${partnerField.hidden ? bots.value : fillWords(others, bots.value, partners.value || bots.value)}`);
+  const hosting = el(
+    "div.hosting",
+    el("div.fields", field("Fill the empty seats with", bots), partnerField),
+    el("button.primary", { onclick: deal }, icon("play"), "Deal"),
+  );
+  const reach = server.play.for_anyone
+    ? isOnThisMachine() && "This link names your own machine. For others, open this page by its address on the network."
+    : "This server seats only browsers on its own machine. For others, it needs --play and --web-host 0.0.0.0.";
+  const content = el(
+    "div.setup",
+    panel(
+      "At the table",
+      members,
+      hosting,
+      waiting,
+      problem,
+      el("div.actions", el("button", { onclick: leaveSeat }, "Leave")),
+    ),
+    panel("Invite a person", commandLine(location.href), reach && el("p.hint", reach)),
+    panel(
+      "Invite a bot",
+      commandLine(connectLine({ ...server, roster: roster && !server.play.guests }, rules, table)),
+      el("p.hint", "BOT is a source file, a folder or a command."),
+    ),
+  );
+  scene.show("A private table", privateTableHeading(rules), content);
+  let drawn;
+  return () => {
+    const { words, fields } = wire.company;
+    const [names, own, host] = [listIn(fields.members), Number(words[0]), Number(fields.host)];
+    problem.textContent = wire.isLost ? "The connection is lost. Trying to get it back…" : (wire.error?.text ?? "");
+    if (drawn === wire.company) return;
+    drawn = wire.company;
+    const roles = (at) => [at === own && "you", at === host && "host"].filter(Boolean).join(", ");
+    const seat = (at) => (at < names.length ? el("li", nameLabel(names[at], names), el("small", roles(at))) : el("li.quiet", "Empty"));
+    fill(members, SEATS.map(seat));
+    others = [...names.keys()].filter((at) => at !== own).map(String);
+    const chosen = partners.selectedOptions[0]?.text;
+    const option = (value, name) => el("option", { value, selected: name === chosen && others.length > 1 }, name);
+    fill(partners, others.map((at) => option(at, names[at])), option("", "a house bot"));
+    const hasPairs = skinOf(rules).sides.length === 2;
+    partnerField.hidden = !hasPairs || !others.length;
+    hosting.hidden = own !== host;
+    waiting.textContent = [
+      own === host ? "The game also starts when a fourth sits down." : `The game starts when ${names[host]} deals, or a fourth sits down.`,
+      hasPairs ? "Of four, the first and third are partners." : "",
+    ].join(" ");
+  };
+}

@@ -1,0 +1,63 @@
+// The final's podium. It reveals third place, second and first, in its own time or at the presenter's.
+"use strict";
+
+/** Three, and room for ties. */
+const PODIUM_STEPS = 5;
+const REVEAL_MS = { first: 700, later: 2400 };
+
+class Podium {
+  /** What is still to be shown, a place at a time. */
+  #veiled;
+  #timer;
+
+  constructor({ standings }) {
+    const rows = standings.filter((row) => row.rank <= 3).slice(0, PODIUM_STEPS);
+    const steps = rows.map(podiumStep);
+    const honours = [confetti(), championsHeading(standings)];
+    const places = [3, 2, 1].map((rank) => steps.filter((_, at) => rows[at].rank === rank));
+    places.at(-1).push(...honours);
+    this.#veiled = places.filter((nodes) => nodes.length);
+    for (const node of places.flat()) node.classList.add("veiled");
+    const list = el("ol", { "--steps": Math.max(3, steps.length) }, steps);
+    this.node = el("div.podium", { "aria-live": "polite" }, honours, list);
+    this.#timer = setTimeout(() => this.revealNext(), REVEAL_MS.first);
+  }
+
+  revealNext() {
+    clearTimeout(this.#timer);
+    for (const node of this.#veiled.shift() ?? []) node.classList.remove("veiled");
+    if (this.#veiled.length) this.#timer = setTimeout(() => this.revealNext(), REVEAL_MS.later);
+  }
+}
+
+function podiumStep(row, at) {
+  return el(
+    `li.step.at-${at}.rank-${row.rank}`,
+    el("span.name", { "--letters": row.name.length }, row.name),
+    el(
+      "div.block",
+      el("b", row.rank),
+      el("span", `strength ${signed(row.strength)}`),
+      el("span", `${counted(row.wins, "win")} in ${grouped(row.games)}`),
+    ),
+  );
+}
+
+function championsHeading(standings) {
+  const champions = standings.filter((row) => row.rank === 1).map((row) => row.name);
+  const honour = feed.arena.contest ? "Card Shark" : "Winner";
+  const names = champions.length > 3 ? `${champions.length} bots, tied` : listed(champions);
+  return el(
+    "header",
+    icon("shark"),
+    el("p", champions.length > 1 ? `${honour}s` : honour),
+    el("h1", { "--letters": names.length }, names),
+  );
+}
+
+function confetti() {
+  const pieces = Array.from({ length: 36 }, (_, at) =>
+    el("i", { "--x": (at * 37) % 100, "--wait": (at * at * 7 + at * 3) % 37 }, icon(`suit-${"hsdc"[at % 4]}`)),
+  );
+  return el("div.confetti", { "aria-hidden": "true" }, pieces);
+}

@@ -1,0 +1,143 @@
+// Choosing a game, its opponents and a name. The choice becomes an address, which `seatPage` plays.
+"use strict";
+
+const NAME_PATTERN = String.raw`[A-Za-z0-9][A-Za-z0-9_.\-]{0,31}`;
+const RULES_LABELS = { standard: "Hearts", plain: "Hearts, no passing", belote: "Belote" };
+const OPPONENT_LABELS = { random: "random (no skill)", duck: "duck (easy)", fox: "fox (fair)", shark: "shark (strongest)" };
+const SEAT_LABELS = ["On your left", "Opposite", "On your right"];
+/** A person's clock for a move. Three that run out, or one while they are away, free the table. */
+const MINUTES_A_MOVE = { alone: 10, together: 2 };
+
+const isOnThisMachine = () => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
+const mayPlay = (server) => Boolean(server?.play && (server.play.for_anyone || isOnThisMachine()));
+const usualOpponent = ({ opponents }) => (opponents[0] === "random" ? "fox" : opponents[0]);
+const rulesLabel = ({ rules_title, rules_game }) => RULES_LABELS[rules_title] ?? `${rules_game}: ${rules_title}`;
+
+/** What this tab's person has chosen so far. */
+function playerChoices(changes = {}) {
+  const guest = `guest-${100 + Math.floor(900 * Math.random())}`;
+  tabStore.set("player", { name: guest, token: "", ...tabStore.get("player"), ...changes });
+  return tabStore.get("player");
+}
+
+function opponentMenu({ opponents }, chosen) {
+  return menu(opponents.map((name) => [name, OPPONENT_LABELS[name] ?? name]), chosen);
+}
+
+function startAt(address) {
+  giveUpSeat();
+  if (address.includes("/against/")) tabStore.set("seat", { address });
+  if (location.hash === address) route();
+  else location.hash = address;
+}
+
+function newTableName() {
+  return [...crypto.getRandomValues(new Uint8Array(10))].map((byte) => "abcdefghjkmnpqrstuvwxyz23456789"[byte % 31]).join("");
+}
+
+/** The fields for a name and any token, and a function that keeps what is in them. */
+function identityFields() {
+  const { roster, server } = feed.arena;
+  const { name, token } = playerChoices();
+  const hint = "Up to 32 letters, digits, _ . and -, starting with a letter or digit";
+  const plain = { spellcheck: "false", autocapitalize: "none", autocomplete: "off" };
+  const nameInput = el("input", { value: name, required: true, pattern: NAME_PATTERN, title: hint, ...plain });
+  const tokenInput = el("input", { type: "password", value: token, required: !server.play.guests, pattern: String.raw`\s*\S+\s*`, ...plain });
+  const isExposed = server.tls && location.protocol === "http:" && !isOnThisMachine();
+  const tokenField = isExposed
+    ? el("p.hint", "This page is not encrypted, so it takes no token.")
+    : field(server.play.guests ? "Your token, if you have one" : "Your token, from the organiser", tokenInput);
+  const keep = () => playerChoices({ name: nameInput.value, token: roster ? tokenInput.value.trim() : "" });
+  return [el("div.fields", field("Your name", nameInput), roster && tokenField), keep];
+}
+
+/** `onSubmit` is given the value of the button that was pressed. */
+function form(onSubmit, ...content) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    onSubmit(event.submitter?.value);
+  };
+  return el("form", { onsubmit }, content);
+}
+
+/** With `brief`, one bot stands for all three, and the name is asked for only if a token is needed too. */
+function gameForm({ play, roster }, brief) {
+  const chosen = playerChoices();
+  const games = menu(play.rule_sets.map((rules) => [rules.rules_title, rulesLabel(rules)]), chosen.rules ?? "standard");
+  const bots = (brief ? ["Opponents"] : SEAT_LABELS).map((label, at) => ({
+    label,
+    choice: opponentMenu(play, chosen.against?.[at] ?? usualOpponent(play)),
+  }));
+  const [identity, keepIdentity] = brief && (!roster || play.guests) ? [] : identityFields();
+  const start = (company) => {
+    const against = SEAT_LABELS.map((_, at) => (bots[at] ?? bots[0]).choice.value);
+    keepIdentity?.();
+    playerChoices({ rules: games.value, against });
+    startAt(`#/play/${games.value}/${company === "friends" ? `table/${newTableName()}` : `against/${against.join(",")}`}`);
+  };
+  const botFields = bots.map(({ label, choice }) => field(label, choice));
+  const held = heldSeat();
+  return form(
+    start,
+    held && el("p.hint", el("a", { href: held.address }, "Return to your game"), ", or give it up for a new one."),
+    el("div.fields", field("Game", games), brief && botFields),
+    !brief && el("div.fields", botFields),
+    identity,
+    el("div.actions", el("button.primary", icon("play"), "Deal me in"), el("button", { value: "friends" }, "With friends")),
+  );
+}
+
+function playPanel(offer) {
+  const node = panel(["Play", el("a", { href: "#/play" }, "More choices")], gameForm(offer, true));
+  node.classList.add("invitation");
+  return node;
+}
+
+/** Says why, and gives false, if this browser may not play here. */
+function checkMayPlay(scene) {
+  const { server } = feed.arena;
+  if (mayPlay(server)) return true;
+  const reason = server?.play
+    ? "This server seats only browsers on its own machine. Its organiser can open it to all with --play."
+    : "That takes `arena serve` without --no-play, or `arena play --web` on your own machine.";
+  scene.notice("You cannot play here", reason);
+  return false;
+}
+
+function setupHeading(title, text, problem) {
+  return [el("header.title.setup", el("h1", title), el("p", text)), problem && el("p.setup.trouble", { role: "alert" }, problem)];
+}
+
+function privateTableHeading(rules, problem) {
+  return setupHeading("A private table", `${rulesLabel(rules)}. The game is unrated.`, problem);
+}
+
+/** `problem` is why the last try failed. */
+function setupPage(scene, problem) {
+  if (!checkMayPlay(scene)) return;
+  const { server, roster } = feed.arena;
+  const { alone, together } = MINUTES_A_MOVE;
+  const terms = `In Belote, the seat opposite is your partner. You have ${alone} minutes a move, or ${together} with friends. If you are away for that long, your seat is given up.`;
+  scene.show(
+    "Play",
+    setupHeading("Take a seat", "These games are unrated. Anyone who can open this page can watch them.", problem),
+    el("div.setup", panel("Your game", gameForm({ play: server.play, roster }, false), el("p.hint", terms))),
+  );
+}
+
+/** What the link to a private table opens. */
+function invitationPage(scene, { address, rules }, problem) {
+  const [identity, keepIdentity] = identityFields();
+  const join = () => {
+    keepIdentity();
+    giveUpSeat();
+    tabStore.set("seat", { address });
+    route();
+  };
+  const terms = `You have ${MINUTES_A_MOVE.together} minutes a move. If you are away for that long, a house bot takes over.`;
+  scene.show(
+    "A private table",
+    privateTableHeading(rules, problem),
+    el("div.setup", panel("Who is playing?", form(join, identity, el("div.actions", el("button.primary", "Sit down"))), el("p.hint", terms))),
+  );
+}

@@ -1,0 +1,215 @@
+// A person's game: the table with their hand, and under it what they are asked and the buttons that answer.
+"use strict";
+
+const CARDS_PASSED = 3;
+const COUNTDOWN_SECONDS = 30;
+const LINES_LOGGED = 30;
+
+class Turns {
+  #wire;
+  #afterwards;
+  #hand = new Hand();
+  #status = el("p.status", { "aria-hidden": "true" });
+  #clock = el("span.badge.live", { role: "timer", hidden: true });
+  #log = el("div.unseen", { role: "log", "aria-label": "The game so far" });
+  #actions = el("div.actions");
+  #lastTrick = el("div.last-trick", { hidden: true, onclick: () => this.#showLastTrick(false) });
+  #lastTrickButton = el("button", { title: "Last trick (L)", onclick: () => this.#showLastTrick() }, "Last trick");
+  #picked = [];
+  /** The `key` of what is being asked, and the answer to a card that was not allowed. */
+  #asked = null;
+  #objection = null;
+  #logged = null;
+  /** The position at which the person last answered. What follows it is shown without the usual pause. */
+  #answeredAt = null;
+
+  /** `afterwards` gives the buttons for when the game is over. Nobody waits for one who plays `alone`. */
+  constructor(scene, wire, { alone, afterwards }) {
+    [this.#wire, this.#afterwards] = [wire, afterwards];
+    const waitsAt = ({ scored }) => alone && scored;
+    const pacer = (this.pacer = new Pacer({ open: false, signal: scene.signal, hand: this.#hand, waitsAt }));
+    pacer.playing = true;
+    pacer.on("move", () => this.#draw());
+    pacer.table.node.firstChild.append(this.#lastTrick);
+    this.#hand.onChoose = (card) => this.#choose(card);
+    const bar = el("div.turn", this.#status, this.#clock, this.#actions, this.#lastTrickButton);
+    this.node = el("div.seating", pacer.table.node, bar, this.#log);
+    scene.every(1000, () => this.#countDown());
+    Object.assign(scene.keys, speedKeys(pacer), {
+      ArrowLeft: () => this.#hand.shiftFocus(-1),
+      ArrowRight: () => this.#hand.shiftFocus(1),
+      l: () => this.#showLastTrick(),
+      Escape: () => this.#showLastTrick(false),
+    });
+  }
+
+  /** The game as the wire now has it, with the cards of a pass that is chosen but not yet asked for. */
+  storyOf(game) {
+    const { own } = game.rounds.at(-1);
+    const { round, cards } = this.#wire.kept.pass ?? {};
+    if (round === game.rounds.length && !own.hand) {
+      const card = this.#wire.prompt?.verb === "PASS" && cards.find((each) => this.#legal.includes(each));
+      if (card) this.#wire.answer(card);
+      own.gave = [...new Set([...own.gave, ...cards])].slice(0, CARDS_PASSED);
+    }
+    return new Story(game);
+  }
+
+  show(story, catchUp) {
+    const { pacer } = this;
+    if (catchUp || story.at(story.last).seats[0].forfeited) return pacer.begin(story, story.last);
+    if (!pacer.moment) return pacer.begin(story);
+    if (pacer.position === this.#answeredAt && story.last > pacer.position) pacer.begin(story, pacer.position + 1);
+    else pacer.extend(story);
+  }
+
+  get #legal() {
+    return listIn(this.#wire.prompt?.fields.legal);
+  }
+
+  /** What the person may do now: its words, its buttons and the cards that they may choose. */
+  #question() {
+    const { story, moment } = this.pacer;
+    const { prompt } = this.#wire;
+    const { round, number, isPresent, scored, over, opening } = moment;
+    if (over) return { key: "over", buttons: this.#afterwards };
+    if (scored && !isPresent) {
+      const goOn = () => this.pacer.seek(moment.position + 1);
+      return { key: `score ${number}`, buttons: () => el("button.primary", { onclick: goOn }, "Next round") };
+    }
+    if (!isPresent || moment.seats[0].forfeited) return {};
+    if (opening && round.pass) return this.#passQuestion(story, moment);
+    if (!prompt) return {};
+    const key = prompt.words[0];
+    if (prompt.verb === "BID") {
+      const text = `Your bid. The ${cardName(round.turned)} is turned up.`;
+      return { key, text, buttons: () => this.#legal.map((bid) => this.#bidButton(bid)) };
+    }
+    const text = prompt.verb === "LEAD" ? "Your lead." : `Your turn. ${capital(SUIT_NAMES[prompt.words[1][1]])} were led.`;
+    return { key, text, cards: this.#legal };
+  }
+
+  #passQuestion({ players }, { round: { own, pass }, number }) {
+    const needed = CARDS_PASSED - own.gave.length;
+    if (!needed) return { key: `passed ${number}`, text: "Waiting for the others to pass." };
+    const cards = own.dealt.filter((card) => !own.gave.includes(card));
+    const text = `Pick ${counted(needed, "card")} to pass ${PASS_WORDS[pass.seats_on]}, to ${players[pass.seats_on]}.`;
+    const send = () => {
+      if (this.#picked.length < needed) return this.#object(`Pick ${needed - this.#picked.length} more first.`);
+      this.#wire.keep({ pass: { round: number, cards: this.#picked } });
+      this.#answeredAt = this.pacer.position;
+      this.pacer.extend(this.storyOf(this.pacer.story.game));
+    };
+    const buttons = () => el("button.primary", { onclick: send }, "Pass them");
+    return { key: `pass ${number} ${needed}`, text, cards, needed, buttons };
+  }
+
+  #bidButton(bid) {
+    const onclick = () => this.#answer(bid);
+    if (bid === "pass") return el("button", { onclick }, "Pass");
+    const attributes = { onclick, "aria-label": `Take ${SUIT_NAMES[bid]}` };
+    return el("button.primary", attributes, "Take", el(`span.suit-${bid}`, icon(`suit-${bid}`)));
+  }
+
+  #answer(word) {
+    if (!this.#wire.prompt) return;
+    this.#answeredAt = this.pacer.position;
+    this.#wire.answer(word);
+    this.#showLastTrick(false);
+  }
+
+  #choose(card) {
+    const { cards, needed } = this.#question();
+    if (!cards) return this.#object(this.#wire.prompt?.verb === "BID" ? "Bid first." : "It is not your turn yet.");
+    if (needed) return this.#pick(card, needed);
+    if (cards.includes(card)) return this.#answer(card);
+    const { words, fields } = this.#wire.prompt;
+    const rule = Object.fromEntries(listIn(fields.barred).map((pair) => pair.split(":")))[card];
+    this.#object(this.pacer.story.skin.barred[rule]?.(SUIT_NAMES[words[1]?.[1]]) ?? "The rules do not allow that card now.");
+  }
+
+  #pick(card, needed) {
+    const isPicked = this.#picked.includes(card);
+    if (!isPicked && this.#picked.length === needed) return this.#object("You have picked enough. Put one back first.");
+    this.#picked = isPicked ? this.#picked.filter((each) => each !== card) : [...this.#picked, card];
+    this.#objection = null;
+    this.#draw();
+    if (this.#picked.length === needed) this.#actions.firstChild.focus({ preventScroll: true });
+  }
+
+  #object(text) {
+    this.#objection = { text, position: this.pacer.position };
+    this.#say(text);
+    this.#draw();
+  }
+
+  #draw() {
+    const { story, moment } = this.pacer;
+    const { key = null, text, cards = null, needed, buttons } = this.#question();
+    const [isNew, happened] = [key !== this.#asked, story.describe(moment)];
+    if (isNew) [this.#asked, this.#picked] = [key, []];
+    if (isNew || this.#objection?.position !== moment.position) this.#objection = null;
+    if (this.#logged !== `${moment.position} ${happened}`) this.#say(happened, moment.scored && totalsInWords(story, moment));
+    this.#logged = `${moment.position} ${happened}`;
+    const trouble = this.#wire.isLost ? "The connection is lost. Trying to get it back…" : this.#objection?.text;
+    this.#status.textContent = trouble ?? text ?? `${happened}${this.#awaited(story, moment)}`;
+    this.#status.dataset.tone = trouble ? "trouble" : text && (cards || buttons) ? "asking" : "";
+    this.#hand.mark(cards, needed && this.#picked);
+    if (isNew) this.#ask(text, cards, buttons);
+    if (needed) this.#actions.firstChild.setAttribute("aria-disabled", this.#picked.length < needed);
+    this.#drawLastTrick(story, moment);
+    this.#countDown();
+  }
+
+  #awaited({ players }, { isPresent, turn }) {
+    return isPresent && turn ? `. Waiting for ${players[turn]}.` : "";
+  }
+
+  /** The focus goes to where the answer is, unless the person is busy with another part of the page. */
+  #ask(text, cards, buttons) {
+    fill(this.#actions, buttons?.());
+    if (text) this.#say(text);
+    const focused = document.activeElement;
+    if (![document.body, main].includes(focused) && !this.node.contains(focused)) return;
+    if (cards) this.#hand.focusOn(cards);
+    else this.#actions.firstChild?.focus({ preventScroll: true });
+  }
+
+  #say(...sentences) {
+    this.#log.append(el("p", sentences.filter(Boolean).join(". ")));
+    if (this.#log.children.length > LINES_LOGGED) this.#log.firstChild.remove();
+  }
+
+  #countDown() {
+    const seconds = Math.ceil(((this.#wire.prompt?.deadline ?? Infinity) - Date.now()) / 1000);
+    const isShort = seconds <= COUNTDOWN_SECONDS;
+    if (isShort && this.#clock.hidden) this.#say(`You have ${counted(Math.max(0, seconds), "second")} left.`);
+    this.#clock.hidden = !isShort;
+    this.#clock.textContent = `${Math.max(0, seconds)} s left`;
+  }
+
+  #showLastTrick(shown = this.#lastTrick.hidden) {
+    this.#lastTrick.hidden = !shown;
+    this.#draw();
+    if (!this.#lastTrick.hidden) this.#say(this.#lastTrick.dataset.words);
+  }
+
+  #drawLastTrick(story, { round, played }) {
+    const number = Math.floor(played / 4);
+    this.#lastTrick.hidden ||= !number;
+    this.#lastTrickButton.hidden = !number;
+    this.#lastTrickButton.setAttribute("aria-expanded", !this.#lastTrick.hidden);
+    if (this.#lastTrick.hidden) return;
+    const { cards, winner } = round.tricks[number - 1];
+    const seats = round.seats.slice(4 * number - 4, 4 * number);
+    const item = (card, at) =>
+      el(seats[at] === winner ? "li.won" : "li", el("div.card", cardFace(card)), nameLabel(story.players[seats[at]], story.players));
+    const plays = cards.map((card, at) => `${story.players[seats[at]]}, the ${cardName(card)}`);
+    this.#lastTrick.dataset.words = `Trick ${number}: ${plays.join("; ")}. ${capital(story.does(winner, "take"))} it.`;
+    fill(this.#lastTrick, el("h2", `Trick ${number}`), el("ol", cards.map(item)));
+  }
+}
+
+function totalsInWords({ sides }, { round }) {
+  return `Totals: ${sides.map(({ seat, name }) => `${name} ${round.totals[seat]}`).join(", ")}`;
+}
