@@ -10,7 +10,7 @@ from arena.games.rule_sets import RULE_SETS
 from arena.launch import sandbox
 from arena.net import reactor
 
-pytest.register_assert_rewrite("tests.support", "tests.web.viewing")
+pytest.register_assert_rewrite("tests.support", "tests.web.browsing", "tests.web.viewing")
 
 from tests import portable  # noqa: E402
 from tests.rules.whist import WHIST  # noqa: E402
@@ -36,11 +36,11 @@ def pytest_configure(config):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share something slow to make go to one worker: shark's compiled search, or the viewer's contest."""
+    """Tests that share something slow to make go to one worker: shark's compiled search, or a viewer's contest."""
     for item in items:
         if "shark" in item.nodeid or "review" in item.name:
             item.add_marker(pytest.mark.xdist_group("shark"))
-        elif item.path.parent.name == "web":
+        elif item.path.parent.name == "web" and {"contest", "course"} & set(item.fixturenames):
             item.add_marker(pytest.mark.xdist_group("web"))
 
 

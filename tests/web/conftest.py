@@ -3,6 +3,7 @@ import pytest
 from arena.store.database import Database
 from arena.store.games import all_games
 from tests.support import arena
+from tests.web.browsing import checked_page, chromium
 from tests.web.viewing import MARKUP, STDERR_MARK, watching
 
 CONTEST = """
@@ -34,6 +35,62 @@ for line in sys.stdin:
         card = "{MARKUP}" if int(words[0]) % 45 == 0 else line.partition("legal=")[2][:2]
         print("PLAY", words[0], card, flush=True)
 """
+
+
+LONG_NAMES = [f"advanced_programming_group_no_{number:02}" for number in range(1, 13)]
+STUDENTS = [f"student_{number:02}" for number in range(1, 28)]
+COURSE = """
+seed = "course"
+move_ms = 60000
+sandbox = "off"
+[[stages]]
+name = "heats"
+games = 16
+[[stages]]
+name = "final"
+games = 4
+top = 12
+[bots]
+frail = "frail.py"
+"""
+FRAIL = """
+import sys
+print("HELLO frail", flush=True)
+for line in sys.stdin:
+    if "round=2" in line:
+        sys.exit(1)
+    if "legal=" in line:
+        print("PLAY", line.split()[1], line.partition("legal=")[2][:2], flush=True)
+"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def page(browser):
+    with checked_page(browser) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def course(tmp_path_factory):
+    """The database of a contest of 40, whose names differ only at their ends. One forfeits every game."""
+    folder = tmp_path_factory.mktemp("course")
+    bots = {**dict.fromkeys(LONG_NAMES, "fox"), **dict.fromkeys(STUDENTS, "random")}
+    (folder / "contest.toml").write_text(COURSE + "".join(f'{name} = "{bot}"\n' for name, bot in bots.items()))
+    (folder / "frail.py").write_text(FRAIL)
+    arena("contest", folder / "contest.toml", "--db", folder / "course.db")
+    return folder / "course.db"
+
+
+@pytest.fixture(scope="session")
+def course_url(course):
+    with watching(course) as url:
+        yield url
 
 
 @pytest.fixture(scope="session")

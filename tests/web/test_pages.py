@@ -1,15 +1,12 @@
 """The pages, in Chromium."""
 
 import json
-import os
 import re
-import shutil
 from pathlib import Path
 from random import Random
-from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from arena.cards import spell
 from arena.games.rule_sets import PLAIN
@@ -19,64 +16,9 @@ from arena.store.database import Database
 from arena.store.games import add_games
 from arena.web.site import write_site
 from tests.games import RandomSeat, seated_game
-from tests.support import PATIENCE, Server, arena, exported, missing
+from tests.support import arena, exported
+from tests.web.browsing import cards, expect_totals, press
 from tests.web.viewing import MARKUP, api, play_cards
-
-BROWSERS = [
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    rf"{os.environ.get('PROGRAMFILES')}\Google\Chrome\Application\chrome.exe",
-    rf"{os.environ.get('LOCALAPPDATA')}\Google\Chrome\Application\chrome.exe",
-]
-
-
-@pytest.fixture(scope="module")
-def tab():
-    program = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if program is None:
-        missing("neither Chromium nor Chrome is installed")
-    expect.set_options(timeout=PATIENCE * 1000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])  # emulating one is slow
-        yield browser.new_page()
-
-
-@pytest.fixture
-def page(tab):
-    """A page that must end with no error in its console, and have asked nothing of another host."""
-    tab.errors, tab.asked = [], []
-    listeners = {
-        "console": lambda message: message.type == "error" and tab.errors.append(message.text),
-        "pageerror": lambda error: tab.errors.append(error.stack),
-        "request": lambda request: tab.asked.append(request.url),
-    }
-    tab.set_viewport_size({"width": 800, "height": 600})
-    tab.emulate_media(reduced_motion="reduce")
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-    yield tab
-    tab.goto("about:blank")
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert tab.errors == []
-    assert {urlsplit(url).hostname for url in tab.asked} <= {"127.0.0.1", None}
-
-
-def cards(page, *states):
-    selector = ", ".join(f".card[data-state={state}]" for state in states)
-    return page.locator(selector).evaluate_all("nodes => nodes.map(node => node.dataset.card)")
-
-
-def expect_totals(page, totals):
-    expect(page.locator(".seat .total")).to_have_text([str(total) for total in totals])
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
 
 
 @pytest.mark.slow
@@ -239,30 +181,6 @@ def test_the_static_site_opens_from_disk_on_a_phone(page, contest, contest_url, 
     page.get_by_role("button", name="Deal").press("Enter")
     page.get_by_role("button", name="Podium").press("Enter")
     expect(page.locator(".podium h1")).to_have_text(names[0])
-
-
-@pytest.mark.slow
-def test_a_page_says_when_the_server_is_lost_and_catches_up(page, tmp_path):
-    with Server(tmp_path, "--move-ms", 0, web=True) as server:
-        server.connect("alice against=duck").prompt()
-        page.goto(f"{server.url}#/table/1")
-        expect(page.locator(".badge")).to_have_text("Live")
-    expect(page.get_by_role("alert")).to_contain_text("out of reach")
-
-    with Server(tmp_path, "--web-port", urlsplit(server.url).port, web=True) as server:
-        server.connect("bob against=duck games=1").play_to("END")
-        expect(page.get_by_role("alert")).to_be_hidden()
-        expect(page.locator(".notice p")).to_contain_text("Game 1 was abandoned before its end")
-        page.get_by_role("link", name="The tables").press("Enter")
-        expect(page.locator(".game-row")).to_contain_text("bob")
-        page.goto(f"{server.url}#/game/1")
-        expect(page.locator(".notice p")).to_have_text(
-            "There is no game 1; no game with that id was played to its end."
-        )
-        page.goto(f"{server.url}#/game/99")
-        expect(page.locator(".notice p")).to_have_text("There is no game 99; the ids of finished games go up to 2.")
-        page.goto("about:blank")
-    page.errors[:] = [error for error in page.errors if not error.startswith("Failed to load resource")]
 
 
 def test_a_site_shows_the_pass_and_each_rule_sets_standings(page, tmp_path):

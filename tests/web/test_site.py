@@ -15,7 +15,8 @@ def test_a_site_that_cannot_hold_every_game_says_which_it_left_out(contest, tmp_
     assert games_in(tmp_path) == list(range(1, 25))
 
     monkeypatch.setattr(site, "MOST_GAMES", 3)
-    assert site.write_site(contest, tmp_path) == (3, ["21 games beyond the 3 that a site holds: 1-20, 22"])
+    left_out = ["21 games beyond the 3 that a site holds: 1-20, 22", "3 of the 4 games of the final, which shows 1"]
+    assert site.write_site(contest, tmp_path) == (3, left_out)
     assert games_in(tmp_path) == [21, 23, 24]
     assert "21 games beyond" in (tmp_path / "answers" / "arena.js").read_text()
 

@@ -8,7 +8,10 @@ from http.client import HTTPConnection
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
-from tests.support import ARENA, PATIENCE, first_legal
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from tests.support import ARENA, PATIENCE, Client, first_legal
 
 STDERR_MARK = "whispered-on-stderr"
 MARKUP = "<b>bold</b>"
@@ -76,6 +79,34 @@ class Stream:
     def __exit__(self, *error):
         self.response.close()
         self._connection.close()
+
+
+class Visitor(Client):
+    """A client on the viewer's WebSocket."""
+
+    def __init__(self, url, hello=None, headers=None, **options):
+        address = f"ws{url.removeprefix('http')}ws"
+        self._opened = connect(address, additional_headers=headers, proxy=None, open_timeout=PATIENCE, **options)
+        self.socket = self._opened.__enter__()
+        self.lines = []
+        if hello:
+            self.send(f"HELLO {hello}")
+
+    def send(self, line):
+        self.socket.send(line)
+
+    def read(self):
+        try:
+            self.lines.append(self.socket.recv(PATIENCE))
+        except ConnectionClosed:
+            return ""
+        return self.lines[-1]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self._opened.__exit__(*error)
 
 
 def deaf_spectator(url):
