@@ -123,7 +123,7 @@ def seat_of(page):
 
 
 def next_question(page):
-    page.wait_for_selector(ASKING)
+    page.wait_for_function("asking => !!document.querySelector(asking)", arg=ASKING)  # it looks at every frame
     return seat_of(page)
 
 

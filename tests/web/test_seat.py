@@ -12,7 +12,6 @@ from playwright.sync_api import expect
 from arena.games.rule_sets import BELOTE, PLAIN
 from tests.support import ARENA, PATIENCE, Server, arena, exported, meanwhile, until
 from tests.web.browsing import (
-    ASKING,
     DESKTOP,
     PHONE,
     Finger,
@@ -207,8 +206,10 @@ def test_two_browsers_and_a_tcp_bot_finish_a_game(serve, browser, rules):
             picked = cards(guest, "passed")
         while people:
             for person in people:
-                if person.page.locator(ASKING).count() and (seat := seat_of(person.page))["buttons"] != ["Next round"]:
-                    people.remove(person) if is_over(seat) else person.answer(seat)
+                if is_over(seat := seat_of(person.page)):
+                    people.remove(person)
+                elif seat["legal"] or seat["buttons"] not in ([], ["Next round"]):
+                    person.answer(seat)
         (game,) = exported(server.db)
         assert (game["players"], game["faults"], game["forfeits"]) == (["ann", "tcp", "ben", "fox"], [], [])
         assert seat_of(guest)["totals"] == [str(game["scores"][at]) for at in (2, 3, 0, 1)]

@@ -90,7 +90,7 @@ function rivalsGrid({ names, games, ahead, margins }) {
     const title = `${names[row]} finished ahead of ${names[column]} in ${grouped(ahead[row][column])} of ${counted(met, "game")}`;
     return el(
       margin < 0 ? "td.below" : "td.above",
-      { title, "--share": `${Math.round((55 * Math.abs(margin)) / widest)}%` },
+      { title, "--share": `${Math.round((42 * Math.abs(margin)) / widest)}%` },
       el("b", signed(margin, 1)),
       el("small", `${grouped(ahead[row][column])}–${grouped(ahead[column][row])}`),
     );

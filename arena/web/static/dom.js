@@ -83,6 +83,11 @@ function redrawing(node, render, restMs = 0) {
   };
 }
 
+/** A sentence that has a command between backticks. */
+function withCode(text) {
+  return text.split("`").map((part, at) => (at % 2 ? el("code", part) : part));
+}
+
 /** A control under its label. */
 function field(label, control) {
   return el("label.field", el("span", label), control);

@@ -75,7 +75,7 @@ function fitToScreen(screen) {
   const card = screen.querySelector(".title-card");
   for (let percent = 100; card && percent > 30; percent -= 4) {
     card.style.setProperty("--fit", percent / 100);
-    if (card.offsetHeight <= 0.94 * screen.clientHeight) break;
+    if (card.offsetHeight <= 0.9 * screen.clientHeight) break;
   }
 }
 
@@ -107,7 +107,7 @@ class Final {
   #inPlay = false;
   #lastGame = 0;
   #podium = null;
-  #screen = el("div.screen");
+  #screen = el("div.screen", { tabindex: 0, role: "group", "aria-label": "The final" });
 
   constructor(scene, opening, title) {
     this.#scene = scene;

@@ -21,12 +21,12 @@ function showGathering(scene, { table, rules }, wire) {
     wire.send(`FILL ${partnerField.hidden ? bots.value : fillWords(others, bots.value, partners.value || bots.value)}`);
   const hosting = el(
     "div.hosting",
-    el("div.fields", field("Fill the empty seats with", bots), partnerField),
+    el("div.fields", field("Empty seats go to", bots), partnerField),
     el("button.primary", { onclick: deal }, icon("play"), "Deal"),
   );
   const reach = server.play.for_anyone
     ? isOnThisMachine() && "This link names your own machine. For others, open this page by its address on the network."
-    : "This server seats only browsers on its own machine. For others, it needs --play and --web-host 0.0.0.0.";
+    : "This server seats only browsers on its own machine. For others, it needs `--play --web-host 0.0.0.0`.";
   const content = el(
     "div.setup",
     panel(
@@ -37,7 +37,7 @@ function showGathering(scene, { table, rules }, wire) {
       problem,
       el("div.actions", el("button", { onclick: leaveSeat }, "Leave")),
     ),
-    panel("Invite a person", commandLine(location.href), reach && el("p.hint", reach)),
+    panel("Invite a person", commandLine(location.href), reach && el("p.hint", withCode(reach))),
     panel(
       "Invite a bot",
       commandLine(connectLine({ ...server, roster: roster && !server.play.guests }, rules, table)),

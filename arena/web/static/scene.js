@@ -66,7 +66,7 @@ class Scene {
   notice(title, text, ...actions) {
     const links = [el("a.button", { href: "#/" }, "The tables"), el("a.button", { href: "#/games" }, "All games")];
     this.keys = {};
-    this.#draw(title, el("div.notice", fan("2c", "Qs", "Ah"), el("h1", title), el("p", text), el("div.actions", actions, links)));
+    this.#draw(title, el("div.notice", fan("2c", "Qs", "Ah"), el("h1", title), el("p", withCode(text)), el("div.actions", actions, links)));
   }
 
   /** A notice that gives way to the page once the database has changed. */

@@ -10,7 +10,7 @@ const SEAT_KEYS = [
 /** The server's own words are for those who write bots. */
 const GOODBYES = {
   refused:
-    "The server refuses this page's WebSocket. A proxy in front of it must pass that on, and be named with --origin.",
+    "The server refuses this page's WebSocket. A proxy in front of it must pass that on, and be named with `--origin`.",
   full: "That table's game has begun without you. Ask for a new link, or start a table of your own.",
   resume: "Your seat is gone: you were away for too long, or the server has restarted.",
   replaced: "Your seat has been taken up in another tab.",

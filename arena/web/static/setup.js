@@ -98,14 +98,14 @@ function checkMayPlay(scene) {
   const { server } = feed.arena;
   if (mayPlay(server)) return true;
   const reason = server?.play
-    ? "This server seats only browsers on its own machine. Its organiser can open it to all with --play."
-    : "That takes `arena serve` without --no-play, or `arena play --web` on your own machine.";
+    ? "This server seats only browsers on its own machine. Its organiser can open it to all with `--play`."
+    : "That takes `arena serve` without `--no-play`, or `arena play --web` on your own machine.";
   scene.notice("You cannot play here", reason);
   return false;
 }
 
 function setupHeading(title, text, problem) {
-  return [el("header.title.setup", el("h1", title), el("p", text)), problem && el("p.setup.trouble", { role: "alert" }, problem)];
+  return [el("header.title.setup", el("h1", title), el("p", text)), problem && el("p.setup.trouble", { role: "alert" }, withCode(problem))];
 }
 
 function privateTableHeading(rules, problem) {
