@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.support import PATIENCE, ROOT, Server, arena, linux_only, missing, need, until
-from tests.web.viewing import request
+from tests.web.viewing import Visitor, request
 
 PAGE = (ROOT / "docs/hosting.md").read_text(encoding="utf-8").replace("arena.example.org", "localhost")
 NGINX = """\
@@ -61,6 +61,7 @@ def test_a_hosted_server_is_played_on_and_watched_through_nginx(tmp_path):
     need("openssl")
     subprocess.run(shlex.split(line("openssl req")), cwd=tmp_path, check=True, capture_output=True)
     flags = shlex.split(line("ExecStart=").replace("0.0.0.0", "127.0.0.1").replace("2627", "0"))[2:]
+    flags += re.search("add `(--origin .*?)`", PAGE)[1].split()
     with Server(tmp_path, *flags, web=True, cwd=tmp_path) as server, ExitStack() as stack:
         port = start_nginx(tmp_path, urlsplit(server.url).port, stack)
         trust = ssl.create_default_context(cafile=tmp_path / "cert.pem")
@@ -78,7 +79,10 @@ def test_a_hosted_server_is_played_on_and_watched_through_nginx(tmp_path):
         playing = ["--trust", tmp_path / "cert.pem", "--against", "duck", "--games", 1]
         arena("connect", "fox", f"localhost:{server.port}", *playing)
         assert any(b'"games":1' in event for event in events)
+        page = {"headers": {"Origin": "https://localhost"}, "ssl": trust}
+        with Visitor(f"https://localhost:{port}/", "guest against=duck games=1", **page) as visitor:
+            assert visitor.play_to("BYE") == "BYE done"
 
         metrics = set(re.findall(r"^arena_\w+", request(server.url, "metrics").text, re.MULTILINE))
         assert metrics == set(re.findall(r"`(arena_\w+)`", PAGE))
-        assert "with 1 game" in arena("backup", "backup-Mon.db", cwd=tmp_path).stdout
+        assert "with 2 games" in arena("backup", "backup-Mon.db", cwd=tmp_path).stdout

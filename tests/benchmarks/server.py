@@ -4,6 +4,7 @@ python -m tests.benchmarks.server speed            cards a second, beside a C de
 python -m tests.benchmarks.server crowd [SECONDS]  1,000 and 10,000 bots that think for a second
 python -m tests.benchmarks.server memory [GAMES]   resident memory over 100,000 games
 python -m tests.benchmarks.server sharks [SECONDS] a quick table on a 100 ms clock, beside eight against shark
+python -m tests.benchmarks.server visitors [SECONDS] such a table, alone and beside visitors who play flat out
 """
 
 import json
@@ -11,13 +12,15 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 
 import psutil
 
 from arena.system import raise_descriptor_limit
-from tests.support import Server, meanwhile
+from tests.support import Server, first_legal, meanwhile
+from tests.web.viewing import Visitor
 
 WORK = tempfile.TemporaryDirectory()
 LOAD = Path(WORK.name, "load")
@@ -98,8 +101,32 @@ def sharks(seconds=30):
     print(f"the quick table: {found}; meanwhile shark played {3 * tricks} cards at eight tables")
 
 
+def visitors(seconds=20):
+    """Each visitor answers at once. Every other one leaves after a card, and comes back for a new game."""
+
+    def visit(url, leaves):
+        moves = 0
+        while not stop.is_set():
+            with Visitor(url, "guest against=fox detail=1 games=1") as visitor:
+                while not stop.is_set() and not (line := visitor.wait_for("LEAD", "FOLLOW", "BYE")).startswith("BYE"):
+                    visitor.send(first_legal(line) + "\nQUIT" * leaves)
+                    moves += 1
+                    if leaves:
+                        break
+        return moves
+
+    with fresh_server("--move-ms", 100, "--bank-ms", 0) as server:
+        print(f"alone: {report(bots(server.port, 1, 4, 10_000, 1, seconds))}")
+        stop = threading.Event()
+        crowd = [meanwhile(visit, server.url, number % 2) for number in range(150)]
+        time.sleep(5)
+        print(f"beside 150 visitors: {report(bots(server.port, 1, 4, 10_000, 1, seconds))}")
+        stop.set()
+        print(f"the visitors made {sum(each.result() for each in crowd)} moves")
+
+
 def main(name="", *numbers):
-    if name not in ("speed", "crowd", "memory", "sharks"):
+    if name not in ("speed", "crowd", "memory", "sharks", "visitors"):
         sys.exit(__doc__)
     raise_descriptor_limit(20_000)
     subprocess.run(["cc", "-O2", "-o", LOAD, Path(__file__).with_name("load.c")], check=True)

@@ -17,7 +17,7 @@ def comparable(line, resumed):
 
 
 def test_the_page_has_its_transcripts():
-    assert len(TRANSCRIPTS) == 6
+    assert len(TRANSCRIPTS) == 7
 
 
 @pytest.mark.parametrize("transcript", TRANSCRIPTS, ids=lambda text: text.splitlines()[1])

@@ -46,7 +46,7 @@ class Firefox(Browser):
         address = until(lambda: re.search(r"listening on (ws://127\.0\.0\.1:\d+)", log.read_text()))[1]
         self._socket = stack.enter_context(connect(f"{address}/session", proxy=None, max_size=None))
         self.command("session.new", capabilities={})
-        self.context = self.command("browsingContext.getTree")["contexts"][0]["context"]
+        self.context = self.command("browsingContext.create", type="tab")["context"]  # the first is not given the focus
 
     def command(self, method, **params):
         self._socket.send(json.dumps({"id": 1, "method": method, "params": params}))
