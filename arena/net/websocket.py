@@ -19,7 +19,7 @@ SHARE = 0.2
 BURST_SECONDS = 0.5
 """This much work may be done at once after a quiet spell."""
 CONNECTION_SECONDS = 0.01
-"""What each new link is charged: it may start a game and drop, and house bots then play that out."""
+"""What each new link is charged, for its HTTP handshake and its end, which are no part of any read."""
 PING_SECONDS = 20.0
 """A proxy closes a connection that is silent for long: nginx, after a minute."""
 QUIET_SECONDS = 1800.0

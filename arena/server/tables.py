@@ -20,7 +20,7 @@ from arena.store.games import ClashError
 from arena.system import usable_cores
 from arena.table.house_seat import house_seat
 from arena.table.seat import Seat
-from arena.table.table import Table
+from arena.table.table import DesertedError, Table
 from arena.text import in_brief
 
 
@@ -69,6 +69,11 @@ class Tables:
         self.counts["faults"] += 1
         self._log(f"game {table.info.id}: fault by {table.players[fault.seat]} in {fault}")
 
+    def is_deserted(self, table: Table) -> bool:
+        """House bots play out a game in one go, which would cost the other tables more than the visitors' share."""
+        sessions = (seat for seat in table.seats if isinstance(seat, Session))
+        return not table.info.rated and all(each.caller.is_visitor and each.out for each in sessions)
+
     def game_over(self, game: Game) -> None:
         self.recorder.add(game)
 
@@ -90,6 +95,9 @@ class Tables:
                 seat.stand_up()
 
     def table_failed(self, table: Table, error: Exception) -> None:
+        if isinstance(error, DesertedError):
+            self.abandon(table, "its visitors had all forfeited")
+            return
         self.log_error(error, f"in game {table.info.id}")
         if not any(game.id == table.info.id for game in self.recorder.waiting):  # or else it only awaits its `END`
             self.abandon(table, "the server failed at this table")

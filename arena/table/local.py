@@ -25,6 +25,9 @@ class _LocalHost:
     def fault_made(self, table: Table, fault: Fault) -> None:
         """The record will tell of it."""
 
+    def is_deserted(self, table: Table) -> bool:
+        return False
+
 
 async def play_game(reactor: Reactor, info: GameInfo, secret: bytes, seats: Sequence[Seat], seeds_label: str) -> Game:
     """Whatever stops the table is raised here."""

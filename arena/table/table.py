@@ -27,6 +27,10 @@ DROPPED_SECONDS = 60.0
 """How long a dropped bot is waited for where there is no clock."""
 
 
+class DesertedError(Exception):
+    """What stops a game that its host does not want played out."""
+
+
 class Host(Protocol):
     """Whoever started a table. When the game has ended either way, it also has each seat stand up."""
 
@@ -37,6 +41,9 @@ class Host(Protocol):
         """Call `close`."""
 
     def fault_made(self, table: "Table", fault: Fault) -> None: ...
+
+    def is_deserted(self, table: "Table") -> bool:
+        """Asked before each move that is made for a seat that has left."""
 
 
 class PublicState(NamedTuple):
@@ -261,6 +268,8 @@ class Table:
     def _stand_in(self, seat: Seat) -> None:
         """`duck` acts for a seat that has left, or that does not answer this kind of prompt."""
         state = self._dealer.round
+        if seat.out and self._host.is_deserted(self):
+            raise DesertedError
         if seat.out and state.is_asked_of(seat.answers) and all(each.seat != state.turn for each in self._forfeits):
             self._forfeit(seat.out)
         self._dealer.play(state.duck())

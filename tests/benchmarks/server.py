@@ -102,12 +102,12 @@ def sharks(seconds=30):
 
 
 def visitors(seconds=20):
-    """Each visitor answers at once. Every other one leaves after a card, and comes back for a new game."""
+    """Each visitor answers at once. In the last crowd, each leaves after a card, and comes back for a new game."""
 
     def visit(url, leaves):
         moves = 0
         while not stop.is_set():
-            with Visitor(url, "guest against=fox detail=1 games=1") as visitor:
+            with Visitor(url, "guest against=fox detail=1 games=1 ms=0") as visitor:
                 while not stop.is_set() and not (line := visitor.wait_for("LEAD", "FOLLOW", "BYE")).startswith("BYE"):
                     visitor.send(first_legal(line) + "\nQUIT" * leaves)
                     moves += 1
@@ -115,14 +115,15 @@ def visitors(seconds=20):
                         break
         return moves
 
-    with fresh_server("--move-ms", 100, "--bank-ms", 0) as server:
-        print(f"alone: {report(bots(server.port, 1, 4, 10_000, 1, seconds))}")
-        stop = threading.Event()
-        crowd = [meanwhile(visit, server.url, number % 2) for number in range(150)]
-        time.sleep(5)
-        print(f"beside 150 visitors: {report(bots(server.port, 1, 4, 10_000, 1, seconds))}")
-        stop.set()
-        print(f"the visitors made {sum(each.result() for each in crowd)} moves")
+    for count, leaves in ((0, False), (150, False), (150, True)):
+        with fresh_server("--move-ms", 100, "--bank-ms", 0) as server:
+            stop = threading.Event()
+            crowd = [meanwhile(visit, server.url, leaves) for _ in range(count)]
+            time.sleep(10)
+            found = report(bots(server.port, 1, 4, 10_000, 1, seconds))
+            stop.set()
+            moves = sum(each.result() for each in crowd)
+        print(f"{count} visitors{' who leave' * leaves} made {moves} moves; the quick table: {found}")
 
 
 def main(name="", *numbers):

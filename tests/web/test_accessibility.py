@@ -9,7 +9,7 @@ from tests.web.viewing import api
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(400)]
 STOPS = """() => [...document.querySelectorAll("a[href], button, input, select, summary, [tabindex]")].filter(node =>
-    node.getAttribute("tabindex") !== "-1" && !node.closest("[inert]") && node.checkVisibility({visibilityProperty: true}))"""
+    !node.matches("[tabindex='-1'], [inert], [inert] *") && node.checkVisibility({visibilityProperty: true}))"""
 
 
 def every_page(page, server, contest_url, contest_games):

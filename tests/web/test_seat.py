@@ -132,7 +132,8 @@ def test_a_pass_a_barred_card_and_the_last_trick(serve, page):
     page.once("dialog", lambda dialog: dialog.accept())
     person.button("Leave")
     expect(page.locator("h1")).to_have_text("Take a seat")
-    assert until(lambda: api(server.url, "games")["games"])[0]["forfeits"] == [True, False, False, False]
+    until(lambda: "game 1 is abandoned" in server.log)
+    assert api(server.url, "arena")["server"]["playing"] == 0
 
 
 @pytest.mark.slow

@@ -19,7 +19,7 @@ from arena.server.session import Caller
 from arena.web.answers import RefusalError
 from arena.web.play_policy import PlayPolicy, play_policy
 from tests.fake_time import World
-from tests.support import Server, arena, exported, first_legal, until
+from tests.support import Server, arena, exported, until
 from tests.web.viewing import Visitor, api, request
 
 CARD = re.compile(r"\b[2-9TJQKA][cdhs]\b")
@@ -194,7 +194,7 @@ class Framed:
 def world(tmp_path):
     """Its `visit` connects a visitor, with time between them for the visitors' share to recover."""
     with ExitStack() as stack:
-        made = World(tmp_path / "a.db", move_ms=0)
+        made = World(tmp_path / "a.db")
         stack.callback(made.close)
         sock = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         made.door = acceptor.Acceptor(made.reactor, sock, None, 1000, len, made.handshakes.greet)
@@ -209,7 +209,7 @@ def world(tmp_path):
 
 def test_visitors_have_a_share_of_the_places_and_dropping_does_not_free_one(world):
     def is_seated(host):
-        visitor = world.visit("guest against=duck", host)
+        visitor = world.visit("guest against=duck ms=0", host)
         seated = bool(visitor.said("WELCOME"))
         assert seated or visitor.said("BYE busy")
         visitor.socket.close()
@@ -255,12 +255,15 @@ def test_a_quiet_connection_is_pinged_and_in_the_end_closed(world, minutes, good
 
 
 @pytest.mark.parametrize(("seconds", "tables"), [(590, 1), (610, 0)])
-def test_an_absent_persons_table_is_freed_when_their_clock_runs_out(tmp_path, seconds, tables):
-    world = World(tmp_path / "a.db")
-    person = world.connect("guest against=duck games=1 ms=600000 detail=1")
-    person.send(first_legal(person.said("LEAD", "FOLLOW")[0]))
-    world.reactor.read()
-    person.socket.close()
-    world.wait(seconds)
-    assert len(world.tables.live) == tables
-    world.close()
+def test_an_absent_persons_table_is_freed_when_their_clock_runs_out_and_is_not_played_out(world, seconds, tables):
+    world.visit("guest against=fox games=1 ms=600000").socket.close()
+    for pause in (seconds, 1):
+        world.wait(pause)
+    assert (len(world.tables.live), world.tables.counts["games"]) == (tables, 0)
+
+
+def test_a_game_goes_on_for_a_bot_when_its_visitors_have_left(world):
+    visitor, bot = world.visit("guest table=t detail=1"), world.connect("bot table=t")
+    visitor.send(TextMessage("FILL duck\nQUIT"))
+    world.play_out([bot])
+    assert bot.said("END")[0].endswith("forfeits=0")

@@ -38,7 +38,8 @@ function rulesNamed(title) {
 
 function sayGoodbye(scene, wish, wire) {
   const { code, text } = wire.goodbye;
-  const reason = GOODBYES[code] ?? `${capital(text || code)}.`;
+  const isOut = wire.lines.some(({ verb, fields }) => verb === "FAULT" && fields.forfeit);
+  const reason = isOut ? "Your time ran out, so your seat was given up." : GOODBYES[code] ?? `${capital(text || code)}.`;
   scene.end();
   if (RESUMABLE.includes(code))
     return scene.notice("You have left your seat", reason, el("button.primary", { onclick: route }, "Play on here"));
@@ -80,7 +81,7 @@ function showSeatedGame(scene, wish, wire, game) {
   const turns = new Turns(scene, wire, { alone: !wish.table, afterwards });
   const { pacer } = turns;
   pacer.story = new Story(game);
-  const mayLeave = () => wire.isOver || confirm("Leave the table? You lose this game.");
+  const mayLeave = () => wire.isOver || confirm("Leave the table? You cannot come back to this game.");
   const minutes = MINUTES_A_MOVE[wish.table ? "together" : "alone"];
   const aside = el(
     "aside",
