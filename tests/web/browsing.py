@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
@@ -144,6 +145,7 @@ class Mouse:
         self.use(button(self.page, name))
 
     def answer(self, seat):
+        time.sleep(0.03)  # any sooner, even at the top speed, would be the second half of a double click
         if seat["to_pick"]:
             for card in seat["to_pick"][-3:]:
                 self.card(card)

@@ -49,6 +49,9 @@ def every_page(page, server, contest_url, contest_games):
     next_question(page)
     yield "bidding"
     page.goto(f"{server.url}#/play/standard/against/duck")
+    page.wait_for_selector(".notice")
+    yield "another game"
+    button(page, "Give it up for this one").click()
     page.wait_for_selector("[data-offer=pass]")
     yield "passing"
     press(page, *"++++")

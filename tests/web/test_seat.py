@@ -137,6 +137,27 @@ def test_a_pass_a_barred_card_and_the_last_trick(serve, page):
 
 
 @pytest.mark.slow
+def test_a_second_press_does_not_answer_the_next_question(serve, page):
+    server = serve("--seed", "manual", web=True)
+    sit(page, server, "plain")
+    press(page, *"----", "ArrowRight", "ArrowRight")
+    page.evaluate("performance.now = () => 1e9")  # so that the second press is never late
+    press(page, "Enter")
+    expect(page.locator(".status")).to_have_text("Your lead.")
+    press(page, "Enter")
+    press(page, "l")
+    expect(page.locator(".last-trick")).to_be_visible()
+    assert len(api(server.url, "games/1")["rounds"][0]["plays"]) == 4
+
+
+@pytest.mark.slow
+def test_a_websocket_that_is_refused_is_explained(serve, page):
+    page.route_web_socket("**/ws", lambda socket: socket.close())
+    page.goto(f"{serve(web=True).url}#/play/plain/against/duck")
+    expect(page.locator("main").get_by_role("alert")).to_contain_text("be named with --origin")
+
+
+@pytest.mark.slow
 def test_a_lost_connection_a_second_tab_and_a_restart(page, tmp_path):
     sockets, lost = [], []
 
@@ -253,6 +274,7 @@ def test_a_roster_asks_for_a_token_and_a_refusal_says_why(serve, page):
     press(page, "Enter")
     expect(page.locator(".badge").last).to_have_text("You are red")
     assert not any(token in url for url in [*page.asked, page.url])
+    page.evaluate("giveUpSeat()")
     for address, problem in (("plain/against/wolf", "No house bot is called 'wolf'"), ("snap/against/fox", "No rules")):
         page.goto(f"{server.url}#/play/{address}")
         expect(page.get_by_role("alert")).to_contain_text(problem)

@@ -16,6 +16,7 @@ from arena.net import websocket
 from arena.protocol import notices
 from arena.server import acceptor, visitors
 from arena.server.session import Caller
+from arena.web import reviews
 from arena.web.answers import RefusalError
 from arena.web.play_policy import PlayPolicy, play_policy
 from tests.fake_time import World
@@ -162,6 +163,14 @@ def test_a_review_is_only_of_a_finished_unrated_game_and_for_those_who_may_play(
     assert {path: request(server.url, f"api/games/{path}").status for path in statuses} == statuses
     for headers in (PROXIED, {"Sec-Fetch-Site": "cross-site"}):
         assert request(server.url, "api/games/2/review?seat=0", headers=headers).status == 403
+
+
+def test_reviews_wait_in_one_queue_of_limited_length():
+    queue = reviews.Reviews(len)
+    places = [queue.ask({"id": number}, 0)["ahead"] for number in [*range(reviews.MOST_WAITING), 7]]
+    assert places == [*range(40), 7]
+    with pytest.raises(RefusalError, match="40 games are waiting"):
+        queue.ask({"id": 7}, 1)
 
 
 class Framed:

@@ -1,7 +1,13 @@
 // From the address to a page, and what all pages share: the keys, the navigation and word of a lost server.
 "use strict";
 
-const PLACE = String.raw`(?:/round/(?<round>\d+)(?:/(?:pass|bid)/(?<step>[1-9])|/card/(?<card>\d+)|/(?<score>score)|/trick/(?<trick>\d+)/seat/(?<seat>[0-3]))?)?`;
+const IN_ROUND = [
+  String.raw`/(?:pass|bid)/(?<step>\d+)`,
+  String.raw`/card/(?<card>\d+)`,
+  String.raw`/(?<score>score)`,
+  String.raw`/trick/(?<trick>\d+)/seat/(?<seat>[0-3])`,
+];
+const PLACE = String.raw`(?:/round/(?<round>\d+)(?:${IN_ROUND.join("|")})?)?`;
 const COMPANY = String.raw`(?:against/(?<against>[\w.:,-]{1,120})|table/(?<table>[\w.-]{1,32}))`;
 const PAGES = [
   [/^$/, (scene) => frontPage(scene)],

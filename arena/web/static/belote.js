@@ -49,15 +49,20 @@ const BELOTE = {
     }
     if (verb === "CALL") record.bids.push(words[1]);
     if (fields.taker) Object.assign(record, { trump: fields.trump, taker: near(fields.taker) });
-    if (fields.belote) result.belote = { seat: near(fields.belote), trick: result.tricks.length, points: BELOTE_POINTS };
+    if (fields.belote)
+      result.belote = { seat: near(fields.belote), trick: result.tricks.length, points: BELOTE_POINTS };
     if (fields.outcome) result.outcome = fields.outcome;
   },
 
   opening({ round }, seat, openHand) {
     const slots = [...Array(this.handSize).keys()];
-    const held = openHand ? openHand.filter((card) => round.dealt[seat].includes(card)) : slots.slice(0, CARDS_BEFORE_BIDDING);
+    const held = openHand
+      ? openHand.filter((card) => round.dealt[seat].includes(card))
+      : slots.slice(0, CARDS_BEFORE_BIDDING);
     return (openHand || slots).map((card) =>
-      held.includes(card) ? { state: "hand", holder: seat, at: held.indexOf(card), count: held.length } : { state: "stock" },
+      held.includes(card)
+        ? { state: "hand", holder: seat, at: held.indexOf(card), count: held.length }
+        : { state: "stock" },
     );
   },
 
@@ -65,7 +70,8 @@ const BELOTE = {
   stepOfAction: (action) => action,
   sorted: (cards, trump) => sortedHand(cards, (suit) => BELOTE_ORDERS[suit === trump ? "trump" : "plain"]),
   toAct: (moment) => (hasTaken(moment) || moment.steps === 8 ? null : bidder(moment.round, moment.steps)),
-  bonus: (moment, seat) => (hasBelote(moment) && moment.round.belote.seat % 2 === seat % 2 ? moment.round.belote.points : 0),
+  bonus: (moment, seat) =>
+    hasBelote(moment) && moment.round.belote.seat % 2 === seat % 2 ? moment.round.belote.points : 0,
   isHeavy: (round, seat) => round.outcome === "failed" && round.taker % 2 === seat % 2,
   occasion: (round) => (round.outcome === "capot" ? "capot" : null),
 
@@ -81,8 +87,12 @@ const BELOTE = {
     if (scored && round.outcome === "passed") return "Nobody took, and nobody scores";
     if (scored && round.outcome === "capot") return `Capot for ${side(round.tricks[0].winner)}!`;
     if (scored) return `Contract ${round.outcome} by ${side(round.taker)}`;
-    if (played) return hasBelote(moment) && played === 4 * round.belote.trick && `belote for ${names[round.belote.seat]}`;
-    if (!opening) return round.taker === null ? "The cards are thrown in" : `${story.does(round.taker, "get")} the ${cardName(round.turned)}`;
+    if (played)
+      return hasBelote(moment) && played === 4 * round.belote.trick && `belote for ${names[round.belote.seat]}`;
+    if (!opening)
+      return round.taker === null
+        ? "The cards are thrown in"
+        : `${story.does(round.taker, "get")} the ${cardName(round.turned)}`;
     const bid = round.bids[steps - 1];
     const [verb, object] = bid === "pass" ? ["pass", ""] : ["take", ` ${SUIT_NAMES[bid]}`];
     return story.move(moment, bidder(round, steps - 1), verb, object, round.bid_micros?.[steps - 1], "BID");

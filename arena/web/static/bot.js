@@ -50,9 +50,7 @@ function worstRoundsPanel(rounds) {
     );
   return panel(
     "Worst rounds",
-    rounds.length
-      ? el("ol.worst", rounds.map(item))
-      : el("p.hint", "No round that it finished has cost it a point."),
+    rounds.length ? el("ol.worst", rounds.map(item)) : el("p.hint", "No round that it finished has cost it a point."),
   );
 }
 
@@ -94,11 +92,7 @@ async function botPage(scene, name) {
   const [faults, games] = await Promise.all([scene.ask(`bots/${path}/faults`), scene.ask(`games?bot=${path}`)]);
   scene.show(
     bot.name,
-    el(
-      "header.title",
-      el("h1", bot.name, isCardShark(bot.standing) && crown()),
-      el("p", standingLine(bot.standings)),
-    ),
+    el("header.title", el("h1", bot.name, isCardShark(bot.standing) && crown()), el("p", standingLine(bot.standings))),
     botFigures(bot),
     el(
       "div.thirds",

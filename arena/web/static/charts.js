@@ -40,7 +40,11 @@ function historyChart({ games, stages, bots }) {
           { cx: point.x, cy: point.y, r: width < 500 ? 2.5 : 4 },
           svg("title", `${bot.name}: ${ordinal(point.rank)} after ${counted(games[point.at], "game")}`),
         );
-      const name = shortName(bot.name, bots.map(({ name }) => name), letters);
+      const name = shortName(
+        bot.name,
+        bots.map(({ name }) => name),
+        letters,
+      );
       const label = `${bot.name}, ranked in turn ${points.map((point) => point.rank).join(", ")}`;
       return svg(
         "a.series",
@@ -108,7 +112,12 @@ function rivalsGrid({ names, games, ahead, margins }) {
     ),
   );
   const isTight = names.length * Math.max(...names.map((name) => name.length)) > LETTERS_ACROSS || narrow.matches;
-  const table = el(isTight ? "table.rivals.upright" : "table.rivals", { "--columns": names.length }, el("thead", head), el("tbody", rows));
+  const table = el(
+    isTight ? "table.rivals.upright" : "table.rivals",
+    { "--columns": names.length },
+    el("thead", head),
+    el("tbody", rows),
+  );
   return el("div.scrolls", { tabindex: 0, role: "group", "aria-label": "Head to head" }, table);
 }
 

@@ -125,7 +125,12 @@ function scoreSheet(pacer, { whole }) {
     const [word, points] = [skin.stands(round, seat), round.points[seat]];
     const title = SHEET_TITLES[word];
     if (word && word === skin.occasion(round)) return el("td.shot", { title }, icon(word), points);
-    return el(skin.isHeavy(round, seat) ? "td.heavy" : points ? "td" : "td.quiet", { title }, points, word && el("small", word));
+    return el(
+      skin.isHeavy(round, seat) ? "td.heavy" : points ? "td" : "td.quiet",
+      { title },
+      points,
+      word && el("small", word),
+    );
   };
   const body = el("tbody");
   const totals = el("tr");
@@ -162,7 +167,13 @@ function scoreSheet(pacer, { whole }) {
 
 /** `keys` are pairs of some keys' names and their effect. */
 function keyHelp(keys) {
-  const rows = keys.map(([names, effect]) => [el("dt", names.map((name) => el("kbd", name))), el("dd", effect)]);
+  const rows = keys.map(([names, effect]) => [
+    el(
+      "dt",
+      names.map((name) => el("kbd", name)),
+    ),
+    el("dd", effect),
+  ]);
   return el("details.keys", el("summary", "Keys"), el("dl", rows));
 }
 

@@ -55,7 +55,9 @@ function titleCard(title, { finalists, games }, start) {
       finalists.length > shown.length && el("li", "and others"),
     ),
     el("p", `${counted(games, "game")} of ${rules.rules_game}. ${aim}`),
-    rules.rules_game === "Hearts" && rules.rules !== "plain" && el("p", rulesInWords({ ...rules, rules_text: sentences })),
+    rules.rules_game === "Hearts" &&
+      rules.rules !== "plain" &&
+      el("p", rulesInWords({ ...rules, rules_text: sentences })),
     el("button.primary", { onclick: start }, icon("play"), "Deal", el("kbd", "Space")),
   );
 }
@@ -65,7 +67,10 @@ function gapCard(act, games, goOn) {
   return el(
     "div.title-card.gap",
     el("h1", "The rest is not here"),
-    el("p", `This site does not hold game ${grouped(act)} of the final's ${grouped(games)}. The podium counts them all.`),
+    el(
+      "p",
+      `This site does not hold game ${grouped(act)} of the final's ${grouped(games)}. The podium counts them all.`,
+    ),
     el("button.primary", { onclick: goOn }, "To the podium", el("kbd", "Space")),
   );
 }
@@ -136,7 +141,11 @@ class Final {
   async #enter(act) {
     this.#wanted = act;
     const state = act ? await this.#scene.ask(`final?after=${act - 1}`).catch(this.#unlessLeftOut) : this.#opening;
-    const game = act && act < this.podiumAct && state?.game && (await this.#scene.ask(`games/${state.game}`).catch(this.#unlessLeftOut));
+    const game =
+      act &&
+      act < this.podiumAct &&
+      state?.game &&
+      (await this.#scene.ask(`games/${state.game}`).catch(this.#unlessLeftOut));
     if (act !== this.#wanted) return;
     const wasInPlay = this.#inPlay;
     this.#act = act;

@@ -38,7 +38,13 @@ function lobbyPanel({ waiting, lobby }) {
   const others = waiting > lobby.length && el("li.quiet", `and ${grouped(waiting - lobby.length)} more`);
   return panel(
     "Waiting for a table",
-    waiting ? el("ul.lobby", lobby.map((name) => el("li", name)), others) : el("p.hint.lobby", "Nobody is waiting."),
+    waiting
+      ? el(
+          "ul.lobby",
+          lobby.map((name) => el("li", name)),
+          others,
+        )
+      : el("p.hint.lobby", "Nobody is waiting."),
   );
 }
 
@@ -90,7 +96,11 @@ function welcome({ address, contest }) {
     advice = el(
       "ol",
       el("li", "Write a bot, or start from ours:", commandLine("arena new python")),
-      el("li", "Send it here, with its file or folder as BOT. House bots fill the empty seats.", connectAdvice(address)),
+      el(
+        "li",
+        "Send it here, with its file or folder as BOT. House bots fill the empty seats.",
+        connectAdvice(address),
+      ),
     );
   if (contest) advice = el("p", "The first games of the contest appear here as they finish.");
   return el("div.welcome", fan("Qs", "Ah", "Td", "2c"), el("h2", "The table is laid"), advice);
@@ -114,9 +124,11 @@ function featuredTable(scene) {
   const old = new Set(feed.arena.recent.filter((game) => !game.withheld).map(({ id }) => id));
   let watching = null;
   let newest = null;
+  let isOld = false;
   const release = () => {
     watching?.abort();
     watching = null;
+    isOld = false;
   };
   const takeUp = async () => {
     const id = gameToWatch(feed.arena, pacer.story?.game.id) ?? gameToWatch(feed.arena);
@@ -129,6 +141,7 @@ function featuredTable(scene) {
     const story = new Story(game);
     pacer.begin(story, joiningPosition(story));
     node.hidden = false;
+    isOld = old.has(id);
     followGame(pacer, signal, moveOn);
   };
   const moveOn = () => {
@@ -155,7 +168,7 @@ function featuredTable(scene) {
   });
   scene.signal.addEventListener("abort", release);
   scene.onArena(() => {
-    if (!feed.lost) return old.has(pacer.story?.game.id) && isOutdated() ? moveOn() : takeUp();
+    if (!feed.lost) return isOld && isOutdated() ? moveOn() : takeUp();
     if (!pacer.story?.game.live) return;
     release();
     node.hidden = true;
@@ -165,7 +178,9 @@ function featuredTable(scene) {
 
 /** It grows with what it holds, and does not shrink again, so that what is below it keeps still. */
 function keepHeight(node, signal) {
-  const observer = new ResizeObserver(() => requestAnimationFrame(() => (node.style.minHeight = `${node.offsetHeight}px`)));
+  const observer = new ResizeObserver(() =>
+    requestAnimationFrame(() => (node.style.minHeight = `${node.offsetHeight}px`)),
+  );
   observer.observe(node);
   addEventListener("resize", () => (node.style.minHeight = ""), { signal });
   signal.addEventListener("abort", () => observer.disconnect());

@@ -17,7 +17,7 @@ async function gamesPage(scene) {
   };
   const toTheTop = () => {
     scrollTo(0, 0);
-    main.focus();
+    main.focus({ preventScroll: true });
     refresh().catch(scene.fail);
   };
   const newer = el("button.primary.newer", { hidden: true, onclick: toTheTop });

@@ -53,17 +53,24 @@ function showGathering(scene, { table, rules }, wire) {
     if (drawn === wire.company) return;
     drawn = wire.company;
     const roles = (at) => [at === own && "you", at === host && "host"].filter(Boolean).join(", ");
-    const seat = (at) => (at < names.length ? el("li", nameLabel(names[at], names), el("small", roles(at))) : el("li.quiet", "Empty"));
+    const seat = (at) =>
+      at < names.length ? el("li", nameLabel(names[at], names), el("small", roles(at))) : el("li.quiet", "Empty");
     fill(members, SEATS.map(seat));
     others = [...names.keys()].filter((at) => at !== own).map(String);
     const chosen = partners.selectedOptions[0]?.text;
     const option = (value, name) => el("option", { value, selected: name === chosen && others.length > 1 }, name);
-    fill(partners, others.map((at) => option(at, names[at])), option("", "a house bot"));
+    fill(
+      partners,
+      others.map((at) => option(at, names[at])),
+      option("", "a house bot"),
+    );
     const hasPairs = skinOf(rules).sides.length === 2;
     partnerField.hidden = !hasPairs || !others.length;
     hosting.hidden = own !== host;
     waiting.textContent = [
-      own === host ? "The game also starts when a fourth sits down." : `The game starts when ${names[host]} deals, or a fourth sits down.`,
+      own === host
+        ? "The game also starts when a fourth sits down."
+        : `The game starts when ${names[host]} deals, or a fourth sits down.`,
       hasPairs ? "Of four, the first and third are partners." : "",
     ].join(" ");
   };

@@ -51,7 +51,9 @@ const HEARTS = {
   opening({ round, steps }, seat, openHand) {
     const giver = (seat + 4 - round.pass.seats_on) % 4;
     const slots = [...Array(this.handSize).keys()];
-    const [dealt, given] = openHand ? [round.dealt, round.passes] : [SEATS.map(() => slots), SEATS.map(() => CLOSED_PASS)];
+    const [dealt, given] = openHand
+      ? [round.dealt, round.passes]
+      : [SEATS.map(() => slots), SEATS.map(() => CLOSED_PASS)];
     return (openHand || slots).map((card) => {
       const at = given[giver].indexOf(card);
       if (steps && at >= 0) return { state: "passed", holder: giver, at };

@@ -64,10 +64,17 @@ function hearLine({ verb, words, fields }, game, skin, near, turned) {
     result.tricks.push({ winner: near(fields.winner), points: Number(fields.points) });
   } else if (verb === "INCIDENT") {
     const place = { round: game.rounds.length, trick: own.hand ? result.tricks.length + 1 : 0, step: bids.length + 1 };
-    game.notes.push({ kind: words[1], seat: near(words[0]), ...place, text: INCIDENT_WORDS[fields.reason] ?? "is out" });
+    game.notes.push({
+      kind: words[1],
+      seat: near(words[0]),
+      ...place,
+      text: INCIDENT_WORDS[fields.reason] ?? "is out",
+    });
   } else if (verb === "ROUND") {
     const totals = turned(words);
-    const places = totals.map((total) => 1 + totals.filter((other) => (skin.lowWins ? other < total : other > total)).length);
+    const places = totals.map(
+      (total) => 1 + totals.filter((other) => (skin.lowWins ? other < total : other > total)).length,
+    );
     Object.assign(result, { totals, places, points: turned(listIn(fields.points)), length: result.tricks.length });
   } else if (verb === "END") {
     Object.assign(game, { live: false, places: turned(listIn(fields.places)) });

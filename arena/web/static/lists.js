@@ -115,7 +115,18 @@ function standingRows(scale, figures, yetToPlay = []) {
       const line = el(
         row.rank === 1 ? "tr.leader" : "tr",
         el("td.rank", el("span", row.rank)),
-        el("th.bot", { scope: "row" }, el("div", botLink(row.name, rows.map(({ name }) => name)), remarks)),
+        el(
+          "th.bot",
+          { scope: "row" },
+          el(
+            "div",
+            botLink(
+              row.name,
+              rows.map(({ name }) => name),
+            ),
+            remarks,
+          ),
+        ),
         el(
           "td.strength",
           signed(row.strength),
@@ -128,7 +139,13 @@ function standingRows(scale, figures, yetToPlay = []) {
         el("td.bar", intervalBar(row, scale)),
         figures.map(([, value]) => el("td.figure", value(row))),
       );
-      const title = heading && el("tr.stage", el("th", { colspan: 4 }, group), figures.map(() => el("td.figure")));
+      const title =
+        heading &&
+        el(
+          "tr.stage",
+          el("th", { colspan: 4 }, group),
+          figures.map(() => el("td.figure")),
+        );
       return title ? [title, line] : [line];
     });
 }

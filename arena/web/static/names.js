@@ -4,7 +4,7 @@
 const SHORTEST_HEAD = 4;
 const USUAL_TAIL = 3;
 
-/** A name's head, which may be cut short, and its tail, which starts just before it parts from the likest of `others`. */
+/** A name's head, which may be cut short, and its tail, from just before it parts from the nearest of `others`. */
 function splitName(name, others) {
   const shared = (other) => [...name, ""].findIndex((letter, at) => letter !== other[at]);
   const alike = Math.max(0, ...others.filter((other) => other !== name).map(shared));

@@ -24,7 +24,8 @@ function missingPlace({ game, rounds, skin }, { round = 1, step = 0, card = 0, t
   const found = rounds[round - 1];
   if (!found) return `Game ${game.id} has ${counted(rounds.length, "round")}, so there is no round ${round}.`;
   const lacks = (count, noun, number) =>
-    number > count && `Round ${round} of game ${game.id} has ${counted(count, noun)}, so there is no ${noun} ${number}.`;
+    number > count &&
+    `Round ${round} of game ${game.id} has ${counted(count, noun)}, so there is no ${noun} ${number}.`;
   const lacksStep = step > found.steps && `Round ${round} of game ${game.id} has no ${skin.openingWord}/${step}.`;
   return lacks(found.size, "card", card) || lacks(found.length, "trick", trick) || lacksStep;
 }
@@ -64,7 +65,8 @@ async function replayPage(scene, id, place) {
   const pacer = new Pacer({ open: true, signal: scene.signal });
   const story = (pacer.story = new Story(game));
   const missing = missingPlace(story, place);
-  if (missing) return scene.notice("No such place", missing, el("a.button.primary", { href: `#/game/${id}` }, `Game ${id}`));
+  if (missing)
+    return scene.notice("No such place", missing, el("a.button.primary", { href: `#/game/${id}` }, `Game ${id}`));
   const position = positionInAddress(story, place);
   const [rerun, chooseSeat] = takeAway(game, scene.signal);
   chooseSeat(place.seat ?? (story.notes.find((note) => note.position === position) ?? story.notes[0])?.seat ?? 0);

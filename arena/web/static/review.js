@@ -5,7 +5,7 @@ const REVIEW_EVERY_MS = 1500;
 
 function reviewedDecision({ id, own }, skin, { round, trick, played, preferred, cost, margin }) {
   const isBid = !trick && skin.openingWord === "bid";
-  const inWords = (words) => (isBid ? SUIT_NAMES[words[0]] ?? "a pass" : cardNames(words));
+  const inWords = (words) => (isBid ? (SUIT_NAMES[words[0]] ?? "a pass") : cardNames(words));
   const place = trick ? `trick ${trick}` : `the ${skin.openingWord}`;
   const href = `#/game/${id}/round/${round}${trick ? `/trick/${trick}/seat/${own.seat}` : ""}`;
   return el(
@@ -28,10 +28,18 @@ async function showReview(scene, node, { game, skin }) {
         progress.textContent = decisions.length
           ? "Shark judges each by what you could know at the time."
           : "Shark finds nothing to better.";
-        fill(found, el("ol.notes", decisions.map((decision) => reviewedDecision(game, skin, decision))));
+        fill(
+          found,
+          el(
+            "ol.notes",
+            decisions.map((decision) => reviewedDecision(game, skin, decision)),
+          ),
+        );
         return;
       }
-      const words = ahead ? `Shark has ${counted(ahead, "game")} to review first…` : "Shark is going through your game…";
+      const words = ahead
+        ? `Shark has ${counted(ahead, "game")} to review first…`
+        : "Shark is going through your game…";
       if (progress.textContent !== words) progress.textContent = words;
       await sleep(REVIEW_EVERY_MS);
     }

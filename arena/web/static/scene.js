@@ -66,7 +66,16 @@ class Scene {
   notice(title, text, ...actions) {
     const links = [el("a.button", { href: "#/" }, "The tables"), el("a.button", { href: "#/games" }, "All games")];
     this.keys = {};
-    this.#draw(title, el("div.notice", fan("2c", "Qs", "Ah"), el("h1", title), el("p", withCode(text)), el("div.actions", actions, links)));
+    this.#draw(
+      title,
+      el(
+        "div.notice",
+        fan("2c", "Qs", "Ah"),
+        el("h1", title),
+        el("p", withCode(text)),
+        el("div.actions", actions, links),
+      ),
+    );
   }
 
   /** A notice that gives way to the page once the database has changed. */
@@ -108,7 +117,7 @@ class Scene {
 
   /** The link that was followed goes back to where it was, even if new rows have come above it. */
   #returnToPlace({ link, scrolled }) {
-    main.style.minHeight = `${scrolled + innerHeight - main.offsetTop}px`; // parts of the page may still be on their way
+    main.style.minHeight = `${scrolled + innerHeight - main.offsetTop}px`; // some parts may be yet to come
     scrollTo(0, scrolled);
     const off = (node) => node.getBoundingClientRect().top - link.top;
     const same = [...main.querySelectorAll("a")].filter((node) => node.hash === link?.href);

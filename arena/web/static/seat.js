@@ -24,7 +24,7 @@ const RESUMABLE = ["replaced", "dropped"];
 
 function helloLine({ against, table, rules }) {
   const { name, token } = playerChoices();
-  const ms = 60000 * MINUTES_A_MOVE[table ? "together" : "alone"];
+  const ms = 60000 * minutesAMove({ table });
   const company = table ? `table=${table}` : `against=${against}`;
   const fields = `rules=${rules.rules_title} games=1 ms=${ms} detail=1 answers=PASS,BID${token && ` token=${token}`}`;
   return `HELLO ${name} ${company} ${fields}`;
@@ -39,7 +39,9 @@ function rulesNamed(title) {
 function sayGoodbye(scene, wish, wire) {
   const { code, text } = wire.goodbye;
   const isOut = wire.lines.some(({ verb, fields }) => verb === "FAULT" && fields.forfeit);
-  const reason = isOut ? "Your time ran out, so your seat was given up." : GOODBYES[code] ?? `${capital(text || code)}.`;
+  const reason = isOut
+    ? "Your time ran out, so your seat was given up."
+    : (GOODBYES[code] ?? `${capital(text || code)}.`);
   scene.end();
   if (RESUMABLE.includes(code))
     return scene.notice("You have left your seat", reason, el("button.primary", { onclick: route }, "Play on here"));
@@ -55,6 +57,16 @@ function playAgainButton({ address }) {
     route();
   };
   return el("button.primary", { onclick: again }, "Play again");
+}
+
+/** Going Back to an earlier game's address must not cost the game in hand. */
+function offerHeldSeat(scene, { address }) {
+  scene.notice(
+    "You are in another game",
+    "A tab has one seat.",
+    el("a.button.primary", { href: heldSeat().address }, "Return to your game"),
+    el("button", { onclick: () => startAt(address) }, "Give it up for this one"),
+  );
 }
 
 function leaveSeat() {
@@ -82,7 +94,6 @@ function showSeatedGame(scene, wish, wire, game) {
   const { pacer } = turns;
   pacer.story = new Story(game);
   const mayLeave = () => wire.isOver || confirm("Leave the table? You cannot come back to this game.");
-  const minutes = MINUTES_A_MOVE[wish.table ? "together" : "alone"];
   const aside = el(
     "aside",
     el("header", el("h1", `Game ${game.id}`), el("span.badge", `You are ${wire.kept.name}`)),
@@ -90,8 +101,11 @@ function showSeatedGame(scene, wish, wire, game) {
     scoreSheet(pacer, { whole: false }),
     faultList(pacer, { whole: false }),
     el("div.actions.options", speedMenu(pacer), el("button", { onclick: () => mayLeave() && leaveSeat() }, "Leave")),
-    el("p.hint", `You have ${minutes} minutes a move. If you are away for that long, your seat is given up.`),
-    rulesPanel({ ...wish.rules, rules_text: wish.rules.rules_text && [pacer.story.skin.gist, ...wish.rules.rules_text] }),
+    el("p.hint", clockTerms(wish)),
+    rulesPanel({
+      ...wish.rules,
+      rules_text: wish.rules.rules_text && [pacer.story.skin.gist, ...wish.rules.rules_text],
+    }),
     keyHelp(SEAT_KEYS),
   );
   scene.show("Your game", el("div.game", turns.node, aside));
@@ -110,7 +124,8 @@ function seatPage(scene, { rules, against, table }) {
   const wish = { address: location.hash, against, table, rules: rulesNamed(rules) };
   if (tabStore.get("seat")?.address !== wish.address) {
     if (table) return invitationPage(scene, wish);
-    giveUpSeat();
+    if (heldSeat()) return offerHeldSeat(scene, wish);
+    tabStore.set("seat", null);
   }
   const seat = { address: wish.address, name: playerChoices().name, ...tabStore.get("seat") };
   const progress = el("p", { role: "status" }, "Finding your seat…");
@@ -126,7 +141,9 @@ function seatPage(scene, { rules, against, table }) {
     } else if (wire.company) {
       (showCompany ??= showGathering(scene, wish, wire))();
     } else {
-      progress.textContent = wire.isLost ? "The server is out of reach. Trying again…" : "The bots are taking their seats…";
+      progress.textContent = wire.isLost
+        ? "The server is out of reach. Trying again…"
+        : "The bots are taking their seats…";
     }
   });
 }

@@ -3,15 +3,23 @@
 
 const NAME_PATTERN = String.raw`[A-Za-z0-9][A-Za-z0-9_.\-]{0,31}`;
 const RULES_LABELS = { standard: "Hearts", plain: "Hearts, no passing", belote: "Belote" };
-const OPPONENT_LABELS = { random: "random (no skill)", duck: "duck (easy)", fox: "fox (fair)", shark: "shark (strongest)" };
+const OPPONENT_LABELS = {
+  random: "random (no skill)",
+  duck: "duck (easy)",
+  fox: "fox (fair)",
+  shark: "shark (strongest)",
+};
 const SEAT_LABELS = ["On your left", "Opposite", "On your right"];
-/** A person's clock for a move. Three that run out, or one while they are away, free the table. */
-const MINUTES_A_MOVE = { alone: 10, together: 2 };
 
 const isOnThisMachine = () => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
 const mayPlay = (server) => Boolean(server?.play && (server.play.for_anyone || isOnThisMachine()));
 const usualOpponent = ({ opponents }) => (opponents[0] === "random" ? "fox" : opponents[0]);
 const rulesLabel = ({ rules_title, rules_game }) => RULES_LABELS[rules_title] ?? `${rules_game}: ${rules_title}`;
+
+/** A person's clock for a move. Three that run out, or one while they are away, free the table. */
+const minutesAMove = ({ table }) => (table ? 2 : 10);
+const clockTerms = (wish) =>
+  `You have ${minutesAMove(wish)} minutes a move. If you are away for that long, your seat is given up.`;
 
 /** What this tab's person has chosen so far. */
 function playerChoices(changes = {}) {
@@ -21,7 +29,10 @@ function playerChoices(changes = {}) {
 }
 
 function opponentMenu({ opponents }, chosen) {
-  return menu(opponents.map((name) => [name, OPPONENT_LABELS[name] ?? name]), chosen);
+  return menu(
+    opponents.map((name) => [name, OPPONENT_LABELS[name] ?? name]),
+    chosen,
+  );
 }
 
 function startAt(address) {
@@ -32,7 +43,9 @@ function startAt(address) {
 }
 
 function newTableName() {
-  return [...crypto.getRandomValues(new Uint8Array(10))].map((byte) => "abcdefghjkmnpqrstuvwxyz23456789"[byte % 31]).join("");
+  return [...crypto.getRandomValues(new Uint8Array(10))]
+    .map((byte) => "abcdefghjkmnpqrstuvwxyz23456789"[byte % 31])
+    .join("");
 }
 
 /** The fields for a name and any token, and a function that keeps what is in them. */
@@ -42,7 +55,13 @@ function identityFields() {
   const hint = "Up to 32 letters, digits, _ . and -, starting with a letter or digit";
   const plain = { spellcheck: "false", autocapitalize: "none", autocomplete: "off" };
   const nameInput = el("input", { value: name, required: true, pattern: NAME_PATTERN, title: hint, ...plain });
-  const tokenInput = el("input", { type: "password", value: token, required: !server.play.guests, pattern: String.raw`\s*\S+\s*`, ...plain });
+  const tokenInput = el("input", {
+    type: "password",
+    value: token,
+    required: !server.play.guests,
+    pattern: String.raw`\s*\S+\s*`,
+    ...plain,
+  });
   const isExposed = server.tls && location.protocol === "http:" && !isOnThisMachine();
   const tokenField = isExposed
     ? el("p.hint", "This page is not encrypted, so it takes no token.")
@@ -60,10 +79,18 @@ function form(onSubmit, ...content) {
   return el("form", { onsubmit }, content);
 }
 
+function heldSeatHint() {
+  const href = heldSeat()?.address;
+  return href && el("p.hint", el("a", { href }, "Return to your game"), ", or give it up for a new one.");
+}
+
 /** With `brief`, one bot stands for all three, and the name is asked for only if a token is needed too. */
 function gameForm({ play, roster }, brief) {
   const chosen = playerChoices();
-  const games = menu(play.rule_sets.map((rules) => [rules.rules_title, rulesLabel(rules)]), chosen.rules ?? "standard");
+  const games = menu(
+    play.rule_sets.map((rules) => [rules.rules_title, rulesLabel(rules)]),
+    chosen.rules ?? "standard",
+  );
   const bots = (brief ? ["Opponents"] : SEAT_LABELS).map((label, at) => ({
     label,
     choice: opponentMenu(play, chosen.against?.[at] ?? usualOpponent(play)),
@@ -73,17 +100,22 @@ function gameForm({ play, roster }, brief) {
     const against = SEAT_LABELS.map((_, at) => (bots[at] ?? bots[0]).choice.value);
     keepIdentity?.();
     playerChoices({ rules: games.value, against });
-    startAt(`#/play/${games.value}/${company === "friends" ? `table/${newTableName()}` : `against/${against.join(",")}`}`);
+    startAt(
+      `#/play/${games.value}/${company === "friends" ? `table/${newTableName()}` : `against/${against.join(",")}`}`,
+    );
   };
   const botFields = bots.map(({ label, choice }) => field(label, choice));
-  const held = heldSeat();
   return form(
     start,
-    held && el("p.hint", el("a", { href: held.address }, "Return to your game"), ", or give it up for a new one."),
+    heldSeatHint(),
     el("div.fields", field("Game", games), brief && botFields),
     !brief && el("div.fields", botFields),
     identity,
-    el("div.actions", el("button.primary", icon("play"), "Deal me in"), el("button", { value: "friends" }, "With friends")),
+    el(
+      "div.actions",
+      el("button.primary", icon("play"), "Deal me in"),
+      el("button", { value: "friends" }, "With friends"),
+    ),
   );
 }
 
@@ -105,7 +137,10 @@ function checkMayPlay(scene) {
 }
 
 function setupHeading(title, text, problem) {
-  return [el("header.title.setup", el("h1", title), el("p", text)), problem && el("p.setup.trouble", { role: "alert" }, withCode(problem))];
+  return [
+    el("header.title.setup", el("h1", title), el("p", text)),
+    problem && el("p.setup.trouble", { role: "alert" }, withCode(problem)),
+  ];
 }
 
 function privateTableHeading(rules, problem) {
@@ -116,8 +151,7 @@ function privateTableHeading(rules, problem) {
 function setupPage(scene, problem) {
   if (!checkMayPlay(scene)) return;
   const { server, roster } = feed.arena;
-  const { alone, together } = MINUTES_A_MOVE;
-  const terms = `In Belote, the seat opposite is your partner. You have ${alone} minutes a move, or ${together} with friends. If you are away for that long, your seat is given up.`;
+  const terms = `In Belote, the seat opposite is your partner. ${clockTerms({})}`;
   scene.show(
     "Play",
     setupHeading("Take a seat", "These games are unrated. Anyone who can open this page can watch them.", problem),
@@ -126,7 +160,7 @@ function setupPage(scene, problem) {
 }
 
 /** What the link to a private table opens. */
-function invitationPage(scene, { address, rules }, problem) {
+function invitationPage(scene, { address, rules, table }, problem) {
   const [identity, keepIdentity] = identityFields();
   const join = () => {
     keepIdentity();
@@ -134,10 +168,17 @@ function invitationPage(scene, { address, rules }, problem) {
     tabStore.set("seat", { address });
     route();
   };
-  const terms = `You have ${MINUTES_A_MOVE.together} minutes a move. If you are away for that long, a house bot takes over.`;
+  const terms = clockTerms({ table });
   scene.show(
     "A private table",
     privateTableHeading(rules, problem),
-    el("div.setup", panel("Who is playing?", form(join, identity, el("div.actions", el("button.primary", "Sit down"))), el("p.hint", terms))),
+    el(
+      "div.setup",
+      panel(
+        "Who is playing?",
+        form(join, heldSeatHint(), identity, el("div.actions", el("button.primary", "Sit down"))),
+        el("p.hint", terms),
+      ),
+    ),
   );
 }

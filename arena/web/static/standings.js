@@ -40,7 +40,14 @@ function leftOutPanel(contest) {
   const names = contest?.left_out ?? [];
   return (
     names.length > 0 &&
-    panel("Left out", el("ul.lobby", names.map((name) => el("li", name))), el("p.hint", withCode(`These entries could not play. ${LEFT_OUT_ADVICE}`)))
+    panel(
+      "Left out",
+      el(
+        "ul.lobby",
+        names.map((name) => el("li", name)),
+      ),
+      el("p.hint", withCode(`These entries could not play. ${LEFT_OUT_ADVICE}`)),
+    )
   );
 }
 

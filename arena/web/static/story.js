@@ -64,7 +64,7 @@ class Story {
     return round ? Math.min(round.start + steps, round.ready) : this.positionIn(number, 0);
   }
 
-  /** Just after a seat's card in a trick. Rounds and tricks count from 1, and trick 0 is the seat's fault there, or the deal. */
+  /** Just after a seat's card in a trick, counted from 1. Trick 0 is its fault in the pass or bids, or the deal. */
   positionOf(round, trick, seat) {
     const isThere = (note) => note.round === round && !note.trick && note.seat === seat;
     if (!trick) return this.notes.find(isThere)?.position ?? this.positionInOpening(round, 0);

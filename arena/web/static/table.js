@@ -17,7 +17,6 @@ class Table {
   #signs = el("div.signs");
   #callout = el("div.callout", { role: "status" });
   #tally = el("div.tally");
-  #felt;
   #hand;
 
   /** With a `hand`, a person sits south. */
@@ -26,7 +25,7 @@ class Table {
     const cards = el("div.cards", this.#cards);
     const stock = el("div.stock", this.#turned);
     const parts = [this.#progress, this.#signs, stock, cards, hand?.node, this.#plates, this.#callout, this.#tally];
-    this.#felt = el(
+    this.felt = el(
       "div.felt",
       el(
         "div.crest",
@@ -34,7 +33,7 @@ class Table {
       ),
       parts,
     );
-    this.node = el(hand ? "div.table.seated" : "div.table", this.#felt);
+    this.node = el(hand ? "div.table.seated" : "div.table", this.felt);
     const redraw = () => this.#shown && this.show(...this.#shown);
     narrow.addEventListener("change", redraw, { signal });
   }
@@ -45,7 +44,7 @@ class Table {
     this.#layout = (this.#hand ? SEATED_LAYOUTS : LAYOUTS)[narrow.matches ? "tall" : "wide"];
     this.node.classList.toggle("tall", narrow.matches);
     const { skin } = story;
-    this.#felt.dataset.game = story.game.rules_game ?? "Hearts";
+    this.felt.dataset.game = story.game.rules_game ?? "Hearts";
     this.#deal(`${story.game.id}/${moment.number}`, moment.position === moment.round.start);
     for (const seat of SEATS) {
       const inUse = this.#laySeat(seat, skin, moment, open && moment.round.hands?.[seat], swept || moment.scored);
@@ -71,14 +70,14 @@ class Table {
   }
 
   #deal(round, fromTheStart) {
-    this.#felt.classList.toggle("dealing", fromTheStart && round !== this.#dealt);
+    this.felt.classList.toggle("dealing", fromTheStart && round !== this.#dealt);
     if (round === this.#dealt) return;
     this.#dealt = round;
     if (!fromTheStart || calm.matches) return;
-    this.#felt.classList.add("still");
+    this.felt.classList.add("still");
     for (const node of this.#cards) place(node, "deck", this.#layout.centre, 0, 0);
-    this.#felt.getBoundingClientRect(); // the deck must be laid out before cards can fly from it
-    this.#felt.classList.remove("still");
+    this.felt.getBoundingClientRect(); // the deck must be laid out before cards can fly from it
+    this.felt.classList.remove("still");
   }
 
   /** The element of one of the cards that a seat will play. With no `card`, it is face down. */

@@ -4,6 +4,8 @@
 const CARDS_PASSED = 3;
 const COUNTDOWN_SECONDS = 30;
 const LINES_LOGGED = 30;
+/** The next question may come at once, and must not be answered by the second half of a double click. */
+const DOUBLE_CLICK_MS = 450;
 
 class Turns {
   #wire;
@@ -13,8 +15,7 @@ class Turns {
   #clock = el("span.badge.live", { role: "timer", hidden: true });
   #log = el("div.unseen", { role: "log", "aria-label": "The game so far" });
   #actions = el("div.actions");
-  #lastTrick = el("div.last-trick", { hidden: true, onclick: () => this.#showLastTrick(false) });
-  #lastTrickButton = el("button", { title: "Last trick (L)", onclick: () => this.#showLastTrick() }, "Last trick");
+  #lastTrick;
   #picked = [];
   /** The `key` of what is being asked, and the answer to a card that was not allowed. */
   #asked = null;
@@ -22,6 +23,7 @@ class Turns {
   #logged = null;
   /** The position at which the person last answered. What follows it is shown without the usual pause. */
   #answeredAt = null;
+  #deafUntil = 0;
 
   /** `afterwards` gives the buttons for when the game is over. Nobody waits for one who plays `alone`. */
   constructor(scene, wire, { alone, afterwards }) {
@@ -30,16 +32,18 @@ class Turns {
     const pacer = (this.pacer = new Pacer({ open: false, signal: scene.signal, hand: this.#hand, waitsAt }));
     pacer.playing = true;
     pacer.on("move", () => this.#draw());
-    pacer.table.node.firstChild.append(this.#lastTrick);
+    this.#lastTrick = new LastTrick(pacer, (words) => this.#say(words));
+    pacer.table.felt.append(this.#lastTrick.node);
     this.#hand.onChoose = (card) => this.#choose(card);
-    const bar = el("div.turn", this.#status, this.#clock, this.#actions, this.#lastTrickButton);
+    const bar = el("div.turn", this.#status, this.#clock, this.#actions, this.#lastTrick.button);
     this.node = el("div.seating", pacer.table.node, bar, this.#log);
+    this.node.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
     scene.every(1000, () => this.#countDown());
     Object.assign(scene.keys, speedKeys(pacer), {
       ArrowLeft: () => this.#hand.shiftFocus(-1),
       ArrowRight: () => this.#hand.shiftFocus(1),
-      l: () => this.#showLastTrick(),
-      Escape: () => this.#showLastTrick(false),
+      l: () => this.#lastTrick.show(),
+      Escape: () => this.#lastTrick.show(false),
     });
   }
 
@@ -74,7 +78,7 @@ class Turns {
     const { round, number, isPresent, scored, over, opening } = moment;
     if (over) return { key: "over", buttons: this.#afterwards };
     if (scored && !isPresent) {
-      const goOn = () => this.pacer.seek(moment.position + 1);
+      const goOn = () => this.#once(() => this.pacer.seek(moment.position + 1));
       return { key: `score ${number}`, buttons: () => el("button.primary", { onclick: goOn }, "Next round") };
     }
     if (!isPresent || moment.seats[0].forfeited) return {};
@@ -85,7 +89,8 @@ class Turns {
       const text = `Your bid. The ${cardName(round.turned)} is turned up.`;
       return { key, text, buttons: () => this.#legal.map((bid) => this.#bidButton(bid)) };
     }
-    const text = prompt.verb === "LEAD" ? "Your lead." : `Your turn. ${capital(SUIT_NAMES[prompt.words[1][1]])} were led.`;
+    const text =
+      prompt.verb === "LEAD" ? "Your lead." : `Your turn. ${capital(SUIT_NAMES[prompt.words[1][1]])} were led.`;
     return { key, text, cards: this.#legal };
   }
 
@@ -111,21 +116,33 @@ class Turns {
     return el("button.primary", attributes, "Take", el(`span.suit-${bid}`, icon(`suit-${bid}`)));
   }
 
+  #once(action) {
+    if (performance.now() < this.#deafUntil) return;
+    this.#deafUntil = performance.now() + DOUBLE_CLICK_MS / this.pacer.speed;
+    action();
+  }
+
   #answer(word) {
     if (!this.#wire.prompt) return;
-    this.#answeredAt = this.pacer.position;
-    this.#wire.answer(word);
-    this.#showLastTrick(false);
+    this.#once(() => {
+      this.#answeredAt = this.pacer.position;
+      this.#wire.answer(word);
+      this.#lastTrick.show(false);
+      this.#draw();
+    });
   }
 
   #choose(card) {
+    if (performance.now() < this.#deafUntil) return;
     const { cards, needed } = this.#question();
     if (!cards) return this.#object(this.#wire.prompt?.verb === "BID" ? "Bid first." : "It is not your turn yet.");
     if (needed) return this.#pick(card, needed);
     if (cards.includes(card)) return this.#answer(card);
     const { words, fields } = this.#wire.prompt;
     const rule = Object.fromEntries(listIn(fields.barred).map((pair) => pair.split(":")))[card];
-    this.#object(this.pacer.story.skin.barred[rule]?.(SUIT_NAMES[words[1]?.[1]]) ?? "The rules do not allow that card now.");
+    this.#object(
+      this.pacer.story.skin.barred[rule]?.(SUIT_NAMES[words[1]?.[1]]) ?? "The rules do not allow that card now.",
+    );
   }
 
   #pick(card, needed) {
@@ -149,15 +166,16 @@ class Turns {
     const [isNew, happened] = [key !== this.#asked, story.describe(moment)];
     if (isNew) [this.#asked, this.#picked] = [key, []];
     if (isNew || this.#objection?.position !== moment.position) this.#objection = null;
-    if (this.#logged !== `${moment.position} ${happened}`) this.#say(happened, moment.scored && totalsInWords(story, moment));
+    if (this.#logged !== `${moment.position} ${happened}`)
+      this.#say(happened, moment.scored && totalsInWords(story, moment));
     this.#logged = `${moment.position} ${happened}`;
     const trouble = this.#wire.isLost ? "The connection is lost. Trying to get it back…" : this.#objection?.text;
+    if (this.#wire.isLost && this.#status.textContent !== trouble) this.#say(trouble);
     this.#status.textContent = trouble ?? text ?? `${happened}${this.#awaited(story, moment)}`;
     this.#status.dataset.tone = trouble ? "trouble" : text && (cards || buttons) ? "asking" : "";
     this.#hand.mark(cards, needed && this.#picked);
     if (isNew) this.#ask(text, cards, buttons);
     if (needed) this.#actions.firstChild.setAttribute("aria-disabled", this.#picked.length < needed);
-    this.#drawLastTrick(story, moment);
     this.#countDown();
   }
 
@@ -186,27 +204,6 @@ class Turns {
     if (isShort && this.#clock.hidden) this.#say(`You have ${counted(Math.max(0, seconds), "second")} left.`);
     this.#clock.hidden = !isShort;
     this.#clock.textContent = `${Math.max(0, seconds)} s left`;
-  }
-
-  #showLastTrick(shown = this.#lastTrick.hidden) {
-    this.#lastTrick.hidden = !shown;
-    this.#draw();
-    if (!this.#lastTrick.hidden) this.#say(this.#lastTrick.dataset.words);
-  }
-
-  #drawLastTrick(story, { round, played }) {
-    const number = Math.floor(played / 4);
-    this.#lastTrick.hidden ||= !number;
-    this.#lastTrickButton.hidden = !number;
-    this.#lastTrickButton.setAttribute("aria-expanded", !this.#lastTrick.hidden);
-    if (this.#lastTrick.hidden) return;
-    const { cards, winner } = round.tricks[number - 1];
-    const seats = round.seats.slice(4 * number - 4, 4 * number);
-    const item = (card, at) =>
-      el(seats[at] === winner ? "li.won" : "li", el("div.card", cardFace(card)), nameLabel(story.players[seats[at]], story.players));
-    const plays = cards.map((card, at) => `${story.players[seats[at]]}, the ${cardName(card)}`);
-    this.#lastTrick.dataset.words = `Trick ${number}: ${plays.join("; ")}. ${capital(story.does(winner, "take"))} it.`;
-    fill(this.#lastTrick, el("h2", `Trick ${number}`), el("ol", cards.map(item)));
   }
 }
 

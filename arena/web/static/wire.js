@@ -154,7 +154,10 @@ class Wire {
       if (verb === "FAULT" || verb === "END") this.prompt = null;
       if (verb === "END") this.keep({ lines: this.lines });
     } else if (PROMPTS.includes(verb)) {
-      this.prompt = { ...line, deadline: Number(fields.ms) ? Date.now() + Number(fields.ms) + Number(fields.bank) : Infinity };
+      this.prompt = {
+        ...line,
+        deadline: Number(fields.ms) ? Date.now() + Number(fields.ms) + Number(fields.bank) : Infinity,
+      };
       if (words[0] === this.#answer?.turn) this.answer(this.#answer.word);
     } else if (verb === "TABLE") {
       this.company = line;
