@@ -57,7 +57,8 @@ def test_a_pair_is_counted_once_and_its_forfeit_gives_the_other_nothing():
 def test_a_bots_page_keeps_the_two_games_apart_and_rivals_are_opponents():
     belote, hearts = seated_game([RandomSeat(name, Random(1)) for name in "abab"], 1, BELOTE), house_game(2)
     hearts = replace(hearts, seats=[seat._replace(name=name) for seat, name in zip(hearts.seats, "abcd", strict=True)])
-    figures, gap = career(Summaries.of([belote, hearts]), 0), round((belote.scores[0] - belote.scores[1]) / 12, 3)
+    figures = career(Summaries.of([belote, hearts]), 0, np.zeros(2, bool), {1: belote, 2: hearts}.get)
+    gap = round((belote.scores[0] - belote.scores[1]) / 12, 3)
     assert (figures["games"], figures["points"]) == (2, round(hearts.scores[0] / len(hearts.rounds), 3))
     assert [(row["game"], row["games"], row["points"]) for row in figures["by_game"]][1] == ("Belote", 1, gap)
     rivals = Ranking(Summaries.of([belote]), SCOPE).rivals
