@@ -14,9 +14,11 @@ import sys
 import tempfile
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
+from websockets import ConnectionClosed
 
 from arena.system import raise_descriptor_limit
 from tests.support import Server, first_legal, meanwhile
@@ -107,7 +109,8 @@ def visitors(seconds=20):
     def visit(url, leaves):
         moves = 0
         while not stop.is_set():
-            with Visitor(url, "guest against=fox detail=1 games=1 ms=0") as visitor:
+            with Visitor(url) as visitor, suppress(ConnectionClosed):  # `BYE busy` may come before the `HELLO`
+                visitor.send("HELLO guest against=fox detail=1 games=1 ms=0")
                 while not stop.is_set() and not (line := visitor.wait_for("LEAD", "FOLLOW", "BYE")).startswith("BYE"):
                     visitor.send(first_legal(line) + "\nQUIT" * leaves)
                     moves += 1
