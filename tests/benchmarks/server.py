@@ -18,7 +18,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from websockets import ConnectionClosed
+from websockets.exceptions import ConnectionClosed
 
 from arena.system import raise_descriptor_limit
 from tests.support import Server, first_legal, meanwhile
