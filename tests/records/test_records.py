@@ -76,6 +76,7 @@ def test_suits_are_in_colour_on_a_terminal(db):
     assert "\x1b[31mA♥" in shown.decode()
 
 
+@pytest.mark.slow
 def test_review_names_the_costliest_decisions(db):
     shown = arena("show", 1, "--db", db, "--review", "random", "--round", 1).stdout
     assert "shark prefers" in shown and "±" in shown and "hand" in shown

@@ -21,6 +21,7 @@ def compiled_mask(mask):
     return sum(1 << CODES[DECK[number]] for number in numbers_in(mask))
 
 
+@pytest.mark.slow
 def test_compiled_rules_agree_with_the_referee():
     import numba
 

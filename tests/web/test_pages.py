@@ -50,6 +50,7 @@ def test_a_live_game_from_the_empty_front_page_to_its_result(serve, page):
     expect_totals(page, api(server.url, "games/1")["scores"])
 
 
+@pytest.mark.slow
 def test_the_page_follows_a_game_whose_rules_it_has_never_seen(page, whist, tmp_path):
     game = seated_game([RandomSeat(name, Random(2), ["BID"]) for name in "abcd"], 2, whist)
     with Database(tmp_path / "a.db", "write") as database:
@@ -183,6 +184,7 @@ def test_the_static_site_opens_from_disk_on_a_phone(page, contest, contest_url, 
     expect(page.locator(".podium h1")).to_have_text(names[0])
 
 
+@pytest.mark.slow
 def test_a_site_shows_the_pass_and_each_rule_sets_standings(page, tmp_path):
     for rules, bot in {"plain": "random", "standard,jack": "fox"}.items():
         arena("match", bot, "--rules", rules, "--games", 1, "--db", tmp_path / "a.db")
@@ -225,6 +227,7 @@ def test_a_site_shows_the_pass_and_each_rule_sets_standings(page, tmp_path):
     expect(page.locator(".title p")).to_contain_text("The jack of diamonds")
 
 
+@pytest.mark.slow
 def test_a_live_pass_is_face_down(serve, page):
     server = serve("--move-ms", 0, web=True)
     alice = server.connect("alice against=duck rules=standard answers=PASS")

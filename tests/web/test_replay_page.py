@@ -13,6 +13,8 @@ from arena.web.site import write_site
 from tests.games import RandomSeat, seated_game
 from tests.web.browsing import DESKTOP, PHONE, as_shown, is_wholly_in_view, press, resize
 
+pytestmark = pytest.mark.slow
+
 NAMES = [f"advanced_programming_group_no_{number:02}" for number in (1, 2, 11, 12)]
 MIDDLES = [f"submission_group_{number:02}_final_copy" for number in (1, 2, 11, 12)]
 
@@ -41,7 +43,6 @@ def address(site, game, event):
     return f"{site}#/game/{game.id}/round/{event.round}/trick/{event.trick}/seat/{event.seat}"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("size", [(390, 720), PHONE, (800, 360), DESKTOP], ids=str)
 def test_long_names_are_told_apart_and_the_commentary_and_the_buttons_are_in_view(page, site, size):
     resize(page, size)

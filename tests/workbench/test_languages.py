@@ -13,7 +13,7 @@ from tests.support import ROOT, arena, need, posix_only
 
 
 @pytest.mark.parametrize(
-    "language", [pytest.param(name, marks=[pytest.mark.slow] * (name not in ("python", "cpp"))) for name in STARTERS]
+    "language", [pytest.param(name, marks=[pytest.mark.slow] * (name != "python")) for name in STARTERS]
 )
 def test_each_starter_checks_matches_and_connects(language, server, tmp_path):
     need(*TOOLS[language])
