@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from math import inf
 
+from arena import shark
 from arena.errors import ArenaError
 from arena.games.interface import Rules
 from arena.net.reactor import Reactor
@@ -19,8 +20,11 @@ MOST_SHARK_TABLES = 64
 MOST_VISITORS_SHARK_TABLES = 32
 _LOOK_SECONDS = 0.1
 
-OwnBots = Mapping[str, Callable[[Reactor, Rules], Awaitable[Seat]]]
-"""Programs on this machine that `arena play --web` offers beside the house bots. Each makes a seat for one game."""
+OwnBots = Mapping[str, Callable[[Reactor, Rules, int], Awaitable[Seat]]]
+"""Programs on this machine that `arena play --web` offers beside the house bots.
+
+Each makes a seat for one game, and is told how many seats it has at that table already.
+"""
 
 
 class House:
@@ -30,7 +34,8 @@ class House:
     """
 
     def __init__(self, reactor: Reactor, tables: Tables, own_bots: OwnBots) -> None:
-        self.names = [*own_bots, *HOUSE_NAMES]
+        self.names = [*own_bots, *(HOUSE_NAMES if shark.is_installed() else SIMPLE_NAMES)]
+        """Those that can play here."""
         self.wake_at = 0.0
         self._reactor, self._tables = reactor, tables
         self._own_bots = {name.lower(): make_seat for name, make_seat in own_bots.items()}
@@ -95,8 +100,9 @@ class House:
         ready: list[Seat | str] = []
         goodbye = None
         try:
-            for player in players:
-                ready.append(await self._load(player, rules) if isinstance(player, str) else player)
+            for at, player in enumerate(players):
+                copies = players[:at].count(player)
+                ready.append(await self._load(player, rules, copies) if isinstance(player, str) else player)
         except ArenaError as error:
             goodbye = "unsupported", str(error)
         except Exception as error:
@@ -113,9 +119,9 @@ class House:
             if not isinstance(seat, str | Session):
                 seat.stand_up()
 
-    async def _load(self, name: str, rules: Rules) -> Seat | str:
+    async def _load(self, name: str, rules: Rules, copies: int) -> Seat | str:
         if make_seat := self._own_bots.get(name):
-            return await make_seat(self._reactor, rules)
+            return await make_seat(self._reactor, rules, copies)
         await self._tables.load(name, rules)
         return name
 

@@ -10,6 +10,7 @@ from math import inf
 from arena.games.interface import Rules
 from arena.net.reactor import Reactor
 from arena.protocol import notices
+from arena.protocol.house import SHARK_LEVELS
 from arena.protocol.requests import Hello, PeerError
 from arena.server.access import Access
 from arena.server.house import House, OwnBots
@@ -104,7 +105,10 @@ class _PrivateTable:
         self._reactor, self._house, self._forget = reactor, house, forget
 
     def join(self, session: Session) -> None:
-        self.members.append(session)
+        """A person who reloads the page has their place again, since that may choose their partner."""
+        end = len(self.members)
+        later = (at for at, member in enumerate(self.members) if member.arrived_at > session.arrived_at)
+        self.members.insert(next(later, end) if session.detailed else end, session)
         self.wake(self._reactor.now())
 
     def fill(self, session: Session, words: Sequence[str]) -> None:
@@ -116,6 +120,8 @@ class _PrivateTable:
         if len(words) != 3 or sorted(filter(str.isdigit, words)) != list(others):
             example = ",".join([*others, "fox", "fox", "duck"][:3])
             raise PeerError("fill", f"give one house bot, or three seats with each member once, as in FILL {example}")
+        if any(word in SHARK_LEVELS and word not in self._house.names for word in words):
+            raise PeerError("fill", f"shark is not installed here; choose from {', '.join(self._house.names)}")
         try:
             self._house.check([word for word in words if word not in others], host.caller.is_visitor)
         except PeerError as error:

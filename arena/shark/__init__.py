@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from importlib import import_module
+from importlib.util import find_spec
 
 from arena.client.base import BasePlayer
 from arena.errors import ArenaError
@@ -10,6 +11,10 @@ from arena.shark.decisions import Decision
 
 _PACKAGES = {"Hearts": "arena.shark", "Belote": "arena.shark.belote"}
 """Each has `player.LEVELS` and `review.decisions_in`. Only the game that is asked for is compiled."""
+
+
+def is_installed() -> bool:
+    return find_spec("numba") is not None
 
 
 def load(name: str, announce: Callable[[str], None], game: str = "Hearts") -> type[BasePlayer]:

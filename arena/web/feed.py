@@ -11,14 +11,13 @@ from itertools import islice
 
 import trio
 
+from arena import shark
 from arena.errors import ArenaError
 from arena.games.rule_sets import USUAL_LOBBIES
-from arena.protocol.house import SHARK_LEVELS
 from arena.server.server import Server
 from arena.web.answers import Json, RefusalError, about, encode, live_game, table_in_play
 from arena.web.play_policy import PlayPolicy
 from arena.web.reader import Reader
-from arena.web.reviews import shark_is_installed
 
 TICK_SECONDS = 0.25
 SECONDS_A_SPECTATOR = 0.02
@@ -128,13 +127,12 @@ class Feed:
 
 def _offer(server: Server, play: PlayPolicy) -> Json:
     """What the page may offer a visitor."""
-    has_shark = shark_is_installed()
     return {
         "for_anyone": play.for_anyone,
         "guests": server.settings.guests,
         "rule_sets": [about(rules) for rules in dict.fromkeys([*server.settings.lobbies, *USUAL_LOBBIES])],
-        "opponents": [name for name in server.seating.house.names if has_shark or name not in SHARK_LEVELS],
-        "reviews": has_shark,
+        "opponents": server.seating.house.names,
+        "reviews": shark.is_installed(),
     }
 
 

@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 from dataclasses import asdict
-from importlib.util import find_spec
 
 import trio
 
@@ -22,10 +21,6 @@ MOST_KEPT = 400
 LONGEST_SECONDS = 300
 
 
-def shark_is_installed() -> bool:
-    return find_spec("numba") is not None
-
-
 class Reviews:
     """Makes them one at a time, in the order asked for, and keeps the latest."""
 
@@ -39,7 +34,7 @@ class Reviews:
     def ask(self, game: Json, seat: int) -> Json:
         """The review or, until that is made, its place in the queue."""
         key = game["id"], seat
-        if not shark_is_installed():
+        if not shark.is_installed():
             raise RefusalError(404, 'shark is not installed on this server; that takes pip install ".[shark]"')
         if key in self._made:
             if review := self._made[key]:

@@ -11,6 +11,7 @@ from arena.games.interface import Rules
 from arena.games.rule_sets import note_if_other_game
 from arena.launch.bots import find_bot
 from arena.launch.building import prepare
+from arena.launch.house import distinct
 from arena.launch.program import Conditions, Program
 from arena.net.reactor import Reactor
 from arena.protocol.house import RESERVED_NAMES
@@ -26,13 +27,17 @@ class _OneGameSeat(ProcessSeat):
 
     def __init__(self, name: str, program: Program, reactor: Reactor, announce: Announce) -> None:
         super().__init__(name, USUAL_CLOCK, program, Conditions(), reactor, shown=True)
-        self._announce = announce
+        self._announce, self._has_announced = announce, False
 
     def stand_up(self) -> None:
         super().stand_up()
-        if self.trouble:
-            self._announce(f"{self.name} {self.trouble}; for a diagnosis, try it with `arena check`")
         self.stop(0.5)
+
+    def stop(self, grace: float = 0.0) -> None:
+        super().stop(grace)
+        if self.trouble and not self._has_announced:
+            self._has_announced = True
+            self._announce(f"{self.name} {self.trouble}; for a diagnosis, try it with `arena check`")
 
 
 def offer(arguments: Sequence[str], rules: Rules, announce: Announce) -> tuple[list[str], OwnBots]:
@@ -47,18 +52,21 @@ def offer(arguments: Sequence[str], rules: Rules, announce: Announce) -> tuple[l
     return [names[argument] for argument in arguments], own_bots
 
 
-async def _start(argument: str, name: str, announce: Announce, reactor: Reactor, rules: Rules) -> ProcessSeat:
+async def _start(
+    argument: str, name: str, announce: Announce, reactor: Reactor, rules: Rules, copies: int
+) -> ProcessSeat:
     try:
         program = await trio.to_thread.run_sync(
             lambda: prepare(find_bot(argument), rules, lambda _: None), abandon_on_cancel=True
         )
     except ArenaError as error:
         announce(str(error))
-        raise ArenaError(f"{name} cannot play {rules.title} as it is now; the terminal says why") from None
-    seat = _OneGameSeat(name, program, reactor, announce)
+        raise ArenaError(f"your bot {name} cannot play {rules.title} as it is now; the terminal says why") from None
+    seat = _OneGameSeat(distinct([name], taken=[name] * copies)[0], program, reactor, announce)
     await seat.start()
     if seat.gone:
-        raise ArenaError(f"{name} {seat.trouble}; see the terminal, or try it with `arena check`")
+        seat.stop()
+        raise ArenaError(f"your bot {name} could not start; the terminal says why")
     for note in filter(None, (note_if_other_game(name, seat.hello, rules), rules.note_if_unasked(name, seat.answers))):
         announce(note)
     return seat

@@ -1,5 +1,7 @@
 """What `detail=1` adds to the wire, and that nobody else hears any of it."""
 
+import os
+
 import pytest
 
 from arena.protocol import notices
@@ -71,15 +73,26 @@ def test_the_host_fills_a_private_table_and_chooses_the_seats(server):
         client.send("QUIT")
 
 
-def test_the_next_to_have_come_is_the_host_until_the_first_resumes(server):
+def test_the_next_to_have_come_is_the_host_until_the_first_resumes_its_place(server):
     first, second = (server.connect(f"{name} table=handed detail=1") for name in "ab")
     assert second.read() == "TABLE 1 members=a,b host=0"
     first.close()
     assert second.read() == "TABLE 0 members=b host=0"
     again = server.connect(f"a resume={first.key}")
-    assert (again.read(), second.read()) == ("TABLE 1 members=b,a host=1", "TABLE 0 members=b,a host=1")
+    assert (again.read(), second.read()) == ("TABLE 0 members=a,b host=0", "TABLE 1 members=a,b host=0")
     for client in (again, second):
         client.send("QUIT")
+
+
+def test_a_table_that_asks_for_a_shark_that_is_not_installed_is_kept(serve, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['numba'] = None\n")
+    host = serve(env=os.environ | {"PYTHONPATH": str(tmp_path)}).connect("host table=kept detail=1")
+    host.send("FILL shark:easy")
+    assert host.wait_for("ERROR") == "ERROR fill shark is not installed here; choose from random, duck, fox"
+    host.send("FILL wolf")
+    assert host.read().endswith("choose from random, duck, fox")
+    host.send("FILL duck")
+    assert host.read().startswith("GAME 0 ")
 
 
 def test_faults_and_forfeits_are_told_without_their_cause_and_a_resumption_repeats_all(serve):
