@@ -44,9 +44,11 @@ def command(
     tls: options.Tls = False,
     trust: options.Trust = None,
 ) -> None:
-    """Play a game yourself, with no clock, against up to three bots. Foxes fill the empty seats.
+    """Play a game yourself, against up to three bots. Foxes fill the empty seats.
 
     The bots sit on your left, opposite you and on your right, so in Belote the second is your partner.
+
+    You have no clock in the terminal, and ten minutes a move with --web.
 
     On a server, the opponents are its house bots or those at your --table, and you get its longest clock.
     """

@@ -151,6 +151,22 @@ def test_a_second_press_does_not_answer_the_next_question(serve, page):
 
 
 @pytest.mark.slow
+def test_a_turn_is_asked_once_even_if_the_table_is_drawn_just_as_its_prompt_arrives(serve, page):
+    page.add_init_script("""window.WebSocket = class extends WebSocket {
+        constructor(url) {
+            super(url);
+            const draw = () => document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "+", bubbles: true }));
+            this.addEventListener("message", () => setTimeout(draw));
+        }
+    }""")
+    sit(page, serve("--seed", "manual", web=True), "plain")
+    Mouse(page).card("4c")
+    expect(page.locator(".progress")).to_contain_text("Trick 2")
+    next_question(page)
+    assert len(re.findall("Your (?:turn|lead)", page.get_by_role("log").text_content())) == 2
+
+
+@pytest.mark.slow
 def test_a_websocket_that_is_refused_is_explained(serve, page):
     page.route_web_socket("**/ws", lambda socket: socket.close())
     page.goto(f"{serve(web=True).url}#/play/plain/against/duck")
@@ -203,10 +219,10 @@ def test_two_browsers_and_a_tcp_bot_finish_a_game(serve, browser, rules):
     with checked_page(browser, DESKTOP) as host, checked_page(browser, PHONE, has_touch=True) as guest:
         host.goto(f"{server.url}#/play")
         host.get_by_role("combobox", name="Game").select_option(rules)
-        button(host, "With friends").click()
         host.get_by_label("Your name").fill("ann")
-        press(host, "Enter")
-        link, line = (host.locator("code").nth(at).inner_text() for at in (0, 1))
+        button(host, "With friends").click()
+        expect(host.locator(".members .name")).to_have_text(["ann"])
+        link, line = (host.locator("code", has_text=text).inner_text() for text in ("#/play", "arena connect"))
         bot = meanwhile(arena, *line.replace("BOT", "random").split()[1:], "--name", "tcp", timeout=380)
         expect(host.locator(".members .name")).to_have_text(["ann", "tcp"])
         guest.goto(link)
@@ -311,9 +327,9 @@ def test_an_author_plays_their_own_bot_as_its_code_is_at_each_deal(page, tmp_pat
     arena("new", "python", tmp_path / "mine")
     source = tmp_path / "mine/bot.py"
     resize(page, DESKTOP)
-    with playing_here(tmp_path / "mine", "duck", "--rules", "standard,jack") as address:
+    with playing_here(tmp_path / "mine", "duck", tmp_path / "mine", "--rules", "standard,jack") as address:
         page.goto(address)
-        expect(page.locator(".seat .who")).to_have_text(["you", "mine", "duck", "fox"])
+        expect(page.locator(".seat .who")).to_have_text(["you", "mine", "duck", "mine:2"])
         press(page, *FASTEST)
         play_until(Mouse(page), lambda seat: "Trick 3" in seat["progress"])
         expect(page.locator(".notes li")).to_have_count(0)
@@ -322,12 +338,13 @@ def test_an_author_plays_their_own_bot_as_its_code_is_at_each_deal(page, tmp_pat
         page.get_by_role("link", name="Play").click()
         button(page, "Deal me in").click()
         expect(page.locator("h1")).to_have_text("Game 2")
-        play_until(Mouse(page), lambda _: page.locator(".notes li").count())
-        expect(page.locator(".notes li")).to_contain_text("mine crashed or ended, and forfeited")
+        assert page.url == address
+        play_until(Mouse(page), lambda _: page.locator(".notes li").count() == 2)
+        expect(page.locator(".notes")).to_contain_text("mine crashed or ended, and forfeited")
 
         source.write_text("def broken(:")
         page.reload()
         page.get_by_role("link", name="Play").click()
         button(page, "Deal me in").click()
-        expect(page.locator(".notice p")).to_contain_text("terminal")
+        expect(page.locator(".notice p")).to_have_text("Your bot mine could not start; the terminal says why.")
         allow_failed_requests(page)

@@ -11,7 +11,7 @@ const SEAT_KEYS = [
 const GOODBYES = {
   refused:
     "The server refuses this page's WebSocket. A proxy in front of it must pass that on, and be named with `--origin`.",
-  full: "That table's game has begun without you. Ask for a new link, or start a table of your own.",
+  full: "That table's game has begun without you. Open the same link when it is over, or start a table of your own.",
   resume: "Your seat is gone: you were away for too long, or the server has restarted.",
   replaced: "Your seat has been taken up in another tab.",
   dropped: "Nothing has happened at your table for a long time, so the connection was closed.",
@@ -127,6 +127,7 @@ function seatPage(scene, { rules, against, table }) {
     if (heldSeat()) return offerHeldSeat(scene, wish);
     tabStore.set("seat", null);
   }
+  if (against) playerChoices({ rules, against: SEAT_LABELS.map((_, at) => against.split(",")[at] ?? against) });
   const seat = { address: wish.address, name: playerChoices().name, ...tabStore.get("seat") };
   const progress = el("p", { role: "status" }, "Finding your seat…");
   scene.show("Your game", el("div.notice", fan("2c", "Qs", "Ah"), el("h1", "One moment"), progress));

@@ -35,9 +35,10 @@ function opponentMenu({ opponents }, chosen) {
   );
 }
 
-function startAt(address) {
+/** A private table asks for a name first, unless the person `isNamed` already. */
+function startAt(address, isNamed) {
   giveUpSeat();
-  if (address.includes("/against/")) tabStore.set("seat", { address });
+  if (isNamed || address.includes("/against/")) tabStore.set("seat", { address });
   if (location.hash === address) route();
   else location.hash = address;
 }
@@ -52,7 +53,7 @@ function newTableName() {
 function identityFields() {
   const { roster, server } = feed.arena;
   const { name, token } = playerChoices();
-  const hint = "Up to 32 letters, digits, _ . and -, starting with a letter or digit";
+  const hint = "Up to 32 of A to Z, digits, _ . and -, starting with a letter or digit";
   const plain = { spellcheck: "false", autocapitalize: "none", autocomplete: "off" };
   const nameInput = el("input", { value: name, required: true, pattern: NAME_PATTERN, title: hint, ...plain });
   const tokenInput = el("input", {
@@ -100,9 +101,8 @@ function gameForm({ play, roster }, brief) {
     const against = SEAT_LABELS.map((_, at) => (bots[at] ?? bots[0]).choice.value);
     keepIdentity?.();
     playerChoices({ rules: games.value, against });
-    startAt(
-      `#/play/${games.value}/${company === "friends" ? `table/${newTableName()}` : `against/${against.join(",")}`}`,
-    );
+    const place = company === "friends" ? `table/${newTableName()}` : `against/${against.join(",")}`;
+    startAt(`#/play/${games.value}/${place}`, Boolean(identity));
   };
   const botFields = bots.map(({ label, choice }) => field(label, choice));
   return form(
@@ -164,9 +164,7 @@ function invitationPage(scene, { address, rules, table }, problem) {
   const [identity, keepIdentity] = identityFields();
   const join = () => {
     keepIdentity();
-    giveUpSeat();
-    tabStore.set("seat", { address });
-    route();
+    startAt(address, true);
   };
   const terms = clockTerms({ table });
   scene.show(

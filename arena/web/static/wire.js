@@ -64,6 +64,8 @@ class Wire {
   #onNews;
   #socket = null;
   #answer = null;
+  /** A prompt opens only when the lines before it are shown, or it would be asked of an older table. */
+  #nextPrompt = null;
   #repeated = 0;
   #missed = false;
   #refusals = 0;
@@ -142,7 +144,7 @@ class Wire {
   }
 
   #hear(line) {
-    const { verb, words, fields } = line;
+    const { verb, fields } = line;
     clearTimeout(this.#timer);
     if (verb === "WELCOME") {
       this.isLost = false;
@@ -151,14 +153,13 @@ class Wire {
       if (fields.replay && this.#repeated++ < this.lines.length) return;
       this.#missed ||= Boolean(fields.replay);
       this.lines.push(line);
-      if (verb === "FAULT" || verb === "END") this.prompt = null;
+      if (verb === "FAULT" || verb === "END") this.prompt = this.#nextPrompt = null;
       if (verb === "END") this.keep({ lines: this.lines });
     } else if (PROMPTS.includes(verb)) {
-      this.prompt = {
+      this.#nextPrompt = {
         ...line,
         deadline: Number(fields.ms) ? Date.now() + Number(fields.ms) + Number(fields.bank) : Infinity,
       };
-      if (words[0] === this.#answer?.turn) this.answer(this.#answer.word);
     } else if (verb === "TABLE") {
       this.company = line;
     } else if (verb === "ERROR") {
@@ -173,7 +174,13 @@ class Wire {
     this.#gathering ??= setTimeout(() => {
       const missed = this.#missed;
       [this.#gathering, this.#missed] = [null, false];
+      if (this.#nextPrompt) this.#openPrompt();
       this.#onNews(missed);
     }, GATHER_MS);
+  }
+
+  #openPrompt() {
+    [this.prompt, this.#nextPrompt] = [this.#nextPrompt, null];
+    if (this.prompt.words[0] === this.#answer?.turn) this.answer(this.#answer.word);
   }
 }
