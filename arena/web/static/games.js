@@ -8,10 +8,11 @@ async function gamesPage(scene) {
   if (!first.games.length) return scene.waitForGames("No games yet", "Each game appears here when it is over.");
   const summary = el("p");
   const list = el("section.panel");
-  const showList = redrawing(list, (answer) => pagedGames(scene, answer));
+  // After Back, the list is the reader's old one and not the answer's, so the count tells when to draw it afresh.
+  const showList = redrawing(list, ({ answer }) => pagedGames(scene, answer));
   const refresh = async () => {
     const count = feed.arena.games;
-    showList(await scene.ask("games"));
+    showList({ answer: await scene.ask("games"), count });
     scene.memory.count = count;
     newer.hidden = true;
   };
@@ -22,7 +23,7 @@ async function gamesPage(scene) {
   };
   const newer = el("button.primary.newer", { hidden: true, onclick: toTheTop });
   scene.memory.count = (first.next && scene.recalled.count) || feed.arena.games;
-  showList(first);
+  showList({ answer: first, count: scene.memory.count });
   scene.onArena(({ games }) => {
     summary.textContent = `${counted(games, "game")}, the newest first. Each winner is on the left.`;
   });
