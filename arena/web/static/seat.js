@@ -52,11 +52,7 @@ function sayGoodbye(scene, wish, wire) {
 }
 
 function playAgainButton({ address }) {
-  const again = () => {
-    tabStore.set("seat", { address });
-    route();
-  };
-  return el("button.primary", { onclick: again }, "Play again");
+  return el("button.primary", { onclick: () => startAt(address, true) }, "Play again");
 }
 
 /** Going Back to an earlier game's address must not cost the game in hand. */
