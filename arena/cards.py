@@ -4,8 +4,10 @@ Bots get `Card` objects. The rules and the records use a card's number, `rank * 
 numbers sort as cards do; a set of cards is a mask with one bit for each number.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
+_T = TypeVar("_T")
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 SUIT_NAMES = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
@@ -64,6 +66,7 @@ _NUMBERS_OF_ANY_SPELLING = _Numbers(NUMBERS)
 DECK = tuple(map(_make, NAMES))
 CARDS = dict(zip(NAMES, DECK, strict=True))
 SUIT_MASKS = tuple(sum(1 << number for number in range(suit, 52, 4)) for suit in range(4))
+_CLUBS, _DIAMONDS, _HEARTS, _SPADES = SUIT_MASKS
 
 
 def read_card(text: str) -> Card | None:
@@ -78,9 +81,26 @@ def mask_of(numbers: Iterable[int]) -> int:
     return mask
 
 
-def numbers_in(mask: int) -> list[int]:
-    """The cards of a mask as a hand is sorted: by suit, then by rank."""
-    return [number for suit in range(4) for number in range(suit, 52, 4) if mask >> number & 1]
+class _Holdings(dict[int, tuple[_T, ...]]):
+    """What a mask of one suit stands for, lowest first. It keeps each that it is asked for: at most 32,768."""
+
+    def __init__(self, meanings: Sequence[_T]) -> None:
+        super().__init__({0: ()})
+        self._meanings = meanings
+
+    def __missing__(self, mask: int) -> tuple[_T, ...]:
+        highest = mask.bit_length() - 1
+        self[mask] = holding = (*self[mask ^ 1 << highest], self._meanings[highest])
+        return holding
+
+    def of(self, mask: int) -> list[_T]:
+        return [*self[mask & _CLUBS], *self[mask & _DIAMONDS], *self[mask & _HEARTS], *self[mask & _SPADES]]
+
+
+numbers_in = _Holdings(range(52)).of
+"""The numbers of a mask's cards, as a hand is sorted: by suit, then by rank."""
+cards_in = _Holdings(DECK).of
+"""The cards themselves, in that order."""
 
 
 def by_suit(cards: Iterable[Card]) -> list[Card]:

@@ -1,12 +1,15 @@
 """What the player classes of all games have in common."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, Generic, TypeVar
 
 from arena.cards import Card
+from arena.client.later_names import give_way
+from arena.games.checked import Round, checked
 from arena.games.interface import Trick
+from arena.games.rule_sets import RULE_SETS
 from arena.games.view import SeatView
 
 _T = TypeVar("_T")
@@ -38,6 +41,10 @@ class BasePlayer:
         if not hasattr(self, "_arena_view"):
             self._arena_view = self._arena_new_view(seat, self._arena_rules)
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        give_way(cls)
+
     @classmethod
     def _arena_new_view(cls, seat: int, rules: str) -> SeatView:
         """For a game under the rules of this name. Raises `ArenaError` if it cannot play them."""
@@ -59,6 +66,23 @@ class BasePlayer:
 
     def end_round(self, points: list[int], totals: list[int]) -> None:
         """A round is over, with this score and these running totals, in seat order."""
+
+    def sample(self) -> Round:
+        """A round with all four hands, drawn evenly from those that fit all that I know, by `self.random`."""
+        view, random = self._arena_view, self.random
+        if not view.round:
+            return Round.deal(view.rules, random.getrandbits(64))
+        return checked(RULE_SETS[view.rules], view.sample(random))
+
+    def observation(self, passed: Iterable[str] = ()) -> list[int]:
+        """All that I know of the round, as the 624 zeros and ones that `arena.envs` gives a policy.
+
+        A policy passes one card at a time: in `pass_cards`, give those that it has chosen so far as `passed`.
+        """
+        view, cards = self._arena_view, [Card(word) for word in passed]
+        if cards and not (view.kind() == "pass" and set(cards) <= set(view.hand)):
+            raise ValueError("`passed` is for pass_cards, and holds cards of the hand; leave it out at other times")
+        return list(view.observation(cards))
 
     @CopiedOnRead
     def seat(self) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from arena.belote.rules import DECK, points_of, winning_place
-from arena.cards import CARDS, SUITS, Card, mask_of, numbers_in, read_card
+from arena.cards import CARDS, SUITS, Card, cards_in, mask_of, read_card
 from arena.client.base import BasePlayer, CopiedOnRead
 from arena.errors import ArenaError
 from arena.games.belote.bidding import WORDS
@@ -84,7 +84,7 @@ class BelotePlayer(BasePlayer):
     @CopiedOnRead
     def lacks(self) -> list[set[Card]]:
         """For each seat, the cards that its play has shown it does not hold: by not following, trumping or beating."""
-        return [{CARDS[WORDS[card]] for card in numbers_in(cards)} for cards in self._arena_view.lacking()]
+        return [set(cards_in(cards)) for cards in self._arena_view.lacking()]
 
     @CopiedOnRead
     def points(self) -> list[int]:

@@ -106,10 +106,10 @@ class Driver:
             view.finish_trick(trick)
             self._call(player.end_trick, trick)
         elif verb in notices.PROMPTS:
-            turn, view.trick = words[0], [CARDS[word] for word in words[1:]]
+            view.open_trick([CARDS[word] for word in words[1:]], view.seat)
             ms = int(fields["ms"])
             player._arena_time_left = (ms + int(fields["bank"])) / 1000 if ms else None
-            return f"PLAY {turn} {self._answer(verb, fields['legal'].split(','))}\n"
+            return f"PLAY {words[0]} {self._answer(verb, fields['legal'].split(','))}\n"
         elif verb in ("DEAL", "CALL", "HAND"):
             view.hear(verb, words, fields)
             self._to_pass = None

@@ -6,7 +6,7 @@ A bot's own method, class attribute or assignment hides ours by itself. The two 
 from types import CodeType
 from typing import NoReturn
 
-LATER_NAMES = ("pass_cards", "rules", "gave", "gave_to", "got", "got_from")
+LATER_NAMES = ("pass_cards", "rules", "gave", "gave_to", "got", "got_from", "sample", "observation")
 _PROBES = {"hasattr", "getattr", "AttributeError"}
 
 
@@ -20,15 +20,18 @@ class _NotSetYet:
         raise AttributeError(f"{owner.__name__} sets `{self._name}` for itself, and has not done so yet")
 
 
-def give_way(bot: type, player: type) -> None:
+def give_way(bot: type) -> None:
     """To a base class that is listed after `Player`, and to a method that sets a name if it finds it missing."""
-    members = [member for base in bot.__mro__ if base is not player for member in vars(base).values()]
+    ours = [base for base in bot.__mro__ if base.__module__.startswith("arena.client.")]
+    if bot in ours:
+        return
+    members = [member for base in bot.__mro__ if base not in ours for member in vars(base).values()]
     codes = [code for member in members if isinstance(code := getattr(member, "__code__", None), CodeType)]
     for name in LATER_NAMES:
-        first, *others = (base for base in bot.__mro__ if name in vars(base))
-        if first is player and others:
+        first, *others = [base for base in bot.__mro__ if name in vars(base)] or [bot]
+        if first in ours and others:
             setattr(bot, name, vars(others[0])[name])
-        elif first is player and any(_sets_if_missing(code, name) for code in codes):
+        elif first in ours and any(_sets_if_missing(code, name) for code in codes):
             setattr(bot, name, _NotSetYet(name))
 
 

@@ -1,11 +1,9 @@
 """The class that Hearts bots are written on."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from arena.cards import Card
 from arena.client.base import BasePlayer, CopiedOnRead
-from arena.client.later_names import give_way
 from arena.games.hearts.duck import duck_pass
 from arena.games.hearts.switches import Switches
 from arena.games.hearts.view import View
@@ -16,10 +14,6 @@ class Player(BasePlayer):
 
     _arena_rules = "plain"
     _arena_view: View
-
-    def __init_subclass__(cls, **options: Any) -> None:
-        super().__init_subclass__(**options)
-        give_way(cls, Player)
 
     @classmethod
     def _arena_new_view(cls, seat: int, rules: str) -> View:

@@ -1,27 +1,29 @@
 """Testing a bot with no server, by handing it a position."""
 
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 
 from arena.belote import rules as belote
 from arena.cards import NUMBERS, SUITS, Card
-from arena.client.base import BasePlayer, check_is_a_bot, seated
+from arena.client.base import BasePlayer, seated
 from arena.client.belote_player import BelotePlayer, belote_cards
 from arena.client.driver import answers_of, choose, choose_bid, choose_pass
+from arena.client.naming import bot_class
 from arena.client.player import Player
-from arena.errors import ArenaError
 from arena.games.belote.bidding import DEALT, MOST_BIDS, first_seat
 from arena.games.belote.view import BeloteView
+from arena.games.checked import rules_named
 from arena.games.hearts.switches import CARDS_PASSED, winning_place
 from arena.games.hearts.view import View
 from arena.games.interface import Trick
-from arena.games.rule_sets import read_rules
+from arena.games.rule_sets import BELOTE, PLAIN, RULE_SETS
 from arena.games.view import SeatView
 
 _Cards = str | Iterable[str]
 
 
 def ask(
-    bot: type[BasePlayer],
+    bot: type[BasePlayer] | str,
     hand: _Cards,
     trick: _Cards = "",
     *,
@@ -39,12 +41,14 @@ def ask(
 ) -> Card:
     """The card that `bot` plays when it holds `hand` and the open trick is `trick`.
 
-    `played` is the round's finished tricks in the order played, of which the bot is told one by one. The position
-    need not be a whole round. In Hearts, `gave` and `got` are the cards of its pass, whose direction follows from
-    `round`. In Belote, `trump` is needed, and `taker` is by default the bot's own seat.
-    Raises `ValueError` for a position that cannot be, or for an illegal answer.
+    `bot` is a player class or a house bot's name. `played` is the round's finished tricks in the order played, of
+    which the bot is told one by one. In Hearts, `gave` and `got` are the cards of its pass, whose direction follows
+    from `round`. In Belote, `trump` is needed, and `taker` is by default the bot's own seat.
+    It warns of a position that cannot arise in a game, such as one with tricks left out, and still asks.
+    Raises `ValueError` for one that makes no sense, or for an illegal answer.
     """
-    check_is_a_bot(bot, "ask")
+    rules = rules if rules is None else rules_named(rules).name
+    bot = bot_class(bot, RULE_SETS[rules] if rules else BELOTE if trump else PLAIN, "ask")
     held, open_trick, history = _cards(hand), _cards(trick), _cards(played)
     everything = held + open_trick + history
     if twice := {card for card in everything if everything.count(card) > 1}:
@@ -77,7 +81,8 @@ def ask(
     for finished in tricks:
         view.finish_trick(finished)
         player.end_trick(finished)
-    view.trick = open_trick
+    view.open_trick(open_trick, seat)
+    _warn(_ended(view) or view.flaw())
     card = choose(player, list(open_trick), view.legal())
     if card not in view.legal():
         raise ValueError(f"{bot.__name__} played {card}, which is not legal for {view.describe()}")
@@ -85,7 +90,7 @@ def ask(
 
 
 def ask_pass(
-    bot: type[Player],
+    bot: type[Player] | str,
     hand: _Cards,
     *,
     seat: int = 0,
@@ -95,7 +100,7 @@ def ask_pass(
     round: int = 1,
 ) -> list[Card]:
     """The three cards that `bot` passes when it is dealt `hand`. Raises `ValueError` as `ask` does."""
-    check_is_a_bot(bot, "ask_pass")
+    bot = bot_class(bot, PLAIN, "ask_pass")
     if "PASS" not in answers_of(bot):
         raise ValueError(f"{bot.__name__} does not pass for itself; give a Player a method pass_cards(self, hand)")
     view, dealt = _view(bot, seat, totals, rules, round), _cards(hand)
@@ -105,6 +110,7 @@ def ask_pass(
     player = seated(bot, view, seed)
     view.start_pass(dealt, round)
     _check_has_pass(view)
+    _warn(_ended(view))
     cards = choose_pass(player, list(view.hand))
     if not set(cards) <= set(dealt):
         raise ValueError(f"{bot.__name__} passed {' '.join(cards)}, but does not hold them all in {view.describe()}")
@@ -112,7 +118,7 @@ def ask_pass(
 
 
 def ask_bid(
-    bot: type[BelotePlayer],
+    bot: type[BelotePlayer] | str,
     hand: _Cards,
     turned: str,
     *,
@@ -125,7 +131,7 @@ def ask_bid(
 
     After four passes, the other three suits are on offer.
     """
-    check_is_a_bot(bot, "ask_bid")
+    bot = bot_class(bot, BELOTE, "ask_bid")
     if not issubclass(bot, BelotePlayer):
         raise ValueError(f"{bot.__name__} is a Hearts bot, and does not bid; subclass BelotePlayer")
     *held, shown = belote_cards([*_cards(hand), turned])
@@ -148,17 +154,24 @@ def _view(
 ) -> SeatView:
     if seat not in range(4) or round_number < 1:
         raise ValueError("give a seat of 0 to 3, and a round from 1")
-    try:
-        own = read_rules(bot._arena_rules)
-        named = own if rules is None else read_rules(rules if isinstance(rules, str) else ",".join(rules) or "plain")
-    except ArenaError as error:
-        raise ValueError(str(error)) from None
+    own = RULE_SETS[bot._arena_rules]
+    named = own if rules is None else rules_named(rules)
     if named.game != own.game:
         cure = "leave `rules` out, or subclass Player for Hearts and BelotePlayer for Belote"
         raise ValueError(f"{bot.__name__} plays {own.game}, not {named.game}; {cure}")
     view = bot._arena_new_view(seat, named.name)
     view.totals = list(totals)
     return view
+
+
+def _ended(view: SeatView) -> str | None:
+    rules = RULE_SETS[view.rules]
+    return f"a game ends once {rules.ending}" if rules.is_over(view.totals, view.round - 1) else None
+
+
+def _warn(flaw: str | None) -> None:
+    if flaw:
+        warnings.warn(f"this position cannot arise in a game: {flaw}", stacklevel=3)
 
 
 def _cards(cards: _Cards) -> list[Card]:

@@ -110,6 +110,6 @@ def play(bot: type[BasePlayer], lines: Iterable[str], send: Callable[[str], obje
     for line in lines:
         if answer := driver.hear(line):
             send(answer)
-        elif line.startswith("FAULT"):
-            rule = explain(notices.parse(line)[2].get("rule", "")) or "the answer came too late"
+        elif line.startswith("FAULT") and "rerun" not in (fields := notices.parse(line)[2]):
+            rule = explain(fields.get("rule", "")) or "the answer came too late"
             print(f"{printable(line.strip())}: {rule}\nThe position: {driver.view.describe()}", file=sys.stderr)

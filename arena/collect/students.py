@@ -20,10 +20,10 @@ from arena.errors import ArenaError, CheckError
 from arena.launch.bots import Bot, find_bot
 from arena.launch.cache import cached
 from arena.launch.files import Files, write_files
-from arena.launch.house import distinct
 from arena.launch.languages import language_of
 from arena.launch.layout import NoBotError, may_speak, run_value
 from arena.names import name_for, names_apart
+from arena.protocol.house import distinct
 from arena.records.run import MOST_ENTRIES
 from arena.text import listed, printable, read_text
 

@@ -16,11 +16,11 @@ from arena.errors import ArenaError
 from arena.launch.bots import Bot, find_bot
 from arena.launch.candidates import is_program
 from arena.launch.files import Files, digest, is_litter, read_files
-from arena.launch.house import distinct
 from arena.launch.languages import HEADERS, language_of
 from arena.launch.layout import AmbiguousError, NoBotError
 from arena.launch.packages import requirement_files
 from arena.names import names_apart
+from arena.protocol.house import distinct
 from arena.records.run import MOST_ENTRIES
 from arena.store.database import is_database_file
 from arena.system import split_command

@@ -13,9 +13,8 @@ from arena.launch import first_release
 from arena.launch.bots import Bot, find_bot
 from arena.launch.candidates import DOCUMENTS
 from arena.launch.files import is_executable
-from arena.launch.house import distinct
 from arena.launch.languages import HEADERS
-from arena.protocol.house import HOUSE_NAMES
+from arena.protocol.house import HOUSE_NAMES, distinct
 from arena.protocol.requests import client_name
 from arena.records.run import Terms
 

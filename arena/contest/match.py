@@ -9,8 +9,8 @@ from arena.contest.tasks import Setup, Task
 from arena.games.interface import Rules
 from arena.launch.bots import Bot, find_bot
 from arena.launch.building import prepare
-from arena.launch.house import distinct
 from arena.names import variant_name
+from arena.protocol.house import distinct
 from arena.records.game import GameInfo
 from arena.text import shared_length
 

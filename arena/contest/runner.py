@@ -7,10 +7,10 @@ import trio
 
 from arena.contest.tasks import Incident, Played, Setup, Task, located
 from arena.games.rule_sets import note_if_other_game
+from arena.house import house_player
 from arena.launch import classroom
 from arena.launch.bots import Bot
 from arena.launch.building import build
-from arena.launch.house import house_player
 from arena.launch.process import end_all_descendants
 from arena.launch.program import Program
 from arena.net.reactor import Reactor

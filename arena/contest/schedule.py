@@ -5,8 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from arena.contest.design import design, sets_each
 from arena.games.deals import draw
-from arena.launch.house import distinct
-from arena.protocol.house import FILLERS
+from arena.protocol.house import FILLERS, distinct
 from arena.records.game import GameInfo
 from arena.records.run import Terms
 from arena.stats.standings import Scope, standings

@@ -11,8 +11,8 @@ from arena.errors import ArenaError, MachineError
 from arena.games.deals import new_secret
 from arena.launch.bots import Bot
 from arena.launch.files import is_bad_name
-from arena.launch.house import distinct
 from arena.launch.packages import PackagesError
+from arena.protocol.house import distinct
 from arena.records.game import FAULTS_ALLOWED, Game, GameInfo
 from arena.records.replay import replayed
 

@@ -21,7 +21,8 @@ class Dealer:
     """
 
     __slots__ = (
-        "_actions", "_deals", "_detailed", "_micros", "_outboxes", "records", "round", "rounds", "rules", "totals",
+        "_actions", "_deals", "_detailed", "_first_number", "_micros", "_outboxes", "records", "round", "rounds",
+        "rules", "totals",
     )  # fmt: skip
 
     def __init__(
@@ -30,6 +31,7 @@ class Dealer:
         deals: Iterable[bytes],
         outboxes: Mapping[int, list[str]] | None = None,
         detailed: Collection[int] = (),
+        first_number: int = 1,
     ) -> None:
         """Each seat of `outboxes` has its lines appended there, and those in `detailed` are told of every card.
 
@@ -41,7 +43,7 @@ class Dealer:
         """All that have begun. The last is also `round`."""
         self.records: list[RoundRecord] = []
         self._deals, self._outboxes = iter(deals), outboxes or {}
-        self._detailed = detailed
+        self._detailed, self._first_number = detailed, first_number
         self._deal()
 
     @property
@@ -97,7 +99,7 @@ class Dealer:
     def _deal(self) -> bool:
         if (deal := next(self._deals, None)) is None:
             return False
-        self.round = self.rules.start(deal, len(self.rounds) + 1)
+        self.round = self.rules.start(deal, len(self.rounds) + self._first_number)
         self.rounds.append(self.round)
         self._actions, self._micros = bytearray(), array("I")
         return True

@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
-from arena.cards import DECK, NAMES, NUMBERS, Card, numbers_in, read_card, spell
+from arena.cards import DECK, NAMES, NUMBERS, Card, mask_of, numbers_in, read_card, spell
 from arena.protocol.notices import lead_or_follow
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _Points = TypeVar("_Points")
 Notice = tuple[int | None, str]
 """A line, with the one seat that is told it, or `None` for all four."""
+_MUTABLE = {list, bytearray}
 COMMON_REASONS = {
     "not-a-card": "that is not a card; write a rank and a suit, as in Td",
     "not-in-hand": "that card is not in your hand",
@@ -62,6 +63,7 @@ class Round(ABC):
     legal: int
     """What the seat in `turn` may do. Empty once the round is over."""
     hands: list[int]
+    trump: int | None = None
 
     def __init__(self, deal: bytes, number: int) -> None:
         self.deal, self.number = deal, number
@@ -138,10 +140,17 @@ class Round(ABC):
             cards, leader = tuple(DECK[card] for card in self.plays[4 * at : 4 * at + 4]), self.leaders[at]
             yield Trick(cards[-leader:] + cards[:-leader], leader, self.leaders[at + 1], points)
 
+    def skip_tricks(self, cards: bytes, leader: int) -> None:
+        """Start from a position whose first tricks are not known. Their cards count for nobody."""
+        count, gone = len(cards) // 4, mask_of(cards)
+        self.hands = [hand & ~gone for hand in self.hands]
+        self.plays, self.trick_points, self.leaders = bytearray(cards), [0] * count, bytearray([leader] * (count + 1))
+        self.turn, self.legal = leader, self.hands[leader]
+
     def copy(self) -> Self:
         other = object.__new__(type(self))
         for name, value in vars(self).items():
-            setattr(other, name, value.copy() if isinstance(value, list | bytearray) else value)
+            setattr(other, name, value.copy() if type(value) in _MUTABLE else value)
         return other
 
 

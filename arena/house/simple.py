@@ -1,8 +1,10 @@
 """`random` and `duck`, the two yardsticks. Published figures depend on them, so they never change."""
 
+from arena.cards import DECK, NUMBERS
 from arena.client import Card, Player
 from arena.games.hearts.duck import duck_card, duck_pass
 from arena.games.hearts.switches import CARDS_PASSED
+from arena.games.view import as_mask
 
 
 class Random(Player):
@@ -25,7 +27,7 @@ class Duck(Player):
         return duck_pass(hand)
 
     def lead(self, legal: list[Card]) -> Card:
-        return duck_card([], legal)
+        return self.follow([], legal)
 
     def follow(self, trick: list[Card], legal: list[Card]) -> Card:
-        return duck_card(trick, legal)
+        return DECK[duck_card(as_mask(legal), [NUMBERS[card] for card in trick])]

@@ -12,11 +12,11 @@ from pathlib import Path
 
 from arena.errors import ArenaError, MachineError
 from arena.games.interface import Rules
+from arena.house import house_player
 from arena.launch import classroom, sandbox
 from arena.launch.bots import Bot
 from arena.launch.cache import cached
 from arena.launch.files import digest, write_files
-from arena.launch.house import house_player
 from arena.launch.languages import (
     CMAKE_FILE,
     CPP,

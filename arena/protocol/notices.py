@@ -90,6 +90,11 @@ def fault(turn: int, kind: str, played: str, rule: str | None, forfeit: bool) ->
     return f"FAULT {turn} {kind} played={played}{_fields({'rule': rule, 'forfeit': 1 if forfeit else None})}\n"
 
 
+def overruled(turn: int, played: str) -> str:
+    """From `arena rerun`, in the one line by which any bot learns that its answer was not the one played."""
+    return f"FAULT {turn} timeout played={played} rerun=1\n"
+
+
 def card(seat: int, played: int) -> str:
     return f"CARD {seat} {NAMES[played]}\n"
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import trio
 
 from arena.games.interface import Rules
-from arena.house import SIMPLE_BOTS_BY_GAME
-from arena.launch.house import distinct, house_player
+from arena.house import SIMPLE_BOTS_BY_GAME, house_player
 from arena.net.reactor import Reactor
+from arena.protocol.house import distinct
 from arena.records.game import Fault, Game, GameInfo
 from arena.records.run import Run
 from arena.server.log import Log

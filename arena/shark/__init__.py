@@ -1,8 +1,10 @@
 """`shark`, the house's search player. This module needs neither numba nor numpy; `load` brings them in."""
 
+import gc
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 
 from arena.client.base import BasePlayer
 from arena.errors import ArenaError
@@ -27,10 +29,12 @@ def load(name: str, announce: Callable[[str], None], game: str = "Hearts") -> ty
         raise ArenaError(
             f'shark needs numba ({error}); in your clone of Card Arena, run: pip install ".[shark]"'
         ) from None
-    from arena.shark.compiling import compile_entries
+    from arena.compiled.compiling import compile_entries
 
     level: type[BasePlayer] = import_module(f"{_PACKAGES[game]}.player").LEVELS[name]
-    compile_entries(announce)
+    if compile_entries(Path(__file__).parent, "compiling shark, which takes about 12 seconds", announce):
+        gc.collect()
+        gc.freeze()  # a full collection would otherwise search numba's many objects, and add 100 ms to some move
     return level
 
 

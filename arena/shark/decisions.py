@@ -1,8 +1,11 @@
 """What a review finds, in any game."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, stdev
+from typing import Any, Self
+
+from arena.games.view import SeatView
 
 BATCHES = 16
 _STUDENT_95 = 2.131
@@ -23,6 +26,16 @@ class Decision:
     """The points that the choice is expected to lose. In Hearts, one's own moon counts as -13, and another's as 13."""
     margin: float
     """Half the width of the 95% interval for `cost`."""
+    kind: str
+    """As `SeatView.kind` gives it."""
+    arguments: Mapping[str, Any]
+    """As `SeatView.arguments` gives them."""
+
+    @classmethod
+    def at(cls, view: SeatView, played: Sequence[str], preferred: Sequence[str], price: tuple[float, float]) -> Self:
+        return cls(
+            view.round, view.trick_number(), view.describe(), played, preferred, *price, view.kind(), view.arguments()
+        )
 
 
 def price_of(costs: Sequence[float]) -> tuple[float, float] | None:

@@ -4,9 +4,9 @@ The odds that a seat makes a pass are a product over the four suits that it woul
 table of those odds, by suit and holding.
 """
 
-from arena.shark.compiling import entry, inlined, kernel
-from arena.shark.machine import Floats, Ints, Weights, any_bit, count, draw, fraction, least
-from arena.shark.rules import DECK, SUIT, Table, opening
+from arena.compiled.compiling import entry, inlined, kernel
+from arena.compiled.hearts import DECK, SUIT, Table, opening
+from arena.compiled.machine import Floats, Ints, Weights, any_bit, count, draw, fraction, least
 from arena.shark.search import loss, play_out
 
 CAREFUL, FOR_THE_MOON, HIGH_CARDS, CARELESS = range(4)

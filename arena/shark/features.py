@@ -5,9 +5,9 @@ Changing anything here means training the weights again.
 
 from itertools import accumulate
 
-from arena.shark.compiling import inlined
-from arena.shark.machine import count, highest, least, lowest
-from arena.shark.rules import HEARTS, QUEEN, SUIT, Table, hearts_unbroken, suit_of
+from arena.compiled.compiling import inlined
+from arena.compiled.hearts import HEARTS, QUEEN, SUIT, Table, hearts_unbroken, suit_of
+from arena.compiled.machine import count, highest, least, lowest
 
 # The first row of each feature, from how many values each takes. Rows 0 and 1 are the bias and the output weights.
 BIAS, OUTPUT = 0, 1

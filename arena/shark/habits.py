@@ -5,8 +5,9 @@ A finished round shows every hand, so each choice in it is evidence. Nothing els
 
 import numpy as np
 
-from arena.shark.compiling import entry, inlined, kernel
-from arena.shark.machine import (
+from arena.compiled.compiling import entry, inlined, kernel
+from arena.compiled.hearts import DECK, PENALTIES, SUIT, TWOS, Table, after, legal_cards, opening, suit_of
+from arena.compiled.machine import (
     Floats,
     Ints,
     Weights,
@@ -20,7 +21,6 @@ from arena.shark.machine import (
     total_odds,
 )
 from arena.shark.network import BOLD, STEADY, first_row, judge
-from arena.shark.rules import DECK, PENALTIES, SUIT, TWOS, Table, after, legal_cards, opening, suit_of
 
 LOWEST, HIGHEST, SAFEST, ANY, LOOSE, SHARP, SHOOTING = range(7)
 """Three rules of thumb, a card at random, `STEADY` with many slips and with few, and `BOLD`."""

@@ -6,10 +6,10 @@ Each is three networks (leading, following, discarding) of one hidden layer, whi
 from functools import cache
 from pathlib import Path
 
-from arena.shark.compiling import inlined, kernel
+from arena.compiled.compiling import inlined, kernel
+from arena.compiled.hearts import JACK, JACK_ON_TRICK, SUIT, WITH_JACK, Table, can_shoot, suit_of
+from arena.compiled.machine import Floats, Weights, add_rows, lowest, rectified_dot, row
 from arena.shark.features import BIAS, OUTPUT, ROWS, card_rows, holding_rows, suit_rows, table_rows
-from arena.shark.machine import Floats, Weights, add_rows, lowest, rectified_dot, row
-from arena.shark.rules import JACK, JACK_ON_TRICK, SUIT, WITH_JACK, Table, can_shoot, suit_of
 from arena.shark.weights import read_weights
 
 STEADY, BOLD = 0, 1

@@ -14,14 +14,14 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
+from arena.compiled.compiling import compiled
+from arena.compiled.hearts import DECK, JACK, QUEEN, SUIT, cost
+from arena.compiled.machine import Floats, Ints, Weights, draw
 from arena.games.hearts.switches import ALL_POINTS, SHORT_NAMES, Switches
 from arena.shark import habits
-from arena.shark.compiling import compiled
 from arena.shark.exchange import after_pass, deal_and_pass, draw_cards, draw_pass
-from arena.shark.machine import Floats, Ints, Weights, draw
 from arena.shark.network import BOLD, STEADY, learned_weights
 from arena.shark.passing import HOLDINGS_FILE, STEPS_A_POINT, as_odds, holdings_of, with_rules_of_thumb
-from arena.shark.rules import DECK, JACK, QUEEN, SUIT, cost, switch_bits
 from arena.shark.training import seat_opponents
 
 GENERATIONS = 4
@@ -80,7 +80,7 @@ def learn(switches: Switches, deals: int, of_holdings: Any) -> Ints:
         styles, size = with_rules_of_thumb(learned), deals >> GENERATIONS - 1 - generation
         for plan in (STEADY, BOLD):
             own, seed = as_odds(learned[plan] // EXPLORATION), 2 * generation + plan
-            kept, gaps = try_pairs(learned_weights(), styles, own, switch_bits(switches), plan, seed, size)
+            kept, gaps = try_pairs(learned_weights(), styles, own, switches.bits, plan, seed, size)
             cells = np.tile(np.arange(size), 8), holdings_of(kept).ravel()
             signs = np.tile(np.repeat([1.0, -1.0], size), 4)
             design = sparse.csr_matrix((signs, cells), (size, of_holdings.shape[0])) @ of_holdings

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from arena.cards import Card
+from arena.compiled.hearts import DECK, QUEEN, SUIT
+from arena.compiled.machine import Floats, Ints
 from arena.games.hearts.switches import CARDS_PASSED
 from arena.games.hearts.view import View
 from arena.shark import exchange
-from arena.shark.machine import Floats, Ints
 from arena.shark.network import BOLD, STEADY, learned_weights
-from arena.shark.rules import DECK, QUEEN, SUIT, switch_bits
 from arena.shark.thinking import CARDS, CODES, SPARE, Opponents, mask_of
 
 HOLDINGS_FILE = Path(__file__).with_name("holdings.npz")
@@ -107,7 +107,7 @@ class PassSearch:
     def _losses(self, options: Ints, deals: int) -> Floats:
         view, losses = self._view, np.zeros(len(options))
         exchange.try_passes(
-            learned_weights(), self._model, styles(self._jack), switch_bits(view.switches), view.seat,
+            learned_weights(), self._model, styles(self._jack), view.switches.bits, view.seat,
             view.switches.seats_on(view.round), self._hand, options, np.array(view.totals, np.int64), self._ambition,
             self._seed, self._deals, deals, losses, np.zeros(4, np.int64), np.zeros(SPARE),
         )  # fmt: skip

@@ -54,7 +54,7 @@ def _judge_pass(view: View, opponents: Opponents, gave: list[Card]) -> Decision 
     search = PassSearch(view, opponents, Random(-view.round).getrandbits(62))
     best, _ = search.race(_SIMULATIONS_A_PASS)
     price = best != mask_of(gave) and _price(mask_of(gave), best, [STEADY, BOLD], search.measure)
-    return Decision(view.round, 0, view.describe(), by_suit(gave), by_suit(cards_in(best)), *price) if price else None
+    return Decision.at(view, by_suit(gave), by_suit(cards_in(best)), price) if price else None
 
 
 def _judge_card(view: View, opponents: Opponents, played: Card) -> Decision | None:
@@ -71,7 +71,7 @@ def _judge_card(view: View, opponents: Opponents, played: Card) -> Decision | No
         return None
     plans = sorted({plan for _, plan in first.options})
     price = _price(played, preferred, plans, lambda options, deals: search().measure(options, deals))
-    return Decision(view.round, len(view.tricks) + 1, view.describe(), [played], [preferred], *price) if price else None
+    return Decision.at(view, [played], [preferred], price) if price else None
 
 
 def _price(

@@ -3,10 +3,10 @@
 `deal` finds one deal, and `wander` moves it along a Metropolis chain. Neither moves a card whose holder is known.
 """
 
-from arena.shark.compiling import inlined, kernel
+from arena.compiled.compiling import inlined, kernel
+from arena.compiled.hearts import Table, legal_cards, may_hold
+from arena.compiled.machine import Floats, Ints, Weights, any_bit, count, draw, fraction, lowest
 from arena.shark.habits import ANY, LOOSE, SHARP, SHOOTING, explain, situation
-from arena.shark.machine import Floats, Ints, Weights, any_bit, count, draw, fraction, lowest
-from arena.shark.rules import PENALTIES, SUIT, Table, legal_cards
 
 SURPRISE = 0.02
 """The share of moves that are put down to chance, so that no deal is ruled out by a habit alone."""
@@ -20,14 +20,6 @@ def table_at(history: Ints, at: int) -> Table:
     """Row `at` of a history holds the table before that play, and then the card."""
     row = history[at]
     return Table(row[0], row[1], row[2], row[3], row[4], row[5], row[6], row[7], row[8], row[9])
-
-
-@inlined
-def may_hold(table: Table, seat: int) -> int:
-    """The unplayed cards of the suits that a seat has not shown itself out of."""
-    voids = table.voids >> seat
-    cards = table.unplayed & (PENALTIES if voids >> 16 & 1 else -1)
-    return cards & ~(SUIT * ((voids & 1) | (voids & 16) << 12 | (voids & 256) << 24 | (voids & 4096) << 36))
 
 
 @kernel

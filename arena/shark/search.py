@@ -6,11 +6,8 @@ credits the seat with knowledge that it will not have.
 
 import math
 
-from arena.shark.compiling import entry, inlined, kernel
-from arena.shark.habits import imitate
-from arena.shark.machine import Floats, Ints, Weights, count, decay, draw, highest, lowest
-from arena.shark.network import BOLD, STEADY, first_row, judge
-from arena.shark.rules import (
+from arena.compiled.compiling import entry, inlined, kernel
+from arena.compiled.hearts import (
     JACK,
     QUEEN,
     WITH_JACK,
@@ -25,6 +22,9 @@ from arena.shark.rules import (
     suit_of,
     tricks_left,
 )
+from arena.compiled.machine import Floats, Ints, Weights, count, decay, draw, highest, lowest
+from arena.shark.habits import imitate
+from arena.shark.network import BOLD, STEADY, first_row, judge
 from arena.shark.sampling import PLAYED, deal, table_at, wander
 
 MOST_OPTIONS = 26

@@ -8,7 +8,6 @@ from arena.cards import DECK, SUITS, Card
 from arena.games.hearts.view import View
 from arena.shark import habits, search
 from arena.shark.network import learned_weights
-from arena.shark.rules import switch_bits
 from arena.shark.sampling import PLAYED
 
 CODES = {card: SUITS.index(card.suit) * 16 + card.rank - 2 for card in DECK}
@@ -41,7 +40,7 @@ class Opponents:
             return
         plays = np.array([CODES[card] for trick in tricks for card in trick.in_order], np.int64)
         hands = np.array([mask_of(trick.cards[seat] for trick in tricks) for seat in range(4)], np.int64)
-        chances, labels, switches, leader = self._chances, self._labels, switch_bits(view.switches), tricks[0].leader
+        chances, labels, switches, leader = self._chances, self._labels, view.switches.bits, tricks[0].leader
         self._seen = seen = habits.observe(
             learned_weights(), switches, leader, plays, hands, self._seat, chances, labels, self._seen, np.zeros(SPARE)
         )
@@ -71,7 +70,7 @@ class Search:
         self._tallies = np.zeros((search.MOST_OPTIONS, search.LATEST + 1))
         options = np.zeros((search.MOST_OPTIONS, 2), np.int64)
         found = search.prepare(
-            learned_weights(), switch_bits(view.switches), leader, self._history, self.hands, options, self._tallies,
+            learned_weights(), view.switches.bits, leader, self._history, self.hands, options, self._tallies,
             seed, self._spare,
         )  # fmt: skip
         if not found:

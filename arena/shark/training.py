@@ -14,10 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from arena.shark import habits
-from arena.shark.compiling import compiled, kernel
-from arena.shark.features import BIAS, OUTPUT, ROWS, card_rows, holding_rows, suit_rows, table_rows
-from arena.shark.machine import (
+from arena.compiled.compiling import compiled, kernel
+from arena.compiled.hearts import DECK, Table, after, can_shoot, cost, is_settled, legal_cards, opening
+from arena.compiled.machine import (
     WIDTH,
     Floats,
     Ints,
@@ -30,8 +29,9 @@ from arena.shark.machine import (
     soft_choice,
     total_odds,
 )
+from arena.shark import habits
+from arena.shark.features import BIAS, OUTPUT, ROWS, card_rows, holding_rows, suit_rows, table_rows
 from arena.shark.network import ALL_ROWS, BOLD, STEADY, WEIGHTS_FILE, first_row, judge
-from arena.shark.rules import DECK, Table, after, can_shoot, cost, is_settled, legal_cards, opening
 from arena.shark.search import play_out
 from arena.shark.weights import adam, blank_weights, write_weights
 

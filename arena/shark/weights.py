@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from arena.shark.compiling import compiled
-from arena.shark.machine import WIDTH, Weights
+from arena.compiled.compiling import compiled
+from arena.compiled.machine import WIDTH, Weights
 
 
 def blank_weights(rows: int) -> Weights:

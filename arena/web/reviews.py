@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-from dataclasses import asdict
 
 import trio
 
@@ -19,6 +18,7 @@ DECISIONS_SHOWN = 5
 MOST_WAITING = 40
 MOST_KEPT = 400
 LONGEST_SECONDS = 300
+_KEYS = ("round", "trick", "played", "preferred", "cost", "margin")
 
 
 class Reviews:
@@ -78,4 +78,4 @@ def main(seat: str) -> None:
     game, _ = from_line(sys.stdin.read())
     lines = (line for line, _ in transcript(game, int(seat)))
     found = shark.costliest_decisions(lines, lambda _: None, game.rules.game)[:DECISIONS_SHOWN]
-    print(json.dumps([{key: value for key, value in asdict(each).items() if key != "position"} for each in found]))
+    print(json.dumps([{key: getattr(each, key) for key in _KEYS} for each in found]))

@@ -11,10 +11,9 @@ from arena.games.interface import Rules
 from arena.games.rule_sets import note_if_other_game
 from arena.launch.bots import find_bot
 from arena.launch.building import prepare
-from arena.launch.house import distinct
 from arena.launch.program import Conditions, Program
 from arena.net.reactor import Reactor
-from arena.protocol.house import RESERVED_NAMES
+from arena.protocol.house import RESERVED_NAMES, distinct
 from arena.records.game import USUAL_CLOCK
 from arena.server.house import OwnBots
 from arena.table.process_seat import ProcessSeat

@@ -8,7 +8,7 @@ import numba
 import numpy as np
 
 from arena.client import BelotePlayer
-from arena.shark.belote.rules import FIELDS, LEGAL, TURN, duck, gap, play, start
+from arena.compiled.belote import FIELDS, LEGAL, TURN, duck, gap, play, start
 from arena.shark.belote.search import HOLDER, PLACE
 from arena.shark.belote.thinking import Position
 

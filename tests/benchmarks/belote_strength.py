@@ -11,7 +11,7 @@ import numpy as np
 
 from arena.games.belote.rules import ROUNDS
 from arena.games.rule_sets import BELOTE
-from arena.launch.house import house_player
+from arena.house import house_player
 from tests.benchmarks.belote_sampler import Sampler
 from tests.benchmarks.shark_strength import per_round
 from tests.shark.dealer import play_game

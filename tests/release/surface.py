@@ -14,7 +14,7 @@ from arena.cli.main import NAMES
 from tests.release.codes import codes_on_the_wire
 from tests.support import ROOT
 
-PUBLIC_MODULES = ("arena.client", "arena.belote")
+PUBLIC_MODULES = ("arena.client", "arena.belote", "arena.engine", "arena.envs")
 
 
 def _callable(name, value):

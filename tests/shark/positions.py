@@ -39,5 +39,5 @@ def position(deal, plays, rules=PLAIN):
     view.start_round([DECK[number] for number in deal[13 * view.seat : 13 * view.seat + 13]], NO_PASS)
     for trick in state.tricks():
         view.finish_trick(trick)
-    view.trick = [DECK[number] for number in state.trick]
+    view.open_trick([DECK[number] for number in state.trick], view.seat)
     return state, view

@@ -42,7 +42,7 @@ def views_at_prompts(bots, label):
 def test_the_compiled_rules_and_duck_are_the_dealers():
     import numba
 
-    from arena.shark.belote import rules
+    from arena.compiled import belote as rules
 
     @numba.njit
     def after(deal, first, actions):
@@ -72,7 +72,7 @@ def test_the_compiled_rules_and_duck_are_the_dealers():
 
 
 def test_every_sampled_deal_fits_what_the_seat_knows():
-    from arena.shark.belote.rules import NO_TRUMP, WORDS
+    from arena.compiled.belote import NO_TRUMP, WORDS
     from arena.shark.belote.thinking import Opponents, Search
 
     for line, view in views_at_prompts([RANDOM] * 4, "fits"):
@@ -89,7 +89,7 @@ def test_every_sampled_deal_fits_what_the_seat_knows():
 
 
 def test_a_taker_is_thought_to_hold_the_jack():
-    from arena.shark.belote.rules import NO_TRUMP, WORDS
+    from arena.compiled.belote import NO_TRUMP, WORDS
     from arena.shark.belote.thinking import Opponents, Search
 
     driver, holders = Driver(BelotePlayer), Counter()

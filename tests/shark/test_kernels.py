@@ -25,7 +25,7 @@ def compiled_mask(mask):
 def test_compiled_rules_agree_with_the_referee():
     import numba
 
-    from arena.shark import rules
+    from arena.compiled import hearts as rules
     from arena.shark.thinking import CODES
 
     @numba.njit
@@ -44,7 +44,7 @@ def test_compiled_rules_agree_with_the_referee():
         plays, state = random_plays(deal, random, variant), variant.start(bytes(deal), NO_PASS)
         turns, legals, scores = np.zeros(52, np.int64), np.zeros(52, np.int64), np.full((52, 4), unsettled)
         hands, codes = np.array(list(map(compiled_mask, state.hands))), np.array([CODES[DECK[card]] for card in plays])
-        replay(rules.switch_bits(variant.switches), state.turn, hands, codes, turns, legals, scores)
+        replay(variant.switches.bits, state.turn, hands, codes, turns, legals, scores)
         for at, card in enumerate(plays):
             assert (turns[at], legals[at]) == (state.turn, compiled_mask(state.legal))
             state.play(card)

@@ -46,7 +46,7 @@ print(len(compiled.buffer))
 @pytest.mark.usefixtures("levels")
 @pytest.mark.parametrize("writable", [False, True])
 def test_compiling_is_announced_and_needs_no_cache(monkeypatch, tmp_path, writable):
-    from arena.shark import compiling
+    from arena.compiled import compiling
 
     blocked = tmp_path / "__pycache__"
     blocked.touch()  # no folder can be made under a file, even by root
@@ -59,7 +59,7 @@ def test_compiling_is_announced_and_needs_no_cache(monkeypatch, tmp_path, writab
         return 2 * number
 
     said = []
-    compiling.compile_entries(said.append)
+    compiling.compile_entries(Path(__file__).parent, "compiling", said.append)
     assert double(21) == 42
     assert len(said) == 1
     assert ("set NUMBA_CACHE_DIR" in said[0]) != writable

@@ -15,6 +15,8 @@ from arena.protocol import notices
 class BeloteRound(Round):
     """The bidding and then, if a seat takes, eight tricks."""
 
+    trump: int
+
     def __init__(self, deal: bytes, number: int) -> None:
         super().__init__(deal, number)
         self.turned = deal[bidding.TURNED_AT]

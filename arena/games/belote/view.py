@@ -1,11 +1,14 @@
 """What one seat may know in Belote: its own cards, the bidding and all that has been played."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
-from arena.belote.rules import BELOTE, DECK_MASK, ROYALS, TRICKS
-from arena.cards import CARDS, DECK, NUMBERS, SUIT_NAMES, SUITS, Card, numbers_in
+from arena.belote.rules import BELOTE, DECK_MASK, ROYALS, TRICKS, winning_place
+from arena.cards import CARDS, NUMBERS, SUIT_NAMES, SUITS, Card, cards_in
 from arena.games.belote import bidding, duties
-from arena.games.interface import Trick
+from arena.games.belote.round import BeloteRound
+from arena.games.interface import Round, Trick
+from arena.games.observation import BIDS_PASSED, CHOOSING, ROYAL, TAKER, TRUMP
 from arena.games.view import SeatView, as_mask
 
 
@@ -13,6 +16,8 @@ class BeloteView(SeatView):
     """A seat's bookkeeping, which `BelotePlayer` reads from."""
 
     __slots__ = ("bids", "taker", "trump", "turned")
+
+    deck, rules = DECK_MASK, "belote"
 
     def __init__(self, seat: int) -> None:
         super().__init__(seat)
@@ -53,7 +58,6 @@ class BeloteView(SeatView):
         return None if self.turned is None or self.turned in self.played() else self.taker
 
     def lacking(self) -> list[int]:
-        """For each seat, a mask of the cards that its duties have shown it not to hold."""
         lacking = [0, 0, 0, 0]
         for leader, cards in self.each_trick():
             trick = [NUMBERS[card] for card in cards]
@@ -61,13 +65,49 @@ class BeloteView(SeatView):
                 lacking[(leader + place) & 3] |= duties.shown_lacking(card, trick[:place], self.trump_number)
         return [cards & DECK_MASK for cards in lacking]
 
+    def placed(self) -> Iterator[tuple[int, int | None]]:
+        yield self._turned_mask(), self.taker
+
+    def _turned_mask(self) -> int:
+        return 1 << NUMBERS[self.turned] if self.turned else 0
+
+    def winning_place(self, trick: Sequence[int]) -> int:
+        return winning_place(trick, self.trump_number)
+
+    def _observed(self) -> tuple[int, int, int]:
+        flags = (1 << sum([word == "pass" for _, word in self.bids])) - 1 << BIDS_PASSED
+        if self.taker is None:
+            return 0, self._turned_mask(), flags | 1 << CHOOSING
+        for seat, card in self._plays():
+            flags |= (ROYALS[self.trump_number] >> card & 1) << ROYAL + seat
+        return 0, self._turned_mask(), flags | 1 << TAKER + self.taker | 1 << TRUMP + self.trump_number
+
+    def _before_tricks(self, hands: list[bytes], rest: bytes) -> Round:
+        if self.taker is None:
+            turned = bytes([NUMBERS[str(self.turned)]])
+            deal = b"".join([*hands, turned, rest.replace(turned, b"")])
+        else:
+            deal = bidding.deal_of([hand + rest[seat::4] for seat, hand in enumerate(hands)], self.taker)
+        state = BeloteRound(deal, self.bids[0][0] + 1 if self.bids else self.round)
+        for _, word in self.bids:
+            state.play(bidding.WORDS.index(word))
+        return state
+
+    def kind(self) -> str:
+        return "bid" if self.taker is None else super().kind()
+
+    def arguments(self) -> dict[str, Any]:
+        if self.taker is None:
+            return self._arguments(turned=self.turned, passes=len(self.bids) or None)
+        number = None if self.round == 1 else self.round
+        return self._arguments(round=number, trump=self.trump, taker=self.taker, turned=self.turned)
+
     def legal_bids(self) -> list[str]:
         legal = bidding.legal_bids(NUMBERS[str(self.turned)], len(self.bids))
         return [word for bid, word in enumerate(bidding.WORDS) if legal >> bid & 1]
 
     def legal(self) -> list[Card]:
-        legal = duties.legal_cards(as_mask(self.hand), self._open_trick(), self.trump_number)
-        return [DECK[number] for number in numbers_in(legal)]
+        return cards_in(duties.legal_cards(as_mask(self.hand), self._open_trick(), self.trump_number))
 
     def broken_rule(self, card: Card | None) -> str | None:
         if card is None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from arena.cards import Card
-from arena.games.hearts.switches import CARDS_PASSED
+from arena.cards import SUIT_MASKS, Card
+from arena.games.hearts.switches import CARDS_PASSED, HEARTS, QUEEN, winning_place
 
 _PASSED_FIRST = {"Qs": 3, "As": 2, "Ks": 1}
 
@@ -13,13 +13,11 @@ def duck_pass(hand: Iterable[Card]) -> list[Card]:
     return sorted(hand, key=lambda card: (_PASSED_FIRST.get(card, 0), card), reverse=True)[:CARDS_PASSED]
 
 
-def duck_card(trick: Sequence[Card], legal: Sequence[Card]) -> Card:
+def duck_card(legal: int, trick: Sequence[int]) -> int:
     """Lead low. Stay under the trick if that can be done, and when void, throw the costliest card."""
-    if not trick:
-        return min(legal)
-    led = trick[0].suit
-    if legal[0].suit != led:
-        return max(legal, key=lambda card: (card.points, card.rank, card.suit))
-    winning = max(card.rank for card in trick if card.suit == led)
-    under = [card for card in legal if card.rank < winning]
-    return max(under) if under else min(legal)
+    if trick:
+        if not legal & SUIT_MASKS[trick[0] & 3]:
+            return (legal & QUEEN or legal & HEARTS or legal).bit_length() - 1
+        if under := legal & (1 << trick[winning_place(trick)]) - 1:
+            return under.bit_length() - 1
+    return (legal & -legal).bit_length() - 1

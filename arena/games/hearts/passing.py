@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from arena.cards import DECK, NUMBERS, mask_of, numbers_in, spell
+from arena.cards import NUMBERS, cards_in, mask_of, numbers_in, spell
 from arena.games.hearts.duck import duck_pass
 from arena.games.hearts.round import HeartsRound
 from arena.games.hearts.switches import CARDS_PASSED
@@ -40,7 +40,7 @@ class PassingRound(HeartsRound):
     def duck(self) -> int:
         if not self.optional_prompt:
             return super().duck()
-        return NUMBERS[duck_pass(DECK[card] for card in numbers_in(self.legal))[0]]
+        return NUMBERS[duck_pass(cards_in(self.legal))[0]]
 
     def prompt(self, turn: int, ms: int, bank: int) -> str:
         if not self.optional_prompt:

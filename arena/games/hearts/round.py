@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from operator import itemgetter
 
-from arena.cards import DECK, NUMBERS, numbers_in
 from arena.games.hearts.duck import duck_card
 from arena.games.hearts.switches import TWO_OF_CLUBS, Switches, moon_shooter, winning_place
 from arena.games.interface import Notice, Round
@@ -63,7 +62,7 @@ class HeartsRound(Round):
         return self.switches.broken_rule(action, self.hands[self.turn], self.legal, self.trick, not self.plays)
 
     def duck(self) -> int:
-        return NUMBERS[duck_card([DECK[card] for card in self.trick], [DECK[card] for card in numbers_in(self.legal)])]
+        return duck_card(self.legal, self.trick)
 
     def points(self) -> list[int]:
         return self.switches.score(self.taken, self.points_taken)

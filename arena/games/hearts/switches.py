@@ -31,7 +31,8 @@ REASONS = {
 
 TWO_OF_CLUBS = 1 << NUMBERS["2c"]
 CLUBS, HEARTS = SUIT_MASKS[0], SUIT_MASKS[2]
-PENALTIES = HEARTS | 1 << NUMBERS["Qs"]
+QUEEN = 1 << NUMBERS["Qs"]
+PENALTIES = HEARTS | QUEEN
 ALL_POINTS = 26
 JACK_POINTS = -10
 NO_TRICK_POINTS = -5
@@ -59,6 +60,11 @@ class Switches:
         self._kept_back = PENALTIES if "spare-queen" in on else HEARTS
         """A hand of these alone may lead a heart at any time."""
 
+    @property
+    def bits(self) -> int:
+        """A mask of those that are on, in the order of `SWITCHES`."""
+        return sum([1 << at for at, switch in enumerate(SWITCHES) if switch in self.on])
+
     def seats_on(self, round_number: int) -> int:
         """How far round the table this round's cards are passed, or 0."""
         return _SEATS_ON[round_number % 4] if "pass" in self.on else 0
@@ -75,6 +81,14 @@ class Switches:
 
     def follows(self, hand: int, led: int, first_trick: bool) -> int:
         return hand & SUIT_MASKS[led & 3] or (first_trick and hand & self._first_discards) or hand
+
+    def shown_lacking(self, card: int, led: int | None, first_trick: bool, hearts_broken: bool) -> int:
+        """The cards that a seat cannot hold if it may play this one. `led` is `None` for a lead."""
+        if led is None:
+            return ~self._kept_back if HEARTS >> card & 1 and not hearts_broken else 0
+        if not (card - led) & 3:
+            return 0
+        return self._first_discards if first_trick and ~self._first_discards >> card & 1 else SUIT_MASKS[led & 3]
 
     def broken_rule(self, card: int | None, hand: int, legal: int, trick: Sequence[int], opening: bool) -> str | None:
         """The key in `REASONS` that this card would break. With `opening`, a lead is the round's first."""

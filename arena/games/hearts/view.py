@@ -1,9 +1,14 @@
 """What one seat may know in Hearts: its own cards, its pass and all that has been played."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
-from arena.cards import CARDS, DECK, NUMBERS, Card, numbers_in
-from arena.games.hearts.switches import Switches
+from arena.cards import CARDS, NUMBERS, SUIT_MASKS, SUITS, Card, cards_in, mask_of
+from arena.games.hearts.passing import PassingRound
+from arena.games.hearts.round import HeartsRound
+from arena.games.hearts.switches import CARDS_PASSED, QUEEN, TWO_OF_CLUBS, Switches, winning_place
+from arena.games.interface import Round
+from arena.games.observation import CHOOSING, HEARTS_BROKEN, PASS_TO, SWITCHED_ON
 from arena.games.view import SeatView, as_mask
 
 
@@ -12,10 +17,16 @@ class View(SeatView):
 
     __slots__ = ("gave", "got", "passing", "switches")
 
+    deck = sum(SUIT_MASKS)
+
     def __init__(self, seat: int, switches: Switches | None = None) -> None:
         super().__init__(seat)
         self.switches = switches or Switches()
         self.start_round((), 0)
+
+    @property
+    def rules(self) -> str:
+        return ",".join(self.switches.on) or "plain"
 
     def hear(self, verb: str, words: Sequence[str], fields: Mapping[str, str]) -> None:
         if verb == "DEAL":
@@ -46,29 +57,57 @@ class View(SeatView):
     def hearts_broken(self) -> bool:
         return self.switches.hearts_broken(as_mask(card for trick in self.tricks for card in trick.cards))
 
+    def lacking(self) -> list[int]:
+        lacking, switches = [0, 0, 0, 0], self.switches
+        first_trick, broken = self._is_from_the_start(), switches.hearts_broken(0)
+        for leader, cards in self.each_trick():
+            led, *others = trick = [NUMBERS[card] for card in cards]
+            lacking[leader] |= switches.shown_lacking(led, None, first_trick, broken)
+            for place, card in enumerate(others, 1):
+                if (card - led) & 3:
+                    lacking[(leader + place) & 3] |= switches.shown_lacking(card, led, first_trick, broken)
+            first_trick, broken = False, broken or switches.hearts_broken(mask_of(trick))
+        return [cards & self.deck for cards in lacking]
+
     def voids(self) -> list[set[str]]:
         """For each seat, the suits that its play has shown it to be out of."""
-        voids: list[set[str]] = [set(), set(), set(), set()]
-        tricks, on, breakers = self.each_trick(), self.switches.on, self.switches.breakers
-        broken, only_points = self.switches.hearts_broken(0), []
-        if tricks and "clean-start" in on and self._is_from_the_start():
-            only_points = [(tricks[0][0] + place) % 4 for place, card in enumerate(tricks[0][1]) if card.points]
-        for leader, cards in tricks:
-            led = cards[0].suit
-            if led == "h" and not broken:
-                only_points.append(leader)
-                if "spare-queen" not in on:
-                    voids[leader].add("s")
-            for place, card in enumerate(cards):
-                broken = broken or bool(breakers >> NUMBERS[card] & 1)
-                if card.suit != led:
-                    voids[(leader + place) % 4].add(led)
-        for seat in only_points:  # the one spade that it may hold is the queen
-            voids[seat].update("cds" if "Qs" in self.played() else "cd")
-        return voids
+        gone = QUEEN if "Qs" in self.played() else 0  # it may be the one spade that a seat could still have held
+        suits = list(zip(SUITS, SUIT_MASKS, strict=True))
+        return [{suit for suit, cards in suits if not cards & ~(lacking | gone)} for lacking in self.lacking()]
+
+    def placed(self) -> Iterator[tuple[int, int | None]]:
+        yield as_mask(self.gave), self.gave_to()
+        yield as_mask(self.got), self.seat
+        if (tricks := self.each_trick()) and self._is_from_the_start():
+            yield TWO_OF_CLUBS, tricks[0][0]
+
+    def winning_place(self, trick: Sequence[int]) -> int:
+        return winning_place(trick)
+
+    def _observed(self) -> tuple[int, int, int]:
+        flags = self.passing << CHOOSING | self.hearts_broken() << HEARTS_BROKEN | self.switches.bits << SWITCHED_ON
+        return as_mask(self.gave), as_mask(self.got), flags | 1 << self.switches.seats_on(self.round) >> 1 << PASS_TO
+
+    def _before_tricks(self, hands: list[bytes], rest: bytes) -> Round:
+        """The other seats' passes, which nobody sees, matter only while they are being chosen."""
+        deal = b"".join([hand + rest[seat::4] for seat, hand in enumerate(hands)])
+        if not self.passing:
+            return HeartsRound(self.switches, deal, self.round)
+        state = PassingRound(self.switches, deal, self.round)
+        for hand in hands[: self.seat]:
+            for card in hand[:CARDS_PASSED]:  # they are in a random order
+                state.play(card)
+        return state
+
+    def kind(self) -> str:
+        return "pass" if self.passing else super().kind()
+
+    def arguments(self) -> dict[str, Any]:
+        rules, number = ",".join(self.switches.on), None if self.round == 1 else self.round
+        return self._arguments(rules=rules, round=number, gave=" ".join(self.gave), got=" ".join(self.got))
 
     def legal(self) -> list[Card]:
-        return [DECK[number] for number in numbers_in(self._legal())]
+        return cards_in(self._legal())
 
     def broken_rule(self, card: Card | None) -> str | None:
         number, trick = None if card is None else NUMBERS[card], [NUMBERS[each] for each in self.trick]

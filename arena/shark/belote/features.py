@@ -7,7 +7,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from arena.shark.belote.rules import (
+from arena.compiled.belote import (
     BELOTE_SEAT,
     BEST,
     HANDS,
@@ -30,8 +30,8 @@ from arena.shark.belote.rules import (
     beats,
     suit_mask,
 )
-from arena.shark.compiling import inlined
-from arena.shark.machine import Ints, count, least
+from arena.compiled.compiling import inlined
+from arena.compiled.machine import Ints, count, least
 
 _SHAPES, _HONOURS, _LENGTHS = 64, 81, 7 * 8
 _HOLDING = _SHAPES + _HONOURS + _LENGTHS

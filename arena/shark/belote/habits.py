@@ -2,10 +2,21 @@
 
 import numpy as np
 
+from arena.compiled.belote import LEGAL, TURN, duck, play, start
+from arena.compiled.compiling import entry, inlined, kernel
+from arena.compiled.machine import (
+    Floats,
+    Ints,
+    Weights,
+    any_bit,
+    count,
+    decay,
+    fraction,
+    lowest,
+    soft_choice,
+    total_odds,
+)
 from arena.shark.belote.network import judge
-from arena.shark.belote.rules import LEGAL, TURN, duck, play, start
-from arena.shark.compiling import entry, inlined, kernel
-from arena.shark.machine import Floats, Ints, Weights, any_bit, count, decay, fraction, lowest, soft_choice, total_odds
 
 SKILLED, LOOSE, SIMPLE, RANDOM = range(4)
 """The policy with few slips, the policy with many, `duck`'s rules of thumb, and any legal action."""

@@ -3,6 +3,9 @@
 from functools import cache
 from pathlib import Path
 
+from arena.compiled.belote import FIRST_SUIT, LED, LEGAL, NO_TRUMP, PASS, PLACE, TRUMP, suit_mask
+from arena.compiled.compiling import inlined, kernel
+from arena.compiled.machine import Floats, Ints, Weights, add_rows, lowest, rectified_dot, row
 from arena.shark.belote.features import (
     BID_ROWS,
     OUTPUT,
@@ -13,9 +16,6 @@ from arena.shark.belote.features import (
     suit_rows,
     table_rows,
 )
-from arena.shark.belote.rules import FIRST_SUIT, LED, LEGAL, NO_TRUMP, PASS, PLACE, TRUMP, suit_mask
-from arena.shark.compiling import inlined, kernel
-from arena.shark.machine import Floats, Ints, Weights, add_rows, lowest, rectified_dot, row
 from arena.shark.weights import read_weights
 
 BIAS = 3 * PLAY_ROWS + BID_ROWS

@@ -37,5 +37,4 @@ def _judge(view: BeloteView, opponents: Opponents, chosen: str) -> Iterator[Deci
     searches = (Search(view, opponents, seed << 8 | batch) for batch in range(BATCHES))
     gains = [search.measure([chosen, preferred], _DEALS_A_BATCH).mean(axis=0) for search in searches]
     if price := price_of([float(better - worse) for worse, better in gains]):
-        trick = len(view.tricks) + 1 if view.trump else 0
-        yield Decision(view.round, trick, view.describe(), [chosen], [preferred], *price)
+        yield Decision.at(view, [chosen], [preferred], price)

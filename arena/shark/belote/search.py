@@ -4,11 +4,11 @@ The deals come from a Metropolis chain that swaps hidden cards. Every simulated 
 hand, so no simulation counts on knowledge that the real seat will not have.
 """
 
+from arena.compiled.belote import LEGAL, TURN, copy, gap, play, start
+from arena.compiled.compiling import entry, inlined, kernel
+from arena.compiled.machine import Floats, Ints, Weights, draw, fraction
 from arena.shark.belote.habits import chance_of, choice
 from arena.shark.belote.network import judge
-from arena.shark.belote.rules import LEGAL, TURN, copy, gap, play, start
-from arena.shark.compiling import entry, inlined, kernel
-from arena.shark.machine import Floats, Ints, Weights, draw, fraction
 
 PLACE, HOLDER = 0, 1
 """The columns of `hidden`: a place in the deal that the seat cannot see, and whose it is, or `STOCK`.

@@ -6,12 +6,12 @@ from random import Random
 import numpy as np
 
 from arena.belote.rules import DECK, TRICKS
+from arena.compiled.belote import ACTIONS, FIELDS, NO_TRUMP, WORDS
+from arena.compiled.machine import Floats, Ints
 from arena.games.belote.bidding import DEALT, TURNED_AT, first_cards, whole_hands
 from arena.games.belote.view import BeloteView
 from arena.shark.belote import habits, search
 from arena.shark.belote.network import POINTS_A_SCORE, learned_weights
-from arena.shark.belote.rules import ACTIONS, FIELDS, NO_TRUMP, WORDS
-from arena.shark.machine import Floats, Ints
 
 _CODES = [{word: code for code, word in enumerate(words)} for words in WORDS]
 _IN_A_DEAL = _CODES[NO_TRUMP]

@@ -12,11 +12,11 @@ from pathlib import Path
 
 import numpy as np
 
+from arena.compiled.belote import ACTIONS, FIELDS, FIRST_SUIT, LEGAL, PASS, TURN, copy, gap, play, start
+from arena.compiled.compiling import compiled
+from arena.compiled.machine import WIDTH, Floats, Ints, Weights, any_bit, draw, fraction, lowest, soft_choice
 from arena.shark.belote.features import OUTPUT, PLAY_ROWS, bid_rows, card_rows, holding_rows, suit_rows, table_rows
 from arena.shark.belote.network import BIAS, POINTS_A_SCORE, ROWS, WEIGHTS_FILE, judge, network_for
-from arena.shark.belote.rules import ACTIONS, FIELDS, FIRST_SUIT, LEGAL, PASS, TURN, copy, gap, play, start
-from arena.shark.compiling import compiled
-from arena.shark.machine import WIDTH, Floats, Ints, Weights, any_bit, draw, fraction, lowest, soft_choice
 from arena.shark.weights import adam, blank_weights, write_weights
 
 ROUNDS_A_STEP = 256

@@ -8,9 +8,9 @@ import numpy as np
 
 from arena.belote import rules as belote
 from arena.cards import NUMBERS, SUITS
+from arena.compiled.compiling import inlined, kernel
+from arena.compiled.machine import Ints, count, lowest
 from arena.games.belote.bidding import DEALT, MOST_BIDS, TURNED_AT, whole_hands
-from arena.shark.compiling import inlined, kernel
-from arena.shark.machine import Ints, count, lowest
 
 PASS, FIRST_SUIT, ACTIONS = 32, 33, 37
 NO_TRUMP = 4

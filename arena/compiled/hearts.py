@@ -1,10 +1,10 @@
-"""The rules again, compiled. Here a card is `suit * 16 + rank`, so that a suit is one field of a mask."""
+"""The compiled twin of `games/hearts/`. Here a card is `suit * 16 + rank`, so that a suit is one field of a mask."""
 
 from typing import NamedTuple
 
-from arena.games.hearts.switches import ALL_POINTS, JACK_POINTS, NO_TRICK_POINTS, SWITCHES, Switches
-from arena.shark.compiling import inlined, kernel
-from arena.shark.machine import count
+from arena.compiled.compiling import inlined, kernel
+from arena.compiled.machine import count
+from arena.games.hearts.switches import ALL_POINTS, JACK_POINTS, NO_TRICK_POINTS, SWITCHES
 
 SUIT = 0x1FFF
 TWOS = 0x0001_0001_0001_0001
@@ -20,10 +20,6 @@ CLEAN_START, ANY_CLUB, QUEEN_BREAKS, FREE_HEARTS, SPARE_QUEEN, WITH_JACK, NO_TRI
 )
 """The bits of `Table.switches`. They are data, so one compiled search serves every rule set."""
 JACK_ON_TRICK = 1 << 8
-
-
-def switch_bits(switches: Switches) -> int:
-    return sum(1 << at for at, switch in enumerate(SWITCHES) if switch in switches.on)
 
 
 class Table(NamedTuple):
@@ -108,6 +104,14 @@ def after(table: Table, card: int) -> Table:
         won = won & 255 | (1 | won >> 8 << 4) << winner
         return Table(unplayed, voids, taken + (stake << 8 * winner), winner, 0, 0, 0, 0, won, switches)
     return Table(unplayed, voids, taken, (turn + 1) & 3, place + 1, best, winner, stake, won, switches)
+
+
+@inlined
+def may_hold(table: Table, seat: int) -> int:
+    """The unplayed cards of the suits that a seat has not shown itself out of."""
+    voids = table.voids >> seat
+    cards = table.unplayed & (PENALTIES if voids >> 16 & 1 else -1)
+    return cards & ~(SUIT * ((voids & 1) | (voids & 16) << 12 | (voids & 256) << 24 | (voids & 4096) << 36))
 
 
 @inlined

@@ -12,7 +12,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 from numpy.typing import NDArray
 
-from arena.shark.compiling import inlined
+from arena.compiled.compiling import inlined
 
 Ints: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
@@ -90,6 +90,18 @@ def _rectified_dot(_: Any, vector: Any, other: Any) -> Any:
     return types.float64(_vector, _vector), emit
 
 
+def _spread(_: Any, mask: Any, cells: Any, start: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bits = builder.zext(
+            builder.bitcast(values[0], ir.VectorType(ir.IntType(1), 64)), ir.VectorType(ir.IntType(8), 64)
+        )
+        cards = builder.shuffle_vector(bits, bits, ir.VectorType(ir.IntType(32), 52)(list(range(52))))
+        first = builder.gep(context.make_array(cells)(context, builder, values[1]).data, [values[2]])
+        builder.store(cards, builder.bitcast(first, cards.type.as_pointer()), align=1)
+
+    return types.void(types.int64, cells, types.int64), emit
+
+
 count = intrinsic(_count)
 """`count(mask)`: how many bits are set."""
 lowest = intrinsic(_lowest)
@@ -104,6 +116,8 @@ add_rows = intrinsic(_add_rows)
 """`add_rows(vector, weights, first, numbers)`: the vector plus each row `first + number`."""
 rectified_dot = intrinsic(_rectified_dot)
 """`rectified_dot(vector, other)`: the dot product, with the first vector's negative numbers taken as zero."""
+spread = intrinsic(_spread)
+"""`spread(mask, cells, start)`: write the mask's lowest 52 bits, a byte each, into an array from that offset."""
 
 
 @inlined

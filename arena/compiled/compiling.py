@@ -1,7 +1,7 @@
 """How kernels are compiled, and where the machine code is kept between runs."""
 
-import gc
 import hashlib
+import inspect
 import os
 import tempfile
 import threading
@@ -48,20 +48,21 @@ def entry(signature: str) -> Callable[[_F], _F]:
     return decorate
 
 
-def compile_entries(announce: Callable[[str], None]) -> None:
-    """Load each entry from the cache, or else compile it."""
+def compile_entries(package: Path, work: str, announce: Callable[[str], None]) -> bool:
+    """Load each new entry of the package in this folder from the cache, or else announce the `work` and compile it.
+
+    False if there were none.
+    """
     with _lock:
-        if not _waiting:
-            return
-        folder = _cache_folder()
+        if not (due := [each for each in _waiting if package in Path(inspect.getfile(each[0].py_func)).parents]):
+            return False
+        folder = _cache_folder(package)
         then = "later runs start at once" if folder else "set NUMBA_CACHE_DIR to a writable folder to do this only once"
-        notice = _Notice(lambda: announce(f"compiling shark, which takes about 12 seconds; {then}"))
-        with event.install_listener("numba:compile", notice):
-            while _waiting:
-                _compile(*_waiting[0], folder)
-                del _waiting[0]
-        gc.collect()
-        gc.freeze()  # a full collection would otherwise search numba's many objects, and add 100 ms to some move
+        with event.install_listener("numba:compile", _Notice(lambda: announce(f"{work}; {then}"))):
+            for each in due:
+                _compile(*each, folder)
+                _waiting.remove(each)
+        return True
 
 
 def _compile(dispatcher: Any, signature: str, folder: Path | None) -> None:
@@ -81,12 +82,12 @@ def _compile(dispatcher: Any, signature: str, folder: Path | None) -> None:
     dispatcher.disable_compile()
 
 
-def _cache_folder() -> Path | None:
+def _cache_folder(package: Path) -> Path | None:
     """A writable folder named for the sources, because numba sees a change only in the file of the entry itself."""
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-    name = "shark-" + hashlib.sha256(sources).hexdigest()[:16]
-    in_package = Path(__file__).parent / "__pycache__"
-    for parent in (os.environ.get("NUMBA_CACHE_DIR"), in_package, platformdirs.user_cache_dir("card-arena")):
+    here = Path(__file__).parent
+    sources = [path for folder in (package, here, here.with_name("games")) for path in sorted(folder.rglob("*.py"))]
+    name = f"{package.name}-{hashlib.sha256(b''.join(map(Path.read_bytes, sources))).hexdigest()[:16]}"
+    for parent in (os.environ.get("NUMBA_CACHE_DIR"), here / "__pycache__", platformdirs.user_cache_dir("card-arena")):
         if parent:
             with suppress(OSError):
                 folder = Path(parent, name)
