@@ -12,13 +12,8 @@ from arena.records.game import USUAL_CLOCK
 def command(
     new: Annotated[str, typer.Argument(metavar="NEW", help=options.BOT_HELP)],
     old: Annotated[str, typer.Argument(metavar="OLD", help="The bot to measure it against.")],
-    against: Annotated[
-        str,
-        typer.Option(metavar="BOTS", help="The opponents of both: one BOT, or in Hearts three with commas between."),
-    ] = "fox",
-    max_rounds: Annotated[
-        int, typer.Option(metavar="N", min=1, max=5_000_000, help="Give up when each has played this many rounds.")
-    ] = 5000,
+    against: options.Against = "fox",
+    max_rounds: options.MaxRounds = 5000,
     rules: options.RuleWords = None,
     db: options.OptionalDb = None,
     seed: options.Seed = None,
@@ -60,9 +55,7 @@ def command(
 
     names = [bot.name for bot in bots]
     if as_json:
-        figures = {
-            key: round(value, 3) if isinstance(value, float) else value for key, value in found._asdict().items()
-        }
+        figures = display.rounded(found._asdict())
         display.print_json({**setup.rules.to_field(), "new": names[0], "old": names[1], **figures})
     else:
         if found.verdict == "undecided":

@@ -7,7 +7,7 @@ import shlex
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -46,6 +46,11 @@ def shell_line(*words: object) -> str:
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
+
+
+def rounded(figures: Mapping[str, object]) -> dict[str, object]:
+    """As JSON gives them."""
+    return {key: round(value, 3) if isinstance(value, float) else value for key, value in figures.items()}
 
 
 def print_csv(header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:

@@ -19,6 +19,9 @@ def command(
     referee: Annotated[
         bool, typer.Option("--referee", help="Print each round of Belote that was played as input for `arena belote`.")
     ] = False,
+    positions: Annotated[
+        bool, typer.Option("--positions", help="Print a line of JSON for each decision, as its seat saw it.")
+    ] = False,
 ) -> None:
     """Print every finished game as one line of JSON.
 
@@ -35,6 +38,8 @@ def command(
     options.one_format(as_csv, as_json)
     if referee and (as_csv or as_json):
         raise ArenaError("--referee cannot go with --csv or --json; choose one")
+    if positions and (as_csv or referee):
+        raise ArenaError("--positions cannot go with --csv or --referee; choose one")
     damaged: list[str] = []
     try:
         database = Database(db)
@@ -45,6 +50,8 @@ def command(
         games = sound_games(database, damaged.append) if game is None else [stored_game(database, game)]
         if referee:
             _print_for_referee(games)
+        elif positions:
+            _print_positions(games)
         elif as_csv:
             further = further_columns(other_rule_sets(database))
             print_csv([*CSV_HEADER.split(","), *further], (row for each in games for row in to_rows(each, further)))
@@ -54,6 +61,21 @@ def command(
     if damaged:
         lost = listed(damaged, 50)
         raise CheckError(f"damaged in {db}, and left out: {lost}. All else is exported; restore a backup for the rest")
+
+
+def _print_positions(games: Iterable[Game]) -> None:
+    import json
+
+    from arena.cli.display import tell
+    from arena.workbench.positions import positions_in
+
+    printed = actions = 0
+    for game in games:
+        actions += sum(len(record.actions) for record in game.rounds)
+        for position in positions_in(game):
+            print(json.dumps(position, separators=(",", ":")))
+            printed += 1
+    tell(f"Positions printed: {printed:,}. Left out since the dealer chose for the seat: {actions - printed:,}.")
 
 
 def _print_for_referee(games: Iterable[Game]) -> None:

@@ -24,6 +24,8 @@ COMMANDS = {
         "match": "Play bots against each other on this machine.",
         "check": "Test that a bot speaks the protocol.",
         "compare": "Find out whether one bot is better than another.",
+        "tune": "Race a bot's variants, and find the best.",
+        "review": "Find where a bot loses its points.",
         "rerun": "Put a bot through a recorded game again.",
         "connect": "Send a bot to a server.",
     },
@@ -35,7 +37,7 @@ COMMANDS = {
         "kick": "Remove a bot from a running server, ban it, or hide it.",
         "standings": "Rank the bots of a contest or a server.",
         "backup": "Copy a database to one file, even while it is being written.",
-        "export": "Print recorded games as JSON Lines or CSV.",
+        "export": "Print recorded games or their positions, as JSON Lines or CSV.",
         "verify": "Check recorded games against the rules and the commitment.",
     },
 }

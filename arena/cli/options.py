@@ -8,6 +8,7 @@ import typer
 from arena.errors import ArenaError
 from arena.games.interface import Rules
 from arena.games.rule_sets import PLAIN, WORDS, read_rules
+from arena.records import game as records
 from arena.records.game import MOST_MS
 
 DEFAULT_DB = Path("arena.db")
@@ -50,6 +51,12 @@ WebPort = Annotated[
     int | None,
     typer.Option(metavar="PORT", min=0, max=65535, help="The viewer's port; 0 picks one.  [default: 2627, if free]"),
 ]
+Against = Annotated[
+    str, typer.Option(metavar="BOTS", help="The opponents: one BOT, or in Hearts three with commas between.")
+]
+MaxRounds = Annotated[
+    int, typer.Option(metavar="N", min=1, max=5_000_000, help="Give up when each has played this many rounds.")
+]
 NoWeb = Annotated[bool, typer.Option("--no-web", help="Run without the viewer.")]
 
 
@@ -71,6 +78,11 @@ def rules_named(flags: list[str] | None) -> Rules | None:
 def rules_flag(rules: Rules) -> list[str]:
     """What a suggested command needs, to play by the same rules."""
     return [] if rules == PLAIN else ["--rules", rules.title]
+
+
+def check_round(game: records.Game, number: int | None) -> None:
+    if number is not None and not 1 <= number <= len(game.rounds):
+        raise ArenaError(f"game {game.id} has no round {number}; choose one from 1 to {len(game.rounds)}")
 
 
 def one_format(as_csv: bool, as_json: bool) -> None:

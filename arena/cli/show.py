@@ -1,15 +1,11 @@
 """`arena show`: a recorded game, trick by trick, or one seat's costliest decisions."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from textwrap import indent
 from typing import Annotated
 
 import typer
 
-from arena.cards import NUMBERS, SUIT_NAMES
 from arena.cli import display, options
-from arena.errors import ArenaError
 from arena.records.game import Game
 from arena.records.replay import transcript
 from arena.store.games import find_game
@@ -29,8 +25,7 @@ def command(
 ) -> None:
     """Print a recorded game, trick by trick."""
     game = find_game(reference, db)
-    if only is not None and not 1 <= only <= len(game.rounds):
-        raise ArenaError(f"game {game.id} has no round {only}; choose one from 1 to {len(game.rounds)}")
+    options.check_round(game, only)
     if review is not None:
         for seat in game.seats_named(review):
             _review(game, seat, only)
@@ -51,15 +46,6 @@ def _review(game: Game, seat: int, only: int | None) -> None:
     found = [each for each in decisions if only in (None, each.round)]
     print(f"Game {game.id}, seat {seat}, {game.players[seat]}: shark would have played otherwise {len(found)} times.")
     for decision in found[:DECISIONS_SHOWN]:
-        is_bid = decision.played[0] not in NUMBERS
-        played, preferred = map(_bid if is_bid else display.cards, (decision.played, decision.preferred))
-        cost = f"{decision.cost:.1f} ± {decision.margin:.1f} points"
-        choice = f"trick {decision.trick}: played" if decision.trick else "bid" if is_bid else "the pass: gave"
-        print(f"\nRound {decision.round}, {choice} {played}, shark prefers {preferred}: {cost}")
-        print(indent(decision.position.partition("\n")[2], "  "))
+        print(f"\nRound {decision.round}, {narration.decision_text(decision, display.cards)}")
     if found:
         print("\nEach cost is what the choice is expected to lose in its round, with a 95% interval for the sampling.")
-
-
-def _bid(words: Iterable[str]) -> str:
-    return "".join(SUIT_NAMES.get(word, word) for word in words)

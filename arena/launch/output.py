@@ -1,9 +1,15 @@
 """What a process prints on the side: always read, so that it never blocks, and kept within a bound."""
 
+import os
+import re
+import secrets
 import threading
+from contextlib import suppress
+from io import FileIO
 from textwrap import indent
 from typing import IO
 
+from arena.records.game import when
 from arena.text import printable_lines
 
 KEPT_BYTES = 1 << 19
@@ -52,6 +58,42 @@ class Output:
             kept = bytes(self._start + (f"\n[{lost:,} bytes left out]\n".encode() if lost else b"") + self._end)
             self._start, self._end, self._size = bytearray(), bytearray(), 0
         return kept
+
+
+class MarkedOutput(Output):
+    """Begins each line with the round and trick in which it was printed.
+
+    The marks go into the very pipe that the process prints to, so they keep their place however late that is read.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        reading, writing = os.pipe()
+        self.reading_end, self.writing_end = FileIO(reading), FileIO(writing, "w")
+        self._token = b"\0" + secrets.token_hex(8).encode()
+        self._held, self._prefix, self._starts_line = b"", b"", True
+
+    def mark(self, round_number: int, trick: int) -> None:
+        """Round 0 is between games."""
+        with suppress(OSError, ValueError):
+            self.writing_end.write(self._token + b"%04d%02d" % (round_number, trick))
+
+    def add(self, data: bytes) -> None:
+        text, *marked = re.split(self._token + rb"(\d{4})(\d\d)", self._held + data)
+        for round_number, trick, later in zip(marked[::3], marked[1::3], marked[2::3], strict=True):
+            self._add_lines(text)
+            text, self._prefix = later, f"[{when(int(round_number), int(trick))}] ".encode() * bool(int(round_number))
+        cut = text.rfind(b"\0", -len(self._token) - 5)
+        if cut < 0 or not self._token.startswith(text[cut : cut + len(self._token)]):
+            cut = len(text)
+        self._held = text[cut:]  # it may be the start of a mark
+        self._add_lines(text[:cut])
+
+    def _add_lines(self, text: bytes) -> None:
+        if text:
+            marked = text[:-1].replace(b"\n", b"\n" + self._prefix) + text[-1:]
+            super().add(self._prefix * self._starts_line + marked)
+            self._starts_line = text.endswith(b"\n")
 
 
 def quoted_tail(tail: str) -> str:

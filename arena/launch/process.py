@@ -20,7 +20,7 @@ from arena.client.running import STARTED_BY_ARENA
 from arena.errors import ArenaError, MachineError
 from arena.launch import sandbox
 from arena.launch.files import room_taken
-from arena.launch.output import Output
+from arena.launch.output import MarkedOutput, Output
 from arena.launch.packages import python_for
 from arena.launch.program import Conditions, Program
 from arena.launch.tools import PACKAGE
@@ -47,13 +47,13 @@ class Process:
     """One run of a bot or of a build step, with all that it starts."""
 
     def __init__(
-        self, program: Program, conditions: Conditions, role: Literal["bot", "shown", "build"] = "bot"
+        self, program: Program, conditions: Conditions, role: Literal["bot", "logged", "shown", "build"] = "bot"
     ) -> None:
-        """A "shown" bot's standard error is passed through. All that a "build" prints goes to `output`.
+        """A "shown" bot's standard error is passed through, and a "logged" one's has marks. All that a "build" prints
+        goes to `output`.
 
         Raises `LaunchError` if the program is to blame, and `MachineError` if it is not.
         """
-        self.output = Output()
         self.sandboxed = sandbox.applies(conditions)
         self._scratch: str | None = None
         self._writes_in: Path | None = None
@@ -61,12 +61,14 @@ class Process:
         self._status: int | None = None
         self._drainer: threading.Thread | None = None
         try:
+            self.marked = MarkedOutput() if role == "logged" else None
+            self.output = self.marked or Output()
             command, folder, environment = self._surroundings(program, conditions, role == "build")
         except OSError as error:
             self._remove_scratch()
             reason = printable(str(error.strerror or error))
             raise MachineError(f"cannot copy a bot's files ({reason}); {_CHECK_THE_MACHINE}") from None
-        errors = {"bot": subprocess.PIPE, "shown": None, "build": subprocess.STDOUT}[role]
+        usual = {"bot": subprocess.PIPE, "build": subprocess.STDOUT}.get(role)
         try:
             with _starting:
                 self._popen = subprocess.Popen(
@@ -74,7 +76,7 @@ class Process:
                     bufsize=0,
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    stderr=errors,
+                    stderr=self.marked.writing_end if self.marked else usual,
                     cwd=folder,
                     env=environment,
                     start_new_session=system.POSIX,
@@ -86,8 +88,8 @@ class Process:
         self.pid = self._popen.pid
         self.stdin, self.stdout = cast(IO[bytes], self._popen.stdin), cast(IO[bytes], self._popen.stdout)
         try:
-            if self._popen.stderr:
-                self._drainer = self.output.drain(self._popen.stderr)
+            if errors := self.marked.reading_end if self.marked else self._popen.stderr:
+                self._drainer = self.output.drain(errors)
             if self.sandboxed:
                 self._await_sandbox()
             if role == "build":
@@ -191,6 +193,8 @@ class Process:
             else:
                 system.kill_group(self.pid)
             self._status = self._popen.wait()
+            if self.marked:
+                self.marked.writing_end.close()
             if self._drainer:
                 self._drainer.join(0.2)  # a child that slipped away may still hold the pipe
             self._remove_scratch()

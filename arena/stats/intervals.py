@@ -56,8 +56,9 @@ class RunningDifference:
     on the spread make its likelihood ratio a martingale, which passes 1 / ALPHA with probability ALPHA at most.
     """
 
-    def __init__(self, rules: Rules) -> None:
-        self._round_variance, self._widest = rules.cost_variance, widest_gap(rules)
+    def __init__(self, rules: Rules, among: int = 1) -> None:
+        """It may be one `among` several whose intervals must all hold at once."""
+        self._round_variance, self._widest, self._alpha = rules.cost_variance, widest_gap(rules), ALPHA / among
         self.samples = self.rounds = 0
         self._points = self._points_squared = self._product = self._rounds_squared = 0.0
 
@@ -75,6 +76,6 @@ class RunningDifference:
         count, mean = self.samples, self._points / self.rounds
         spread = max(0.0, self._points_squared - 2 * mean * self._product + mean**2 * self._rounds_squared)
         variance = (spread * count / self.rounds + self._round_variance) / self.rounds  # and one usual sample's
-        reach = (count + _MIXTURE) * (1 - (ALPHA**2 * _MIXTURE / (count + _MIXTURE)) ** (1 / count))
+        reach = (count + _MIXTURE) * (1 - (self._alpha**2 * _MIXTURE / (count + _MIXTURE)) ** (1 / count))
         half = math.sqrt(variance * reach / (count - reach)) if reach < count else math.inf
         return Estimate(mean, max(-self._widest, mean - half), min(self._widest, mean + half))

@@ -6,6 +6,7 @@ import time
 import trio
 
 from arena.errors import MachineError
+from arena.games.interface import Round
 from arena.launch.output import Output
 from arena.launch.process import LaunchError, Process
 from arena.launch.program import Conditions, Program
@@ -79,7 +80,9 @@ class ProcessSeat(LineSeat):
         self.stop()
         self.turn, self.spent, self.quitting, self.trouble = 0, 0.0, False, None
         try:
-            self._process = process = Process(self.program, self._conditions, "shown" if self._shown else "bot")
+            self._process = process = Process(
+                self.program, self._conditions, "shown" if self._shown else "logged" if self._log_wire else "bot"
+            )
         except LaunchError as error:
             self.gone, self.trouble = "crash", f"failed: {error}"
             return
@@ -102,6 +105,15 @@ class ProcessSeat(LineSeat):
         """With no process, it forfeits from its first card."""
         super().sit_down(table)
         self.out, self.errors_at_fault, self.held_up = self.gone, None, {}
+        self._mark(0, 0)
+
+    def open_turn(self, state: Round) -> str:
+        self._mark(state.number, state.trick_number)
+        return super().open_turn(state)
+
+    def _mark(self, round_number: int, trick: int) -> None:
+        if self._process and self._process.marked:
+            self._process.marked.mark(round_number, trick)
 
     def request(self, request: Request) -> None:
         if self._settled.is_set() or isinstance(request, Quit):

@@ -1,11 +1,13 @@
 """A recorded game as text, trick by trick."""
 
 from collections.abc import Iterator
+from textwrap import indent
 
-from arena.cards import mask_of, numbers_in, spell
+from arena.cards import SUIT_NAMES, mask_of, numbers_in, spell
 from arena.games.interface import Round
 from arena.records.game import Fault, Forfeit, Game
 from arena.records.replay import replayed
+from arena.shark.decisions import Decision
 from arena.workbench.by_game import BY_GAME
 from arena.workbench.wording import Show, seat_names, side_names
 
@@ -63,3 +65,14 @@ def result_lines(game: Game) -> Iterator[str]:
         name, forfeited = sides[seat].ljust(max(map(len, sides.values()))), game.rules.sides[seat] in out
         score = str(game.scores[seat]).rjust(max(3, len(str(max(game.scores)))))
         yield f"  {game.places[seat]}. {name}  {score}{'  forfeited' * forfeited}"
+
+
+def decision_text(decision: Decision, show: Show) -> str:
+    """What follows its round: what was chosen, what `shark` prefers, the cost, and below those the position."""
+    played, preferred = (
+        SUIT_NAMES.get(words[0], words[0]) if decision.kind == "bid" else show(words)
+        for words in (decision.played, decision.preferred)
+    )
+    choice = {"bid": "bid", "pass": "the pass: gave"}.get(decision.kind, f"trick {decision.trick}: played")
+    cost, position = f"{decision.cost:.1f} ± {decision.margin:.1f} points", decision.position.partition("\n")[2]
+    return f"{choice} {played}, shark prefers {preferred}: {cost}\n{indent(position, '  ')}"

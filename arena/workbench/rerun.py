@@ -1,8 +1,9 @@
 """Putting a bot through a recorded game again."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from arena.client.driver import Driver
 from arena.errors import CheckError
@@ -17,17 +18,32 @@ from arena.workbench.dialogue import Dialogue
 QUIET_SECONDS = 5
 
 
-def connection_lines(game: Game, seat: int) -> Iterator[tuple[str, str | None]]:
+class Answer(NamedTuple):
+    """What a bot did at one prompt of a recorded game."""
+
+    round: int
+    difference: str | None
+    """If it is not what was recorded: both, and the position."""
+
+
+def connection_lines(game: Game, seat: int, last_round: int | None = None) -> Iterator[tuple[str, str | None]]:
     """What the seat was told, as the whole of a connection. A prompt comes with the card that was then played."""
     yield notices.GREETING, None
     yield notices.welcome(game.players[seat], "0" * 32), None
-    yield from transcript(game, seat)
+    rounds = 0
+    for line, recorded in transcript(game, seat):
+        yield line, recorded
+        if (rounds := rounds + line.startswith("ROUND")) == last_round and rounds < len(game.rounds):
+            break
     yield notices.bye("done"), None
 
 
-def rerun(game: Game, seat: int, program: Program) -> int:
-    """The number of answers, all the same as before. Raises `CheckError`, with the position, at anything else."""
-    tracker, cards = Driver.tracker(game.rules), 0
+def rerun(game: Game, seat: int, program: Program, last_round: int | None = None) -> Generator[Answer, None, None]:
+    """Each of the bot's answers. After one that differs, it is told the recorded one, so the game stays as it was.
+
+    Raises `CheckError`, with the position, if the bot leaves.
+    """
+    tracker, faulted = Driver.tracker(game.rules), {fault.turn for fault in game.faults if fault.seat == seat}
     with Dialogue(program, shown=True) as bot:
         try:
             while not isinstance(hello := _next_request(bot), Opening):
@@ -36,27 +52,31 @@ def rerun(game: Game, seat: int, program: Program) -> int:
             if unasked:
                 verbs = " and ".join(sorted(unasked))
                 print(f"(it does not answer {verbs}, so there it keeps the recorded choices)", file=sys.stderr)
-            for line, recorded in list(connection_lines(game, seat))[1:]:
+            for line, recorded in list(connection_lines(game, seat, last_round))[1:]:
                 verb, words, _ = notices.parse(line)
                 if verb in unasked:
                     continue
                 bot.say(line)
                 tracker.hear(line)
-                if recorded is not None:
-                    turn = int(words[0])
-                    while not (isinstance(answer := _next_request(bot), Play) and answer.turn == turn):
-                        print(f"(a line that is not the answer to turn {turn} is passed over)", file=sys.stderr)
-                    if game.rules.read_action(answer.word) != game.rules.read_action(recorded):
-                        raise CheckError(
-                            f"{_difference(game, seat, verb, answer, recorded)}\n{_position(tracker, line)}"
-                        )
-                    cards += 1
+                if recorded is None:
+                    continue
+                answer, difference = _answer_to(int(words[0]), bot), None
+                if game.rules.read_action(answer.word) != game.rules.read_action(recorded):
+                    difference = f"{_difference(game, seat, verb, answer, recorded)}\n{_position(tracker, line)}"
+                yield Answer(tracker.view.round, difference)
+                if difference and answer.turn not in faulted:  # there, the game's own FAULT comes next
+                    bot.say(notices.overruled(answer.turn, recorded))
         except EOFError:
             raise CheckError(f"the bot {bot.how_it_left()}\n{_position(tracker)}") from None
         bot.end_input()
         if bot.process.wait(2) and bot.process.stop():
-            raise CheckError(f"the bot made the same {cards} moves, and then {bot.how_it_left()}")
-    return cards
+            raise CheckError(f"the bot made all its moves, and then {bot.how_it_left()}")
+
+
+def _answer_to(turn: int, bot: Dialogue) -> Play:
+    while not (isinstance(answer := _next_request(bot), Play) and answer.turn == turn):
+        print(f"(a line that is not the answer to turn {turn} is passed over)", file=sys.stderr)
+    return answer
 
 
 def _next_request(bot: Dialogue) -> Request:

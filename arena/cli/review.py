@@ -1,0 +1,110 @@
+"""`arena review`: where a bot loses its points."""
+
+from contextlib import suppress
+from typing import Annotated, Any
+
+import typer
+
+from arena import shark, system
+from arena.cli import display, options
+from arena.errors import ArenaError
+from arena.games.interface import Rules
+from arena.launch.bots import find_bot
+from arena.shark.decisions import Decision
+from arena.store.database import Database
+from arena.store.games import has_played, stored_game
+from arena.workbench.narration import decision_text
+from arena.workbench.review import Found, Review, games_of, review
+
+MOST_GAMES = 10_000
+MOST_POSITIONS = 1000
+
+
+def command(
+    bot: Annotated[str, typer.Argument(metavar="BOT", help="Its name in the database, or the BOT that played.")],
+    db: options.Db = options.DEFAULT_DB,
+    games: Annotated[
+        int, typer.Option(metavar="N", min=1, max=MOST_GAMES, help="Review its latest games, this many at most.")
+    ] = 40,
+    positions: Annotated[
+        int, typer.Option(metavar="N", min=0, max=MOST_POSITIONS, help="How many of the costliest positions to show.")
+    ] = 5,
+    rules: Annotated[list[str] | None, options.rules_option("those of its latest game")] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=options.MOST_JOBS, help="Games to review at once.  [default: one a core]"),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find where a bot loses its points, across its recorded games.
+
+    shark judges each decision from what the bot could know. This needs the shark extra.
+    """
+    with Database(db) as database:
+        name = _name_of(bot, database)
+        ids, others = games_of(name, options.rules_named(rules), database)
+        played = [stored_game(database, each) for each in ids[-games:]]
+    named = played[0].rules
+    shark.load("shark", display.tell, named.game)
+    if len(ids) > games:
+        display.tell(f"note: these are the latest {games:,} of its {len(ids):,} games; for more, raise --games")
+    if others:
+        display.tell(f"note: these games are under the rules {named.title}; for its {others:,} others, give --rules")
+    with display.progress("games reviewed", len(played)) as advance:
+        found = review(name, played, jobs or system.usable_cores(), advance)
+    if left_out := sum(len(game.rounds) for game in played) - found.rounds:
+        display.tell(f"note: the {left_out:,} rounds that it forfeited are left out")
+    if as_json:
+        display.print_json(_to_json(name, named, len(played), found, positions))
+    else:
+        _print(name, len(played), found, positions)
+
+
+def _name_of(bot: str, database: Database) -> str:
+    with suppress(ArenaError):
+        return bot if has_played(database, bot) else find_bot(bot).name
+    return bot
+
+
+def _ask_line(decision: Decision) -> str:
+    function = "ask" if decision.trick else f"ask_{decision.kind}"
+    return f"{function}(Bot, {', '.join(f'{key}={value!r}' for key, value in decision.arguments.items())})"
+
+
+def _print(name: str, games: int, found: Review, positions: int) -> None:
+    worst = max(found.losses, key=lambda loss: loss.habit_points)
+    if worst.habit:
+        print(f"{name} loses most by {worst.habit} at a {worst.kind}: {worst.habit_points:.2f} points a round.\n")
+    header = ["decision", "points a round", "95% interval", "times", "costliest habit"]
+    rows = [
+        [
+            *(loss.kind, f"{loss.points:.2f}", f"{loss.low:.2f} to {loss.high:.2f}", loss.decisions),
+            f"{loss.habit} ({loss.habit_points:.2f})" if loss.habit else "",
+        ]
+        for loss in found.losses
+    ]
+    print(display.table(header, rows, left=(0, 4)))
+    events = (f"{key.replace('_', ' ')} {count:,} ({count / found.rounds:.0%})" for key, count in found.events.items())
+    print(f"\nIn {found.rounds:,} rounds of {games:,} game{'s' * (games > 1)}: {', '.join(events)}.")
+    print("Points are those that it is expected to lose, the times that shark would have chosen otherwise.")
+    for game, seat, decision in found.found[:positions]:
+        print(f"\nGame {game.id}, seat {seat}, round {decision.round}, {decision_text(decision, display.cards)}")
+        print(f"    {_ask_line(decision)}")
+
+
+def _to_json(name: str, rules: Rules, games: int, found: Review, positions: int) -> dict[str, Any]:
+    return {
+        **rules.to_field(),
+        "bot": name,
+        "games": games,
+        "rounds": found.rounds,
+        "losses": [display.rounded(loss._asdict()) for loss in found.losses],
+        "events": found.events,
+        "positions": [_position_to_json(each) for each in found.found[:positions]],
+    }
+
+
+def _position_to_json(found: Found) -> dict[str, Any]:
+    keys, decision = ("round", "trick", "kind", "played", "preferred", "cost", "margin"), found.decision
+    own = display.rounded({key: getattr(decision, key) for key in keys})
+    return {"game": found.game.id, "seat": found.seat, **own, "ask": decision.arguments, "line": _ask_line(decision)}

@@ -1,0 +1,116 @@
+"""`arena tune`: which of a bot's variants is the best?"""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+
+from arena.cli import display, options, reports
+from arena.cli.signals import interrupt_on_any_signal
+from arena.contest.duplicate import duplicate_sets
+from arena.contest.match import ready_bots
+from arena.contest.pool import local_pool
+from arena.contest.results import match_writer
+from arena.contest.tasks import Setup
+from arena.games.deals import new_secret
+from arena.games.interface import Rules
+from arena.games.rule_sets import PLAIN
+from arena.launch.program import STARTUP_MS, Conditions
+from arena.records.game import USUAL_CLOCK, Clock
+from arena.stats.intervals import Estimate
+from arena.stats.race import Race
+from arena.text import printable
+from arena.workbench.variants import variants_of
+
+
+def command(
+    templates: Annotated[
+        list[str], typer.Argument(metavar="BOT...", help='A BOT with choices in braces: "mine --risk {0,0.1,0.3}".')
+    ],
+    against: options.Against = "fox",
+    max_rounds: options.MaxRounds = 5000,
+    rules: options.RuleWords = None,
+    db: options.OptionalDb = None,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    move_ms: options.MoveMs = USUAL_CLOCK.ms,
+    bank_ms: options.BankMs = USUAL_CLOCK.bank,
+    startup_ms: options.StartupMs = STARTUP_MS,
+    log: options.Log = None,
+    as_json: options.Json = False,
+) -> None:
+    """Race a bot's variants on the same deals, and find the best.
+
+    Each combination of the choices is a variant. One that falls clearly behind is dropped. The intervals allow for
+    having picked the best of several. The exit status is 0, with or without a winner.
+    """
+    interrupt_on_any_signal()
+    wanted, variants = options.rules_named(rules) or PLAIN, variants_of(templates)
+    arguments, race = [*variants, *options.opponents(against, wanted)], Race(len(variants), wanted)
+    setup = Setup(new_secret(seed), Clock(move_ms, bank_ms), Conditions(startup_ms), log is not None, wanted)
+    with local_pool(jobs) as pool:
+        bots, rounds = ready_bots(arguments, wanted, display.tell), 0
+        with (
+            match_writer(db, log, setup, display.tell) as writer,
+            display.progress("rounds, at most", max_rounds) as advance,
+        ):
+            for margins in duplicate_sets(bots, race.live, setup, pool, writer):
+                dropped = race.add(margins, max_rounds - rounds)
+                advance(race.rounds(min(race.live)) - rounds)
+                rounds = race.rounds(min(race.live))
+                for index in dropped:
+                    display.tell(f"dropped after {rounds:,} rounds: {variants[index]}")
+                if len(race.live) == 1 or rounds >= max_rounds:
+                    break
+
+    names = [bot.name for bot in bots]
+    if as_json:
+        display.print_json(_to_json(race, variants, names, wanted))
+    else:
+        _print(race, [printable(variant) for variant in variants], wanted)
+    for first, second in sorted(race.alike)[:1]:
+        same = f"'{variants[first]}' and '{variants[second]}' scored the same in every round"
+        display.tell(f"note: {same}; check that the bot reads its arguments")
+    reports.tell_troubles(writer, bots, dict(zip(names, arguments, strict=True)), *options.rules_flag(wanted))
+
+
+def _interval(estimate: Estimate) -> str:
+    return f"{estimate.low:+.2f} to {estimate.high:+.2f}"
+
+
+def _print(race: Race, variants: Sequence[str], rules: Rules) -> None:
+    best, second, *_ = ranking = race.ranking()
+    lead = race.lead(best, second)
+    if len(race.live) == 1:
+        print(f"winner: {variants[best]}")
+    else:
+        cure = "To detect a smaller difference, raise --max-rounds"
+        print(f"undecided: {variants[best]} leads, but {len(race.live)} variants cannot be told apart. {cure}.")
+    interval = f"95% interval {_interval(lead)}"
+    print(f"It gains {lead.value:+.2f} points a round on {variants[second]} ({interval}){reports.under(rules)}.\n")
+    rows = []
+    for index in ranking:
+        gain, behind = race.gain(index), None if index == best else race.lead(best, index)
+        row = [variants[index], race.rounds(index), f"{gain.value:+.2f}", _interval(gain)]
+        row += [f"{behind.value:+.2f}", _interval(behind)] if behind else ["", ""]
+        rows.append([*row, "dropped" * (index not in race.live)])
+    print(display.table(["variant", "rounds", "gain", "95% interval", "behind", "95% interval", ""], rows))
+    print("\ngain: points a round better than the opponents. behind: points a round worse than the first row.")
+    print("All the intervals hold at once, so they allow for having picked the best.", flush=True)
+
+
+def _to_json(race: Race, variants: Sequence[str], names: Sequence[str], rules: Rules) -> dict[str, Any]:
+    best, *_ = ranking = race.ranking()
+    rows = [
+        {
+            "variant": variants[index],
+            "name": names[index],
+            "rounds": race.rounds(index),
+            "dropped": index not in race.live,
+            "gain": display.rounded(race.gain(index)._asdict()),
+            "behind": None if index == best else display.rounded(race.lead(best, index)._asdict()),
+        }
+        for index in ranking
+    ]
+    verdict = "winner" if len(race.live) == 1 else "undecided"
+    return {**rules.to_field(), "verdict": verdict, "best": variants[best], "variants": rows}
