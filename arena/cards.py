@@ -4,7 +4,7 @@ Bots get `Card` objects. The rules and the records use a card's number, `rank * 
 numbers sort as cards do; a set of cards is a mask with one bit for each number.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 _T = TypeVar("_T")
@@ -81,25 +81,27 @@ def mask_of(numbers: Iterable[int]) -> int:
     return mask
 
 
-class _Holdings(dict[int, tuple[_T, ...]]):
-    """What a mask of one suit stands for, lowest first. It keeps each that it is asked for: at most 32,768."""
+def _lister(meanings: Sequence[_T]) -> Callable[[int], list[_T]]:
+    """It keeps each holding of one suit that it meets, of which there are 32,768."""
+    known: dict[int, list[_T]] = {}
 
-    def __init__(self, meanings: Sequence[_T]) -> None:
-        super().__init__({0: ()})
-        self._meanings = meanings
+    def listed(mask: int) -> list[_T]:
+        if mask in known:
+            return known[mask].copy()
+        try:
+            return [*known[mask & _CLUBS], *known[mask & _DIAMONDS], *known[mask & _HEARTS], *known[mask & _SPADES]]
+        except KeyError:
+            for suit, cards in enumerate(SUIT_MASKS):
+                if mask & cards not in known:
+                    known[mask & cards] = [meanings[number] for number in range(suit, 52, 4) if mask >> number & 1]
+            return listed(mask)
 
-    def __missing__(self, mask: int) -> tuple[_T, ...]:
-        highest = mask.bit_length() - 1
-        self[mask] = holding = (*self[mask ^ 1 << highest], self._meanings[highest])
-        return holding
-
-    def of(self, mask: int) -> list[_T]:
-        return [*self[mask & _CLUBS], *self[mask & _DIAMONDS], *self[mask & _HEARTS], *self[mask & _SPADES]]
+    return listed
 
 
-numbers_in = _Holdings(range(52)).of
+numbers_in = _lister(range(52))
 """The numbers of a mask's cards, as a hand is sorted: by suit, then by rank."""
-cards_in = _Holdings(DECK).of
+cards_in = _lister(DECK)
 """The cards themselves, in that order."""
 
 

@@ -36,10 +36,12 @@ def pytest_configure(config):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share something slow to make go to one worker: shark's compiled search, or a viewer's contest."""
+    """Tests that share something slow to make go to one worker: compiled code, or a viewer's contest."""
     for item in items:
         if "shark" in item.nodeid or "review" in item.name:
             item.add_marker(pytest.mark.xdist_group("shark"))
+        elif item.path.parent.name == "envs":
+            item.add_marker(pytest.mark.xdist_group("envs"))
         elif item.path.parent.name == "web" and {"contest", "course"} & set(item.fixturenames):
             item.add_marker(pytest.mark.xdist_group("web"))
 

@@ -34,22 +34,25 @@ def follow(page, folder):
             command, _, saved = line.partition(" > ")
             program, *words = shlex.split(command)
             if program == "python":
-                subprocess.run([sys.executable, *words], cwd=folder, check=True)
+                subprocess.run([sys.executable, "-W", "error::UserWarning", *words], cwd=folder, check=True)
                 continue
-            printed[command] = arena(
-                *words, *["--seed", "docs"] * (words[0] in ("match", "compare")), cwd=folder
-            ).stdout
+            words += ["--seed", "docs"] * (words[0] in ("match", "compare", "tune"))
+            printed[command] = arena(*words, cwd=folder, status=int("--keep-going" in words), timeout=600).stdout
             if saved:
                 (folder / saved).write_text(printed[command], encoding="utf-8")
     return printed
 
 
 @pytest.mark.slow
-def test_the_tutorial_ends_with_a_bot_that_beats_duck(tmp_path):
+@pytest.mark.timeout(900)
+def test_the_tutorials_lead_to_a_bot_that_beats_duck_and_then_fox(tmp_path):
     printed = follow("tutorial.md", tmp_path)
     assert printed["arena match mine --games 20"].splitlines()[4].startswith("mine")
     assert printed["arena compare mine old"].startswith("better")
     assert printed["arena compare mine duck --against duck"].startswith("better")
+    _, review, compare, tune, rerun, _ = follow("search.md", tmp_path).values()
+    assert review.startswith("Mend first") and review.count("ask(Bot, ") == 2
+    assert compare.startswith("better") and "--deals 10" in tune.splitlines()[0] and "where the game has" in rerun
 
 
 @pytest.mark.slow

@@ -14,10 +14,11 @@ from arena.shark.decisions import Decision
 from arena.store.database import Database
 from arena.store.games import has_played, stored_game
 from arena.workbench.narration import decision_text
-from arena.workbench.review import Found, Review, games_of, review
+from arena.workbench.review import Habit, Mistake, Review, games_of, review
 
 MOST_GAMES = 10_000
 MOST_POSITIONS = 1000
+HABITS_SHOWN = 3
 
 
 def command(
@@ -71,24 +72,25 @@ def _ask_line(decision: Decision) -> str:
     return f"{function}(Bot, {', '.join(f'{key}={value!r}' for key, value in decision.arguments.items())})"
 
 
+def _in_words(habit: Habit) -> str:
+    return f"{habit.habit} at a {habit.kind}, {habit.points:.2f} points a round ({habit.times:,} times)"
+
+
 def _print(name: str, games: int, found: Review, positions: int) -> None:
-    worst = max(found.losses, key=lambda loss: loss.habit_points)
-    if worst.habit:
-        print(f"{name} loses most by {worst.habit} at a {worst.kind}: {worst.habit_points:.2f} points a round.\n")
-    header = ["decision", "points a round", "95% interval", "times", "costliest habit"]
+    for habit in found.easy_habits[:1]:
+        print(f"Mend first: {_in_words(habit)}. Even duck and fox do better there.")
+    for at, habit in enumerate(found.habits[:HABITS_SHOWN]):
+        print(f"{'and' if at else 'Costliest:':>11} {_in_words(habit)}")
     rows = [
-        [
-            *(loss.kind, f"{loss.points:.2f}", f"{loss.low:.2f} to {loss.high:.2f}", loss.decisions),
-            f"{loss.habit} ({loss.habit_points:.2f})" if loss.habit else "",
-        ]
-        for loss in found.losses
+        [each.kind, f"{each.points:.2f}", f"{each.low:.2f} to {each.high:.2f}", each.times] for each in found.losses
     ]
-    print(display.table(header, rows, left=(0, 4)))
+    print("\n" * bool(found.habits) + display.table(["decision", "points lost a round", "95% interval", "times"], rows))
     events = (f"{key.replace('_', ' ')} {count:,} ({count / found.rounds:.0%})" for key, count in found.events.items())
-    print(f"\nIn {found.rounds:,} rounds of {games:,} game{'s' * (games > 1)}: {', '.join(events)}.")
-    print("Points are those that it is expected to lose, the times that shark would have chosen otherwise.")
-    for game, seat, decision in found.found[:positions]:
-        print(f"\nGame {game.id}, seat {seat}, round {decision.round}, {decision_text(decision, display.cards)}")
+    extent = f"{found.rounds:,} round{'s' * (found.rounds > 1)} of {games:,} game{'s' * (games > 1)}"
+    print(f"\n{name}, in {extent}: {', '.join(events)}.")
+    print("Points are those that it is expected to lose, at the times when shark would have chosen otherwise.")
+    for game, seat, decision, *_ in found.mistakes[:positions]:
+        print(f"\nGame {game}, seat {seat}, round {decision.round}, {decision_text(decision, display.cards)}")
         print(f"    {_ask_line(decision)}")
 
 
@@ -98,13 +100,15 @@ def _to_json(name: str, rules: Rules, games: int, found: Review, positions: int)
         "bot": name,
         "games": games,
         "rounds": found.rounds,
+        "mend_first": [display.rounded(habit._asdict()) for habit in found.easy_habits],
+        "habits": [display.rounded(habit._asdict()) for habit in found.habits],
         "losses": [display.rounded(loss._asdict()) for loss in found.losses],
         "events": found.events,
-        "positions": [_position_to_json(each) for each in found.found[:positions]],
+        "positions": [_position_to_json(each) for each in found.mistakes[:positions]],
     }
 
 
-def _position_to_json(found: Found) -> dict[str, Any]:
-    keys, decision = ("round", "trick", "kind", "played", "preferred", "cost", "margin"), found.decision
+def _position_to_json(mistake: Mistake) -> dict[str, Any]:
+    keys, decision = ("round", "trick", "kind", "played", "preferred", "cost", "margin"), mistake.decision
     own = display.rounded({key: getattr(decision, key) for key in keys})
-    return {"game": found.game.id, "seat": found.seat, **own, "ask": decision.arguments, "line": _ask_line(decision)}
+    return {"game": mistake.game, "seat": mistake.seat, **own, "ask": decision.arguments, "line": _ask_line(decision)}

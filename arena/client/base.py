@@ -9,7 +9,9 @@ from arena.cards import Card
 from arena.client.later_names import give_way
 from arena.games.checked import Round, checked
 from arena.games.interface import Trick
+from arena.games.observation import observe
 from arena.games.rule_sets import RULE_SETS
+from arena.games.sampler import Sampler
 from arena.games.view import SeatView
 
 _T = TypeVar("_T")
@@ -36,6 +38,7 @@ class BasePlayer:
     _arena_seed = 0
     _arena_players: Sequence[str] = ()
     _arena_time_left: float | None = None
+    _arena_sampler: Sampler | None = None
 
     def __init__(self, seat: int) -> None:
         if not hasattr(self, "_arena_view"):
@@ -72,7 +75,9 @@ class BasePlayer:
         view, random = self._arena_view, self.random
         if not view.round:
             return Round.deal(view.rules, random.getrandbits(64))
-        return checked(RULE_SETS[view.rules], view.sample(random))
+        if not self._arena_sampler or self._arena_sampler.version != view.version:
+            self._arena_sampler = Sampler(view)
+        return checked(RULE_SETS[view.rules], self._arena_sampler.draw(random))
 
     def observation(self, passed: Iterable[str] = ()) -> list[int]:
         """All that I know of the round, as the 624 zeros and ones that `arena.envs` gives a policy.
@@ -82,7 +87,7 @@ class BasePlayer:
         view, cards = self._arena_view, [Card(word) for word in passed]
         if cards and not (view.kind() == "pass" and set(cards) <= set(view.hand)):
             raise ValueError("`passed` is for pass_cards, and holds cards of the hand; leave it out at other times")
-        return list(view.observation(cards))
+        return list(observe(view, cards))
 
     @CopiedOnRead
     def seat(self) -> int:

@@ -17,6 +17,7 @@ from arena.games.hearts.switches import CARDS_PASSED, winning_place
 from arena.games.hearts.view import View
 from arena.games.interface import Trick
 from arena.games.rule_sets import BELOTE, PLAIN, RULE_SETS
+from arena.games.sampler import Sampler
 from arena.games.view import SeatView
 
 _Cards = str | Iterable[str]
@@ -82,7 +83,7 @@ def ask(
         view.finish_trick(finished)
         player.end_trick(finished)
     view.open_trick(open_trick, seat)
-    _warn(_ended(view) or view.flaw())
+    _warn(_ended(view) or Sampler(view).flaw())
     card = choose(player, list(open_trick), view.legal())
     if card not in view.legal():
         raise ValueError(f"{bot.__name__} played {card}, which is not legal for {view.describe()}")
@@ -165,8 +166,8 @@ def _view(
 
 
 def _ended(view: SeatView) -> str | None:
-    rules = RULE_SETS[view.rules]
-    return f"a game ends once {rules.ending}" if rules.is_over(view.totals, view.round - 1) else None
+    is_over = RULE_SETS[view.rules].is_over(view.totals, view.round - 1)
+    return f"the game would have ended before round {view.round}, at these totals" if is_over else None
 
 
 def _warn(flaw: str | None) -> None:

@@ -3,7 +3,6 @@
 import json
 import time
 from collections.abc import Mapping, Sequence
-from itertools import islice
 from typing import Any
 
 from arena.client.base import BasePlayer
@@ -36,8 +35,8 @@ class LocalGame:
         self.answers = {seat: rules.prompts_among(answers_of(bot)) for seat, bot in bots.items()}
         self.seeds, self.turns = deals.seeds(secret, FIRST_GAME), [0, 0, 0, 0]
         self._names = names
-        shuffles = deals.each_deal(secret, FIRST_GAME, rules.deck)
-        self.dealer = Dealer(rules, islice(shuffles, only_round and 1), self._outboxes, first_number=only_round or 1)
+        each = deals.each_deal(secret, FIRST_GAME, rules.deck)
+        self.dealer = Dealer(rules, [next(each)] if only_round else each, self._outboxes, first_number=only_round or 1)
         self.dealer.begin(1, names, self.seeds)
 
     def tell(self, seat: int, *further: str) -> str | None:
@@ -86,7 +85,7 @@ def play_game(
         counts = " or ".join(map(str, sorted({4, named.side_count})))
         raise ValueError(f'give a list of {counts} players, as in play_game([Mine, "fox", "fox", "fox"])')
     bots = [bot_class(player, named, "play_game") for player in players]
-    names = distinct(player if isinstance(player, str) else client_name(player.__name__) for player in players)
+    names = distinct(player.lower() if isinstance(player, str) else client_name(player.__name__) for player in players)
     order = range(4) if len(players) == 4 else named.sides
     game = LocalGame(named, secret_of(seed), dict(enumerate(bots[at] for at in order)), [names[at] for at in order])
     dealer = game.dealer

@@ -54,7 +54,7 @@ class Episode:
         state, view = self.state, self._game.drivers[seat].view
         view.open_trick([DECK[card] for card in state.trick], state.turn)
         chosen = passes_by_seat(state.passes)[seat] if isinstance(state, PassingRound) and state.optional_prompt else ()
-        return np.frombuffer(view.observation(DECK[card] for card in chosen), np.int8).copy()
+        return np.frombuffer(observation.observe(view, [DECK[card] for card in chosen]), np.int8).copy()
 
     def mask(self, seat: int) -> NDArray[np.bool_]:
         legal = self.state.legal if seat == self.state.turn else 0

@@ -95,7 +95,7 @@ def first_illegal(rounds: Ints, actions: Ints) -> int:
 
 @entry("void(i8[:, ::1], i1[:, ::1], b1[:, ::1], i8[::1])")
 def observe(rounds: Ints, observations: NDArray[np.int8], masks: NDArray[np.bool_], seats: Ints) -> None:
-    """For the seat in turn of each round: as `SeatView.observation`, and its legal actions."""
+    """For the seat in turn of each round: as `observation.observe`, and its legal actions."""
     for at in range(len(rounds)):
         row, cells = rounds[at], observations[at]
         seats[at] = seat = row[TURN]

@@ -1,6 +1,7 @@
 """The dealer's round behind a face that checks what it is given, and speaks in the wire's words."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from random import Random
 
 from arena.cards import DECK, SUITS, Card, cards_in
@@ -14,7 +15,9 @@ ACTIONS: tuple[str, ...] = (*DECK, *WORDS[PASS:])
 """Each action's word, by its number: the 52 cards from `2c`, `2d` to `As`, and then Belote's five bids."""
 FIRST_GAME = "match/0"
 """The label of the deals and seeds of a match's first game. With it, a seed deals the same here as in `arena match`."""
+_FIRST_BID = 1 << PASS
 _NUMBERS = {word: number for number, word in enumerate(ACTIONS)}
+_read_rules = lru_cache(read_rules)
 
 
 class Round:
@@ -47,7 +50,7 @@ class Round:
     def legal(self) -> list[str]:
         """What that seat may do: cards, sorted as a hand is, or bids. A pass is three turns, of a card each."""
         legal = self._state.legal
-        if legal >> PASS:
+        if legal >= _FIRST_BID:
             return [WORDS[bid] for bid in range(PASS, len(WORDS)) if legal >> bid & 1]
         return cards_in(legal)  # type: ignore[return-value]
 
@@ -103,8 +106,10 @@ class Round:
         else:
             chance = random.random
             while legal := state.legal:
-                for _ in range(int(chance() * legal.bit_count())):
+                skipped = int(chance() * legal.bit_count())
+                while skipped:
                     legal &= legal - 1
+                    skipped -= 1
                 play((legal & -legal).bit_length() - 1)
         return state.points()
 
@@ -144,7 +149,7 @@ def refusal(rules: Rules, state: interface.Round, word: object, action: int | No
 def rules_named(name: str | Iterable[str]) -> Rules:
     """As `read_rules`, for a program's argument. It may also be a player's `rules`, a set of switches."""
     try:
-        return read_rules(name if isinstance(name, str) else ",".join(name) or "plain")
+        return _read_rules(name if isinstance(name, str) else ",".join(name) or "plain")
     except ArenaError as error:
         raise ValueError(str(error)) from None
     except TypeError:

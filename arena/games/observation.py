@@ -1,10 +1,13 @@
-"""The layout of an observation: all that a seat knows of a round, as 12 rows of 52 zeros and ones.
+"""An observation: all that a seat knows of a round, as 12 rows of 52 zeros and ones.
 
 It is one layout for every rule set. Trained policies depend on it, so a cell never changes its meaning.
 Seats are counted from the observer's: 0 is itself, and 1 plays after it. Each row is made as a mask.
 """
 
 from collections.abc import Iterable
+
+from arena.cards import NUMBERS, Card, mask_of
+from arena.games.view import SeatView, as_mask
 
 WIDTH = 52
 HAND, TRICK, TAKEN, MAY_HOLD, GAVE, GOT, FLAGS, ROWS = 0, 1, 2, 6, 9, 10, 11, 12
@@ -25,6 +28,19 @@ def as_seen_from(seat: int, flags: int) -> int:
     return flags & ~0xFFFF | flags >> seat & staying | flags << 4 - seat & 0xFFFF & ~staying
 
 
-def cells_of(rows: Iterable[int]) -> bytes:
-    bits = sum([row << WIDTH * at for at, row in enumerate(rows)])
+def observe(view: SeatView, passed: Iterable[Card] = ()) -> bytes:
+    """A byte for each cell. `passed` are the cards that the seat has chosen so far, while it passes."""
+    gave, got, flags = view.observed()
+    seats, chosen, taken = [(view.seat + step) & 3 for step in range(4)], as_mask(passed), [0, 0, 0, 0]
+    hand, *others = map(view.may_hold().__getitem__, seats)
+    if chosen:
+        others[(flags >> PASS_TO & 7).bit_length() - 1] |= chosen
+    for trick in view.tricks:
+        taken[trick.winner] |= as_mask(trick.cards)
+    if numbers := [NUMBERS[card] for card in view.trick]:
+        leader = view.each_trick()[-1][0]
+        winner = (leader + view.winning_place(numbers)) & 3
+        flags |= 1 << LEADER + leader | 1 << WINNER + winner | 1 << LED + (numbers[0] & 3)
+    rows = [hand & ~chosen, mask_of(numbers), *(taken[seat] for seat in seats), *others, gave | chosen, got]
+    bits = sum([row << WIDTH * at for at, row in enumerate([*rows, as_seen_from(view.seat, flags)])])
     return f"{bits:0{SIZE}b}".encode()[::-1].translate(_DIGITS)

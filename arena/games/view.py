@@ -2,14 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
-from random import Random
 from typing import Any, ClassVar
 
-from arena.cards import NAMES, NUMBERS, Card, by_suit, mask_of
-from arena.games import observation
+from arena.cards import NUMBERS, Card, by_suit, mask_of
 from arena.games.interface import Round, Trick
-from arena.games.sampling import Sharing, sharing
 
 CARD_KINDS = ("lead", "follow", "discard")
 
@@ -17,7 +13,7 @@ CARD_KINDS = ("lead", "follow", "discard")
 class SeatView(ABC):
     """A seat's bookkeeping, which a player class reads from. Each game adds what it alone has."""
 
-    __slots__ = ("hand", "points", "round", "seat", "totals", "trick", "tricks", "turn")
+    __slots__ = ("hand", "points", "round", "seat", "totals", "trick", "tricks", "turn", "version")
 
     deck: ClassVar[int]
     """A mask."""
@@ -25,10 +21,12 @@ class SeatView(ABC):
     def __init__(self, seat: int) -> None:
         self.seat = seat
         self.totals = [0, 0, 0, 0]
+        self.version = 0
+        """It rises whenever the position changes."""
         self._take_cards((), 0)
 
     def _take_cards(self, hand: Iterable[Card], number: int) -> None:
-        self.round = number
+        self.round, self.version = number, self.version + 1
         self.hand = by_suit(hand)
         self.tricks: list[Trick] = []
         self.trick: Sequence[Card] = ()
@@ -47,13 +45,13 @@ class SeatView(ABC):
         """Take one of the lines that come before a round's tricks, up to `HAND`."""
 
     def open_trick(self, cards: Sequence[Card], turn: int) -> None:
-        self.trick, self.turn = cards, turn
+        self.trick, self.turn, self.version = cards, turn, self.version + 1
 
     def finish_trick(self, trick: Trick) -> None:
         self.hand.remove(trick.cards[self.seat])
         self.tricks.append(trick)
         self.points[trick.winner] += trick.points
-        self.trick, self.turn = (), None
+        self.trick, self.turn, self.version = (), None, self.version + 1
 
     def played(self) -> list[Card]:
         return [card for trick in self.tricks for card in trick.in_order] + list(self.trick)
@@ -64,6 +62,11 @@ class SeatView(ABC):
         if self.trick and self.turn is not None:
             tricks.append(((self.turn - len(self.trick)) % 4, self.trick))
         return tricks
+
+    def plays(self) -> list[tuple[int, int]]:
+        """Each card that has been played, as its seat and its number."""
+        tricks = self.each_trick()
+        return [((leader + at) & 3, NUMBERS[card]) for leader, cards in tricks for at, card in enumerate(cards)]
 
     @abstractmethod
     def legal(self) -> list[Card]:
@@ -89,92 +92,16 @@ class SeatView(ABC):
         masks[self.seat] = hand & ~played
         return masks
 
-    def observation(self, passed: Iterable[Card] = ()) -> bytes:
-        """In the layout of `games.observation`. `passed` are the cards that it has chosen so far, while it passes."""
-        gave, got, flags = self._observed()
-        seats, chosen, taken = [(self.seat + step) & 3 for step in range(4)], as_mask(passed), [0, 0, 0, 0]
-        hand, *others = map(self.may_hold().__getitem__, seats)
-        if chosen:
-            others[(flags >> observation.PASS_TO & 7).bit_length() - 1] |= chosen
-        for trick in self.tricks:
-            taken[trick.winner] |= as_mask(trick.cards)
-        if numbers := [NUMBERS[card] for card in self.trick]:
-            leader = self.each_trick()[-1][0]
-            flags |= 1 << observation.LEADER + leader | 1 << observation.LED + (numbers[0] & 3)
-            flags |= 1 << observation.WINNER + (leader + self.winning_place(numbers)) % 4
-        rows = [hand & ~chosen, mask_of(numbers), *(taken[seat] for seat in seats), *others, gave | chosen, got]
-        return observation.cells_of([*rows, observation.as_seen_from(self.seat, flags)])
-
     @abstractmethod
-    def _observed(self) -> tuple[int, int, int]:
+    def observed(self) -> tuple[int, int, int]:
         """The rows `GAVE` and `GOT` of an observation, and this game's own flags."""
 
     @abstractmethod
     def winning_place(self, trick: Sequence[int]) -> int:
         """Which card of a trick, in the order played, is winning it."""
 
-    def sample(self, random: Random) -> Round:
-        """A round that is drawn evenly from those that fit all that this seat knows.
-
-        Only `ask` can make a position that none fits. Then what the other seats have shown is set aside.
-        """
-        hands, ways = self._sharing(self.may_hold())
-        if not ways.ways and not (ways := self._sharing([self.deck] * 4)[1]).ways:
-            raise ValueError("no round fits this position, since the hand and the tricks hold too many cards")
-        *drawn, rest = map(bytes, ways.draw(random))
-        state = self._before_tricks([own + more for own, more in zip(hands, drawn, strict=True)], rest)
-        if state.optional_prompt:
-            return state
-        if (leader := self._first_leader(state)) != state.turn or rest:
-            state.skip_tricks(rest, leader)
-        for _, card in self._plays():
-            state.play(card)
-        if self.turn is not None:
-            state.legal = as_mask(self.legal())  # the same, unless the position cannot arise
-        return state
-
-    def flaw(self) -> str | None:
-        """Why no round could reach this position among the tricks, if none could."""
-        if (due := self.deck.bit_count() // 4 - len(self.hand)) != len(self.tricks):
-            return f"a hand of {len(self.hand)} goes with {due} finished tricks in `played`, not {len(self.tricks)}"
-        for (seat, card), (cards, holder) in product(self._plays(), self.placed()):
-            if cards >> card & 1 and seat != holder:
-                return f"seat {seat} plays {NAMES[card]}, which must be with seat {holder}"
-        hands, ways = self._sharing(self.may_hold())
-        if not ways.ways:
-            return "the other seats have shown that they lack so many cards that no deal fits"
-        *drawn, rest = map(bytes, ways.draw(Random(0)))
-        state = self._before_tricks([own + more for own, more in zip(hands, drawn, strict=True)], rest)
-        if (leader := self._first_leader(state)) != state.turn:
-            return f"seat {leader} leads the first trick, though another seat holds 2c"
-        for seat, card in self._plays():
-            if rule := state.broken_rule(card):
-                return f"seat {seat} may not play {NAMES[card]} to trick {state.trick_number} ({rule})"
-            state.play(card)
-        return None
-
-    def _plays(self) -> list[tuple[int, int]]:
-        """Each card that has been played, after its seat."""
-        tricks = self.each_trick()
-        return [((leader + at) & 3, NUMBERS[card]) for leader, cards in tricks for at, card in enumerate(cards)]
-
-    def _first_leader(self, start: Round) -> int:
-        tricks = self.each_trick()
-        return tricks[0][0] if tricks else start.turn if self.turn is None else self.turn
-
-    def _sharing(self, may_hold: Sequence[int]) -> tuple[list[bytes], Sharing]:
-        """The cards that each seat is seen to have had, and the ways to share out the others.
-
-        There is a fifth place, for the stock or else the cards of the tricks that `ask` left out.
-        """
-        plays = self._plays()
-        hands = [bytes([card for player, card in plays if player == seat]) for seat in range(4)]
-        hands[self.seat] += bytes([NUMBERS[card] for card in self.hand])
-        unseen, sizes = self.deck & ~mask_of(b"".join(hands)), [len(hands[self.seat]) - len(hand) for hand in hands]
-        return hands, sharing(unseen, (*may_hold, unseen), (*sizes, unseen.bit_count() - sum(sizes)))
-
     @abstractmethod
-    def _before_tricks(self, hands: list[bytes], rest: bytes) -> Round:
+    def before_tricks(self, hands: list[bytes], rest: bytes) -> Round:
         """The round at its first lead, or at this position if that is earlier. No seat holds the `rest` now."""
 
     def kind(self) -> str:
@@ -215,4 +142,4 @@ class SeatView(ABC):
 
 
 def as_mask(cards: Iterable[Card]) -> int:
-    return mask_of(NUMBERS[card] for card in cards)
+    return mask_of(map(NUMBERS.__getitem__, cards))

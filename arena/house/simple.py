@@ -27,7 +27,7 @@ class Duck(Player):
         return duck_pass(hand)
 
     def lead(self, legal: list[Card]) -> Card:
-        return self.follow([], legal)
+        return DECK[duck_card(as_mask(legal), [])]
 
     def follow(self, trick: list[Card], legal: list[Card]) -> Card:
         return DECK[duck_card(as_mask(legal), [NUMBERS[card] for card in trick])]

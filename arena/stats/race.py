@@ -38,7 +38,7 @@ class Race:
             self._leads[pair].add(differences)
             _, low, high = self._leads[pair].estimate()
             if low > 0 or high < 0:
-                behind.add(pair[low > 0])
+                behind.add(pair[1] if low > 0 else pair[0])
         self.live -= behind
         return sorted(behind)
 

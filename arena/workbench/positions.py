@@ -5,6 +5,7 @@ from typing import Any
 
 from arena.cards import CARDS, Card
 from arena.client.driver import Driver
+from arena.games.observation import observe
 from arena.protocol import notices
 from arena.records.game import Game
 from arena.records.replay import transcript
@@ -38,7 +39,7 @@ def positions_in(game: Game) -> Iterator[dict[str, Any]]:
                     "passed": list(passed),
                     "legal": fields["legal"].split(","),
                     "chosen": chosen,
-                    "observation": view.observation(passed).translate(_DIGITS).decode(),
+                    "observation": observe(view, passed).translate(_DIGITS).decode(),
                 }
             if verb == "PASS":
                 passed.append(CARDS[chosen])

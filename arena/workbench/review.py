@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena import shark
+from arena.client import ask, ask_bid, ask_pass
 from arena.errors import ArenaError
 from arena.games.interface import Rules
 from arena.games.view import CARD_KINDS
@@ -21,36 +22,50 @@ from arena.store.summaries import read_summaries
 from arena.text import listed, printable
 from arena.workbench.by_game import BY_GAME
 
+FEWEST_TIMES = 3
+"""Fewer mistakes than this are no habit."""
+_SIMPLE_BOTS = ("duck", "fox")
 
-class Found(NamedTuple):
-    """A decision that lost points, and where it was made."""
 
-    game: Game
+class Mistake(NamedTuple):
+    """A decision that lost points."""
+
+    game: int
     seat: int
     decision: Decision
+    habit: str
+    is_easy: bool
+    """Whether even `duck` and `fox` would have leaned the way that `shark` does, so that a simple rule can mend it."""
 
 
 class Loss(NamedTuple):
     """What one kind of decision loses, in points a round."""
 
     kind: str
-    decisions: int
-    """At how many `shark` would have chosen otherwise."""
+    times: int
     points: float
     low: float
     high: float
-    habit: str | None
-    """The costliest among them."""
-    habit_points: float
+
+
+class Habit(NamedTuple):
+    """What some mistakes of one sort lose, in points a round."""
+
+    kind: str
+    habit: str
+    times: int
+    points: float
 
 
 class Review(NamedTuple):
-    """What `arena review` found. Losses and decisions are the costliest first."""
+    """What `arena review` found. Each list has the costliest first."""
 
     rounds: int
     losses: list[Loss]
+    habits: list[Habit]
+    easy_habits: list[Habit]
     events: dict[str, int]
-    found: list[Found]
+    mistakes: list[Mistake]
 
 
 def games_of(name: str, rules: Rules | None, database: Database) -> tuple[list[int], int]:
@@ -76,50 +91,63 @@ def review(name: str, games: Sequence[Game], jobs: int, on_game: Callable[[int],
     games = [replace(game, rounds=game.rounds[: game.rounds_finished(seats[game.id][0])]) for game in games]
     if not (games := [game for game in games if game.rounds]):
         raise ArenaError(f"{name} forfeited these games before it finished a round; for a diagnosis, use `arena check`")
-    found: list[Found] = []
+    mistakes: list[Mistake] = []
     executor = ThreadPoolExecutor(jobs)  # the search lets other threads run
     try:
-        for future in [executor.submit(_found_in, game, seats[game.id]) for game in games]:
+        for future in [executor.submit(_mistakes_in, game, seats[game.id]) for game in games]:
             while not wait([future], 0.5).done:  # on Windows, Ctrl-C cannot end an endless wait
                 pass
-            found += future.result()
+            mistakes += future.result()
             on_game(1)
     finally:
         executor.shutdown(wait=False, cancel_futures=True)
-    rules, events = games[0].rules, Counter[str]()
+    events, rounds = Counter[str](), sum(len(game.rounds) for game in games)
     for game in games:
         for state in replayed(game).rounds:
-            events.update({key: int(it) for key, it in BY_GAME[rules.game].events(state, seats[game.id][0]).items()})
+            events.update(BY_GAME[game.rules.game].events(state, seats[game.id][0]))
     asked = {verb.lower() for game in games for seat in seats[game.id] for verb in game.seats[seat].answers}
-    losses = [_loss(kind, found, games) for kind in (*sorted(asked), *CARD_KINDS)]
     return Review(
-        sum(len(game.rounds) for game in games),
-        sorted(losses, key=lambda loss: -loss.points),
-        dict(events),
-        sorted(found, key=lambda each: -each.decision.cost),
+        rounds,
+        sorted((_loss(kind, mistakes, games) for kind in (*asked, *CARD_KINDS)), key=lambda loss: -loss.points),
+        _habits(mistakes, rounds),
+        _habits([each for each in mistakes if each.is_easy], rounds),
+        {event: int(count) for event, count in events.items()},
+        sorted(mistakes, key=lambda each: -each.decision.cost),
     )
 
 
-def _found_in(game: Game, seats: Iterable[int]) -> list[Found]:
-    return [
-        Found(game, seat, decision)
-        for seat in seats
-        for decision in shark.costliest_decisions(
-            (line for line, _ in transcript(game, seat)), lambda _: None, game.rules.game
-        )
-    ]
+def _mistakes_in(game: Game, seats: Iterable[int]) -> list[Mistake]:
+    mistakes, habit_of = [], BY_GAME[game.rules.game].habit
+    for seat in seats:
+        lines = (line for line, _ in transcript(game, seat))
+        for decision in shark.costliest_decisions(lines, lambda _: None, game.rules.game):
+            habit, simple = habit_of(decision), [_choice_of(bot, decision) for bot in _SIMPLE_BOTS]
+            is_easy = all(
+                set(choice) != set(decision.played) and habit_of(replace(decision, preferred=choice)) == habit
+                for choice in simple
+            )
+            mistakes.append(Mistake(game.id, seat, decision, habit, is_easy))
+    return mistakes
 
 
-def _loss(kind: str, found: Iterable[Found], games: Sequence[Game]) -> Loss:
-    """The games of a set have the same deals, so they are one sample."""
-    rules, rounds = games[0].rules, Counter[int]()
-    points, habits = defaultdict[int, float](float), defaultdict[str, float](float)
-    for game in games:
-        rounds[game.info.set] += len(game.rounds)
-    own = [each for each in found if each.decision.kind == kind]
-    for game, _, decision in own:
-        points[game.info.set] += decision.cost
-        habits[BY_GAME[rules.game].habit(decision)] += decision.cost
-    mean, low, high = points_a_round(np.array([points[each] for each in rounds]), np.array([*rounds.values()]), rules)
-    habit, cost = max(habits.items(), key=lambda pair: pair[1], default=(None, 0.0))
-    return Loss(kind, len(own), mean, max(0.0, low), high, habit, cost / rounds.total())
+def _choice_of(bot: str, decision: Decision) -> Sequence[str]:
+    if decision.kind == "pass":
+        return ask_pass(bot, **decision.arguments)
+    return [ask(bot, **decision.arguments) if decision.trick else ask_bid(bot, **decision.arguments)]
+
+
+def _loss(kind: str, mistakes: Iterable[Mistake], games: Sequence[Game]) -> Loss:
+    own, points = [each for each in mistakes if each.decision.kind == kind], {game.id: 0.0 for game in games}
+    for each in own:
+        points[each.game] += each.decision.cost
+    rounds = np.array([len(game.rounds) for game in games])
+    mean, low, high = points_a_round(np.array([*points.values()]), rounds, games[0].rules)
+    return Loss(kind, len(own), mean, max(0.0, low), high)
+
+
+def _habits(mistakes: Iterable[Mistake], rounds: int) -> list[Habit]:
+    costs = defaultdict[tuple[str, str], list[float]](list)
+    for each in mistakes:
+        costs[each.decision.kind, each.habit].append(each.decision.cost)
+    habits = [Habit(*key, len(each), sum(each) / rounds) for key, each in costs.items() if len(each) >= FEWEST_TIMES]
+    return sorted(habits, key=lambda habit: -habit.points)

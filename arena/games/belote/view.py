@@ -28,6 +28,7 @@ class BeloteView(SeatView):
             self.start_bidding([CARDS[word] for word in words], int(fields["round"]), CARDS[fields["turned"]])
         elif verb == "CALL":
             self.bids.append((int(words[0]), words[1]))
+            self.version += 1
         else:
             self.start_play([CARDS[word] for word in words], fields["trump"], int(fields["taker"]))
 
@@ -74,15 +75,15 @@ class BeloteView(SeatView):
     def winning_place(self, trick: Sequence[int]) -> int:
         return winning_place(trick, self.trump_number)
 
-    def _observed(self) -> tuple[int, int, int]:
+    def observed(self) -> tuple[int, int, int]:
         flags = (1 << sum([word == "pass" for _, word in self.bids])) - 1 << BIDS_PASSED
         if self.taker is None:
             return 0, self._turned_mask(), flags | 1 << CHOOSING
-        for seat, card in self._plays():
+        for seat, card in self.plays():
             flags |= (ROYALS[self.trump_number] >> card & 1) << ROYAL + seat
         return 0, self._turned_mask(), flags | 1 << TAKER + self.taker | 1 << TRUMP + self.trump_number
 
-    def _before_tricks(self, hands: list[bytes], rest: bytes) -> Round:
+    def before_tricks(self, hands: list[bytes], rest: bytes) -> Round:
         if self.taker is None:
             turned = bytes([NUMBERS[str(self.turned)]])
             deal = b"".join([*hands, turned, rest.replace(turned, b"")])

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from operator import itemgetter
 
+from arena.cards import SUIT_MASKS
 from arena.games.hearts.duck import duck_card
 from arena.games.hearts.switches import TWO_OF_CLUBS, Switches, moon_shooter, winning_place
 from arena.games.interface import Notice, Round
 from arena.protocol import notices
 
 _BITS = tuple(1 << card for card in range(52))
+_SUITS = SUIT_MASKS * 13
+"""By card. Most seats can follow suit, and to see that here saves a call."""
 
 
 def dealt_hands(deal: bytes) -> list[bytes]:
@@ -41,7 +44,8 @@ class HeartsRound(Round):
         trick.append(action)
         if len(trick) < 4:
             self.turn = turn = (self.turn + 1) & 3
-            self.legal = switches.follows(hands[turn], trick[0], not self.trick_points)
+            hand = hands[turn]
+            self.legal = hand & _SUITS[trick[0]] or switches.follows(hand, trick[0], not self.trick_points)
             return False
         self.turn = winner = (self.turn + 1 + winning_place(trick)) & 3
         a, b, c, d = trick

@@ -84,11 +84,11 @@ class View(SeatView):
     def winning_place(self, trick: Sequence[int]) -> int:
         return winning_place(trick)
 
-    def _observed(self) -> tuple[int, int, int]:
+    def observed(self) -> tuple[int, int, int]:
         flags = self.passing << CHOOSING | self.hearts_broken() << HEARTS_BROKEN | self.switches.bits << SWITCHED_ON
         return as_mask(self.gave), as_mask(self.got), flags | 1 << self.switches.seats_on(self.round) >> 1 << PASS_TO
 
-    def _before_tricks(self, hands: list[bytes], rest: bytes) -> Round:
+    def before_tricks(self, hands: list[bytes], rest: bytes) -> Round:
         """The other seats' passes, which nobody sees, matter only while they are being chosen."""
         deal = b"".join([hand + rest[seat::4] for seat, hand in enumerate(hands)])
         if not self.passing:

@@ -12,10 +12,10 @@ def habit(decision: Decision) -> str:
     if decision.kind == "bid":
         return "passing" if played == "pass" else "taking" if preferred == "pass" else "naming the wrong suit"
     trump = decision.arguments["trump"]
-    if played[1] == preferred[1]:
-        strength, better = (strength_of(NUMBERS[card], SUITS.index(trump)) for card in (played, preferred))
-        return "playing too high" if strength > better else "playing too low"
-    return {played[1]: "playing a trump", preferred[1]: "keeping a trump"}.get(trump, "choosing the wrong suit")
+    if (played[1] == trump) != (preferred[1] == trump):
+        return "playing a trump" if played[1] == trump else "keeping trumps back"
+    strength, better = (strength_of(NUMBERS[card], SUITS.index(trump)) for card in (played, preferred))
+    return "playing too high" if strength > better else "playing too low" if strength < better else "choosing a suit"
 
 
 def events(state: Round, seat: int) -> dict[str, bool]:

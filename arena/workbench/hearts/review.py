@@ -1,6 +1,6 @@
 """What `arena review` names and counts in Hearts."""
 
-from arena.cards import Card
+from arena.cards import SUIT_NAMES, Card
 from arena.games.hearts.round import HeartsRound
 from arena.games.hearts.switches import QUEEN, moon_shooter
 from arena.games.interface import Round
@@ -14,10 +14,11 @@ def habit(decision: Decision) -> str:
     if "Qs" in played - preferred:
         return "giving up Qs"
     if decision.kind == "pass":
-        return "choosing the wrong cards"
+        given, better_given = (sum(Card(card).rank for card in cards) for cards in (played, preferred))
+        return "keeping high cards" if given < better_given else "giving up the wrong cards"
     card, better = Card(decision.played[0]), Card(decision.preferred[0])
     if card.suit != better.suit:
-        return "choosing the wrong suit"
+        return f"keeping {SUIT_NAMES[better.suit]} back"
     return "playing too high" if card > better else "playing too low"
 
 

@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from math import comb
 from random import Random
 
@@ -56,10 +55,6 @@ class Sharing:
             self._splits[at, room] = ways, rooms
         ways, _ = self._splits[at, room]
         return ways[-1] if ways else 0
-
-
-sharing = lru_cache(maxsize=16)(Sharing)
-"""A search draws many times from one position."""
 
 
 def _splits(cards: int, places: _Counts, room: _Counts) -> Iterator[tuple[int, _Counts]]:

@@ -1,0 +1,138 @@
+import json
+import re
+from random import Random
+
+import pytest
+
+from arena import client
+from arena.engine import play_game
+from arena.games.rule_sets import BELOTE, PLAIN, STANDARD
+from arena.house import SIMPLE_BOTS_BY_GAME
+from arena.records.export import from_line
+from arena.records.replay import replayed
+from arena.store.database import Database
+from arena.store.games import add_games
+from arena.workbench.by_game import BY_GAME
+from tests.games import RandomSeat, house_game, seated_game
+from tests.support import arena, run_here
+
+HEARTS, BELOTES = SIMPLE_BOTS_BY_GAME["Hearts"], SIMPLE_BOTS_BY_GAME["Belote"]
+
+
+class Hoarder(HEARTS["fox"]):
+    def follow(self, trick, legal):
+        others = [card for card in legal if card != "Qs" or trick[0].suit == "s"]
+        return super().follow(trick, others or legal)
+
+
+class LowPasser(HEARTS["fox"]):
+    def pass_cards(self, hand):
+        return sorted(hand)[:3]
+
+
+class Shy(BELOTES["fox"]):
+    def bid(self, legal):
+        return "pass"
+
+
+def stored(path, games):
+    with Database(path, "write") as database:
+        add_games(database, list(games))
+    return path
+
+
+def games_of(bot, rules, count):
+    fox = SIMPLE_BOTS_BY_GAME[rules.game]["fox"]
+    bots = {"mine": bot, "fox": fox, "fox:2": fox, "fox:3": fox}
+    return [house_game(number, bots, rules=rules) for number in range(1, count + 1)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("bot", "rules", "games", "weakness"),
+    [
+        (Hoarder, PLAIN, 8, "keeping Qs at a discard"),
+        (LowPasser, STANDARD, 3, "keeping high cards at a pass"),
+        (Shy, BELOTE, 3, "passing at a bid"),
+    ],
+)
+def test_review_finds_a_planted_weakness_as_its_top_line(bot, rules, games, weakness, tmp_path):
+    db = stored(tmp_path / "a.db", games_of(bot, rules, games))
+    printed = arena("review", "MINE", "--db", db, "--positions", 30, "--jobs", 2).stdout
+    assert printed.startswith(f"Mend first: {weakness}, ")
+    positions = re.findall(r"(?s)(?:played|gave|bid) ([^,]+), shark prefers.*?(ask\w*\(Bot, .*?\))\n", printed)
+    assert len(positions) == 30
+    for chosen, line in positions if bot is not Shy else [each for each in positions if "ask_bid" in each[1]]:
+        answer = eval(line, {**vars(client), "Bot": bot})
+        assert set(chosen.split()) == set(answer if isinstance(answer, list) else [answer])
+
+
+def test_review_adds_up_and_leaves_out_what_the_bot_did_not_play(tmp_path):
+    seats = [RandomSeat(name, Random(1), ["PASS"]) for name in ("mine", "b", "c", "d")]
+    seats[0].leaves_at = 40
+    db = stored(tmp_path / "a.db", [*games_of(Hoarder, PLAIN, 1), seated_game(seats, 2, STANDARD)])
+    status, printed = run_here("review", "mine", "--db", db, "--json", "--positions", 1000)
+    found = json.loads(printed)
+    assert (status, found["rules"], found["games"], found["rounds"]) == (0, STANDARD.name, 1, 2)
+    assert {loss["kind"] for loss in found["losses"]} == {"pass", "lead", "follow", "discard"}
+    for loss in found["losses"]:
+        costs = [each["cost"] for each in found["positions"] if each["kind"] == loss["kind"]]
+        assert (loss["times"], loss["points"]) == (len(costs), pytest.approx(sum(costs) / 2, abs=0.01))
+    costs = [each["cost"] for each in found["positions"]]
+    assert len(costs) > 5 and costs == sorted(costs, reverse=True)
+    assert set(found["events"]) == {"queens_taken", "moons_allowed", "moons_shot"}
+    assert "a.db has no game of 'yours'; its players are b, c" in arena("review", "yours", "--db", db, status=2).stderr
+    assert run_here("review", "mine", "--db", db, "--rules", "belote") == (2, "")
+
+
+def test_what_a_review_counts_agrees_with_the_scores():
+    counted = set()
+    for rules, seed in [(PLAIN, seed) for seed in range(20)] + [(BELOTE, seed) for seed in range(8)]:
+        game = play_game(["random", "duck", "random", "duck"], rules.name, seed)
+        for state, record in zip(replayed(from_line(json.dumps(game))[0]).rounds, game["rounds"], strict=True):
+            events, (own, other, *_) = BY_GAME[rules.game].events(state, 0), record["points"]
+            if rules == PLAIN:
+                moon = sum(record["points"]) == 78
+                assert (events["moons_allowed"], events["moons_shot"]) == (moon and own == 26, moon and own == 0)
+                assert own >= 13 if events["queens_taken"] else own < 14 or moon
+            else:
+                assert events["contracts_failed"] == (record["taker"] in (0, 2) and own <= 20)
+                assert events["capots_allowed"] == (other >= 252)
+            counted |= {event for event, happened in events.items() if happened}
+    assert len(counted) == 6
+
+
+@pytest.mark.parametrize("rules", [STANDARD, BELOTE], ids=str)
+def test_each_exported_position_is_what_its_seat_saw_and_chose(rules, tmp_path):
+    answers = rules.optional_prompts
+    seats = [RandomSeat(name, Random(2), answers * (name != "d"), 0.02 * (name == "c")) for name in "abcd"]
+    seats[1].leaves_at = 20
+    game = seated_game(seats, 1, rules)
+    done = arena("export", "--positions", "--db", stored(tmp_path / "a.db", [game]))
+    positions, faults = list(map(json.loads, done.stdout.splitlines())), len(game.faults)
+    own = [each for each in positions if each["player"] == "a"]
+    assert faults and len(positions) == sum(seat.turns for seat in game.seats) - faults - 1
+    left_out = sum(len(record.actions) for record in game.rounds) - len(positions)
+    assert f"the dealer chose for the seat: {left_out}." in done.stderr
+    prompts = [line.split() for line in seats[0].heard if "legal=" in line]
+    assert [f"legal={','.join(each['legal'])}" for each in own] == [words[-3] for words in prompts]
+    seen = []
+
+    class Spy(client.BelotePlayer if rules == BELOTE else client.Player):
+        def lead(self, legal):
+            seen.append("".join(map(str, self.observation(position["passed"]))))
+            return position["chosen"]
+
+        bid = lead
+
+        def follow(self, trick, legal):
+            return self.lead(legal)
+
+        def pass_cards(self, hand):
+            self.lead(hand)
+            return hand[:3]
+
+    for position in own:
+        {"pass": client.ask_pass, "bid": client.ask_bid}.get(position["kind"], client.ask)(Spy, **position["ask"])
+    assert seen == [each["observation"] for each in own]
+    assert run_here("export", "--positions", "--csv", "--db", tmp_path / "a.db") == (2, "")
