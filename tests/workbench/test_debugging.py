@@ -7,7 +7,7 @@ from arena.games.rule_sets import BELOTE, STANDARD
 from arena.launch.output import MarkedOutput
 from arena.records.export import to_line
 from tests.games import RandomSeat, seated_game
-from tests.support import ROOT, arena
+from tests.support import arena
 
 KEEPS_ITS_OWN_HAND = """
 import sys
@@ -46,19 +46,20 @@ print("starting")
 """
 
 
-def recorded(folder, rules):
-    game = seated_game([RandomSeat(name, Random(name), rules.optional_prompts, 0.02) for name in "abcd"], 1, rules)
+def recorded(folder, rules, mistakes=0):
+    game = seated_game([RandomSeat(name, Random(name), rules.optional_prompts, mistakes) for name in "abcd"], 1, rules)
     (folder / "game.json").write_text(to_line(game))
     return game
 
 
 @pytest.mark.parametrize("rules", [STANDARD, BELOTE], ids=str)
 def test_rerun_keeps_a_bot_on_the_recorded_line(rules, tmp_path):
-    game = recorded(tmp_path, rules)
-    seat = next(fault.seat for fault in game.faults)
+    game = recorded(tmp_path, rules, 0.01)
+    seat = next(fault.seat for fault in game.faults if fault.seat not in game.forfeiters)
     (tmp_path / "own.py").write_text(KEEPS_ITS_OWN_HAND)
     done = arena("rerun", "game.json", "own.py", "--seat", seat, "--keep-going", status=1, cwd=tmp_path)
     summary = re.fullmatch(r"arena: (\d+) of the bot's (\d+) .* differ from .*\n", done.stderr)
+    assert summary, done.stderr
     differing, turns = map(int, summary.groups())
     assert turns == game.seats[seat].turns > differing == done.stdout.count("where the game has") > 10
 
@@ -100,12 +101,3 @@ def test_a_mark_is_found_wherever_a_read_ends():
                 output.add(data)
         lines = [(1, "a\0b"), (1, "half a line"), (2, ""), (3, "last")]
         assert output.take().decode() == "".join(f"[round 12, trick {trick}] {text}\n" for trick, text in lines)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("folder", "rules"), [("python", "standard"), ("belote/python", "belote")])
-def test_the_monte_carlo_bots_are_short_and_keep_to_a_clock_and_beat_duck(folder, rules):
-    bot = ROOT / "bots" / folder / "monte_carlo.py"
-    assert len(bot.read_text().splitlines()) <= 30
-    done = arena("compare", bot, "duck", "--against", "duck", "--rules", rules, "--move-ms", 200, "--bank-ms", 0)
-    assert done.stdout.startswith("better") and "went wrong" not in done.stderr

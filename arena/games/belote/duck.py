@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from arena.belote.rules import points_of, winning_place
-from arena.cards import NUMBERS, SUIT_MASKS, SUITS, numbers_in
+from arena.belote.rules import DECK, points_of, stronger_than, winning_place
+from arena.cards import NUMBERS, SUIT_MASKS, SUITS, mask_of, numbers_in
 from arena.games.belote.bidding import FIRST_SUIT, PASS
 
 _JACKS = [NUMBERS["J" + suit] for suit in SUITS]
-_ACES = [NUMBERS["A" + suit] for suit in SUITS]
+_ACES = mask_of(NUMBERS["A" + suit] for suit in SUITS)
+_DEARNESS = [{card: 64 * points_of(card, trump) + card for card in DECK.values()} for trump in range(4)]
 
 
 def duck_bid(cards: int, legal: int) -> int:
@@ -20,10 +21,11 @@ def duck_bid(cards: int, legal: int) -> int:
 
 def duck_card(legal: int, trick: Sequence[int], trump: int, side_took: bool) -> int:
     """Lead a sure winner if there is one. Win a trick as cheaply as can be, unless the partner has it."""
-    cards = sorted(numbers_in(legal), key=lambda card: (points_of(card, trump), card))
+    if not legal & legal - 1:
+        return legal.bit_length() - 1
     if not trick:
-        leads = [_JACKS[trump]] * side_took + [ace for ace in _ACES if ace & 3 != trump]
-        return next((card for card in leads if card in cards), cards[0])
-    if winning_place(trick, trump) == len(trick) - 2:
-        return cards[0]
-    return next((card for card in cards if winning_place([*trick, card], trump) == len(trick)), cards[0])
+        legal = legal & side_took << _JACKS[trump] or legal & _ACES & ~SUIT_MASKS[trump] or legal
+    elif (place := winning_place(trick, trump)) != len(trick) - 2:
+        any_trump = 0 if trick[place] & 3 == trump else SUIT_MASKS[trump]
+        legal = legal & (stronger_than(trick[place], trump) | any_trump) or legal
+    return min(numbers_in(legal), key=_DEARNESS[trump].__getitem__)

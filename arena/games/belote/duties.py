@@ -27,7 +27,12 @@ def _duties(trick: Sequence[int], trump: int) -> list[int]:
 
 
 def legal_cards(hand: int, trick: Sequence[int], trump: int) -> int:
-    return next((hand & cards for cards in _duties(trick, trump) if hand & cards), hand)
+    if trick and trick[0] & 3 != trump and (following := hand & SUIT_MASKS[trick[0] & 3]):
+        return following  # the usual case, which need not ask who is winning
+    for cards in _duties(trick, trump):
+        if hand & cards:
+            return hand & cards
+    return hand
 
 
 def broken_rule(card: int, hand: int, trick: Sequence[int], trump: int) -> str | None:
