@@ -52,7 +52,8 @@ def test_the_tutorials_lead_to_a_bot_that_beats_duck_and_then_fox(tmp_path):
     assert printed["arena compare mine duck --against duck"].startswith("better")
     _, review, compare, tune, rerun, _ = follow("search.md", tmp_path).values()
     assert review.startswith("Mend first") and review.count("ask(Bot, ") == 2
-    assert compare.startswith("better") and "--deals 10" in tune.splitlines()[0] and "where the game has" in rerun
+    assert compare.startswith("better") and "where the game has" in rerun
+    assert tune.startswith("winner: mine/search.py --deals 20")
 
 
 @pytest.mark.slow

@@ -10,11 +10,12 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
 from arena.client import Player
-from arena.engine import ACTIONS
+from arena.engine import ACTIONS, play_game
 from arena.envs import aec_env, gym_env
 from arena.games.rule_sets import read_rules
 from tests.engine.seats import Table
 from tests.support import ROOT, arena, exported
+from tests.test_docs import blocks
 
 GAMES = ["plain", "standard,jack", "belote"]
 
@@ -140,6 +141,15 @@ def test_the_cells_of_an_observation_keep_their_meaning():
     rows = np.reshape(table.in_turn().observation(), (12, 52))
     assert ACTIONS[rows[10].argmax()] == "Jh"
     assert list(rows[11].nonzero()[0]) == [3, 4 + 3, 8, 12 + 3, 16, 20, 29, 30, 31, 32, 33]
+
+
+def test_the_manuals_examples_run():
+    made = {"policy": lambda cells: cells[:52]}
+    for _, language, text in blocks("engine.md") + blocks("learning.md"):
+        if language == "python" and "sb3_contrib" not in text:
+            exec(text, made)
+    assert made["round"].over and made["game"]["scores"] and made["step"].observations.shape == (4096, 624)
+    assert play_game([made["Trained"]] * 4, seed=1)["scores"]
 
 
 @pytest.mark.slow
