@@ -74,6 +74,11 @@ def read_card(text: str) -> Card | None:
     return CARDS.get(text) or (CARDS.get(text.replace("10", "T").capitalize()) if text.isascii() else None)
 
 
+def read_cards(cards: str | Iterable[str]) -> list[Card]:
+    """From a program's argument: words, or one string of them. Raises `ValueError` for any that is no card."""
+    return [Card(str(word)) for word in (cards.replace(",", " ").split() if isinstance(cards, str) else cards)]
+
+
 def mask_of(numbers: Iterable[int]) -> int:
     mask = 0
     for number in numbers:

@@ -68,8 +68,9 @@ def _dispatch(name: str, arguments: list[str]) -> None:
         import typer
 
         app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-        command = importlib.import_module(f"arena.cli.{name}").command
-        app.command(name, context_settings={"help_option_names": ["--help", "-h"]})(command)
+        module = importlib.import_module(f"arena.cli.{name}")
+        settings = {"help_option_names": ["--help", "-h"], **getattr(module, "SETTINGS", {})}
+        app.command(name, context_settings=settings)(module.command)
         app(arguments, prog_name=f"arena {name}")
     else:
         from arena.text import suggestion

@@ -72,15 +72,15 @@ def _ask_line(decision: Decision) -> str:
     return f"{function}(Bot, {', '.join(f'{key}={value!r}' for key, value in decision.arguments.items())})"
 
 
-def _in_words(habit: Habit) -> str:
-    return f"{habit.habit} at a {habit.kind}, {habit.points:.2f} points a round ({habit.times:,} times)"
+def _in_words(habit: Habit, which: str) -> str:
+    return f"{habit.habit} at a {habit.kind}, {habit.points:.2f} points a round over {which.format(habit.times)}"
 
 
 def _print(name: str, games: int, found: Review, positions: int) -> None:
     for habit in found.easy_habits[:1]:
-        print(f"Mend first: {_in_words(habit)}. Even duck and fox do better there.")
+        print(f"Mend first: {_in_words(habit, 'the {:,} times when even duck and fox do better')}")
     for at, habit in enumerate(found.habits[:HABITS_SHOWN]):
-        print(f"{'and' if at else 'Costliest:':>11} {_in_words(habit)}")
+        print(f"{'and' if at else 'Costliest:':>11} {_in_words(habit, '{:,} times in all')}")
     rows = [
         [each.kind, f"{each.points:.2f}", f"{each.low:.2f} to {each.high:.2f}", each.times] for each in found.losses
     ]

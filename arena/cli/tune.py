@@ -1,6 +1,6 @@
 """`arena tune`: which of a bot's variants is the best?"""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Annotated, Any
 
 import typer
@@ -21,6 +21,9 @@ from arena.stats.intervals import Estimate
 from arena.stats.race import Race
 from arena.text import printable
 from arena.workbench.variants import variants_of
+
+SETTINGS = {"ignore_unknown_options": True}
+"""So that a bot's flags outside its quotes can be explained."""
 
 
 def command(
@@ -49,29 +52,45 @@ def command(
     arguments, race = [*variants, *options.opponents(against, wanted)], Race(len(variants), wanted)
     setup = Setup(new_secret(seed), Clock(move_ms, bank_ms), Conditions(startup_ms), log is not None, wanted)
     with local_pool(jobs) as pool:
-        bots, rounds = ready_bots(arguments, wanted, display.tell), 0
+        bots = ready_bots(arguments, wanted, display.tell)
         with (
             match_writer(db, log, setup, display.tell) as writer,
             display.progress("rounds, at most", max_rounds) as advance,
         ):
-            for margins in duplicate_sets(bots, race.live, setup, pool, writer):
-                dropped = race.add(margins, max_rounds - rounds)
-                advance(race.rounds(min(race.live)) - rounds)
-                rounds = race.rounds(min(race.live))
-                for index in dropped:
-                    display.tell(f"dropped after {rounds:,} rounds: {variants[index]}")
-                if len(race.live) == 1 or rounds >= max_rounds:
-                    break
+            try:
+                _run(race, duplicate_sets(bots, race.live, setup, pool, writer), variants, max_rounds, advance)
+            except KeyboardInterrupt:
+                if not as_json and all(map(race.rounds, range(len(variants)))):
+                    _print(race, variants, wanted)
+                raise
 
     names = [bot.name for bot in bots]
     if as_json:
         display.print_json(_to_json(race, variants, names, wanted))
     else:
-        _print(race, [printable(variant) for variant in variants], wanted)
+        _print(race, variants, wanted)
     for first, second in sorted(race.alike)[:1]:
         same = f"'{variants[first]}' and '{variants[second]}' scored the same in every round"
         display.tell(f"note: {same}; check that the bot reads its arguments")
     reports.tell_troubles(writer, bots, dict(zip(names, arguments, strict=True)), *options.rules_flag(wanted))
+
+
+def _run(
+    race: Race,
+    sets: Iterable[Mapping[int, Sequence[float]]],
+    variants: Sequence[str],
+    most_rounds: int,
+    advance: Callable[[int], None],
+) -> None:
+    rounds = 0
+    for margins in sets:
+        dropped = race.add(margins, most_rounds - rounds)
+        advance(race.rounds(min(race.live)) - rounds)
+        rounds = race.rounds(min(race.live))
+        for index in dropped:
+            display.tell(f"dropped after {rounds:,} rounds: {variants[index]}")
+        if len(race.live) == 1 or rounds >= most_rounds:
+            return
 
 
 def _interval(estimate: Estimate) -> str:
@@ -79,6 +98,7 @@ def _interval(estimate: Estimate) -> str:
 
 
 def _print(race: Race, variants: Sequence[str], rules: Rules) -> None:
+    variants = [printable(variant) for variant in variants]
     best, second, *_ = ranking = race.ranking()
     lead = race.lead(best, second)
     if len(race.live) == 1:

@@ -5,9 +5,10 @@ from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, Generic, TypeVar
 
-from arena.cards import Card
+from arena.cards import Card, read_cards
 from arena.client.later_names import give_way
 from arena.games.checked import Round, checked
+from arena.games.hearts.switches import CARDS_PASSED
 from arena.games.interface import Trick
 from arena.games.observation import observe
 from arena.games.rule_sets import RULE_SETS
@@ -84,9 +85,9 @@ class BasePlayer:
 
         A policy passes one card at a time: in `pass_cards`, give those that it has chosen so far as `passed`.
         """
-        view, cards = self._arena_view, [Card(word) for word in passed]
-        if cards and not (view.kind() == "pass" and set(cards) <= set(view.hand)):
-            raise ValueError("`passed` is for pass_cards, and holds cards of the hand; leave it out at other times")
+        view, cards = self._arena_view, read_cards(passed)
+        if cards and not (view.kind() == "pass" and len(cards) == len({*cards} & {*view.hand}) <= CARDS_PASSED):
+            raise ValueError("`passed` is up to three different cards of the hand, and only for pass_cards")
         return list(observe(view, cards))
 
     @CopiedOnRead

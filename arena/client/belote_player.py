@@ -27,7 +27,8 @@ class BelotePlayer(BasePlayer):
     @classmethod
     def _arena_new_view(cls, seat: int, rules: str) -> BeloteView:
         if rules != cls._arena_rules:
-            raise ArenaError(f"{cls.__name__} is a BelotePlayer, but this game is Hearts; ask for --rules belote")
+            cure = 'ask for --rules belote, or in Python rules="belote"'
+            raise ArenaError(f"{cls.__name__} is a BelotePlayer, but this game is Hearts; {cure}")
         return BeloteView(seat)
 
     def bid(self, legal: list[str]) -> str:

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 
 from arena.belote import rules as belote
-from arena.cards import NUMBERS, SUITS, Card
+from arena.cards import NUMBERS, SUITS, Card, read_cards
 from arena.client.base import BasePlayer, seated
 from arena.client.belote_player import BelotePlayer, belote_cards
 from arena.client.driver import answers_of, choose, choose_bid, choose_pass
@@ -50,7 +50,7 @@ def ask(
     """
     rules = rules if rules is None else rules_named(rules).name
     bot = bot_class(bot, RULE_SETS[rules] if rules else BELOTE if trump else PLAIN, "ask")
-    held, open_trick, history = _cards(hand), _cards(trick), _cards(played)
+    held, open_trick, history = read_cards(hand), read_cards(trick), read_cards(played)
     everything = held + open_trick + history
     if twice := {card for card in everything if everything.count(card) > 1}:
         raise ValueError(f"{' '.join(sorted(twice))} appears twice; `hand` holds only the cards not yet played")
@@ -76,14 +76,14 @@ def ask(
             raise ValueError("`trump`, `taker` and `turned` are for a BelotePlayer; leave them out")
         tricks = _tricks(history, leader, winning_place, view.switches.points.__getitem__)
         dealt = held + [finished.cards[seat] for finished in tricks]
-        view.start_round(dealt, round, _cards(gave), _cards(got))
+        view.start_round(dealt, round, read_cards(gave), read_cards(got))
         _check_pass(view)
     player.take_hand(dealt)
     for finished in tricks:
         view.finish_trick(finished)
         player.end_trick(finished)
     view.open_trick(open_trick, seat)
-    _warn(_ended(view) or Sampler(view).flaw())
+    _warn(_flaw_in_totals(view) or Sampler(view).flaw())
     card = choose(player, list(open_trick), view.legal())
     if card not in view.legal():
         raise ValueError(f"{bot.__name__} played {card}, which is not legal for {view.describe()}")
@@ -104,14 +104,14 @@ def ask_pass(
     bot = bot_class(bot, PLAIN, "ask_pass")
     if "PASS" not in answers_of(bot):
         raise ValueError(f"{bot.__name__} does not pass for itself; give a Player a method pass_cards(self, hand)")
-    view, dealt = _view(bot, seat, totals, rules, round), _cards(hand)
+    view, dealt = _view(bot, seat, totals, rules, round), read_cards(hand)
     assert isinstance(view, View)
     if not len(dealt) == len(set(dealt)) == 13:
         raise ValueError("give a hand of 13 different cards")
     player = seated(bot, view, seed)
     view.start_pass(dealt, round)
     _check_has_pass(view)
-    _warn(_ended(view))
+    _warn(_flaw_in_totals(view))
     cards = choose_pass(player, list(view.hand))
     if not set(cards) <= set(dealt):
         raise ValueError(f"{bot.__name__} passed {' '.join(cards)}, but does not hold them all in {view.describe()}")
@@ -135,7 +135,7 @@ def ask_bid(
     bot = bot_class(bot, BELOTE, "ask_bid")
     if not issubclass(bot, BelotePlayer):
         raise ValueError(f"{bot.__name__} is a Hearts bot, and does not bid; subclass BelotePlayer")
-    *held, shown = belote_cards([*_cards(hand), turned])
+    *held, shown = belote_cards([*read_cards(hand), turned])
     if not len(held) == len({*held, shown}) - 1 == DEALT:
         raise ValueError(f"give a hand of {DEALT} different cards, and another card as `turned`")
     if passes not in range(MOST_BIDS):
@@ -145,6 +145,7 @@ def ask_bid(
     player = seated(bot, view, seed)
     view.start_bidding(held, first + 1, shown)
     view.bids = _passes(first, passes)
+    _warn(_flaw_in_totals(view))
     if (bid := choose_bid(player, view.legal_bids())) not in view.legal_bids():
         raise ValueError(f"{bot.__name__} bid {bid}, which is not on offer for {view.describe()}")
     return bid
@@ -165,18 +166,18 @@ def _view(
     return view
 
 
-def _ended(view: SeatView) -> str | None:
-    is_over = RULE_SETS[view.rules].is_over(view.totals, view.round - 1)
+def _flaw_in_totals(view: SeatView) -> str | None:
+    rules = RULE_SETS[view.rules]
+    least = rules.totals_range[0]
+    if len(view.totals) != 4 or not all(hasattr(total, "__index__") and total >= least for total in view.totals):
+        return f"`totals` are four whole numbers, and under these rules none is below {least}"
+    is_over = rules.is_over(view.totals, view.round - 1)
     return f"the game would have ended before round {view.round}, at these totals" if is_over else None
 
 
 def _warn(flaw: str | None) -> None:
     if flaw:
         warnings.warn(f"this position cannot arise in a game: {flaw}", stacklevel=3)
-
-
-def _cards(cards: _Cards) -> list[Card]:
-    return [Card(word) for word in (cards.replace(",", " ").split() if isinstance(cards, str) else cards)]
 
 
 def _tricks(

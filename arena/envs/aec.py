@@ -49,6 +49,10 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         episode, seat = begun(self._episode), AGENTS.index(agent)
         return {"observation": episode.observation(seat), "action_mask": episode.mask(seat).astype(np.int8)}
 
+    def last(self, observe: bool = True) -> Any:
+        begun(self._episode)
+        return super().last(observe)
+
     def step(self, action: Any) -> None:
         episode = begun(self._episode)
         if not self.agents:

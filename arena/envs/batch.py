@@ -1,8 +1,10 @@
 """Thousands of rounds, stepped at once in compiled code."""
 
 import sys
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -41,9 +43,7 @@ class Batch:
         self._rules = rules_named(rules)
         self._switches = Switches(self._rules.name.split(",")).bits
         self._seed = int.from_bytes(deals.draw(secret_of(seed), "batch", 7))
-        self._game = import_module(f"arena.envs.{self._rules.game.lower()}")
-        compile_entries(Path(__file__).parent, "compiling Batch, which takes a few seconds", _announce)
-        self._rounds = np.zeros((size, self._game.FIELDS), np.int64)
+        self._rounds = np.zeros((size, _kernels(self._rules.game).FIELDS), np.int64)
         self._logs = np.zeros((size, rounds.LOG_SIZE), np.uint8)
         self._rounds[:, rounds.NUMBER] = np.arange(size) % 4  # so that every direction of the pass is always in play
 
@@ -62,6 +62,7 @@ class Batch:
                 f"step takes {len(self)} whole numbers, one action for each round, "
                 f"but got {given.dtype} in the shape {given.shape}"
             )
+        _kernels(self._rules.game)  # it may have been unpickled in a new process
         given = np.require(given, np.int64, ["C", "W"])
         if (at := rounds.first_illegal(self._rounds, given)) >= 0:
             action = int(given[at])
@@ -92,10 +93,16 @@ class Batch:
             np.zeros((size, 4), np.float32),
             np.zeros(size, np.bool_),
         )
-        self._game.step(self._rounds, self._logs, actions, self._switches, self._seed, step.rewards, step.done)
+        kernels = _kernels(self._rules.game)
+        kernels.step(self._rounds, self._logs, actions, self._switches, self._seed, step.rewards, step.done)
         rounds.observe(self._rounds, step.observations, step.masks, step.seats)
         return step
 
 
-def _announce(text: str) -> None:
-    print(text, file=sys.stderr)
+@cache
+def _kernels(game: str) -> ModuleType:
+    """Only the game that is asked for is compiled. A batch does not hold this, so that it can be pickled."""
+    module = import_module(f"arena.envs.{game.lower()}")
+    work = "compiling Batch, which takes a few seconds"
+    compile_entries(Path(__file__).parent, work, partial(print, file=sys.stderr))
+    return module

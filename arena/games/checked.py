@@ -72,7 +72,17 @@ class Round:
     def trump(self) -> str | None:
         """The trump suit, once a seat has taken in Belote."""
         state = self._state
-        return None if state.trump is None or state.optional_prompt else SUITS[state.trump]
+        return None if state.trump is None or state.taker is None else SUITS[state.trump]
+
+    @property
+    def taker(self) -> int | None:
+        """The seat that took."""
+        return self._state.taker
+
+    @property
+    def turned(self) -> Card | None:
+        """Belote's turned card."""
+        return None if self._state.turned is None else DECK[self._state.turned]
 
     @property
     def points(self) -> list[int]:
@@ -127,8 +137,10 @@ class Round:
     def __repr__(self) -> str:
         hands = " / ".join(" ".join(hand) for hand in self.hands)
         trick = f" to {' '.join(self.trick)}" * bool(self.trick)
-        stage = f"over, points {self.points}" if self.over else f"seat {self.turn} to play{trick}; hands {hands}"
-        return f"<Round of {self._rules.title}: {stage}>"
+        stage = f"seat {self.turn} to {(self._state.optional_prompt or 'play').lower()}{trick}; hands {hands}"
+        contract = f", {self.turned} turned" if self.turned else ""
+        contract += f", trumps {self.trump} taken by seat {self.taker}" if self.trump else ""
+        return f"<Round of {self._rules.title}{contract}: {f'over, points {self.points}' if self.over else stage}>"
 
 
 def checked(rules: Rules, state: interface.Round) -> Round:

@@ -64,6 +64,8 @@ class Round(ABC):
     """What the seat in `turn` may do. Empty once the round is over."""
     hands: list[int]
     trump: int | None = None
+    taker: int | None = None
+    turned: int | None = None
 
     def __init__(self, deal: bytes, number: int) -> None:
         self.deal, self.number = deal, number

@@ -51,7 +51,7 @@ class Sampler:
             if cards >> card & 1 and seat != holder:
                 return f"seat {seat} plays {NAMES[card]}, which must be with seat {holder}"
         if not self._fits:
-            return "the other seats have shown that they lack so many cards that no deal fits"
+            return "no deal makes the other seats' cards legal; look for a suit not followed, or a card played early"
         state, _ = self._dealt(Random(0))
         if (leader := self._first_leader(state)) != state.turn:
             return f"seat {leader} leads the first trick, though another seat holds 2c"

@@ -16,6 +16,7 @@ from arena.text import printable
 from arena.workbench.dialogue import Dialogue
 
 QUIET_SECONDS = 5
+_CLASSROOM_NOTE = "a classroom class cannot be told of another card, so the rest of this round is not judged"
 
 
 class Answer(NamedTuple):
@@ -44,6 +45,7 @@ def rerun(game: Game, seat: int, program: Program, last_round: int | None = None
     Raises `CheckError`, with the position, if the bot leaves.
     """
     tracker, faulted = Driver.tracker(game.rules), {fault.turn for fault in game.faults if fault.seat == seat}
+    set_aside = None
     with Dialogue(program, shown=True) as bot:
         try:
             while not isinstance(hello := _next_request(bot), Opening):
@@ -61,11 +63,16 @@ def rerun(game: Game, seat: int, program: Program, last_round: int | None = None
                 if recorded is None:
                     continue
                 answer, difference = _answer_to(int(words[0]), bot), None
+                if tracker.view.round == set_aside:
+                    continue
                 if game.rules.read_action(answer.word) != game.rules.read_action(recorded):
                     difference = f"{_difference(game, seat, verb, answer, recorded)}\n{_position(tracker, line)}"
                 yield Answer(tracker.view.round, difference)
                 if difference and answer.turn not in faulted:  # there, the game's own FAULT comes next
                     bot.say(notices.overruled(answer.turn, recorded))
+                if difference and program.classroom:
+                    set_aside = tracker.view.round
+                    print(f"({_CLASSROOM_NOTE})", file=sys.stderr)
         except EOFError:
             raise CheckError(f"the bot {bot.how_it_left()}\n{_position(tracker)}") from None
         bot.end_input()

@@ -9,6 +9,8 @@ from arena.errors import ArenaError
 from arena.text import printable
 
 MOST_VARIANTS = 64
+_PARTS = re.compile(r"(\{\{|\}\})|\{(?![^{}]*\": ?)([^{}]*,[^{}]*)\}|([^{}]+)|(.)")
+"""A doubled brace, choices that are not JSON, other text, or a stray brace."""
 _EXAMPLE = 'as in "mine --risk {0,0.1,0.3}", quotes included'
 
 
@@ -26,9 +28,14 @@ def variants_of(arguments: Sequence[str]) -> list[str]:
 
 
 def _choices(argument: str) -> list[list[str]]:
-    """Its parts, each with one choice or with several."""
-    parts = re.split(r"\{([^{}]*,[^{}]*)\}", argument)
-    if any(brace in text for text in parts[::2] for brace in "{}"):
-        cure = f"each pair holds choices with commas between, {_EXAMPLE}"
-        raise ArenaError(f"cannot read the braces in '{printable(argument)}'; {cure}")
-    return [[choice.strip() for choice in text.split(",")] if at % 2 else [text] for at, text in enumerate(parts)]
+    """Its parts, each with one choice or with several. A doubled brace stands for itself."""
+    if argument.startswith("-"):
+        flag = printable(argument.split()[0], 40)
+        raise ArenaError(f"tune has no option {flag}; if it is the bot's, put the whole BOT in quotes, {_EXAMPLE}")
+    parts: list[list[str]] = []
+    for doubled, choices, text, stray in _PARTS.findall(argument):
+        if stray:
+            cure = f"each pair holds choices with commas between, {_EXAMPLE}. For a brace itself, write two"
+            raise ArenaError(f"cannot read the braces in '{printable(argument)}'; {cure}")
+        parts.append([choice.strip() for choice in choices.split(",")] if choices else [doubled[:1] + text])
+    return parts

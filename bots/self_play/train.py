@@ -6,6 +6,7 @@ python bots/self_play/train.py learner --minutes 8
 import argparse
 import shutil
 import time
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
@@ -105,13 +106,15 @@ def train(rules, seconds, seed):
     step, steps, reported = batch.reset(), 0, 0
     network = Network([step.observations.shape[1], *HIDDEN, step.masks.shape[1] + 1], random)
     scale = 100 if step.masks.shape[1] > 52 else 7  # a usual score, in Belote and in Hearts
-    while (spent := time.monotonic() - began) < seconds or not steps:
-        samples, step = play(network, batch, step, scale, random)
-        learn(network, samples, max(0, 1 - spent / seconds), random)
-        steps += ROUNDS * STEPS
-        if spent > reported + 30:
-            reported = spent
-            print(f"{spent:4.0f} s  {steps:11,} steps  {samples[3].mean():.0%} sure of its moves", flush=True)
+    print("training; Ctrl-C stops early, and keeps what it has learned", flush=True)
+    with suppress(KeyboardInterrupt):
+        while (spent := time.monotonic() - began) < seconds or not steps:
+            samples, step = play(network, batch, step, scale, random)
+            learn(network, samples, max(0, 1 - spent / seconds), random)
+            steps += ROUNDS * STEPS
+            if spent > reported + 30:
+                reported = spent
+                print(f"{spent:4.0f} s  {steps:11,} steps  {samples[3].mean():.0%} sure of its moves", flush=True)
     return network
 
 
@@ -126,7 +129,9 @@ def main():
         Batch(1, options.rules)
         if not (0 < options.minutes <= 24 * 60 and options.seed >= 0):
             raise ValueError("give --minutes above 0 and up to 1440, and a --seed of 0 or more")
-        options.folder.mkdir(parents=True)
+        options.folder.mkdir(parents=True, exist_ok=True)
+        if any(options.folder.iterdir()):
+            raise ValueError(f"{options.folder} is not empty, and was left as it is; name a new folder")
     except (ValueError, OSError) as error:
         parser.error(str(error))
     network = train(options.rules, 60 * options.minutes, options.seed)
@@ -134,7 +139,7 @@ def main():
     np.savez(options.folder / "weights.npz", *layers)
     for name in ("bot.py", "requirements.txt"):
         shutil.copy(Path(__file__).with_name(name), options.folder)
-    print(f"wrote {options.folder}; try it with: arena match {options.folder} duck --rules {options.rules}")
+    print(f"wrote {options.folder}; try it with: arena match {options.folder} --rules {options.rules}")
 
 
 if __name__ == "__main__":

@@ -74,8 +74,10 @@ def test_a_copy_and_what_is_read_are_apart_from_the_round(rules, duplicate):
 def test_the_trick_the_trumps_and_the_points_so_far():
     round = Round.deal("belote", seed=1)
     assert (round.legal[0], round.trump, len(round.hands[0])) == ("pass", None, 5)
+    assert repr(round).startswith(f"<Round of belote, {round.turned} turned: seat 0 to bid; hands ")
     round.play(suit := round.legal[1].upper())
     assert (round.trump, len(round.hands[0])) == (suit.lower(), 8)
+    assert round.taker == 0 and round.turned in round.hands[0] and "taken by seat 0: seat 0 to play" in repr(round)
     played = []
     for _ in range(4):
         assert round.trick == played and round.points == [0] * 4

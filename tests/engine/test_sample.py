@@ -86,7 +86,8 @@ def test_the_ways_to_share_are_counted_exactly():
 
 @pytest.mark.parametrize("name", EACH_SWITCH)
 def test_at_every_turn_it_is_the_same_round_but_for_the_hidden_cards(name):
-    rules, random, known = read_rules(name), Random(name), attrgetter("turn", "legal", "trick", "trump", "points")
+    rules, random = read_rules(name), Random(name)
+    known = attrgetter("turn", "legal", "trick", "trump", "taker", "turned", "points")
     for _ in range(6):
         deal, number, actions = random_round(rules, random)
         table = Table(rules, deal, number)
@@ -166,13 +167,14 @@ NO_CLUBS = "2c 2d 2h 2s 3c 6d 6h 6s"
         ({"hand": f"{HAND} 2c", "trick": "Ks"}, "seat 3 leads the first trick, though another"),
         ({"hand": f"{HAND} Ac", "trick": "Ks"}, r"seat 3 may not play Ks to trick 1 \(two-of-clubs\)"),
         ({"hand": HAND, "played": "2c Ac 9d Kc", "trick": "Qc Jc"}, r"seat 3 may not play 9d to trick 1 \(follow-suit"),
-        ({"hand": HAND, "played": "2c Ah Ac Kc", "rules": "clean-start", "trick": "Qc"}, "no deal fits"),
-        ({"hand": HAND[3:], "played": NO_CLUBS}, "no deal fits"),
+        ({"hand": HAND, "played": "2c Ah Ac Kc", "rules": "clean-start", "trick": "Qc"}, "no deal makes"),
+        ({"hand": HAND[3:], "played": NO_CLUBS}, "no deal makes"),
         (
             {"hand": f"{HAND} Ac", "trick": "2c", "rules": "pass", "gave": "2c Kc Qc"},
             "seat 3 plays 2c, which must be with seat 1",
         ),
         ({"hand": f"{HAND} 2c", "totals": [0, 0, 100, 0]}, "the game would have ended before"),
+        *(({"hand": f"{HAND} 2c", "totals": bad}, "four whole numbers") for bad in ([1, 2], "1 2 3 4", [-5, 0, 0, 0])),
         ({"hand": "7h 8h", "trump": "h"}, "a hand of 2 goes with 6"),
         (
             {"hand": "7c 8c 9c Tc Jc Qc Kc Ac", "trick": "7h", "trump": "h", "turned": "7h", "taker": 1},
@@ -184,6 +186,17 @@ def test_ask_warns_of_a_position_that_cannot_arise_and_it_can_still_be_sampled(p
     with pytest.warns(UserWarning, match=f"cannot arise in a game: .*{flaw}") as caught:
         ask(Belote if "trump" in position else Hearts, **position)
     assert [each.filename for each in caught] == [__file__]
+
+
+@pytest.mark.parametrize("passed", [[0], "3c 4c 5c 3d", ["As"], ["3c", "3c"]])
+def test_an_observation_takes_only_cards_that_can_have_been_passed(passed):
+    class Passer(Player):
+        def pass_cards(self, hand):
+            assert self.observation("3c,4c") == self.observation(["4C", "3c"]) != self.observation()
+            self.observation(passed)
+
+    with pytest.raises(ValueError, match=r"is not a card|up to three different cards of the hand"):
+        ask_pass(Passer, f"{HAND} Ac")
 
 
 def test_too_many_cards_cannot_be_sampled():

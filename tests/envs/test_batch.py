@@ -1,3 +1,4 @@
+import pickle
 from random import Random
 
 import numpy as np
@@ -107,6 +108,12 @@ def test_deals_are_even_and_follow_from_the_seed():
     together = passing.T @ passing / len(passing)
     assert together.diagonal() == pytest.approx(1 / 4, abs=0.015)
     assert together[~np.eye(52, dtype=bool)] == pytest.approx(1 / 4 * 12 / 51, abs=0.009)
+
+
+def test_it_can_be_pickled_and_goes_on_the_same():
+    batch = Batch(8, "belote", 1)
+    actions = batch.reset().masks.argmax(1)
+    assert (pickle.loads(pickle.dumps(batch)).step(actions).observations == batch.step(actions).observations).all()
 
 
 def test_a_bad_step_is_explained_and_makes_no_action():

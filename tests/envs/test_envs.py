@@ -2,6 +2,7 @@ import pickle
 import subprocess
 import sys
 import warnings
+from functools import partial
 
 import gymnasium
 import numpy as np
@@ -98,8 +99,9 @@ def test_opponents_may_be_classes_and_it_may_be_copied_and_vectorised():
 def test_an_illegal_action_is_refused_by_one_and_is_a_fault_in_the_other():
     table, seat = aec_env(), gym_env()
     for env in (table, seat):
-        with pytest.raises(RuntimeError, match=r"call reset\(\) first"):
-            env.step(0)
+        for too_soon in (partial(env.step, 0), getattr(env, "last", env.render)):
+            with pytest.raises(RuntimeError, match=r"call reset\(\) first"):
+                too_soon()
         env.reset(seed=1)
         for action in (52, -1, 0.5, "2c", None, [0, 1]):
             with pytest.raises(ValueError, match="give a whole number from 0 to 51"):
@@ -157,7 +159,7 @@ def test_the_manuals_examples_run():
 def test_the_worked_example_learns_and_its_entry_plays_in_a_sandboxed_contest(rules, tmp_path, boxed):
     train = [sys.executable, ROOT / "bots/self_play/train.py", tmp_path / "learner", "--rules", rules]
     subprocess.run([*train, "--minutes", "0.3"], check=True)
-    assert "File exists" in subprocess.run(train, capture_output=True, text=True).stderr
+    assert "is not empty" in subprocess.run(train, capture_output=True, text=True).stderr
     compared = arena("compare", "learner", "random", "--against", "duck", "--rules", rules, "--seed", 1, cwd=tmp_path)
     assert compared.stdout.startswith("better")
     (tmp_path / "c.toml").write_text(f'games = 4\nsandbox = "required"\nrules = "{rules}"\nbots.learner = "learner"')

@@ -46,3 +46,13 @@ def test_one_fault_does_not_corrupt_the_rest_of_the_game(tmp_path):
     arena("match", "entry.cpp", "--games", 1, "--db", "a.db", cwd=tmp_path)
     (game,) = exported(tmp_path / "a.db")
     assert ([fault["turn"] for fault in game["faults"]], game["forfeits"]) == ([2], [])
+
+
+@pytest.mark.slow
+def test_rerun_judges_no_card_that_the_class_did_not_choose(tmp_path):
+    need("g++")
+    arena("match", "random", "--games", 1, "--seed", 1, "--db", "a.db", cwd=tmp_path)
+    flags = "--seat", 0, "--db", "a.db", "--keep-going"
+    done = arena("rerun", 1, ROOT / "bots/classroom/bot.cpp", *flags, status=1, cwd=tmp_path)
+    rounds = re.findall(r"round (\d+),", done.stdout)
+    assert len(set(rounds)) == len(rounds) == done.stderr.count("the rest of this round is not judged") > 3

@@ -53,7 +53,7 @@ def games_of(bot, rules, count):
     [
         (Hoarder, PLAIN, 8, "keeping Qs at a discard"),
         (LowPasser, STANDARD, 3, "keeping high cards at a pass"),
-        (Shy, BELOTE, 3, "passing at a bid"),
+        (Shy, BELOTE, 3, "passing a strong hand at a bid"),
     ],
 )
 def test_review_finds_a_planted_weakness_as_its_top_line(bot, rules, games, weakness, tmp_path):
@@ -82,7 +82,8 @@ def test_review_adds_up_and_leaves_out_what_the_bot_did_not_play(tmp_path):
     assert len(costs) > 5 and costs == sorted(costs, reverse=True)
     assert set(found["events"]) == {"queens_taken", "moons_allowed", "moons_shot"}
     assert "a.db has no game of 'yours'; its players are b, c" in arena("review", "yours", "--db", db, status=2).stderr
-    assert run_here("review", "mine", "--db", db, "--rules", "belote") == (2, "")
+    for flags in (["--rules", "belote"], ["--games", 10_001], ["--positions", 1001]):
+        assert run_here("review", "mine", "--db", db, *flags) == (2, "")
 
 
 def test_what_a_review_counts_agrees_with_the_scores():

@@ -31,6 +31,7 @@ def folder(tmp_path):
 
 def test_every_combination_is_a_variant():
     assert variants_of(["a -x {1, 2} {,-y}", "fox"]) == ["a -x 1", "a -x 1 -y", "a -x 2", "a -x 2 -y", "fox"]
+    assert variants_of(['a {{"b":{1,2},"c":3}}']) == ['a {"b":1,"c":3}', 'a {"b":2,"c":3}']
     assert len(variants_of(["a {1,2,3,4} {1,2,3,4} {1,2,3,4}"])) == 64
 
 
@@ -39,6 +40,7 @@ def test_every_combination_is_a_variant():
     [
         ("mine", "two variants or more; put the choices in braces"),
         *((text, "cannot read the braces") for text in ("a {1,2", "a {1}", "a {1..3}", "a {1,{2,3}}", "a {0,1}}")),
+        ('a {"b":1,"c":2}', "For a brace itself, write two"),
         ("a {1,2,1}", "'a 1' is there twice"),
         ("a " + "{0,1}" * 40, "1,099,511,627,776 variants, and the limit is 64"),
     ],
@@ -74,6 +76,10 @@ def test_variants_that_play_alike_are_undecided_and_that_is_said(folder):
 def test_a_variant_that_does_not_start_stops_the_race(folder):
     done = arena("tune", "mine.py {Hearts,Whist} --risk 0", "--jobs", 1, status=2, cwd=folder)
     assert "mine-Whist-risk-0 does not start" in done.stderr and "KeyError" in done.stderr
+
+
+def test_a_bot_without_its_quotes_is_explained():
+    assert "no option --risk; if it is the bot's, put" in arena("tune", "fox", "--risk", 0, 1, status=2).stderr
 
 
 def test_one_that_is_far_behind_is_dropped_first():

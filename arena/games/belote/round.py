@@ -16,6 +16,7 @@ class BeloteRound(Round):
     """The bidding and then, if a seat takes, eight tricks."""
 
     trump: int
+    turned: int
 
     def __init__(self, deal: bytes, number: int) -> None:
         super().__init__(deal, number)

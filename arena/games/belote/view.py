@@ -92,6 +92,7 @@ class BeloteView(SeatView):
         state = BeloteRound(deal, self.bids[0][0] + 1 if self.bids else self.round)
         for _, word in self.bids:
             state.play(bidding.WORDS.index(word))
+        state.turned = NUMBERS[self.turned] if self.turned else state.turned
         return state
 
     def kind(self) -> str:

@@ -10,7 +10,9 @@ from arena.shark.decisions import Decision
 def habit(decision: Decision) -> str:
     (played,), (preferred,) = decision.played, decision.preferred
     if decision.kind == "bid":
-        return "passing" if played == "pass" else "taking" if preferred == "pass" else "naming the wrong suit"
+        if "pass" in (played, preferred):
+            return "passing a strong hand" if played == "pass" else "taking with a weak hand"
+        return "naming the wrong suit"
     trump = decision.arguments["trump"]
     if (played[1] == trump) != (preferred[1] == trump):
         return "playing a trump" if played[1] == trump else "keeping trumps back"
