@@ -10,7 +10,7 @@ from arena.client.driver import BotError, Driver, answers_of
 from arena.client.naming import bot_class
 from arena.errors import ArenaError
 from arena.games import deals
-from arena.games.checked import FIRST_GAME, refusal, rules_named, secret_of
+from arena.games.checked import FIRST_GAME, refusal, rules_named
 from arena.games.dealer import Dealer
 from arena.games.interface import Rules
 from arena.protocol.house import distinct
@@ -87,7 +87,9 @@ def play_game(
     bots = [bot_class(player, named, "play_game") for player in players]
     names = distinct(player.lower() if isinstance(player, str) else client_name(player.__name__) for player in players)
     order = range(4) if len(players) == 4 else named.sides
-    game = LocalGame(named, secret_of(seed), dict(enumerate(bots[at] for at in order)), [names[at] for at in order])
+    game = LocalGame(
+        named, deals.new_secret(seed), dict(enumerate(bots[at] for at in order)), [names[at] for at in order]
+    )
     dealer = game.dealer
     while dealer.round.legal:
         game.play_bot()

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from arena.compiled.compiling import compile_entries
 from arena.envs import rounds
 from arena.games import deals, observation
-from arena.games.checked import ACTIONS, Round, checked, refusal, rules_named, secret_of
+from arena.games.checked import ACTIONS, Round, checked, refusal, rules_named
 from arena.games.hearts.switches import Switches
 from arena.games.interface import Round as UncheckedRound
 
@@ -42,7 +42,7 @@ class Batch:
             raise ValueError(f'size is {size!r}; give 1 to {MOST_ROUNDS:,} rounds, as in Batch(4096, "standard")')
         self._rules = rules_named(rules)
         self._switches = Switches(self._rules.name.split(",")).bits
-        self._seed = int.from_bytes(deals.draw(secret_of(seed), "batch", 7))
+        self._seed = int.from_bytes(deals.draw(deals.new_secret(seed), "batch", 7))
         self._rounds = np.zeros((size, _kernels(self._rules.game).FIELDS), np.int64)
         self._logs = np.zeros((size, rounds.LOG_SIZE), np.uint8)
         self._rounds[:, rounds.NUMBER] = np.arange(size) % 4  # so that every direction of the pass is always in play

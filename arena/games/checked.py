@@ -6,7 +6,7 @@ from random import Random
 
 from arena.cards import DECK, SUITS, Card, cards_in
 from arena.errors import ArenaError
-from arena.games import deals, interface
+from arena.games import interface
 from arena.games.belote.bidding import PASS, WORDS
 from arena.games.interface import Rules
 from arena.games.rule_sets import read_rules
@@ -38,8 +38,10 @@ class Round:
         """
         if not isinstance(number, int) or number < 1:
             raise ValueError(f"number is {number!r}; rounds are counted from 1")
+        from arena.games import deals  # its hashlib would slow the start of every bot
+
         named = rules_named(rules)
-        return checked(named, named.start(deals.deal(secret_of(seed), FIRST_GAME, number, named.deck), number))
+        return checked(named, named.start(deals.deal(deals.new_secret(seed), FIRST_GAME, number, named.deck), number))
 
     @property
     def turn(self) -> int:
@@ -166,7 +168,3 @@ def rules_named(name: str | Iterable[str]) -> Rules:
         raise ValueError(str(error)) from None
     except TypeError:
         raise ValueError(f'rules are named by text, such as "standard" or "belote", not by {name!r}') from None
-
-
-def secret_of(seed: int | str | None) -> bytes:
-    return deals.new_secret(None if seed is None else str(seed))

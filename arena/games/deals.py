@@ -12,11 +12,11 @@ from itertools import count
 _SORT_KEYS = struct.Struct(">52Q")
 
 
-def new_secret(seed: str | None = None) -> bytes:
+def new_secret(seed: int | str | None = None) -> bytes:
     """256 random bits, or, for rehearsals and tests, bits that follow from a seed that can be guessed."""
     if seed is None:
         return os.urandom(32)
-    return hashlib.sha256(b"seed/" + seed.encode("utf-8", "replace")).digest()
+    return hashlib.sha256(b"seed/" + str(seed).encode("utf-8", "replace")).digest()
 
 
 def draw(secret: bytes, purpose: str, size: int) -> bytes:

@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from arena.cards import CARDS, NUMBERS, SUIT_MASKS, SUITS, Card, cards_in, mask_of
+from arena.cards import CARDS, NUMBERS, SUIT_MASKS, SUITS, Card, cards_in
 from arena.games.hearts.passing import PassingRound
 from arena.games.hearts.round import HeartsRound
-from arena.games.hearts.switches import CARDS_PASSED, QUEEN, TWO_OF_CLUBS, Switches, winning_place
+from arena.games.hearts.switches import CARDS_PASSED, PENALTIES, QUEEN, TWO_OF_CLUBS, Switches, winning_place
 from arena.games.interface import Round
 from arena.games.observation import CHOOSING, HEARTS_BROKEN, PASS_TO, SWITCHED_ON
 from arena.games.view import SeatView, as_mask
+
+_SUITS = list(zip(SUITS, SUIT_MASKS, strict=True))
 
 
 class View(SeatView):
@@ -61,19 +63,23 @@ class View(SeatView):
         lacking, switches = [0, 0, 0, 0], self.switches
         first_trick, broken = self._is_from_the_start(), switches.hearts_broken(0)
         for leader, cards in self.each_trick():
-            led, *others = trick = [NUMBERS[card] for card in cards]
-            lacking[leader] |= switches.shown_lacking(led, None, first_trick, broken)
-            for place, card in enumerate(others, 1):
-                if (card - led) & 3:
-                    lacking[(leader + place) & 3] |= switches.shown_lacking(card, led, first_trick, broken)
-            first_trick, broken = False, broken or switches.hearts_broken(mask_of(trick))
+            led, suit = NUMBERS[cards[0]], cards[0].suit
+            if not broken:
+                lacking[leader] |= switches.shown_lacking(led, None, first_trick, broken)
+            for place, card in enumerate(cards):
+                if card.suit != suit:
+                    lacking[(leader + place) & 3] |= switches.shown_lacking(NUMBERS[card], led, first_trick, broken)
+            first_trick, broken = False, broken or switches.hearts_broken(as_mask(cards))
         return [cards & self.deck for cards in lacking]
 
     def voids(self) -> list[set[str]]:
         """For each seat, the suits that its play has shown it to be out of."""
-        gone = QUEEN if "Qs" in self.played() else 0  # it may be the one spade that a seat could still have held
-        suits = list(zip(SUITS, SUIT_MASKS, strict=True))
-        return [{suit for suit, cards in suits if not cards & ~(lacking | gone)} for lacking in self.lacking()]
+        voids: list[set[str]] = []
+        for lacking in self.lacking():
+            if lacking | PENALTIES == self.deck and "Qs" in self.played():  # the one spade that it could have held
+                lacking |= QUEEN
+            voids.append({suit for suit, cards in _SUITS if lacking & cards == cards} if lacking else set())
+        return voids
 
     def placed(self) -> Iterator[tuple[int, int | None]]:
         yield as_mask(self.gave), self.gave_to()
