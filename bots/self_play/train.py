@@ -12,7 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
-from arena.envs import Batch
+try:
+    from arena.envs import Batch
+except ImportError as error:
+    raise SystemExit(error) from None  # it says what to install
 
 ROUNDS, STEPS = 1024, 64  # between updates, so many rounds each take so many steps
 HIDDEN = (256, 128)
