@@ -83,7 +83,7 @@ def ask(
         view.finish_trick(finished)
         player.end_trick(finished)
     view.open_trick(open_trick, seat)
-    _warn(_flaw_in_totals(view) or Sampler(view).flaw())
+    _warn(_flaw_in_totals(view) or _flaw_in_counts(view) or Sampler(view).flaw())
     card = choose(player, list(open_trick), view.legal())
     if card not in view.legal():
         raise ValueError(f"{bot.__name__} played {card}, which is not legal for {view.describe()}")
@@ -173,6 +173,12 @@ def _flaw_in_totals(view: SeatView) -> str | None:
         return f"`totals` are four whole numbers, and under these rules none is below {least}"
     is_over = rules.is_over(view.totals, view.round - 1)
     return f"the game would have ended before round {view.round}, at these totals" if is_over else None
+
+
+def _flaw_in_counts(view: SeatView) -> str | None:
+    if (due := RULE_SETS[view.rules].tricks - len(view.hand)) != len(view.tricks):
+        return f"a hand of {len(view.hand)} goes with {due} finished tricks in `played`, not {len(view.tricks)}"
+    return None
 
 
 def _warn(flaw: str | None) -> None:

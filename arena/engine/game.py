@@ -1,6 +1,5 @@
 """A whole game in this process, with no clock and no sockets."""
 
-import json
 import time
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -15,7 +14,7 @@ from arena.games.dealer import Dealer
 from arena.games.interface import Rules
 from arena.protocol.house import distinct
 from arena.protocol.requests import client_name
-from arena.records.export import to_line
+from arena.records.export import to_json
 from arena.records.game import MOST_MICROS, Game, GameInfo, SeatRecord, timestamp
 
 
@@ -97,8 +96,8 @@ def play_game(
     for seat in range(4):
         game.tell(seat)
     seats = [
-        SeatRecord(names[at], game.seeds[seat], 0, 0, 1, game.turns[seat], (), game.answers[seat])
+        SeatRecord(names[at], game.seeds[seat], 0, 0, 1, game.turns[seat], [], list(game.answers[seat]))
         for seat, at in enumerate(order)
     ]
     info, places = GameInfo(1, 1, FIRST_GAME, 1, rules=named), named.places(dealer.totals)
-    return dict(json.loads(to_line(Game(info, seats, dealer.records, [], [], dealer.totals, places, timestamp()))))
+    return to_json(Game(info, seats, dealer.records, [], [], dealer.totals, places, timestamp()))

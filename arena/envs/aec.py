@@ -6,10 +6,8 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from arena.envs.episode import RENDER_MODES, Episode, begun, check_render_mode, observation_space
+from arena.envs.episode import AGENTS, RENDER_MODES, Episode, begun, check_render_mode, observation_space
 from arena.games.checked import rules_named
-
-AGENTS = [f"player_{seat}" for seat in range(4)]
 
 
 class TableEnv(AECEnv):  # type: ignore[misc]

@@ -47,6 +47,11 @@ class Batch:
         self._logs = np.zeros((size, rounds.LOG_SIZE), np.uint8)
         self._rounds[:, rounds.NUMBER] = np.arange(size) % 4  # so that every direction of the pass is always in play
 
+    def __setstate__(self, state: dict[str, object]) -> None:
+        """It may be unpickled in a process that has compiled nothing yet."""
+        vars(self).update(state)
+        _kernels(self._rules.game)
+
     def __len__(self) -> int:
         return len(self._rounds)
 
@@ -62,7 +67,6 @@ class Batch:
                 f"step takes {len(self)} whole numbers, one action for each round, "
                 f"but got {given.dtype} in the shape {given.shape}"
             )
-        _kernels(self._rules.game)  # it may have been unpickled in a new process
         given = np.require(given, np.int64, ["C", "W"])
         if (at := rounds.first_illegal(self._rounds, given)) >= 0:
             action = int(given[at])

@@ -24,7 +24,7 @@ from arena.envs.rounds import (
     recoded,
     recoding,
     shuffle,
-)  # fmt: skip
+)
 from arena.games.belote.bidding import PASS, TURNED_AT, WORDS
 from arena.games.observation import BIDS_PASSED, CHOOSING, ROYAL, TAKER, TRUMP
 
@@ -74,7 +74,13 @@ def _play(row: Ints, action: int) -> None:
 
 @entry(STEP)
 def step(
-    rounds: Ints, logs: Bytes, actions: Ints, switches: int, seed: int, rewards: NDArray[np.float32], done: Ints
+    rounds: Ints,
+    logs: Bytes,
+    actions: Ints,
+    switches: int,
+    seed: int,
+    rewards: NDArray[np.float32],
+    done: NDArray[np.bool_],
 ) -> None:
     for at in range(len(rounds)):
         row, action = rounds[at], actions[at]

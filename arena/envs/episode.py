@@ -15,6 +15,7 @@ from arena.games.checked import ACTIONS, checked, refusal
 from arena.games.hearts.passing import PassingRound, passes_by_seat
 from arena.games.interface import Rules
 
+AGENTS = [f"player_{seat}" for seat in range(4)]
 RENDER_MODES = ["ansi", "human"]
 
 
@@ -25,8 +26,7 @@ class Episode:
         self, rules: Rules, random: np.random.Generator, bots: Mapping[int, type[BasePlayer]], mode: str | None
     ) -> None:
         self._rules, self._bots, self._mode = rules, bots, mode
-        names = [f"player_{seat}" for seat in range(4)]
-        self._game = LocalGame(rules, random.bytes(32), bots, names, int(random.integers(1, 5)))
+        self._game = LocalGame(rules, random.bytes(32), bots, AGENTS, int(random.integers(1, 5)))
         self.state = self._game.dealer.round
         self._let_bots_play()
 

@@ -27,7 +27,7 @@ from arena.envs.rounds import (
     recoded,
     recoding,
     shuffle,
-)  # fmt: skip
+)
 from arena.games.hearts.switches import CARDS_PASSED, TWO_OF_CLUBS, Switches
 from arena.games.observation import CHOOSING, HEARTS_BROKEN, PASS_TO, SWITCHED_ON
 
@@ -114,7 +114,13 @@ def _play(row: Ints, card: int) -> None:
 
 @entry(STEP)
 def step(
-    rounds: Ints, logs: Bytes, actions: Ints, switches: int, seed: int, rewards: NDArray[np.float32], done: Ints
+    rounds: Ints,
+    logs: Bytes,
+    actions: Ints,
+    switches: int,
+    seed: int,
+    rewards: NDArray[np.float32],
+    done: NDArray[np.bool_],
 ) -> None:
     for at in range(len(rounds)):
         row, action = rounds[at], actions[at]

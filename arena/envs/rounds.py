@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from arena.compiled.compiling import entry, inlined
 from arena.compiled.machine import Ints, draw, spread
 from arena.games import observation
-from arena.games.observation import FLAGS as FLAGS_ROW
 from arena.games.observation import LEADER, LED, MAY_HOLD, WIDTH, WINNER
 
 Bytes: TypeAlias = NDArray[np.uint8]
@@ -109,7 +108,7 @@ def observe(rounds: Ints, observations: NDArray[np.int8], masks: NDArray[np.bool
             spread(cards, cells, WIDTH * (MAY_HOLD + step - 1))
         spread(gave, cells, WIDTH * observation.GAVE)
         spread(row[GOT + seat], cells, WIDTH * observation.GOT)
-        spread(_as_seen_from(seat, row[FLAGS]), cells, WIDTH * FLAGS_ROW)
+        spread(_as_seen_from(seat, row[FLAGS]), cells, WIDTH * observation.FLAGS)
         spread(row[LEGAL], masks[at], 0)
         for bid in range(WIDTH, masks.shape[1]):
             masks[at, bid] = row[LEGAL] >> bid & 1

@@ -7,7 +7,7 @@ from random import Random
 from arena.cards import DECK, SUITS, Card, cards_in
 from arena.errors import ArenaError
 from arena.games import interface
-from arena.games.belote.bidding import PASS, WORDS
+from arena.games.belote.bidding import PASS, WORDS, bids_in
 from arena.games.interface import Rules
 from arena.games.rule_sets import read_rules
 
@@ -53,7 +53,7 @@ class Round:
         """What that seat may do: cards, sorted as a hand is, or bids. A pass is three turns, of a card each."""
         legal = self._state.legal
         if legal >= _FIRST_BID:
-            return [WORDS[bid] for bid in range(PASS, len(WORDS)) if legal >> bid & 1]
+            return bids_in(legal)
         return cards_in(legal)  # type: ignore[return-value]
 
     @property

@@ -43,11 +43,8 @@ class Sampler:
         return state
 
     def flaw(self) -> str | None:
-        """Why no round could reach this position among the tricks, if none could."""
-        view = self._view
-        if (due := view.deck.bit_count() // 4 - len(view.hand)) != len(view.tricks):
-            return f"a hand of {len(view.hand)} goes with {due} finished tricks in `played`, not {len(view.tricks)}"
-        for (seat, card), (cards, holder) in product(self._plays, view.placed()):
+        """Why no round could reach this position among the tricks, if none could. No trick may be left out."""
+        for (seat, card), (cards, holder) in product(self._plays, self._view.placed()):
             if cards >> card & 1 and seat != holder:
                 return f"seat {seat} plays {NAMES[card]}, which must be with seat {holder}"
         if not self._fits:

@@ -108,7 +108,8 @@ class ProcessSeat(LineSeat):
         self._mark(0, 0)
 
     def open_turn(self, state: Round) -> str:
-        self._mark(state.number, state.trick_number)
+        if self._log_wire:
+            self._mark(state.number, state.trick_number)
         return super().open_turn(state)
 
     def _mark(self, round_number: int, trick: int) -> None:

@@ -1,7 +1,7 @@
 """Rounds that are played at random through the dealer, and a player that has been told one seat's lines."""
 
 from arena.cards import numbers_in
-from arena.client import BelotePlayer, Player
+from arena.client import BelotePlayer, Player, ask, ask_bid, ask_pass
 from arena.client.driver import Driver
 from arena.engine import ACTIONS
 from arena.games.dealer import Dealer
@@ -59,3 +59,26 @@ class Table:
     def passed(self):
         """The cards that the seat in turn has chosen so far, while it passes."""
         return set(self.in_turn().hand) - {ACTIONS[card] for card in numbers_in(self.state.hands[self.state.turn])}
+
+
+def observed_through_ask(rules, kind, arguments, passed=()):
+    """What a player observes when `ask`, or its like for this kind of decision, puts it in a position."""
+    seen = []
+
+    class Spy(BelotePlayer if rules.game == "Belote" else Player):
+        def lead(self, legal):
+            seen.append(self.observation(passed))
+            return legal[0]
+
+        bid = lead
+
+        def follow(self, trick, legal):
+            return self.lead(legal)
+
+        def pass_cards(self, hand):
+            self.lead(hand)
+            return hand[:3]
+
+    {"pass": ask_pass, "bid": ask_bid}.get(kind, ask)(Spy, **arguments)
+    (observation,) = seen
+    return observation

@@ -14,7 +14,7 @@ from arena.games.belote import bidding
 from arena.games.checked import checked
 from arena.games.rule_sets import read_rules
 from arena.games.sharing import Sharing
-from tests.engine.seats import EACH_SWITCH, Table, random_round
+from tests.engine.seats import EACH_SWITCH, Table, observed_through_ask, random_round
 from tests.shark.positions import NO_PASS
 
 
@@ -206,22 +206,7 @@ def test_too_many_cards_cannot_be_sampled():
 
 @pytest.mark.parametrize("name", ["plain", "standard,any-club,spare-queen", "belote"])
 def test_ask_is_silent_on_every_real_position_and_gives_the_same_observation(name):
-    rules, random, seen = read_rules(name), Random(name), []
-
-    class Spy(BelotePlayer if name == "belote" else Player):
-        def lead(self, legal):
-            seen.append(self.observation())
-            return legal[0]
-
-        bid = lead
-
-        def follow(self, trick, legal):
-            return self.lead(legal)
-
-        def pass_cards(self, hand):
-            self.lead(hand)
-            return hand[:3]
-
+    rules, random = read_rules(name), Random(name)
     warnings.simplefilter("error")
     for _ in range(8):
         deal, number, actions = random_round(rules, random)
@@ -229,8 +214,7 @@ def test_ask_is_silent_on_every_real_position_and_gives_the_same_observation(nam
         for action in actions:
             player = table.in_turn()
             view = player._arena_view
-            {"pass": ask_pass, "bid": ask_bid}.get(view.kind(), ask)(Spy, **view.arguments())
-            assert seen.pop() == player.observation()
+            assert observed_through_ask(rules, view.kind(), view.arguments()) == player.observation()
             table.dealer.play(action)
 
 

@@ -13,6 +13,7 @@ from arena.records.replay import replayed
 from arena.store.database import Database
 from arena.store.games import add_games
 from arena.workbench.by_game import BY_GAME
+from tests.engine.seats import observed_through_ask
 from tests.games import RandomSeat, house_game, seated_game
 from tests.support import arena, run_here
 
@@ -117,23 +118,7 @@ def test_each_exported_position_is_what_its_seat_saw_and_chose(rules, tmp_path):
     assert f"the dealer chose for the seat: {left_out}." in done.stderr
     prompts = [line.split() for line in seats[0].heard if "legal=" in line]
     assert [f"legal={','.join(each['legal'])}" for each in own] == [words[-3] for words in prompts]
-    seen = []
-
-    class Spy(client.BelotePlayer if rules == BELOTE else client.Player):
-        def lead(self, legal):
-            seen.append("".join(map(str, self.observation(position["passed"]))))
-            return position["chosen"]
-
-        bid = lead
-
-        def follow(self, trick, legal):
-            return self.lead(legal)
-
-        def pass_cards(self, hand):
-            self.lead(hand)
-            return hand[:3]
-
-    for position in own:
-        {"pass": client.ask_pass, "bid": client.ask_bid}.get(position["kind"], client.ask)(Spy, **position["ask"])
-    assert seen == [each["observation"] for each in own]
+    seen = [observed_through_ask(rules, each["kind"], each["ask"], each["passed"]) for each in own]
+    assert ["".join(map(str, cells)) for cells in seen] == [each["observation"] for each in own]
+    assert all(each["chosen"] in each["legal"] for each in own)
     assert run_here("export", "--positions", "--csv", "--db", tmp_path / "a.db") == (2, "")

@@ -23,6 +23,11 @@ def legal_bids(turned: int, passes: int) -> int:
     return 1 << PASS | (its_suit if passes < 4 else 15 ^ its_suit) << FIRST_SUIT
 
 
+def bids_in(mask: int) -> list[str]:
+    """The words of a mask's bids, with "pass" first."""
+    return [WORDS[bid] for bid in range(PASS, len(WORDS)) if mask >> bid & 1]
+
+
 def first_cards(deal: bytes) -> list[bytes]:
     return [deal[start : start + DEALT] for start in range(0, TURNED_AT, DEALT)]
 

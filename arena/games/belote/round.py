@@ -93,7 +93,7 @@ class BeloteRound(Round):
     def prompt(self, turn: int, ms: int, bank: int) -> str:
         if not self.optional_prompt:
             return notices.lead_or_follow(self, turn, ms, bank)
-        legal = ",".join([WORDS[bid] for bid in range(PASS, len(WORDS)) if self.legal >> bid & 1])
+        legal = ",".join(bidding.bids_in(self.legal))
         return f"BID {turn} legal={legal} ms={ms} bank={bank}\n"
 
     def notices(self) -> Sequence[Notice]:

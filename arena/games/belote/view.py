@@ -105,8 +105,7 @@ class BeloteView(SeatView):
         return self._arguments(round=number, trump=self.trump, taker=self.taker, turned=self.turned)
 
     def legal_bids(self) -> list[str]:
-        legal = bidding.legal_bids(NUMBERS[str(self.turned)], len(self.bids))
-        return [word for bid, word in enumerate(bidding.WORDS) if legal >> bid & 1]
+        return bidding.bids_in(bidding.legal_bids(NUMBERS[str(self.turned)], len(self.bids)))
 
     def legal(self) -> list[Card]:
         return cards_in(duties.legal_cards(as_mask(self.hand), self._open_trick(), self.trump_number))

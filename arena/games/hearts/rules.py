@@ -46,7 +46,7 @@ class Hearts(Rules):
     def __init__(self, words: Collection[str] = ()) -> None:
         self.switches = Switches(words)
         on = self.switches.on
-        self.name = ",".join(on) or "plain"
+        self.name = self.switches.name
         self.optional_prompts = ("PASS",) if "pass" in on else ()
         self.most_turns = self.tricks + CARDS_PASSED * ("pass" in on)
         jack, no_trick = JACK_POINTS * ("jack" in on), NO_TRICK_POINTS * ("no-tricks" in on)

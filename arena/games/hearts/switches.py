@@ -61,6 +61,11 @@ class Switches:
         """A hand of these alone may lead a heart at any time."""
 
     @property
+    def name(self) -> str:
+        """Of the rule set."""
+        return ",".join(self.on) or "plain"
+
+    @property
     def bits(self) -> int:
         """A mask of those that are on, in the order of `SWITCHES`."""
         return sum([1 << at for at, switch in enumerate(SWITCHES) if switch in self.on])
@@ -82,12 +87,12 @@ class Switches:
     def follows(self, hand: int, led: int, first_trick: bool) -> int:
         return hand & SUIT_MASKS[led & 3] or (first_trick and hand & self._first_discards) or hand
 
-    def shown_lacking(self, card: int, led: int | None, first_trick: bool, hearts_broken: bool) -> int:
-        """The cards that a seat cannot hold if it may play this one. `led` is `None` for a lead."""
-        if led is None:
-            return ~self._kept_back if HEARTS >> card & 1 and not hearts_broken else 0
-        if not (card - led) & 3:
-            return 0
+    def shown_by_lead(self, card: int) -> int:
+        """The cards that a seat cannot hold if it may lead this one before hearts are broken."""
+        return ~self._kept_back if HEARTS >> card & 1 else 0
+
+    def shown_by_discard(self, card: int, led: int, first_trick: bool) -> int:
+        """The cards that a seat cannot hold if it may play this one, which is not of the led suit."""
         return self._first_discards if first_trick and ~self._first_discards >> card & 1 else SUIT_MASKS[led & 3]
 
     def broken_rule(self, card: int | None, hand: int, legal: int, trick: Sequence[int], opening: bool) -> str | None:

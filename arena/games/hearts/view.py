@@ -28,7 +28,7 @@ class View(SeatView):
 
     @property
     def rules(self) -> str:
-        return ",".join(self.switches.on) or "plain"
+        return self.switches.name
 
     def hear(self, verb: str, words: Sequence[str], fields: Mapping[str, str]) -> None:
         if verb == "DEAL":
@@ -65,10 +65,10 @@ class View(SeatView):
         for leader, cards in self.each_trick():
             led, suit = NUMBERS[cards[0]], cards[0].suit
             if not broken:
-                lacking[leader] |= switches.shown_lacking(led, None, first_trick, broken)
+                lacking[leader] |= switches.shown_by_lead(led)
             for place, card in enumerate(cards):
                 if card.suit != suit:
-                    lacking[(leader + place) & 3] |= switches.shown_lacking(NUMBERS[card], led, first_trick, broken)
+                    lacking[(leader + place) & 3] |= switches.shown_by_discard(NUMBERS[card], led, first_trick)
             first_trick, broken = False, broken or switches.hearts_broken(as_mask(cards))
         return [cards & self.deck for cards in lacking]
 
