@@ -46,6 +46,9 @@ class JsonObject:
             raise self._wrong(key, "true or false")
         return value
 
+    def optional_flag(self, key: str) -> bool:
+        return key in self._data and self.flag(key)
+
     def text(self, key: str, most: int = 64) -> str:
         value = self._data.get(key)
         if not (isinstance(value, str) and len(value) <= most and value.isprintable()):

@@ -1,8 +1,8 @@
 """`arena contest`: a whole contest, from a file or a folder of entries to the Card Shark."""
 
 import shlex
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from textwrap import indent
@@ -10,27 +10,25 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import display, hand_ins, options, reports, streams
+from arena.cli import display, entrants, hand_ins, options, reports, streams
 from arena.cli.signals import interrupt_on_any_signal
 from arena.collect.students import collected_in_cache, read_record
 from arena.contest import first_release, schedule
 from arena.contest.contest import Contest, draft_terms
-from arena.contest.entries import Entry, gather
+from arena.contest.entries import Entry, gather, identical
 from arena.contest.plan import Plan, read_plan
-from arena.contest.pool import Pool, local_pool
+from arena.contest.pool import Pool
 from arena.contest.results import ResultWriter
-from arena.contest.tasks import Setup, cache_entry
+from arena.contest.tasks import Setup
 from arena.contest.trial import Trial, try_entries
 from arena.errors import MachineError
 from arena.launch import packages, sandbox
 from arena.launch.program import Conditions
-from arena.launch.tools import python_tool
 from arena.store.database import Database, StoreError
 from arena.store.games import game_ids
 from arena.store.runs import check_room, contest_run
 from arena.store.writer import sole_writer
-from arena.system import usable_cores
-from arena.text import printable_lines
+from arena.text import listed, printable_lines
 
 Say = Callable[[str], None]
 
@@ -42,9 +40,7 @@ def command(
     rules: Annotated[list[str] | None, options.rules_option("the contest's own, or plain")] = None,
     db: options.Db = options.DEFAULT_DB,
     jobs: options.Jobs = None,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
-    ] = None,
+    cluster: options.Cluster = None,
     log: options.Log = None,
     as_json: options.Json = False,
 ) -> None:
@@ -56,7 +52,7 @@ def command(
     streams.outlive_reader("the contest goes on, and the same command will print its result again")
     say: Say = display.tell if as_json else lambda text: print(printable_lines(text, 1000), flush=True)
     plan = read_plan(source).under(options.rules_named(rules))
-    hidden = [source, db, Path(f"{db.resolve()}-wal"), Path(f"{db.resolve()}-shm")]
+    hidden = [source, db]
     if plan.folder and plan.folder.is_file():
         hidden.append(plan.folder)
         plan = replace(plan, folder=_collected(plan.folder, say))
@@ -72,20 +68,21 @@ def command(
         else:
             check_room(database, "contest")
         if contest is None or contest.run.outcome is None:
-            with _open_pool(plan, entries, jobs, cluster) as (pool, problem):
+            with entrants.open_pool(plan, jobs, cluster) as (pool, problem):
                 if problem and contest and contest.sandboxed:
                     raise sandbox.SandboxError(
                         f"this contest began in the sandbox, and must go on in it, but {problem}"
                     )
-                setup = _setup(plan, entries, hidden, problem, log is not None)
-                conditions = replace(setup.conditions, installed=contest.installed if contest else ())
-                setup = setup._replace(conditions=hand_ins.with_packages(conditions))
+                bots = [entry.bot for entry in entries.values()]
+                setup = entrants.setup_for(plan, bots, hidden, problem, contest.installed if contest else ())
+                setup = setup._replace(keep_logs=log is not None)
+                entrants.supply(pool, entries.values())
                 contest = contest or _begin(database, plan, entries, setup, pool, say)
                 _play(contest, entries, setup, pool, writer := ResultWriter(database, log, display.tell), say)
                 flags = ["--contest"] if plan.base == source.resolve() else ["--contest-file", str(source)]
                 flags += options.rules_flag(plan.rules)
                 arguments = {name: _argument(entry) for name, entry in entries.items()}
-                reports.tell_troubles(writer, (entry.bot for entry in entries.values()), arguments, *flags)
+                reports.tell_troubles(writer, bots, arguments, *flags)
         _report_winner(contest, as_json)
 
 
@@ -106,42 +103,6 @@ def _entries(plan: Plan, db: Path) -> dict[str, Entry]:
     return gather(plan, db, display.tell)
 
 
-@contextmanager
-def _open_pool(
-    plan: Plan, entries: Mapping[str, Entry], jobs: int | None, cluster: str | None
-) -> Iterator[tuple[Pool, str | None]]:
-    """The pool, and why it can have no sandbox."""
-    uploads = {entry.digest: entry.files for entry in entries.values() if entry.files}
-    if cluster:
-        from arena.contest.cluster import cluster_pool
-
-        with cluster_pool(cluster, jobs, uploads) as opened:
-            yield opened
-        return
-    python_tool(plan.conditions(()).python)  # a wrong interpreter is the file's fault, and not every entry's
-    for digest, files in uploads.items():
-        cache_entry(digest, files)
-    if jobs and jobs > usable_cores():
-        display.tell(
-            f"warning: --jobs {jobs} on {usable_cores()} cores is no faster, since the bots wait for each other"
-        )
-    with local_pool(jobs) as pool:
-        yield pool, sandbox.problem()
-
-
-def _setup(plan: Plan, entries: Mapping[str, Entry], hidden: list[Path], problem: str | None, keep_logs: bool) -> Setup:
-    sources = [entry.bot.source for entry in entries.values() if entry.bot.source]
-    conditions = plan.conditions([*(path.resolve() for path in hidden), *sources])
-    if problem and plan.sandbox == "required":
-        raise sandbox.SandboxError(f"the sandbox is required, but {problem}")
-    if problem or plan.sandbox == "off":
-        reason = problem if plan.sandbox != "off" else 'the file says sandbox = "off"'
-        display.tell(f"warning: there is no sandbox, so {sandbox.UNPROTECTED}.\nThe reason: {reason}.")
-    else:
-        conditions = replace(conditions, sandbox="required")  # also of a worker that joins a cluster later
-    return Setup(b"", plan.clock, conditions, keep_logs, plan.rules)
-
-
 def _left_out(name: str, reason: str) -> str:
     first, _, rest = reason.partition("\n")
     return f"left out: {name}: {first}\n{indent(rest, '    ')}".rstrip()
@@ -154,6 +115,8 @@ def _begin(database: Database, plan: Plan, entries: Mapping[str, Entry], setup: 
             display.tell(f"{name}: {entry.bot.choice}")
         for note in hand_ins.entry_notes(entry, setup.conditions):
             display.tell(note)
+    for names in identical(entries):
+        display.tell(f"warning: {listed(names, 20)} have identical files; `arena audit` looks for other copies")
     with display.progress("entries built and tried", len(entries)) as advance:
         for trial in try_entries(entries, setup, pool):
             trials.append(_explained(trial, entries[trial.name], setup.conditions))

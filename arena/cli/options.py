@@ -34,6 +34,7 @@ StartupMs = Annotated[int, typer.Option(metavar="MS", min=100, max=MOST_MS, help
 Jobs = Annotated[
     int | None, typer.Option(metavar="N", min=1, max=MOST_JOBS, help="Games to play at once.  [default: one a core]")
 ]
+Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")]
 Log = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Keep each bot's wire lines and standard error, game by game.")
 ]

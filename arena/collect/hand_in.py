@@ -111,7 +111,7 @@ class Unpacking:
     def _unwrapped(self, members: list[Member]) -> list[Member]:
         """Without the folder that holds all but the notes, unless the code names it."""
         while True:
-            notes = [each for each in members if each.kind == "file" and _NOTE.fullmatch(each.path)]
+            notes = [each for each in members if each.kind == "file" and is_note(each.path)]
             paths = {each.path for each in members if each.kind == "file"} - {each.path for each in notes}
             tops = {"".join(path.partition("/")[:2]) for path in paths}
             if len(tops) != 1 or not (top := tops.pop()).endswith("/") or names_folder(_sources(members), top[:-1]):
@@ -160,6 +160,11 @@ def _excess(members: Sequence[Member]) -> str | None:
 def _check_size(members: Sequence[Member]) -> None:
     if excess := _excess(members):
         raise RefusedError(f"it {excess}; hand in only what the bot needs")
+
+
+def is_note(path: str) -> bool:
+    """Whether it is a README or the like, beside the bot's own files."""
+    return bool(_NOTE.fullmatch(path))
 
 
 def _is_code(path: str) -> bool:

@@ -4,14 +4,14 @@ Those end their bots when the Dask worker is lost. Dask then runs the task again
 """
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import Any
 
 from arena.contest.pool import Pool, PoolError, Workers
-from arena.contest.tasks import Played, Task, cache_entry
+from arena.contest.tasks import Job, Supplies, Task, cache_entries
 from arena.errors import ArenaError
 from arena.launch import sandbox
 from arena.launch.files import Files
@@ -26,26 +26,29 @@ WAIT_SECONDS = 30
 _workers = Workers()
 
 
-class _EntryCopies(distributed.WorkerPlugin):  # type: ignore[misc]
+class _EntryCopy(distributed.WorkerPlugin):  # type: ignore[misc]
     """Dask gives a plugin to every worker, also to one that joins later."""
 
-    def __init__(self, entries: Mapping[str, Files]) -> None:
-        self._entries = entries
+    def __init__(self, digest: str, files: Files) -> None:
+        self._digest, self._files = digest, files
 
     def setup(self, worker: object) -> None:
-        for digest, files in self._entries.items():
-            cache_entry(digest, files)
+        cache_entries({self._digest: lambda: self._files})
+
+
+class _Dismissal(distributed.WorkerPlugin):  # type: ignore[misc]
+    """Ends a Dask worker's idle worker processes when it is removed."""
 
     def teardown(self, worker: object) -> None:
         _workers.stop(busy_too=False)
 
 
-def _perform(task: Task) -> Played:
+def _perform(task: Task | Job[Any]) -> Any:
     return _workers.perform(task)
 
 
 @contextmanager
-def cluster_pool(address: str, jobs: int | None, entries: Mapping[str, Files]) -> Iterator[tuple[Pool, str | None]]:
+def cluster_pool(address: str, jobs: int | None) -> Iterator[tuple[Pool, str | None]]:
     """The pool, and why some worker of it can have no sandbox."""
     logging.disable()  # Dask logs a traceback for each failure that is put into words below
     where = f"the cluster at {printable(address)}"
@@ -57,18 +60,28 @@ def cluster_pool(address: str, jobs: int | None, entries: Mapping[str, Files]) -
         raise PoolError(
             f"cannot reach {where}; write it as tcp://HOST:PORT, and check that `dask scheduler` runs there"
         ) from None
-    name = f"card-arena-{client.id}"
+    name, supplied = f"card-arena-{client.id}", set[str]()
+
+    def supply(entries: Supplies) -> None:
+        for digest in supplied ^ entries.keys():
+            if digest in entries:
+                client.register_plugin(_EntryCopy(digest, entries[digest]()), name=f"{name}-{digest}")
+            else:
+                client.unregister_worker_plugin(f"{name}-{digest}")
+            supplied.symmetric_difference_update([digest])
+
     try:
         problem = _inspect(client, where)
-        client.register_plugin(_EntryCopies(entries), name=name)
+        client.register_plugin(_Dismissal(), name=name)
         threads = sum(client.nthreads().values())
         executor = client.get_executor(pure=False)
-        yield Pool(executor, _perform, min(jobs or threads, threads), jobs or 2 * threads), problem
+        yield Pool(executor, _perform, min(jobs or threads, threads), jobs or 2 * threads, supply), problem
     except (CancelledError, distributed.KilledWorker, distributed.comm.CommClosedError):
         raise PoolError(f"lost {where}, or its workers; when it is back, run this again to resume") from None
     finally:
         with suppress(Exception):  # the cluster may be gone, and the error that matters is already on its way
             if client.status == "running":
+                supply({})
                 client.unregister_worker_plugin(name)
             client.close(timeout=5)
 

@@ -11,7 +11,7 @@ from arena.contest.tasks import Played, Setup, Task
 from arena.launch.bots import Bot
 from arena.launch.output import quoted_tail
 from arena.launch.process import LaunchError
-from arena.records.game import Game, GameInfo
+from arena.records.game import Game
 
 
 def duplicate_sets(
@@ -31,7 +31,7 @@ def duplicate_sets(
             label, first = f"compare/{number}", 0
             for index, game in zip(sorted(live), ids, strict=False):
                 playing[game], first = (number, index), first or game
-                info = GameInfo(game, writer.run, label, first, rules=setup.rules)
+                info = setup.info(game, writer.run, label, first)
                 yield Task(setup, info, label, seating([bots[index], *opponents], setup.rules, number))
 
     results, due = defaultdict[int, dict[int, list[float]]](dict), 0

@@ -1,7 +1,7 @@
 """A contest's entries: each found, read once and hashed. What plays is that copy, whatever happens to the original."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.collect.archives import SUFFIX
+from arena.collect.hand_in import is_note
 from arena.collect.sites import site_of
 from arena.collect.students import read_record
 from arena.contest.plan import Listed, Plan
@@ -97,6 +98,16 @@ def read_entry(name: str, finder: Finder) -> Entry:
     further = [bot.arguments] if bot.arguments else []  # so that all other hashes are as in the first release
     key = digest(files, bot.house, bot.main, bot.command, *further)
     return Entry(replace(bot, name=name, folder=Path(key)), key, files, None, finder.origin, tuple(left_behind))
+
+
+def identical(entries: Mapping[str, Entry]) -> list[list[str]]:
+    """Each group of entries that have the same code and arguments, whatever their files are called."""
+    groups = defaultdict[object, list[str]](list)
+    for name, entry in entries.items():
+        code = [file.data.replace(b"\r\n", b"\n") for path, file in entry.files.items() if not is_note(path)]
+        if any(code):
+            groups[frozenset(filter(None, code)), entry.bot.arguments, entry.bot.command[1:]].append(name)
+    return [names for names in groups.values() if len(names) > 1]
 
 
 def _submissions(folder: Path, announce: Callable[[str], None]) -> Iterator[Path]:

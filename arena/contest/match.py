@@ -11,7 +11,6 @@ from arena.launch.bots import Bot, find_bot
 from arena.launch.building import prepare
 from arena.names import variant_name
 from arena.protocol.house import distinct
-from arena.records.game import GameInfo
 from arena.text import shared_length
 
 
@@ -49,5 +48,5 @@ def match_tasks(bots: Sequence[Bot], games: int, setup: Setup, run: int, first_i
     """Deals and seeds follow from the secret and the game's place in the match, whatever the database holds."""
     for index in range(games):
         number, rotation = divmod(index, len(bots))
-        info = GameInfo(first_id + index, run, f"match/{number}", first_id + index - rotation, rules=setup.rules)
+        info = setup.info(first_id + index, run, f"match/{number}", first_id + index - rotation)
         yield Task(setup, info, f"match/{index}", seating(bots, setup.rules, index))

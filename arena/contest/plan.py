@@ -23,7 +23,7 @@ from arena.text import printable, read_text, start_of, suggestion
 DEFAULT_GAMES = 100
 DEFAULT_CLOCK = Clock(100, 2000)
 _FIRST_KEYS = "games seed bots folder stages move_ms bank_ms startup_ms limits sandbox python flags"
-_KEYS = f"{_FIRST_KEYS} packages rules"
+_KEYS = f"{_FIRST_KEYS} packages rules anonymous"
 _LIMIT_RANGES = {
     "memory_mb": (32, 1 << 20),
     "processes": (1, 1000),
@@ -58,6 +58,7 @@ class Plan:
     flags: dict[str, list[str]] = field(default_factory=dict)
     packages: tuple[str, ...] = ()
     named_rules: Rules | None = None
+    anonymous: bool = False
 
     @property
     def rules(self) -> Rules:
@@ -82,7 +83,8 @@ class Plan:
         clock = {"move_ms": self.clock.ms, "bank_ms": self.clock.bank, "startup_ms": self.startup_ms}
         tools = {"sandbox": self.sandbox, "python": self.python, "flags": self.flags}
         packages = {"packages": list(self.packages)} if self.packages else {}
-        return {**clock, "limits": asdict(self.limits), **tools, **packages, "seeded": self.seed is not None}
+        names = {"anonymous": True} if self.anonymous else {}
+        return {**clock, "limits": asdict(self.limits), **tools, **packages, **names, "seeded": self.seed is not None}
 
 
 def read_plan(path: Path, needs_entries: bool = True) -> Plan:
@@ -123,6 +125,7 @@ def parse_plan(text: str, base: Path, needs_entries: bool = True) -> Plan:
         {language: flags.words(language) for language in flags.data},
         _packages(top),
         _rules(top),
+        top.flag("anonymous", False),
     )
     if needs_entries and not (plan.bots or plan.folder):
         raise ArenaError('it names no entry; add folder = "entries", or a [bots] table with lines like low = "low.py"')
@@ -182,7 +185,7 @@ def _is_misplaced_key(name: str, value: object) -> bool:
     if name == "rules" and isinstance(value, str):
         with suppress(ArenaError):
             return bool(read_rules(value))
-    return name in _FIRST_KEYS.split() or (name == "packages" and isinstance(value, list))
+    return name in _FIRST_KEYS.split() or (name in _KEYS.split() and not isinstance(value, str | dict))
 
 
 def _stages(top: TomlTable, games: int) -> tuple[Stage, ...]:

@@ -9,14 +9,15 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
-from typing import IO, cast
+from typing import IO, Any, TypeVar, cast, overload
 
 from arena import system
-from arena.contest.tasks import Played, Task
+from arena.contest.tasks import Job, Played, Supplies, Task, cache_entries
 from arena.errors import MachineError
 from arena.launch.process import leaving_nothing
 from arena.launch.tools import running_module
 
+_T = TypeVar("_T")
 RETRY_SECONDS = (0.5, 1, 2, 4, 8)
 """After a failure of the arena's own, the waits before each further attempt at a game."""
 _CURE = "check this machine's memory and its limit on processes, or lower --jobs"
@@ -42,11 +43,12 @@ class _Worker:
             raise PoolError(f"cannot start a worker ({error.strerror}); {_CURE}") from None
         self._tasks, self._results = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
 
-    def perform(self, task: Task) -> Played | Exception:
+    def perform(self, task: Task | Job[Any]) -> Any:
+        """Its result, or its exception."""
         try:
             pickle.dump(task, self._tasks)
             self._tasks.flush()
-            return cast(Played | Exception, pickle.load(self._results))
+            return pickle.load(self._results)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             return PoolError(f"its worker was killed; {_CURE}")
 
@@ -70,19 +72,19 @@ class Workers:
         self._busy: set[_Worker] = set()
         self._stopped = threading.Event()
 
-    def perform(self, task: Task) -> Played:
-        """A game that the arena itself spoils is played again, by a new worker."""
+    def perform(self, task: Task | Job[Any]) -> Any:
+        """What the arena itself spoils is done again, by a new worker."""
         setbacks: list[str] = []
         for pause in (0, *RETRY_SECONDS):
             self._stopped.wait(pause)
             try:
-                return self._attempt(task)._replace(setbacks=setbacks)
+                result = self._attempt(task)
+                return result._replace(setbacks=setbacks) if isinstance(result, Played) else result
             except MachineError as error:
                 setbacks.append(str(error))
-        names = ", ".join(bot.name for bot in task.bots)
-        raise PoolError(f"a game among {names} failed {len(setbacks)} times, and no bot is to blame: {setbacks[-1]}")
+        raise PoolError(f"{task.title} failed {len(setbacks)} times, and no bot is to blame: {setbacks[-1]}")
 
-    def _attempt(self, task: Task) -> Played:
+    def _attempt(self, task: Task | Job[Any]) -> Any:
         with self._lock:
             if self._stopped.is_set():
                 raise PoolError("the workers have been stopped")
@@ -116,11 +118,25 @@ class Pool:
     """Plays many tasks at once, on this machine or a cluster."""
 
     executor: Executor
-    perform: Callable[[Task], Played]
+    perform: Callable[[Task | Job[Any]], Any]
     jobs: int
     """How many games are played at once."""
     window: int
     """How many tasks are handed out at once."""
+    supply: Callable[[Supplies], None]
+    """Gives every worker the files of these entries. Those that were supplied before are needed no more."""
+
+    @overload
+    def submit(self, task: Task) -> Future[Played]: ...
+
+    @overload
+    def submit(self, task: Job[_T]) -> Future[_T]: ...
+
+    def submit(self, task: Task | Job[Any]) -> Future[Any]:
+        try:
+            return self.executor.submit(self.perform, task)
+        except RuntimeError as error:  # as when there can be no more threads
+            raise PoolError(f"cannot hand out a game ({error}); {_CURE}") from None
 
     def attempt(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, Future[Played]]]:
         """Each task as it finishes, with a future that holds its result or its error."""
@@ -128,10 +144,7 @@ class Pool:
         running: dict[Future[Played], Task] = {}
         while True:
             for task in islice(waiting, self.window - len(running)):
-                try:
-                    running[self.executor.submit(self.perform, task)] = task
-                except RuntimeError as error:  # as when there can be no more threads
-                    raise PoolError(f"cannot hand out a game ({error}); {_CURE}") from None
+                running[self.submit(task)] = task
             if not running:
                 return
             for future in wait(running, 0.5, FIRST_COMPLETED).done:  # on Windows, Ctrl-C cannot end an endless wait
@@ -149,7 +162,7 @@ def local_pool(jobs: int | None) -> Iterator[Pool]:
     workers, executor = Workers(), ThreadPoolExecutor(jobs)
     with leaving_nothing():
         try:
-            yield Pool(executor, workers.perform, jobs, 2 * jobs)
+            yield Pool(executor, workers.perform, jobs, 2 * jobs, cache_entries)
         finally:
             executor.shutdown(wait=False, cancel_futures=True)
             workers.stop()

@@ -1,7 +1,7 @@
 """A worker's table: seating the bots of each task, and keeping their processes between games where that is allowed."""
 
 import sys
-from dataclasses import replace
+from collections.abc import Iterator
 
 import trio
 
@@ -44,7 +44,7 @@ class GameRunner:
         if failure := next(filter(None, (seat.failure for seat in processes.values())), None):
             raise failure
         held_up = [seconds for seat in processes.values() for seconds in seat.held_up.values()]
-        incidents = [found for index, seat in processes.items() if (found := _incident(game, index, seat))]
+        incidents = [found for index, seat in processes.items() for found in _incidents(game, index, seat)]
 
         untrusted = setup.conditions.limits is not None
         leaving = [seat for seat in processes.values() if not seat.finish_game() or untrusted]
@@ -75,7 +75,7 @@ class GameRunner:
         if (bot, copy) not in self._kept:
             key = bot, repr(setup.conditions)  # on a cluster, a worker outlives a contest
             if key not in self._programs:
-                self._programs[key] = build(replace(bot, folder=located(bot.folder)), setup.conditions, lambda _: None)
+                self._programs[key] = build(located(bot), setup.conditions, lambda _: None)
             program = self._programs[key]
             classroom.check_rules(bot.name, program, setup.rules)
             self._kept[bot, copy] = ProcessSeat(
@@ -94,13 +94,11 @@ def _dismiss(seats: list[ProcessSeat], grace: float) -> None:
         seat.stop(grace)
 
 
-def _incident(game: Game, index: int, seat: ProcessSeat) -> Incident | None:
-    faults = [fault for fault in game.faults if fault.seat == index]
+def _incidents(game: Game, index: int, seat: ProcessSeat) -> Iterator[Incident]:
     forfeits = [forfeit for forfeit in game.forfeits if forfeit.seat == index]
     if forfeits and seat.trouble:
         place = f"{when(forfeits[0].round, forfeits[0].trick)}: " if game.seats[index].turns else ""
-        return Incident(index, f"{place}it {seat.trouble}", seat.errors.tail(), seat.greeted)
-    if not faults:
-        return None
+        yield Incident(index, f"{place}it {seat.trouble}", seat.errors.tail(), seat.greeted)
     told = f" (the last ERROR: {seat.peer.last_error})" if seat.peer and seat.peer.last_error else ""
-    return Incident(index, f"{faults[0]}{told}", seat.errors_at_fault or "")
+    for fault, errors in zip([each for each in game.faults if each.seat == index], seat.errors_at_faults, strict=True):
+        yield Incident(index, f"{fault}{told}", errors)

@@ -67,7 +67,8 @@ def stages(terms: Terms, secret: bytes, results: Callable[[], Summaries]) -> Ite
         fixtures = []
         for table in _shuffled(design(len(players), size.games_each // sides, sides), secret, f"sets/{number}"):
             for rotation in range(sides):
-                info = GameInfo(next_id + rotation, RUN, f"contest/{next_id}", next_id, True, number, rules)
+                label = f"contest/{next_id}"
+                info = GameInfo(next_id + rotation, RUN, label, next_id, True, number, rules, terms.anonymous)
                 fixtures.append(Fixture(info, [players[table[side - rotation]] for side in rules.sides]))
             next_id += sides
         yield fixtures

@@ -1,8 +1,10 @@
 """What a worker is given, and what it gives back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from arena.games.interface import Rules
 from arena.games.rule_sets import PLAIN
@@ -11,6 +13,10 @@ from arena.launch.cache import cache_root, cached
 from arena.launch.files import Files, write_files
 from arena.launch.program import Conditions
 from arena.records.game import Clock, Game, GameInfo
+
+_Result_co = TypeVar("_Result_co", covariant=True)
+Supplies = Mapping[str, Callable[[], Files]]
+"""By an entry's digest, what reads its files."""
 
 
 class Setup(NamedTuple):
@@ -21,6 +27,10 @@ class Setup(NamedTuple):
     conditions: Conditions
     keep_logs: bool = False
     rules: Rules = PLAIN
+    anonymous: bool = False
+
+    def info(self, game: int, run: int, deal: str, first_of_set: int, rated: bool = False) -> GameInfo:
+        return GameInfo(game, run, deal, first_of_set, rated, 1, self.rules, self.anonymous)
 
 
 class Task(NamedTuple):
@@ -31,9 +41,22 @@ class Task(NamedTuple):
     seeds_label: str
     bots: Sequence[Bot]
 
+    @property
+    def title(self) -> str:
+        return f"a game among {', '.join(bot.name for bot in self.bots)}"
+
+
+class Job(Protocol[_Result_co]):
+    """Work other than a game that runs a stranger's code, and so belongs on a worker. It is pickled."""
+
+    @property
+    def title(self) -> str: ...
+
+    def run(self) -> _Result_co: ...
+
 
 class Incident(NamedTuple):
-    """The first thing that went wrong for a seat in a game."""
+    """Something that went wrong for a seat in a game."""
 
     seat: int
     text: str
@@ -48,6 +71,7 @@ class Played(NamedTuple):
 
     game: Game
     incidents: list[Incident]
+    """Seat by seat: what ended its process, and then each of its faults."""
     warnings: list[str]
     logs: dict[str, bytes]
     """By file name."""
@@ -61,11 +85,16 @@ class Played(NamedTuple):
     """What a bot's author should be told, once."""
 
 
-def cache_entry(digest: str, files: Files) -> None:
-    """Keep a copy of an entry on this machine."""
-    cached("entries", digest, lambda folder: write_files(files, folder))
+def cache_entries(entries: Supplies) -> None:
+    """Keep a copy of each on this machine."""
+    for digest, read in entries.items():
+        cached("entries", digest, partial(_write, read))
 
 
-def located(folder: Path) -> Path:
+def _write(read: Callable[[], Files], folder: Path) -> None:
+    write_files(read(), folder)
+
+
+def located(bot: Bot) -> Bot:
     """An entry's `folder` is just its digest, which means the same on every machine. Any other bot's is absolute."""
-    return folder if folder.is_absolute() else cache_root() / "entries" / folder
+    return bot if bot.folder.is_absolute() else replace(bot, folder=cache_root() / "entries" / bot.folder)

@@ -1,6 +1,7 @@
 """Building each entry and trying it in one game against ducks, before the contest begins."""
 
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Future
 from textwrap import indent
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from arena.launch.bots import Bot
 from arena.launch.files import is_bad_name
 from arena.launch.packages import PackagesError
 from arena.protocol.house import distinct
-from arena.records.game import FAULTS_ALLOWED, Game, GameInfo
+from arena.records.game import FAULTS_ALLOWED, Game
 from arena.records.replay import replayed
 
 
@@ -30,28 +31,36 @@ class Trial(NamedTuple):
 
 
 def try_entries(entries: Mapping[str, Entry], setup: Setup, pool: Pool) -> Iterator[Trial]:
-    setup = setup._replace(secret=new_secret("trial"), keep_logs=False)
     tasks = []
     for name, entry in entries.items():
         if entry.problem:
             yield Trial(name, entry.problem)
         else:
-            ducks = [Bot(duck, house="duck") for duck in distinct(["duck"] * 3, [name])]
-            bots = [[entry.bot, *ducks][side] for side in setup.rules.sides]
-            tasks.append(Task(setup, GameInfo(1, 1, "trial", 1, rules=setup.rules), "trial", bots))
+            tasks.append(trial_game(entry.bot, setup))
     for task, future in pool.attempt(tasks):
-        try:
-            yield _judge(future.result())
-        except (MachineError, PackagesError):
-            raise
-        except ArenaError as error:
-            yield Trial(task.bots[0].name, str(error))
-        except OSError as error:
-            if not is_bad_name(error):  # such as a lost connection to a cluster
-                raise
-            yield Trial(
-                task.bots[0].name, f"it cannot be built, because of a name in it ({error.strerror}); rename that"
-            )
+        yield trial_of(task.bots[0].name, future)
+
+
+def trial_game(bot: Bot, setup: Setup) -> Task:
+    setup = setup._replace(secret=new_secret("trial"), keep_logs=False)
+    ducks = [Bot(duck, house="duck") for duck in distinct(["duck"] * 3, [bot.name])]
+    return Task(setup, setup.info(1, 1, "trial", 1), "trial", [[bot, *ducks][side] for side in setup.rules.sides])
+
+
+def trial_of(name: str, game: Future[Played]) -> Trial:
+    try:
+        return _judge(game.result())
+    except (ArenaError, OSError) as error:
+        return Trial(name, entrys_problem(error))
+
+
+def entrys_problem(error: ArenaError | OSError) -> str:
+    """Why an entry cannot play, from the error that building it gave. One that is not its doing is raised again."""
+    if isinstance(error, OSError) and is_bad_name(error):
+        return f"it cannot be built, because of a name in it ({error.strerror}); rename that"
+    if isinstance(error, MachineError | PackagesError | OSError):  # the last, such as a lost connection to a cluster
+        raise error
+    return str(error)
 
 
 def _judge(played: Played) -> Trial:

@@ -16,12 +16,14 @@ import trio
 from arena.client.driver import BotError
 from arena.client.running import release_standard_input
 from arena.contest.runner import GameRunner
-from arena.contest.tasks import Played, Task
+from arena.contest.tasks import Job, Task
 from arena.errors import ArenaError, MachineError
 from arena.launch.files import is_bad_name
-from arena.launch.process import leaving_nothing, shut_down
+from arena.launch.process import end_all_descendants, leaving_nothing, shut_down
 from arena.net.reactor import open_reactor
 from arena.text import in_brief
+
+_Work = Task | Job[object]
 
 
 def main() -> None:
@@ -29,7 +31,7 @@ def main() -> None:
     os.dup2(2, 1)
     source = os.fdopen(os.dup(0), "rb")
     release_standard_input()
-    tasks: queue.SimpleQueue[Task | None] = queue.SimpleQueue()
+    tasks: queue.SimpleQueue[_Work | None] = queue.SimpleQueue()
     busy = threading.Event()
 
     def read() -> None:
@@ -50,13 +52,12 @@ def main() -> None:
     os._exit(0)
 
 
-async def _work(tasks: "queue.SimpleQueue[Task | None]", busy: threading.Event, results: BinaryIO) -> None:
+async def _work(tasks: "queue.SimpleQueue[_Work | None]", busy: threading.Event, results: BinaryIO) -> None:
     async with open_reactor() as reactor:
         runner = GameRunner(reactor)
         while task := tasks.get():  # no clock runs between games, so the loop may block
-            result: Played | Exception
             try:
-                result = await runner.play(task)
+                result = await runner.play(task) if isinstance(task, Task) else _run(task)
             except Exception as error:
                 result = _whose(error)
             busy.clear()
@@ -64,6 +65,13 @@ async def _work(tasks: "queue.SimpleQueue[Task | None]", busy: threading.Event, 
                 pickle.dump(result, results)
                 results.flush()
         runner.close()
+
+
+def _run(job: Job[object]) -> object:
+    try:
+        return job.run()
+    finally:
+        end_all_descendants()
 
 
 def _whose(error: Exception) -> Exception:

@@ -50,10 +50,13 @@ class Dealer:
     def is_over(self) -> bool:
         return self.rules.is_over(self.totals, len(self.records))
 
-    def begin(self, game_id: int, players: Sequence[str], seeds: Sequence[int]) -> None:
-        """Tell `GAME`, and the first deal."""
+    def begin(self, game_id: int, players: Sequence[str], seeds: Sequence[int], anonymous: bool = False) -> None:
+        """Tell `GAME`, and the first deal. In an `anonymous` game, a bot is told no name but its own."""
         named = self.rules.to_field()
-        self._tell([(seat, notices.game(seat, game_id, players, seed, named)) for seat, seed in enumerate(seeds)])
+        for seat, seed in enumerate(seeds):
+            own = players[seat]
+            told = [name if name == own else f"seat:{at}" for at, name in enumerate(players)] if anonymous else players
+            self._tell([(seat, notices.game(seat, game_id, told, seed, named))])
         self._tell(self.round.notices())
 
     def play(self, action: int, micros: int = 0) -> None:

@@ -40,6 +40,8 @@ class Bot:
     choice: str | None = None
     """Which file is run, in words, if there was more than one."""
     warnings: tuple[str, ...] = ()
+    uploaded: bool = False
+    """If it came over the network, it is never built or run outside the sandbox."""
 
     def listing(self) -> Listing:
         if self.house:

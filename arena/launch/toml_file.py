@@ -76,6 +76,11 @@ class TomlTable:
             raise self.wrong(key, f"a whole number from {least} to {most}, with no quotes")
         return value
 
+    def flag(self, key: str, default: bool) -> bool:
+        if not isinstance(value := self.data.get(key, default), bool):
+            raise self.wrong(key, "true or false, with no quotes")
+        return value
+
     def text(self, key: str, longest: int = 1000) -> str | None:
         value = self.data.get(key)
         if value is not None and not (isinstance(value, str) and 0 < len(value) <= longest and value.isprintable()):

@@ -134,6 +134,7 @@ def read_game(data: JsonObject, rules: Rules, rounds: Sequence[RoundRecord]) -> 
         data.flag("rated"),
         data.number("stage"),
         rules,
+        data.optional_flag("anonymous"),
     )
     scores, places = data.numbers("scores", 4, rules.totals_range[0]), data.numbers("places", 4)
     return Game(info, seats, rounds, faults, forfeits, scores, places, data.text("finished"))

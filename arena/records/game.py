@@ -75,6 +75,8 @@ class GameInfo(NamedTuple):
     rated: bool = False
     stage: int = 1
     rules: Rules = PLAIN
+    anonymous: bool = False
+    """Whether the bots are told no name but their own."""
 
     @classmethod
     def on_server(cls, number: int, run: int, rated: bool = False, rules: Rules = PLAIN) -> Self:
@@ -82,7 +84,7 @@ class GameInfo(NamedTuple):
         return cls(number, run, f"{run}/{number}", number, rated, rules=rules)
 
     def to_json(self) -> dict[str, object]:
-        keys = "id", "run", "deal", "set", "rated", "stage"
+        keys = "id", "run", "deal", "set", "rated", "stage", *["anonymous"] * self.anonymous
         return {key: getattr(self, key) for key in keys} | self.rules.to_field()
 
 

@@ -78,7 +78,7 @@ def transcript(game: Game, seat: int) -> Iterator[tuple[str, str | None]]:
     faults = {fault.turn: fault for fault in game.faults if fault.seat == seat}
     overtime, turn, bank = dict(record.overtime), record.first_turn, record.bank
     dealer = dealer_of(game, {seat: outbox})
-    dealer.begin(game.id, game.players, [each.seed for each in game.seats])
+    dealer.begin(game.id, game.players, [each.seed for each in game.seats], game.info.anonymous)
     for state, action, _ in moves(game, dealer):
         if state.turn == seat and state.is_asked_of(record.answers) and turn < record.first_turn + record.turns:
             yield from ((line, None) for line in outbox)

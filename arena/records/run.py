@@ -45,6 +45,10 @@ class Terms:
     def entrants(self) -> list[str]:
         return sorted(self.entries.keys() - set(self.left_out))
 
+    @property
+    def anonymous(self) -> bool:
+        return self.conditions.get("anonymous") is True
+
     def to_json(self) -> dict[str, Any]:
         """The commitment is a hash of this, so a version's keys never change."""
         return {

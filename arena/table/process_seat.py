@@ -59,7 +59,8 @@ class ProcessSeat(LineSeat):
         """For each turn that load or a pause took past its clock, the seconds that were not charged."""
         self.look_seconds = max(TICK, min(clock.ms / 1000 / _LOOKS_A_MOVE, LOOK_SECONDS))
         self.errors, self.wire = Output(), Output()
-        self.errors_at_fault: str | None = None
+        self.errors_at_faults: list[str] = []
+        """The end of its standard error at each fault of its latest game."""
         self.program, self._conditions, self._reactor, self._log_wire = program, conditions, reactor, log_wire
         self._shown = shown
         self._process: Process | None = None
@@ -104,7 +105,7 @@ class ProcessSeat(LineSeat):
     def sit_down(self, table: Table) -> None:
         """With no process, it forfeits from its first card."""
         super().sit_down(table)
-        self.out, self.errors_at_fault, self.held_up = self.gone, None, {}
+        self.out, self.errors_at_faults, self.held_up = self.gone, [], {}
         self._mark(0, 0)
 
     def open_turn(self, state: Round) -> str:
@@ -140,9 +141,8 @@ class ProcessSeat(LineSeat):
         return used
 
     def tell_fault(self, line: str) -> None:
-        if self.errors_at_fault is None:
-            time.sleep(0.005)  # another thread reads what it printed just before
-            self.errors_at_fault = self.errors.tail()
+        time.sleep(0.005)  # another thread reads what it printed just before
+        self.errors_at_faults.append(self.errors.tail())
         super().tell_fault(line)
 
     def wake(self, now: float) -> None:

@@ -89,7 +89,7 @@ class Table:
         outboxes = {index: seat.outbox for index, seat in enumerate(seats)}
         detailed = [index for index, seat in enumerate(seats) if seat.detailed]
         self._dealer = Dealer(info.rules, deals.each_deal(secret, info.deal, info.rules.deck), outboxes, detailed)
-        self._dealer.begin(info.id, self.players, self._seeds)
+        self._dealer.begin(info.id, self.players, self._seeds, info.anonymous)
 
     @property
     def is_over(self) -> bool:

@@ -119,7 +119,7 @@ def test_a_lost_connection_to_the_workers_leaves_no_entry_out():
 
     entries = {"a": SimpleNamespace(problem=None, bot=find_bot("duck"))}
     with ThreadPoolExecutor(1) as executor, pytest.raises(ConnectionResetError):
-        list(try_entries(entries, Setup(b"", USUAL_CLOCK, Conditions()), Pool(executor, lost, 1, 1)))
+        list(try_entries(entries, Setup(b"", USUAL_CLOCK, Conditions()), Pool(executor, lost, 1, 1, print)))
 
 
 def test_a_process_that_cannot_be_made_is_not_the_bots_fault(tmp_path):

@@ -1,0 +1,62 @@
+"""What `contest`, `ladder`, `grade` and `audit` do alike before they run strangers' code."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from arena.cli import display, hand_ins
+from arena.contest.entries import Entry
+from arena.contest.plan import Plan
+from arena.contest.pool import Pool, local_pool
+from arena.contest.tasks import Setup
+from arena.launch import sandbox
+from arena.launch.bots import Bot
+from arena.launch.tools import python_tool
+from arena.system import usable_cores
+from arena.text import listed
+
+
+@contextmanager
+def open_pool(plan: Plan, jobs: int | None, cluster: str | None) -> Iterator[tuple[Pool, str | None]]:
+    """The pool, and why it can have no sandbox."""
+    if cluster:
+        from arena.contest.cluster import cluster_pool
+
+        with cluster_pool(cluster, jobs) as opened:
+            yield opened
+        return
+    python_tool(plan.conditions(()).python)  # a wrong interpreter is the file's fault, and not every entry's
+    if jobs and jobs > usable_cores():
+        display.tell(
+            f"warning: --jobs {jobs} on {usable_cores()} cores is no faster, since the bots wait for each other"
+        )
+    with local_pool(jobs) as pool:
+        yield pool, sandbox.problem()
+
+
+def supply(pool: Pool, entries: Iterable[Entry]) -> None:
+    pool.supply({entry.digest: entry.files.copy for entry in entries if entry.files})
+
+
+def setup_for(
+    plan: Plan, bots: Collection[Bot], hidden: Iterable[Path], problem: str | None, installed: tuple[str, ...] = ()
+) -> Setup:
+    """With its packages prepared, in the versions that were `installed` before, and with no secret yet.
+
+    `problem` is why there can be no sandbox. `hidden` are the files and databases that no entry may see.
+    """
+    paths = [path.resolve() for path in (*hidden, *filter(None, [plan.folder]))]
+    logs = [Path(f"{path}{suffix}") for path in paths for suffix in ("-wal", "-shm")]
+    conditions = plan.conditions([*paths, *logs, *(bot.source for bot in bots if bot.source)])
+    reason = 'the file says sandbox = "off"' if plan.sandbox == "off" else problem
+    if reason and (uploaded := [bot.name for bot in bots if bot.uploaded]):
+        raise sandbox.SandboxError(f"uploaded code ({listed(uploaded)}) runs only in the sandbox, but {reason}")
+    if problem and plan.sandbox == "required":
+        raise sandbox.SandboxError(f"the sandbox is required, but {problem}")
+    if reason:
+        display.tell(f"warning: there is no sandbox, so {sandbox.UNPROTECTED}.\nThe reason: {reason}.")
+    else:
+        conditions = replace(conditions, sandbox="required")  # also of a worker that joins a cluster later
+    conditions = hand_ins.with_packages(replace(conditions, installed=installed))
+    return Setup(b"", plan.clock, conditions, False, plan.rules, plan.anonymous)
