@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -25,8 +24,7 @@ from arena.launch.layout import AmbiguousError, holds_many_bots
 from arena.launch.process import LaunchError, leaving_nothing
 from arena.launch.program import STARTUP_MS, Conditions
 from arena.records.game import MOST_MS, USUAL_CLOCK, Clock
-from arena.text import printable_lines
-from arena.workbench.check import Result, check
+from arena.workbench.check import BUILDS_AND_STARTS, Result, check
 from arena.workbench.contest_check import as_entry, try_entry, why_not_start
 
 
@@ -96,9 +94,9 @@ def _as_own(argument: str, bot: Bot, plan: Plan, clock: Clock) -> bool:
     conditions = Conditions(plan.startup_ms)
     _tell_unmet(bot, conditions)
     try:
-        passed = _report(check(prepare(bot, plan.rules, display.tell), plan.rules, clock, conditions))
+        passed = hand_ins.print_check(check(prepare(bot, plan.rules, display.tell), plan.rules, clock, conditions))
     except LaunchError as error:
-        return _report([Result("it builds and starts", False, str(error))])
+        return hand_ins.print_check([Result(BUILDS_AND_STARTS, False, str(error))])
     if passed and not bot.house:
         with as_entry(argument, bot.name) as entry:
             if problem := why_not_start(entry, plan.rules, plan.conditions(()), clock):
@@ -117,7 +115,7 @@ def _as_entry(argument: str, bot: Bot, plan: Plan, clock: Clock) -> bool:
     with as_entry(argument, bot.name) as entry:
         for note in hand_ins.entry_notes(entry, conditions):
             display.tell(note)
-        passed = _report(try_entry(entry, plan.rules, conditions, clock, display.tell))
+        passed = hand_ins.print_check(try_entry(entry, plan.rules, conditions, clock, display.tell))
         if not passed and entry.bot.only:
             display.tell("\n".join(hand_ins.missing_files(entry)))
     return passed
@@ -133,16 +131,3 @@ def _tell_unmet(bot: Bot, conditions: Conditions) -> None:
         if unmet := packages.unmet([read_source(path)], conditions):
             install = display.shell_line(sys.executable, "-m", "pip", "install", "-r", path)
             display.tell(f"warning: {unmet}" + f"\nTo install what it asks for: {install}" * (not conditions.limits))
-
-
-def _report(results: Iterable[Result]) -> bool:
-    """Print each as it comes, and say whether none failed."""
-    unicode = sys.stdout.encoding.lower().startswith("utf")
-    marks = {True: "✓" if unicode else "ok", False: "✗" if unicode else "FAILED", None: "-"}
-    passed = True
-    for result in results:
-        print(marks[result.passed], result.title + " (not tried)" * (result.passed is None), flush=True)
-        if result.note:
-            print(indent(printable_lines(result.note, 1000), "    "), flush=True)
-        passed = passed and result.passed is not False
-    return passed

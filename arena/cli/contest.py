@@ -12,10 +12,9 @@ import typer
 
 from arena.cli import display, entrants, hand_ins, options, reports, streams
 from arena.cli.signals import interrupt_on_any_signal
-from arena.collect.students import collected_in_cache, read_record
 from arena.contest import first_release, schedule
 from arena.contest.contest import Contest, draft_terms
-from arena.contest.entries import Entry, gather, identical
+from arena.contest.entries import Entry, identical
 from arena.contest.plan import Plan, read_plan
 from arena.contest.pool import Pool
 from arena.contest.results import ResultWriter
@@ -34,9 +33,7 @@ Say = Callable[[str], None]
 
 
 def command(
-    source: Annotated[
-        Path, typer.Argument(metavar="FILE|FOLDER", help="A contest file, a folder of entries, or a course site's zip.")
-    ],
+    source: Annotated[Path, typer.Argument(metavar="FILE|FOLDER", help=options.ENTRIES_HELP)],
     rules: Annotated[list[str] | None, options.rules_option("the contest's own, or plain")] = None,
     db: options.Db = options.DEFAULT_DB,
     jobs: options.Jobs = None,
@@ -52,10 +49,8 @@ def command(
     streams.outlive_reader("the contest goes on, and the same command will print its result again")
     say: Say = display.tell if as_json else lambda text: print(printable_lines(text, 1000), flush=True)
     plan = read_plan(source).under(options.rules_named(rules))
-    hidden = [source, db]
-    if plan.folder and plan.folder.is_file():
-        hidden.append(plan.folder)
-        plan = replace(plan, folder=_collected(plan.folder, say))
+    hidden = [source, db, plan.folder if plan.folder and plan.folder.is_file() else None]
+    plan = entrants.unpacked(plan, say)
     entries = _entries(plan, db)
     draft_terms(plan, entries)
     with sole_writer(db) as database:
@@ -86,21 +81,13 @@ def command(
         _report_winner(contest, as_json)
 
 
-def _collected(download: Path, say: Say) -> Path:
-    folder = collected_in_cache(download)
-    if collected := read_record(folder):
-        unpack = display.command_line("collect", download, "entries")
-        say(f"{hand_ins.collected_list(collected)}\nTo mend a hand-in, unpack them all first: {unpack}\n")
-    return folder
-
-
 def _entries(plan: Plan, db: Path) -> dict[str, Entry]:
     run = None
     with suppress(StoreError), Database(db) as database:  # a new database, or one whose problem is told later
         run = contest_run(database)
     if run and not run.sources:
         return first_release.gather(plan, db, run.terms)
-    return gather(plan, db, display.tell)
+    return entrants.read(plan, db, run.terms.entries if run else None)
 
 
 def _left_out(name: str, reason: str) -> str:

@@ -1,20 +1,46 @@
 """What `contest`, `ladder`, `grade` and `audit` do alike before they run strangers' code."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from arena.cli import display, hand_ins
-from arena.contest.entries import Entry
+from arena.collect.students import collected_in_cache, read_record
+from arena.contest.entries import Entry, gather, listed_finders, read_entries
 from arena.contest.plan import Plan
 from arena.contest.pool import Pool, local_pool
 from arena.contest.tasks import Setup
+from arena.contest.versions import latest_entries
+from arena.errors import ArenaError
 from arena.launch import sandbox
 from arena.launch.bots import Bot
 from arena.launch.tools import python_tool
 from arena.system import usable_cores
 from arena.text import listed
+
+
+def unpacked(plan: Plan, say: Callable[[str], None]) -> Plan:
+    """With a folder in place of a course site's download."""
+    if not (plan.folder and plan.folder.is_file()) or plan.ladder:
+        return plan
+    folder = collected_in_cache(plan.folder)
+    if collected := read_record(folder):
+        unpack = display.command_line("collect", plan.folder, "entries")
+        say(f"{hand_ins.collected_list(collected)}\nTo mend a hand-in, unpack them all first: {unpack}\n")
+    return replace(plan, folder=folder)
+
+
+def read(plan: Plan, db: Path, begun: Mapping[str, str] | None = None) -> dict[str, Entry]:
+    """`begun` has the digests of a contest that is resumed, which keeps a ladder's versions as they were."""
+    if not plan.ladder:
+        return gather(plan, db, display.tell)
+    entries = latest_entries(plan.ladder, display.tell, begun)
+    if twice := [name for name in entries if name.lower() in map(str.lower, plan.bots)]:
+        raise ArenaError(f"{listed(twice)} is both on the ladder and under [bots]; rename it there")
+    if not entries:
+        raise ArenaError(f"nobody has handed in on the ladder in {plan.ladder}; check that it is the right database")
+    return entries | (read_entries(listed_finders(plan), db) if plan.bots else {})
 
 
 @contextmanager
@@ -40,13 +66,17 @@ def supply(pool: Pool, entries: Iterable[Entry]) -> None:
 
 
 def setup_for(
-    plan: Plan, bots: Collection[Bot], hidden: Iterable[Path], problem: str | None, installed: tuple[str, ...] = ()
+    plan: Plan,
+    bots: Collection[Bot],
+    hidden: Iterable[Path | None],
+    problem: str | None,
+    installed: tuple[str, ...] = (),
 ) -> Setup:
     """With its packages prepared, in the versions that were `installed` before, and with no secret yet.
 
     `problem` is why there can be no sandbox. `hidden` are the files and databases that no entry may see.
     """
-    paths = [path.resolve() for path in (*hidden, *filter(None, [plan.folder]))]
+    paths = [path.resolve() for path in hidden if path]
     logs = [Path(f"{path}{suffix}") for path in paths for suffix in ("-wal", "-shm")]
     conditions = plan.conditions([*paths, *logs, *(bot.source for bot in bots if bot.source)])
     reason = 'the file says sandbox = "off"' if plan.sandbox == "off" else problem
@@ -59,4 +89,4 @@ def setup_for(
     else:
         conditions = replace(conditions, sandbox="required")  # also of a worker that joins a cluster later
     conditions = hand_ins.with_packages(replace(conditions, installed=installed))
-    return Setup(b"", plan.clock, conditions, False, plan.rules, plan.anonymous)
+    return Setup(b"", plan.clock, conditions, False, plan.rules, bool(plan.anonymous))

@@ -1,13 +1,17 @@
-"""What `collect`, `contest` and `check` say of what was handed in."""
+"""What `collect`, `contest`, `check` and `submit` say of what was handed in."""
 
+import sys
+from collections.abc import Iterable
 from dataclasses import replace
+from textwrap import indent
 
 from arena.cli.display import tell
 from arena.collect.students import Collected
 from arena.contest.entries import Entry
 from arena.launch import packages
 from arena.launch.program import Conditions
-from arena.text import listed
+from arena.text import listed, printable_lines
+from arena.workbench.check import Result
 
 
 def collected_list(collected: Collected) -> str:
@@ -51,3 +55,16 @@ def missing_files(entry: Entry) -> list[str]:
 
 def _left_behind(entry: Entry) -> str:
     return f"left behind: {listed(entry.left_behind, 20)}"
+
+
+def print_check(results: Iterable[Result]) -> bool:
+    """Print each as it comes, and say whether none failed."""
+    unicode = sys.stdout.encoding.lower().startswith("utf")
+    marks = {True: "✓" if unicode else "ok", False: "✗" if unicode else "FAILED", None: "-"}
+    passed = True
+    for result in results:
+        print(marks[result.passed], result.title + " (not tried)" * (result.passed is None), flush=True)
+        if result.note:
+            print(indent(printable_lines(result.note, 1000), "    "), flush=True)
+        passed = passed and result.passed is not False
+    return passed

@@ -11,7 +11,8 @@ from arena.protocol.requests import NAME_RULE, is_name
 from arena.store import sanctions
 from arena.store.database import Database
 from arena.store.games import has_played
-from arena.store.runs import contest_run, is_being_served
+from arena.store.runs import contest_run, is_being_served, ladder_run
+from arena.store.versions import versions_of
 from arena.text import printable
 
 
@@ -47,7 +48,10 @@ def command(
     with Database(db, "write") as database:
         if (ban, hide) != (None, None):
             _sanction(database, name, ban, hide)
-        if ban or hide or (ban, hide) == (None, None):
+        if ladder_run(database):
+            if (ban, hide) == (None, None):
+                raise ArenaError(f"{db} holds a ladder; to take an entrant off it, add --ban")
+        elif ban or hide or (ban, hide) == (None, None):
             _remove(database, name, must=not (ban or hide))
 
 
@@ -59,7 +63,7 @@ def _sanction(database: Database, name: str, ban: bool | None, hide: bool | None
     now = was._replace(banned=was.banned if ban is None else ban, hidden=was.hidden if hide is None else hide)
     sanctions.set_sanction(database, now)
     print(f"{name} is {'not ' * (not now.banned)}banned, and is {'not ' * (not now.hidden)}hidden from the standings")
-    if (ban or hide) and not has_played(database, name):
+    if (ban or hide) and not (has_played(database, name) or versions_of(database, name)):
         display.tell(f"warning: no bot called {name} has finished a game here; check the spelling")
 
 

@@ -14,6 +14,7 @@ from arena.records.game import MOST_MS
 DEFAULT_DB = Path("arena.db")
 MOST_JOBS = 256
 BOT_HELP = "A house bot, a source file, a folder or an executable. Quote it with any arguments, or quote a command."
+ENTRIES_HELP = "A contest file, a folder of entries, a course site's zip, or a ladder's database."
 MOVE_HELP = "Milliseconds for each move; 0 for no clock."
 BANK_HELP = "Further milliseconds that a bot may use in a game."
 STARTUP_HELP = "Milliseconds for a bot to start and say HELLO."
@@ -47,6 +48,7 @@ Token = Annotated[
 ]
 Tls = Annotated[bool, typer.Option("--tls", help="Connect with TLS, trusting this system's authorities.")]
 Trust = Annotated[str | None, typer.Option(metavar="FILE", help="Connect with TLS, trusting this certificate.")]
+Key = Annotated[Path | None, typer.Option(metavar="FILE", help="Its private key, if that is another file.")]
 WebHost = Annotated[str, typer.Option(metavar="HOST", help="The address that the viewer listens on.")]
 WebPort = Annotated[
     int | None,

@@ -37,27 +37,29 @@ def scorecard_table(scores: Sequence[Score], rules: Rules) -> str:
     return table([*header, "faults", "forfeits", "ms a move"], lines)
 
 
-def standings_table(rows: Sequence[Standing], rules: Rules) -> str:
+def standings_table(rows: Sequence[Standing], rules: Rules, on_ladder: bool = False) -> str:
     staged = len({row.stage for row in rows}) > 1
     header = ["rank", "name", "strength", "95% interval", "", *["stage"] * staged]
     header += ["games", _points_heading(rules), "wins", *rules.feats, "faults", "forfeits"]
     lines = [
         [
-            *(row.rank, row.name + " *" * row.provisional, f"{row.strength:+.2f}"),
+            *(row.rank or "rung", row.name + " *" * row.provisional, f"{row.strength:+.2f}"),
             *(f"{row.low:+.2f} to {row.high:+.2f}", "~" * row.close_to_next, *[row.stage] * staged),
             *(row.games, _points(row.points, rules), row.wins, *row.feats.values(), row.faults, row.forfeits),
         ]
         for row in rows
     ]
+    zero = "duck" if on_ladder else "an average pair" if rules.more_is_better else "the average bot"
     notes = [
-        "strength: points a round more than an average pair would make. gap: its lead over the other side, a round."
+        f"strength: points a round more than {zero} would make. gap: its lead over the other side, a round."
         if rules.more_is_better
-        else "strength: points a round fewer than the average bot would take. points: those it took, a round."
+        else f"strength: points a round fewer than {zero} would take. points: those it took, a round."
     ]
     if any(row.close_to_next for row in rows):
         notes.append("~ cannot be told apart from the next row.")
     if any(row.provisional for row in rows):
-        notes.append("* provisional: too few games to be ranked among the rest.")
+        why = "its interval is still wide" if on_ladder else "too few games to be ranked among the rest"
+        notes.append(f"* provisional: {why}.")
     return "\n".join([table(header, lines, left=[1]), "", *notes])
 
 

@@ -11,11 +11,11 @@ from arena.cli import display, options, streams
 from arena.errors import ArenaError
 from arena.protocol.house import RESERVED_NAMES
 from arena.protocol.requests import NAME_RULE, is_name
-from arena.server.class_list import FILE_LIMIT, read_class_list
+from arena.server.class_list import read_class_file
 from arena.store import roster
 from arena.store.database import Database
 from arena.store.runs import all_runs, is_being_served
-from arena.text import listed, printable, read_text
+from arena.text import listed, printable
 
 
 class Action(StrEnum):
@@ -70,11 +70,7 @@ def _checked(names: list[str]) -> dict[str, str]:
 
 
 def _imported(path: Path, column: str | None) -> dict[str, str]:
-    text = read_text(path, FILE_LIMIT)
-    try:
-        names, source = read_class_list(text, column)
-    except ArenaError as error:
-        raise ArenaError(f"{path}: {error}") from None
+    names, source, _ = read_class_file(path, column)
     display.tell(f"{len(names)} names, from {source}")
     return names
 

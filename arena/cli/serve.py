@@ -50,7 +50,7 @@ def command(
     certificate: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Speak TLS to bots, with this PEM certificate.")
     ] = None,
-    key: Annotated[Path | None, typer.Option(metavar="FILE", help="Its private key, if that is another file.")] = None,
+    key: options.Key = None,
     log_wire: Annotated[bool, typer.Option("--log-wire", help="Log every line: < from a bot, > to it.")] = False,
     web_host: options.WebHost = "127.0.0.1",
     web_port: options.WebPort = None,

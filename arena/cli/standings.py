@@ -12,7 +12,7 @@ def command(
     as_csv: options.Csv = False,
     as_json: options.Json = False,
 ) -> None:
-    """Rank the bots of a contest, or else of a server's rated games, or else of the latest match.
+    """Rank the bots of a contest or a ladder, or else of a server's rated games, or else of the latest match.
 
     Each rule set has its own standings.
     """
@@ -20,6 +20,7 @@ def command(
     from arena.records.summary import with_feats
     from arena.stats.standings import Scope, Standing, scopes_of, standings, yet_to_play
     from arena.store.database import Database
+    from arena.store.ratings import listed_ratings
     from arena.store.runs import all_runs
     from arena.store.sanctions import hidden_names
     from arena.store.summaries import read_summaries
@@ -28,8 +29,8 @@ def command(
     options.one_format(as_csv, as_json)
     named = options.rules_named(rules)
     with Database(db) as database:
-        runs, games = all_runs(database), read_summaries(database)
-        scopes = scopes_of(runs, games, hidden_names(database))
+        runs, ladder, games = all_runs(database), listed_ratings(database), read_summaries(database)
+        scopes = scopes_of(runs, games, hidden_names(database), ladder)
     wanted = named or next(iter(scopes))
     scope = scopes.get(wanted) or Scope("rated", rules=wanted)
     rows = standings(games, scope)
@@ -49,11 +50,12 @@ def command(
         keys = with_feats({field.name: None for field in fields(Standing)} | {"feats": dict.fromkeys(wanted.feats)})
         display.print_csv([*keys, *["source"] * bool(sources), *wanted.to_field()], [each.values() for each in objects])
     elif rows:
-        print(reports.standings_table(rows, wanted))
+        print(reports.standings_table(rows, wanted, on_ladder=ladder is not None))
         if wanted.to_field() or len(scopes) > 1:
             print(f"rules: {wanted.title}", flush=True)
     else:
-        which = " On a server, those are the open lobby's, with no --seed." * any(run.kind != "contest" for run in runs)
+        is_shared = any(run.kind in ("serve", "match") for run in runs)
+        which = " On a server, those are the open lobby's, with no --seed." * is_shared
         display.tell(f"{db} has no rated game{reports.under(wanted)} yet.{which}")
     if others := [f"--rules {each.title}" for each in scopes if each != wanted and len(scopes[each].select(games))]:
         display.tell(f"There are other standings: {listed(others, 12)}")

@@ -85,6 +85,10 @@ def open_download(path: Path) -> Iterator[list[Member]]:
         yield members
 
 
+def file_member(name: str, path: Path) -> Member:
+    return Member(name, "file", path.stat().st_size, False, partial(io.FileIO, path))
+
+
 def unpack(archive: Member, allowance: Allowance) -> list[Member]:
     """What it is is told from its content, since people rename archives."""
     allowance.spend(archive.size, archive.path)

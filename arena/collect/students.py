@@ -2,18 +2,16 @@
 
 import errno
 import hashlib
-import io
 import json
 import shutil
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.collect.archives import SUFFIX, Member, RefusedError, open_download
+from arena.collect.archives import SUFFIX, Member, RefusedError, file_member, open_download
 from arena.collect.hand_in import WINDOWS_DEVICE, Unpacking
 from arena.collect.sites import HandIn, sort_download
 from arena.errors import ArenaError, CheckError
@@ -68,7 +66,7 @@ def collect(download: Path, folder: Path) -> Collected:
             )
             raise ArenaError(f"{download} has {len(hand_ins):,} students, and must have 1 to {MOST_ENTRIES:,}; {cure}")
         names = names_apart(
-            [_folder_name(each.student) for each in hand_ins], [f"{each.student} {each.id}" for each in hand_ins]
+            [file_name_for(each.student) for each in hand_ins], [f"{each.student} {each.id}" for each in hand_ins]
         )
         students, size = [], 0
         for name, hand_in in sorted(zip(distinct(names), hand_ins, strict=True), key=lambda pair: pair[0].lower()):
@@ -88,18 +86,18 @@ def collected_in_cache(download: Path) -> Path:
 
 def hand_in_in_cache(archive: Path) -> Path:
     """The folder that one student's archive would become."""
-    alone = HandIn(
-        SUFFIX.sub("", archive.name),
-        "",
-        {"": [Member(archive.name, "file", archive.stat().st_size, False, partial(io.FileIO, archive))]},
-        {"": []},
-    )
+    student = SUFFIX.sub("", archive.name)
 
     def fill(folder: Path) -> None:
-        if problem := _write(alone, folder / _folder_name(alone.student), False).problem:
+        if problem := unpack_alone([file_member(archive.name, archive)], folder / file_name_for(student)).problem:
             raise CheckError(f"{archive} would be left out: {problem}")
 
-    return next(cached("downloads", f"{_key(archive)}-{name_for(alone.student)}", fill).iterdir())
+    return next(cached("downloads", f"{_key(archive)}-{name_for(student)}", fill).iterdir())
+
+
+def unpack_alone(members: list[Member], folder: Path) -> Student:
+    """Make a folder of what one student has handed in."""
+    return _write(HandIn(folder.name, "", {"": members}, {"": []}), folder, False)
 
 
 def _key(archive: Path) -> str:
@@ -125,7 +123,7 @@ def read_record(folder: Path) -> Collected | None:
         raise ArenaError(f"{path} is damaged; remove it, or run `arena collect` again") from None
 
 
-def _folder_name(student: str) -> str:
+def file_name_for(student: str) -> str:
     """A name that every system takes: Windows has no folder called Aux, and none that ends in a dot."""
     name = name_for(name_for(student).rstrip("."))
     return name_for(f"my-{name}") if WINDOWS_DEVICE.fullmatch(name) else name

@@ -10,6 +10,7 @@ from arena.belote import rules as belote
 from arena.cards import NUMBERS, SUITS
 from arena.compiled.compiling import inlined, kernel
 from arena.compiled.machine import Ints, count, lowest
+from arena.games.belote import bidding
 from arena.games.belote.bidding import DEALT, MOST_BIDS, TURNED_AT, whole_hands
 
 PASS, FIRST_SUIT, ACTIONS = 32, 33, 37
@@ -30,13 +31,15 @@ def _names(trump: int) -> list[str]:
 
 WORDS = [[*_names(trump), "pass", *SUITS] for trump in range(NO_TRUMP + 1)]
 """For each trump suit, and then for none, how the wire spells each action."""
+CODES = np.array([[words.index(word) if word in words else -1 for word in bidding.WORDS] for words in WORDS])
+"""By trumps, the code for each of the dealer's actions."""
 RECODED = np.array([[WORDS[trump].index(card) for card in _names(NO_TRUMP)] for trump in range(4)])
 _POINTS = np.array([[belote.points_of(NUMBERS[card], trump) for card in _names(trump)] for trump in range(4)])
 _DEARNESS = _POINTS * 64 + np.array([[NUMBERS[card] for card in _names(trump)] for trump in range(4)])
 _HANDS = np.array([list(map(list, whole_hands(bytes(range(32)), taker))) for taker in range(4)])
 """By taker and seat, the places in a deal of the seat's cards."""
 _PLAIN_JACK, _PLAIN_ACE, _TRUMP_JACK = (WORDS[trump].index(card) for trump, card in ((4, "Jc"), (4, "Ac"), (0, "Jc")))
-_ROYALS = sum(1 << WORDS[0].index(card) for card in ("Qc", "Kc"))
+ROYALS = sum(1 << WORDS[0].index(card) for card in ("Qc", "Kc"))
 _BELOTE, _LAST_TRICK, _ALL_POINTS, _CAPOT = belote.BELOTE, belote.LAST_TRICK, belote.ALL_POINTS, belote.CAPOT
 
 
@@ -108,7 +111,7 @@ def _bid(state: Ints, deal: Ints, bid: int) -> None:
         for at in range(8):
             hand |= 1 << RECODED[trump, deal[_HANDS[taker, seat, at]]]
         state[HANDS + seat] = hand
-        if hand >> 8 * trump & _ROYALS == _ROYALS:
+        if hand >> 8 * trump & ROYALS == ROYALS:
             state[BELOTE_SEAT] = seat
     state[TRUMP], state[TAKER], state[TURNED], state[UNPLAYED] = trump, taker, RECODED[trump, state[TURNED]], 2**32 - 1
     state[TURN] = (taker - state[PASSES]) & 3

@@ -84,7 +84,7 @@ class Contest:
             changes.append("the seed is not the same")
         if plan.named_rules not in (None, then.rules):
             changes.append(f"the rules went from {then.rules.title} to {plan.rules.title}")
-        changes += _differences(_settings(then), _settings(now))
+        changes += differences(_settings(then), _settings(now))
         if changes:
             cure = "put that back to go on, or choose another --db to start afresh"
             raise ArenaError(f"since the contest in {self.database.path} began, {'; '.join(changes[:10])}; {cure}")
@@ -124,10 +124,10 @@ def _settings(terms: Terms) -> dict[str, Any]:
     return {key: value for key, value in (terms.conditions | stages).items() if key != "seeded"}
 
 
-def _differences(then: Mapping[str, Any], now: Mapping[str, Any], within: str = "") -> Iterator[str]:
+def differences(then: Mapping[str, Any], now: Mapping[str, Any], within: str = "") -> Iterator[str]:
     for key in dict.fromkeys([*then, *now]):
         old, new = then.get(key), now.get(key)
         if isinstance(old, dict) and isinstance(new, dict):
-            yield from _differences(old, new, f" in {key}")
+            yield from differences(old, new, f" in {key}")
         elif old != new:
             yield f"{key}{within} went from {'nothing' if old is None else old} to {'nothing' if new is None else new}"

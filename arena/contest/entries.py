@@ -51,9 +51,15 @@ class Finder(NamedTuple):
 
     find: Callable[[], Bot]
     origin: str
+    path: Path | None = None
+    """Of one that is in the contest's folder."""
 
 
 def gather(plan: Plan, db: Path, announce: Callable[[str], None]) -> dict[str, Entry]:
+    return read_entries(all_finders(plan, announce), db)
+
+
+def all_finders(plan: Plan, announce: Callable[[str], None]) -> dict[str, Finder]:
     finders = listed_finders(plan)
     if plan.folder:
         paths = list(_submissions(plan.folder, announce))
@@ -64,8 +70,8 @@ def gather(plan: Plan, db: Path, announce: Callable[[str], None]) -> dict[str, E
             if not student and name not in (path.name, path.stem):
                 announce(f"{printable(path.name)} plays as {name}")
             find = partial(_submitted_bot, path, student and student.problem)
-            finders[name] = Finder(find, student.source if student else printable(path.name))
-    return read_entries(finders, db)
+            finders[name] = Finder(find, student.source if student else printable(path.name), path)
+    return finders
 
 
 def listed_finders(plan: Plan) -> dict[str, Finder]:

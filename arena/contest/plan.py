@@ -18,12 +18,15 @@ from arena.protocol.house import RESERVED_NAMES
 from arena.protocol.requests import NAME_RULE, is_name
 from arena.records.game import MOST_MS, Clock
 from arena.records.run import MOST_ENTRIES, MOST_GAMES_EACH, MOST_STAGES, Stage
+from arena.store.database import Database, is_database_file
+from arena.store.runs import ladder_run
 from arena.text import printable, read_text, start_of, suggestion
 
 DEFAULT_GAMES = 100
 DEFAULT_CLOCK = Clock(100, 2000)
 _FIRST_KEYS = "games seed bots folder stages move_ms bank_ms startup_ms limits sandbox python flags"
 _KEYS = f"{_FIRST_KEYS} packages rules anonymous"
+LADDER_KEYS = ("deadline", "versions_a_day", "upload_mb", "rungs", "narrow")
 _LIMIT_RANGES = {
     "memory_mb": (32, 1 << 20),
     "processes": (1, 1000),
@@ -58,7 +61,14 @@ class Plan:
     flags: dict[str, list[str]] = field(default_factory=dict)
     packages: tuple[str, ...] = ()
     named_rules: Rules | None = None
-    anonymous: bool = False
+    anonymous: bool | None = None
+    text: str = ""
+    """Of its file."""
+
+    @property
+    def ladder(self) -> Path | None:
+        """The database of a ladder, if the entries are its latest good versions."""
+        return self.folder if self.folder and is_database_file(self.folder) else None
 
     @property
     def rules(self) -> Rules:
@@ -88,18 +98,40 @@ class Plan:
 
 
 def read_plan(path: Path, needs_entries: bool = True) -> Plan:
-    """From a TOML file, or with no file at all from a folder of entries or a course site's download."""
+    """From a TOML file. With no file at all, from a folder, a course site's download or a ladder's database.
+
+    Without `needs_entries` it may be a ladder's file.
+    """
+    if is_database_file(path):
+        return _of_ladder(path.resolve())
     if path.is_dir() or SUFFIX.search(path.name) or start_of(path, 4) == b"PK\x03\x04":
         return Plan(path.resolve(), path.resolve())
     text = read_text(path, FILE_LIMIT)
     try:
-        return parse_plan(text, path.resolve().parent, needs_entries)
+        plan = parse_plan(text, path.resolve().parent, needs_entries)
     except ArenaError as error:
         raise ArenaError(f"{path}: {error}") from None
+    if not plan.ladder:
+        return plan
+    ladders = _of_ladder(plan.ladder)
+    anonymous = ladders.anonymous if plan.anonymous is None else plan.anonymous
+    return replace(plan, named_rules=plan.named_rules or ladders.rules, anonymous=anonymous)
+
+
+def _of_ladder(path: Path) -> Plan:
+    """As its file was when it last started."""
+    with Database(path) as database:
+        if (run := ladder_run(database)) is None:
+            cure = "give a contest file, a folder of entries or a course site's zip"
+            raise ArenaError(f"{path} is a database with no ladder in it, and so has no entries; {cure}")
+    plan = parse_plan(run.settings["file"], Path(run.settings["base"]), needs_entries=False)
+    return replace(plan, folder=path, bots={}, named_rules=run.ladder.rules, anonymous=plan.anonymous is not False)
 
 
 def parse_plan(text: str, base: Path, needs_entries: bool = True) -> Plan:
-    top = TomlTable(parse_toml(text, 'low = "low.py"'), "", _KEYS.split())
+    top = TomlTable(parse_toml(text, 'low = "low.py"'), "", [*_KEYS.split(), *LADDER_KEYS])
+    if needs_entries and (key := next((key for key in LADDER_KEYS if key in top.data), None)):
+        raise ArenaError(f"{key} is for `arena ladder`; to use a ladder's entries, give its database in place of this")
     games = top.number("games", DEFAULT_GAMES, 1, MOST_GAMES_EACH)
     limits = top.table("limits", _LIMIT_RANGES)
     flags = top.table("flags", [language.name for language in LANGUAGES if language.flags is not None])
@@ -125,7 +157,8 @@ def parse_plan(text: str, base: Path, needs_entries: bool = True) -> Plan:
         {language: flags.words(language) for language in flags.data},
         _packages(top),
         _rules(top),
-        top.flag("anonymous", False),
+        top.flag("anonymous"),
+        text,
     )
     if needs_entries and not (plan.bots or plan.folder):
         raise ArenaError('it names no entry; add folder = "entries", or a [bots] table with lines like low = "low.py"')
@@ -185,7 +218,7 @@ def _is_misplaced_key(name: str, value: object) -> bool:
     if name == "rules" and isinstance(value, str):
         with suppress(ArenaError):
             return bool(read_rules(value))
-    return name in _FIRST_KEYS.split() or (name in _KEYS.split() and not isinstance(value, str | dict))
+    return name in _FIRST_KEYS.split() or (name in (*_KEYS.split(), *LADDER_KEYS) and not isinstance(value, str | dict))
 
 
 def _stages(top: TomlTable, games: int) -> tuple[Stage, ...]:
@@ -196,7 +229,7 @@ def _stages(top: TomlTable, games: int) -> tuple[Stage, ...]:
         raise top.wrong("stages", f"1 to {MOST_STAGES} tables, each under a line [[stages]]")
     stages = []
     for number, data in enumerate(listed, 1):
-        table = TomlTable(data, "[stages]", ("name", "games", "top"), _KEYS.split())
+        table = TomlTable(data, "[stages]", ("name", "games", "top"), [*_KEYS.split(), *LADDER_KEYS])
         if ("top" in table.data) != (number > 1):
             raise ArenaError("everyone plays the first stage, and each later one needs top = N: how many go on to it")
         name = table.text("name", 64) or ("final" if number == len(listed) else f"stage {number}")

@@ -9,7 +9,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
-from typing import IO, Any, TypeVar, cast, overload
+from typing import IO, Any, TypeVar, cast
 
 from arena import system
 from arena.contest.tasks import Job, Played, Supplies, Task, cache_entries
@@ -17,7 +17,7 @@ from arena.errors import MachineError
 from arena.launch.process import leaving_nothing
 from arena.launch.tools import running_module
 
-_T = TypeVar("_T")
+_Work = TypeVar("_Work", bound=Task | Job[Any])
 RETRY_SECONDS = (0.5, 1, 2, 4, 8)
 """After a failure of the arena's own, the waits before each further attempt at a game."""
 _CURE = "check this machine's memory and its limit on processes, or lower --jobs"
@@ -126,22 +126,16 @@ class Pool:
     supply: Callable[[Supplies], None]
     """Gives every worker the files of these entries. Those that were supplied before are needed no more."""
 
-    @overload
-    def submit(self, task: Task) -> Future[Played]: ...
-
-    @overload
-    def submit(self, task: Job[_T]) -> Future[_T]: ...
-
     def submit(self, task: Task | Job[Any]) -> Future[Any]:
         try:
             return self.executor.submit(self.perform, task)
         except RuntimeError as error:  # as when there can be no more threads
             raise PoolError(f"cannot hand out a game ({error}); {_CURE}") from None
 
-    def attempt(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, Future[Played]]]:
+    def attempt(self, tasks: Iterable[_Work]) -> Iterator[tuple[_Work, Future[Any]]]:
         """Each task as it finishes, with a future that holds its result or its error."""
         waiting = iter(tasks)
-        running: dict[Future[Played], Task] = {}
+        running: dict[Future[Any], _Work] = {}
         while True:
             for task in islice(waiting, self.window - len(running)):
                 running[self.submit(task)] = task

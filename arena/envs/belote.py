@@ -32,8 +32,6 @@ _TWIN_DEAL = TWIN + twin.FIELDS
 FIELDS = _TWIN_DEAL + len(DECK)
 
 _DECK, _ROYALS = np.array(list(DECK.values()), np.int64), np.array(ROYALS, np.int64)
-_CODES = np.array([[words.index(word) if word in words else -1 for word in WORDS] for words in twin.WORDS])
-"""By trumps, the twin's code for each action."""
 _FROM_TWIN = np.array([recoding(enumerate(map(WORDS.index, words)), 5) for words in twin.WORDS])
 
 
@@ -50,7 +48,7 @@ def _keep(row: Ints, state: Ints) -> None:
 def _deal(row: Ints, log: Bytes, seed: int) -> None:
     shuffle(row, log, _DECK, seed)
     for at in range(len(_DECK)):
-        row[_TWIN_DEAL + at] = _CODES[twin.NO_TRUMP, log[at]]
+        row[_TWIN_DEAL + at] = twin.CODES[twin.NO_TRUMP, log[at]]
     for seat in range(4):
         row[GOT + seat] = 1 << np.int64(log[TURNED_AT])
     row[FLAGS] = 1 << CHOOSING
@@ -61,7 +59,7 @@ def _deal(row: Ints, log: Bytes, seed: int) -> None:
 @kernel
 def _play(row: Ints, action: int) -> None:
     state, seat = row[TWIN:], row[TURN]
-    twin.play(state, row[_TWIN_DEAL:], _CODES[state[twin.TRUMP], action])
+    twin.play(state, row[_TWIN_DEAL:], twin.CODES[state[twin.TRUMP], action])
     if action == PASS:
         row[FLAGS] |= 1 << BIDS_PASSED + state[twin.PASSES] - 1
     elif action > PASS:

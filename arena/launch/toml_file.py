@@ -76,8 +76,8 @@ class TomlTable:
             raise self.wrong(key, f"a whole number from {least} to {most}, with no quotes")
         return value
 
-    def flag(self, key: str, default: bool) -> bool:
-        if not isinstance(value := self.data.get(key, default), bool):
+    def flag(self, key: str) -> bool | None:
+        if not isinstance(value := self.data.get(key), bool | None):
             raise self.wrong(key, "true or false, with no quotes")
         return value
 

@@ -5,7 +5,7 @@ Rounds and tricks count from 1, seats from 0.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple, Self
 
 from arena.cards import NUMBERS
@@ -31,9 +31,9 @@ BY_A_FAULT = ("faults", "dropped")
 """The reasons for which a forfeit comes with a fault, at the same turn."""
 
 
-def timestamp() -> str:
-    """Now, in UTC, as 2026-01-31T20:15:00Z."""
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+def timestamp(later: timedelta = timedelta()) -> str:
+    """Now, or so much later, in UTC, as 2026-01-31T20:15:00Z."""
+    return (datetime.now(UTC) + later).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def moment_of(text: str) -> datetime | None:

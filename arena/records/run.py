@@ -1,4 +1,4 @@
-"""A run: one start of a server, one match or one contest, with its secret. A contest's also has its terms."""
+"""A run: one start of a server, a match, a contest or a ladder, with its secret. A contest's also has its terms."""
 
 import hashlib
 import json
@@ -9,13 +9,14 @@ from arena.errors import ArenaError, CheckError
 from arena.games.interface import Rules
 from arena.games.rule_sets import PLAIN, RULE_SETS
 from arena.json_object import JsonObject
+from arena.records.ladder import LadderSettings
 
 VERSION = 2
 """The latest. Version 1 has no `rules`, and a plain contest keeps it. The rules settle the schedule and the ranking."""
 MOST_ENTRIES = 1000
 MOST_STAGES = 8
 MOST_GAMES_EACH = 100_000
-Kind = Literal["serve", "match", "contest"]
+Kind = Literal["serve", "match", "contest", "ladder", "grade"]
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,11 @@ class Run(NamedTuple):
     def terms(self) -> Terms:
         """Of a contest."""
         return Terms.from_json(self.settings["terms"])
+
+    @property
+    def ladder(self) -> LadderSettings:
+        """Of a ladder."""
+        return LadderSettings.from_json(self.settings["ladder"])
 
     @property
     def sources(self) -> dict[str, str]:

@@ -3,13 +3,15 @@
 import csv
 import io
 import re
+from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.names import in_latin, name_for, names_apart
 from arena.protocol.requests import NAME_RULE
 from arena.store.roster import MOST_ENTRANTS
-from arena.text import plain_ascii, printable, suggestion
+from arena.text import plain_ascii, printable, read_text, suggestion
 
 FILE_LIMIT = 8 << 20
 _TITLE_ROWS = 10
@@ -19,6 +21,7 @@ _FIRST = "firstname first givenname forename prenom vorname nombre"
 _LAST = "lastname last surname familyname nom nachname apellido apellidos"
 _SUMS = "total totals grandtotal sum average mean count"
 _OTHER = "email emailaddress mail studentid studentnumber id"
+_IDS = "id identifier studentid studentnumber idnumber sid sisuserid"
 
 
 class ClassList(NamedTuple):
@@ -28,6 +31,8 @@ class ClassList(NamedTuple):
     """Each name for the roster, and what the list had for it."""
     source: str
     """Which part of the file they are from, in words."""
+    rows: dict[str, dict[str, str]]
+    """By name, each cell of its row, under its heading in bare lower-case letters."""
 
 
 def read_class_list(text: str, column: str | None = None) -> ClassList:
@@ -59,10 +64,36 @@ def read_class_list(text: str, column: str | None = None) -> ClassList:
         raise ArenaError("two rows give the same name; choose another --column")
     if not 0 < len(names) <= MOST_ENTRANTS:
         raise ArenaError(f"it lists {len(names):,} names; give a list of 1 to {MOST_ENTRANTS:,}, one on each row")
+    keys, by_line = list(map(_key, rows[header][1] if header >= 0 else [])), dict(rows)
+    whole = {
+        name: dict(zip(keys, by_line[line], strict=False))
+        for name, (line, _) in zip(names, people.values(), strict=True)
+    }
     if header < 0:
-        return ClassList(names, f"column {columns[0] + 1}, with no row taken as headings{footer}")
+        return ClassList(names, f"column {columns[0] + 1}, with no row taken as headings{footer}", whole)
     headings = " and ".join(f"'{printable(rows[header][1][at], 40)}'" for at in columns)
-    return ClassList(names, f"under {headings} on line {rows[header][0]}{footer}")
+    return ClassList(names, f"under {headings} on line {rows[header][0]}{footer}", whole)
+
+
+def read_class_file(path: Path, column: str | None) -> ClassList:
+    text = read_text(path, FILE_LIMIT)
+    try:
+        return read_class_list(text, column)
+    except ArenaError as error:
+        raise ArenaError(f"{path}: {error}") from None
+
+
+def spellings(row: Mapping[str, str]) -> list[str]:
+    """Each way in which a row names its student: a login, an address or a name."""
+    first, last = (next((row[word] for word in words.split() if word in row), "") for words in (_FIRST, _LAST))
+    named = [row[word] for word in f"{_HANDLES} {_WHOLE} {_OTHER} sisloginid".split() if word in row]
+    return [*(text.partition("@")[0] for text in named), *[f"{first} {last}", f"{last} {first}"] * bool(first and last)]
+
+
+def ids(row: Mapping[str, str]) -> list[str]:
+    """Moodle's worksheet writes one as "Participant 123"."""
+    found = (row.get(word, "") for word in _IDS.split())
+    return [re.sub(r"^\D+ (?=\d+$)", "", text) for text in found if text]
 
 
 def _is_canvas_row(cells: list[str], listed: str) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.games.interface import Rules
+from arena.games.rule_sets import PLAIN
 from arena.stats.summaries import Array
 
 ALPHA = 0.05
@@ -34,18 +35,23 @@ def widest_gap(rules: Rules) -> int:
     return 2 * max(map(abs, rules.costs_range))
 
 
+def hearts_point(rules: Rules) -> float:
+    """How many points of this game are as hard to measure as one of Hearts."""
+    return math.sqrt(rules.cost_variance / PLAIN.cost_variance)
+
+
 def small_sample_variance(samples: Array, round_variance: float) -> Array:
     """Variance a round that is added to what the samples show. It fades, but a few that agree are never certainty."""
     return np.asarray(2 * round_variance / np.maximum(samples, 1) ** 2)
 
 
-def points_a_round(points: Array, rounds: Array, rules: Rules) -> Estimate:
-    """From each independent sample's points and rounds."""
+def points_a_round(points: Array, rounds: Array, rules: Rules, is_lead: bool = False) -> Estimate:
+    """From each independent sample's points and rounds. They are costs, or else a lead over the other seats."""
     count, total = np.array(len(points)), rounds.sum()
     mean = points.sum() / total
     spread = ((points - mean * rounds) ** 2).sum() * count / max(len(points) - 1, 1)
     half = student(count) * math.sqrt(spread / total**2 + small_sample_variance(count, rules.cost_variance) / total)
-    least, most = rules.costs_range
+    least, most = (-widest_gap(rules), widest_gap(rules)) if is_lead else rules.costs_range
     return Estimate(float(mean), float(max(least, mean - half)), float(min(most, mean + half)))
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from arena.games.interface import Rules
 from arena.records.summary import ms_per_move
-from arena.stats.intervals import points_a_round
-from arena.stats.summaries import Summaries
+from arena.stats.intervals import Estimate, points_a_round
+from arena.stats.summaries import Array, Summaries
 
 
 class Score(NamedTuple):
@@ -24,6 +24,20 @@ class Score(NamedTuple):
     faults: int
     forfeits: int
     ms_per_move: float
+
+
+def lead(games: Summaries, seats: Array, rules: Rules) -> Estimate:
+    """The points a round by which one seat of each game did better than the other sides, less what forfeits cost."""
+    costs, sides, at = (
+        np.stack(rules.costs(list(games["score"].T)), axis=1),
+        np.array(rules.sides),
+        np.arange(len(seats)),
+    )
+    opposes, own = sides != sides[seats, None], costs[at, seats]
+    margins = (costs[opposes].reshape(len(at), -1).mean(axis=1) - own) / rules.sides.count(0)
+    sets = np.unique(games["set"], return_inverse=True)[1]
+    points = np.bincount(sets, margins - (games["charged"][at, seats] - own))
+    return points_a_round(points, np.bincount(sets, games["rounds"]), rules, is_lead=True)
 
 
 def scorecard(games: Summaries, names: Sequence[str], rules: Rules) -> list[Score]:

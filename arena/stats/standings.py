@@ -2,16 +2,17 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from arena.games.interface import Rules
 from arena.games.rule_sets import PLAIN
 from arena.protocol.house import RESERVED_NAMES
+from arena.records.ladder import LadderSettings
 from arena.records.run import Run, Terms
 from arena.records.summary import ms_per_move, with_feats
-from arena.stats.intervals import student, widest_gap
+from arena.stats.intervals import Estimate, student, widest_gap
 from arena.stats.strength import Fit, fit
 from arena.stats.summaries import Array, Summaries
 
@@ -23,17 +24,25 @@ MOST_RANKED = 1000
 """On a server with more names, those with the fewest games are left out."""
 
 
+class LadderRatings(NamedTuple):
+    """Who is listed on a ladder, with each one's rating."""
+
+    settings: LadderSettings
+    ratings: Mapping[str, Estimate]
+
+
 @dataclass(frozen=True)
 class Scope:
     """Which games of a database its standings are about."""
 
-    kind: Literal["contest", "rated", "match"]
+    kind: Literal["contest", "rated", "match", "ladder"]
     run: int | None = None
     entrants: Collection[str] | None = None
     """Who is ranked, if not everyone: the house bots that fill a contest's tables are not."""
     hidden: Collection[str] = ()
     """Names, in lower case, that a server's organiser has taken out. Their games still count for the others."""
     rules: Rules = PLAIN
+    ladder: LadderRatings | None = None
 
     def ranks(self, name: str) -> bool:
         return name.lower() not in self.hidden and (self.entrants is None or name in self.entrants)
@@ -72,11 +81,15 @@ class Standing:
         return with_feats(vars(self))
 
 
-def scopes_of(runs: Sequence[Run], games: Summaries, hidden: Collection[str] = ()) -> dict[Rules, Scope]:
-    """The standings that there are: a contest's, or for each rule set its rated games, or else its latest match.
+def scopes_of(
+    runs: Sequence[Run], games: Summaries, hidden: Collection[str] = (), ladder: LadderRatings | None = None
+) -> dict[Rules, Scope]:
+    """The standings that there are: a contest's, a ladder's, or for each rule set its rated games or latest match.
 
     The first is shown when no rules are named. Rated games come before matches, then `plain`, then the most played.
     """
+    if ladder:
+        return {ladder.settings.rules: Scope("ladder", rules=ladder.settings.rules, ladder=ladder)}
     if runs and runs[0].kind == "contest":
         terms = runs[0].terms
         return {terms.rules: Scope("contest", runs[0].id, terms.entrants, rules=terms.rules)}
@@ -96,6 +109,8 @@ def scopes_of(runs: Sequence[Run], games: Summaries, hidden: Collection[str] = (
 def standings(games: Summaries, scope: Scope) -> list[Standing]:
     """Those who reached a later stage come first."""
     games = scope.select(games)
+    if scope.ladder:
+        return _on_ladder(games, scope, scope.ladder)
     rows: list[Standing] = []
     for stage in np.unique(games["stage"])[::-1]:
         above = {row.name for row in rows}
@@ -131,6 +146,37 @@ def _stage(games: Summaries, scope: Scope, stage: int) -> list[Standing]:
         found = _fit_all(games, rules, players, ranked, present)
     quantile, widest = student(found.samples), widest_gap(rules)
     half = quantile * np.sqrt(np.diag(found.covariance))
+    ends = np.maximum(found.strength - half, -widest), np.minimum(found.strength + half, widest)
+    estimates = dict(zip(ranked, map(Estimate, found.strength, *ends), strict=True))
+    return _in_order(_rows(games, scope, stage, estimates), found, quantile)
+
+
+def _on_ladder(games: Summaries, scope: Scope, ladder: LadderRatings) -> list[Standing]:
+    """A row shares the rank above it, unless its interval lies wholly below one of that rank. A rung has rank 0."""
+    present = map(int, np.unique(games["player"]))
+    estimates = {player: found for player in present if (found := ladder.ratings.get(games.names[player]))}
+    rows = sorted(_rows(games, scope, 1, estimates), key=lambda row: (-row.strength, row.name)) if estimates else []
+    ranked, rank, entrants, floor = [], 0, 0, np.inf
+    for row, below in zip(rows, [*rows[1:], None], strict=False):
+        is_rung = row.name in ladder.settings.rungs
+        if not is_rung:
+            entrants += 1
+            rank, floor = (entrants, row.low) if row.high < floor else (rank, max(floor, row.low))
+        is_wide = is_provisional((row.high - row.low) / 2, ladder.settings.narrow)
+        close = below is not None and below.high >= row.low
+        ranked.append(replace(row, rank=0 if is_rung else rank, provisional=is_wide, close_to_next=close))
+    return ranked
+
+
+def is_provisional(half_width: float, narrow: float) -> bool:
+    """Of a rating on a ladder."""
+    return half_width > 5 / 3 * narrow
+
+
+def _rows(games: Summaries, scope: Scope, stage: int, estimates: Mapping[int, Estimate]) -> list[Standing]:
+    """For these players, not yet ranked."""
+    players, firsts, rules = np.ascontiguousarray(games["player"], np.intp), games.first_seats(), scope.rules
+    counts, ranked = np.bincount(players[firsts]), list(estimates)
 
     def total(values: Array) -> Array:
         return np.bincount(players.ravel(), values.ravel())[ranked]
@@ -139,13 +185,13 @@ def _stage(games: Summaries, scope: Scope, stage: int) -> list[Standing]:
     sums |= {name: total(games[name]) for name in ("faults", "moves", "micros")}
     rounds, wins = total(games["rounds"][:, None] * firsts), total((games["place"] == 1) & firsts)
     feats = {feat: total(games.feat(feat)) for feat in rules.feats}
-    rows = [
+    return [
         Standing(
             rank=0,
             name=games.names[player],
-            strength=_rounded(found.strength[at]),
-            low=_rounded(max(found.strength[at] - half[at], -widest)),
-            high=_rounded(min(found.strength[at] + half[at], widest)),
+            strength=_rounded(estimates[player].value),
+            low=_rounded(estimates[player].low),
+            high=_rounded(estimates[player].high),
             close_to_next=False,
             provisional=bool(scope.kind == "rated" and counts[player] < SETTLED_GAMES),
             stage=stage,
@@ -160,7 +206,6 @@ def _stage(games: Summaries, scope: Scope, stage: int) -> list[Standing]:
         )
         for at, player in enumerate(ranked)
     ]
-    return _in_order(rows, found, quantile)
 
 
 def _in_order(rows: list[Standing], found: Fit, quantile: Array) -> list[Standing]:
@@ -184,7 +229,7 @@ def _fit_all(games: Summaries, rules: Rules, players: Array, ranked: list[int], 
     everyone = list(dict.fromkeys(ranked + present))
     numbers = np.zeros(players.max() + 1, np.intp)
     numbers[everyone] = np.arange(len(everyone))
-    return _fit(games, rules, numbers[players], len(ranked), len(everyone))
+    return fit_games(games, rules, numbers[players], len(ranked), len(everyone))
 
 
 def _fit_recent(games: Summaries, rules: Rules, players: Array, ranked: list[int]) -> Fit:
@@ -204,10 +249,10 @@ def _fit_recent(games: Summaries, rules: Rules, players: Array, ranked: list[int
     changed, selves = np.unique(seats[earlier], return_inverse=True)
     seats[earlier] = count + 1 + selves
     kin = [(int(player), count + 1 + self) for self, player in enumerate(changed)]
-    return _fit(games.where(kept), rules, seats.reshape(-1, 4)[kept].astype(np.intp), count, count, kin)
+    return fit_games(games.where(kept), rules, seats.reshape(-1, 4)[kept].astype(np.intp), count, count, kin)
 
 
-def _fit(
+def fit_games(
     games: Summaries, rules: Rules, players: Array, ranked: int, field: int, kin: Sequence[tuple[int, int]] = ()
 ) -> Fit:
     costs = np.stack(rules.costs(list(games["score"].T)), axis=1)

@@ -28,6 +28,8 @@ _CURES = {
     "SQLITE_READONLY": "it cannot be written; check its permissions and its folder's, or choose another --db",
     "SQLITE_CANTOPEN": "it cannot be opened; check that its folder exists and is writable, or choose another --db",
 }
+_open_paths: "dict[Database, str]" = {}
+"""These must not be opened as plain files: to close one would drop all of this process's SQLite locks on it."""
 
 
 class StoreError(ArenaError):
@@ -63,6 +65,7 @@ class Database:
                 if mode == "write" or not read_only or Path(f"{path}-wal").exists():
                     raise
                 self._open("immutable=1", mode)
+        _open_paths[self] = os.path.realpath(path)
 
     def _open(self, options: str, mode: str) -> None:
         uri = f"{self.path.absolute().as_uri()}?{options}"
@@ -121,6 +124,16 @@ class Database:
                 if self.sql.in_transaction:
                     self.sql.execute("ROLLBACK")
 
+    @contextmanager
+    def durable_transaction(self) -> Iterator[sqlite3.Connection]:
+        """Its commit outlives a power cut, and takes all earlier ones to the disk with it."""
+        self.query("PRAGMA synchronous = FULL")
+        try:
+            with self.transaction() as sql:
+                yield sql
+        finally:
+            self.query("PRAGMA synchronous = NORMAL")
+
     def _check_in_place(self) -> None:
         """SQLite would go on writing to a file that has been deleted, and all of that would be lost."""
         with suppress(OSError):
@@ -159,6 +172,7 @@ class Database:
             with suppress(StoreError):  # what is committed stays safe in the log
                 self.checkpoint()
         self.sql.close()
+        _open_paths.pop(self, None)
 
     def __enter__(self) -> Self:
         return self
@@ -176,6 +190,8 @@ def is_database_file(path: Path) -> bool:
     """Whether a file is one of our databases, or one of the files that lie beside it. It is not opened as one."""
     path = path.resolve() if path.is_symlink() else path
     database = SIDE_FILE.sub("", str(path))
+    if os.path.realpath(database) in list(_open_paths.values()):
+        return True
     # The application's id is at byte 68 of the first page. A new database has that page only in its log, at byte 56.
     for name, page in {str(path): 0, database: 0, f"{database}-wal": 56}.items():
         header = start_of(Path(name), page + 72)[page:]

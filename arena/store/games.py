@@ -29,16 +29,21 @@ class ClashError(ArenaError):
 
 def add_games(database: Database, games: Sequence[Game]) -> None:
     """Store all of the games or none. The very same record again is stored once, so a write can be repeated."""
-    with database.transaction() as sql:
+    with database.transaction():
         for game in games:
-            row = encode(game)
-            if sql.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", (game.id, *row)).rowcount:
-                players = [_number_of(sql, "players", name) for name in game.players]
-                rule_set = 0 if game.rules == PLAIN else _number_of(sql, "rule_sets", game.rules.name)
-                sql.execute("INSERT INTO summaries VALUES (NULL, ?)", (summary.pack(game, players, rule_set),))
-            elif sql.execute("SELECT details, moves FROM games WHERE id = ?", (game.id,)).fetchone() != row:
-                cure = "another arena is writing to it, so stop that one"
-                raise ClashError(f"{database.path} already has a different game {game.id}; {cure}")
+            insert_game(database, game)
+
+
+def insert_game(database: Database, game: Game) -> None:
+    """Within the caller's transaction."""
+    sql, row = database.sql, encode(game)
+    if sql.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", (game.id, *row)).rowcount:
+        players = [_number_of(sql, "players", name) for name in game.players]
+        rule_set = 0 if game.rules == PLAIN else _number_of(sql, "rule_sets", game.rules.name)
+        sql.execute("INSERT INTO summaries VALUES (NULL, ?)", (summary.pack(game, players, rule_set),))
+    elif sql.execute("SELECT details, moves FROM games WHERE id = ?", (game.id,)).fetchone() != row:
+        cure = "another arena is writing to it, so stop that one"
+        raise ClashError(f"{database.path} already has a different game {game.id}; {cure}")
 
 
 def _number_of(sql: sqlite3.Connection, table: Literal["players", "rule_sets"], name: str) -> int:

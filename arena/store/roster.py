@@ -51,6 +51,11 @@ def lists(database: Database, name: str) -> bool:
     return bool(database.query("SELECT 1 FROM roster WHERE name = ?", name))
 
 
+def holder(database: Database, token: str) -> str | None:
+    """The name whose token this is."""
+    return next((name for (name,) in database.query("SELECT name FROM roster WHERE digest = ?", _digest(token))), None)
+
+
 def admits(database: Database, name: str | None, token: str | None) -> bool:
     """Whether the token is this name's or, with no name, anyone's. With no roster, everyone is admitted."""
     if not in_force(database):

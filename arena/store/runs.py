@@ -11,13 +11,20 @@ from arena.store.database import DamageError, Database
 from arena.store.writer import has_writer
 from arena.text import is_deep_or_huge
 
+_KEPT_APART: dict[Kind | None, str] = {"contest": "a contest", "ladder": "a ladder", "grade": "a grading"}
+
 
 def check_room(database: Database, kind: Kind) -> None:
-    """A contest has its database to itself, so that its game ids are its schedule."""
-    if contest_run(database):
-        raise ArenaError(f"{database.path} holds a contest, and takes no other games; choose another --db")
-    if kind == "contest" and all_runs(database):
-        raise ArenaError(f"{database.path} holds other games, and a contest needs its own; choose another --db")
+    """Only servers and matches share a database. In any other, the games' ids or names have a meaning of their own."""
+    first = next((run.kind for run in all_runs(database)), None)
+    if first == kind == "ladder":
+        return
+    if first in _KEPT_APART:
+        raise ArenaError(f"{database.path} holds {_KEPT_APART[first]}, and takes no other games; choose another --db")
+    if first and kind in _KEPT_APART:
+        raise ArenaError(
+            f"{database.path} holds other games, and {_KEPT_APART[kind]} needs its own; choose another --db"
+        )
 
 
 def start_run(database: Database, kind: Kind, secret: bytes, settings: dict[str, Any]) -> Run:
@@ -51,17 +58,19 @@ def contest_run(database: Database) -> Run | None:
     return _decode(database, rows[0]) if rows else None
 
 
+def ladder_run(database: Database) -> Run | None:
+    """Its latest start."""
+    rows = database.query("SELECT * FROM runs WHERE kind = 'ladder' ORDER BY id DESC LIMIT 1")
+    return _decode(database, rows[0]) if rows else None
+
+
 def is_being_served(database: Database) -> bool:
     return [run.kind for run in all_runs(database)[-1:]] == ["serve"] and has_writer(database)
 
 
 def _durably(database: Database, statement: str, *values: object) -> int | None:
-    """A commit that outlives a power cut, and takes all earlier ones to the disk with it."""
-    database.query("PRAGMA synchronous = FULL")
-    with database.transaction() as sql:
-        row_id = sql.execute(statement, values).lastrowid
-    database.query("PRAGMA synchronous = NORMAL")
-    return row_id
+    with database.durable_transaction() as sql:
+        return sql.execute(statement, values).lastrowid
 
 
 def _decode(database: Database, row: tuple[Any, ...]) -> Run:
@@ -80,6 +89,8 @@ def _makes_sense(run: Run) -> bool:
         return False
     if is_deep_or_huge(run.settings) or is_deep_or_huge(run.outcome):
         return False
+    if run.kind == "ladder":
+        return bool(run.ladder) and type(run.settings["file"]) is type(run.settings["base"]) is str
     if run.kind != "contest":
         return type(run.settings.get("ids", 0)) is int
     texts = [*run.terms.entrants, *dict(run.settings["left_out"]).values(), *run.sources.values()]

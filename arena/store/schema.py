@@ -24,6 +24,18 @@ _MIGRATIONS = (
         """CREATE TABLE IF NOT EXISTS sanctions (
             name TEXT PRIMARY KEY COLLATE NOCASE, banned INTEGER NOT NULL, hidden INTEGER NOT NULL)""",
         "CREATE TABLE IF NOT EXISTS kicks (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, removed INTEGER)",
+        """CREATE TABLE versions (
+            id INTEGER PRIMARY KEY, owner TEXT NOT NULL COLLATE NOCASE, number INTEGER NOT NULL, digest TEXT NOT NULL,
+            code TEXT NOT NULL, received TEXT NOT NULL, state TEXT NOT NULL, size INTEGER NOT NULL,
+            report TEXT NOT NULL, bot TEXT NOT NULL, files TEXT NOT NULL, UNIQUE (owner, digest))""",
+        "CREATE TABLE files (hash TEXT PRIMARY KEY, data BLOB NOT NULL)",
+        "CREATE TABLE hand_ins (id INTEGER PRIMARY KEY, version INTEGER NOT NULL, at TEXT NOT NULL, way TEXT NOT NULL)",
+        "CREATE INDEX hand_ins_by_version ON hand_ins (version)",
+        """CREATE TABLE incidents (
+            id INTEGER PRIMARY KEY, version INTEGER NOT NULL, game INTEGER NOT NULL, seat INTEGER NOT NULL,
+            text TEXT NOT NULL, errors TEXT NOT NULL)""",
+        "CREATE INDEX incidents_by_version ON incidents (version)",
+        "CREATE TABLE ratings (player TEXT PRIMARY KEY, rating REAL NOT NULL, low REAL NOT NULL, high REAL NOT NULL)",
     ),
 )
 """Entry n takes a database from format n to n + 1. Released entries never change."""

@@ -14,18 +14,22 @@ import numpy as np
 import scipy.special  # noqa: F401  # here, so that loading it is not taken for the cost of the standings
 
 from arena.games.interface import Rules
+from arena.records.ladder import owner_of
 from arena.records.run import Run
-from arena.stats.standings import Scope, scopes_of, yet_to_play
+from arena.stats.standings import LadderRatings, Scope, scopes_of, yet_to_play
 from arena.stats.summaries import Array, Summaries
 from arena.store import roster, sanctions
 from arena.store.database import Database
 from arena.store.games import get_game, why_absent
+from arena.store.ratings import all_ratings, listed_ratings
 from arena.store.runs import all_runs
 from arena.store.summaries import read_summaries
+from arena.store.versions import versions_of
 from arena.text import printable
 from arena.web import figures
 from arena.web.answers import Json, RefusalError, about, stored_game, stored_notes
 from arena.web.ranking import History, Ranking
+from arena.web.versions import about_ladder, history
 
 GAMES_A_PAGE = 50
 FAULTY_GAMES_A_PAGE = 20
@@ -59,11 +63,12 @@ class Archive:
         self._runs: list[Run] = []
         self._summaries = Summaries()
         self._hidden: frozenset[str] = frozenset()
+        self._ladder: LadderRatings | None = None
         self._reading, self._ranking_work = _DutyCycle(refresh_share), _DutyCycle(refresh_share)
         self._rankings: dict[Rules, Ranking] = {}
         """The first is the one shown when no rules are named."""
         self._yet_to_play: list[str] = []
-        self._ranked_from: tuple[int, int, bool, frozenset[str]] | None = None
+        self._ranked_from: tuple[object, ...] | None = None
         self._histories: defaultdict[Rules, History] = defaultdict(History)
         self._frozen = False
         self._listed: Array | None = None
@@ -90,6 +95,7 @@ class Archive:
         return {
             "scope": ranking.scope.kind,
             "contest": self._contest(),
+            "ladder": self._ladder and about_ladder(self._ladder.settings),
             "games": len(self._summaries),
             "recent": self._page_of_games(None, None, ON_THE_FRONT_PAGE)[0],
             "ranked_games": len(ranking.games),
@@ -100,6 +106,7 @@ class Archive:
                 for rules, each in self._rankings.items()
             ],
             "roster": roster.in_force(self._database),
+            "accounts": False,
             "server": None,
             "problem": None,
         }
@@ -151,18 +158,24 @@ class Archive:
 
     def final(self, after: int) -> Json:
         ranking = self._rank()
+        if self._ladder:
+            raise RefusalError(404, "a ladder's final is a contest of its own; ask the organiser where to see it")
         if self._contest_is_running:
             raise RefusalError(403, "the contest is still being played; its final can be shown once it has ended")
         return ranking.final(after)
 
     def bot(self, name: str) -> Json:
-        ranking, player = self._rank(), self._player(name)
+        ranking = self._rank()
+        versions_listed = {owner_of(row["name"]).lower(): row["name"] for row in ranking.rows if self._ladder}
+        player = self._player(versions_listed.get(name.lower(), name))
         name = self._summaries.names[player]
         standing = next((row for row in ranking.rows if row["name"] == name), None)
         ranked = [
             about(rules) | row for rules, each in self._rankings.items() for row in each.rows if row["name"] == name
         ]
         career = figures.career(self._summaries, player, self.withheld(), partial(get_game, self._database))
+        if self._ladder:
+            career["versions"] = history(versions_of(self._database, owner_of(name)), all_ratings(self._database))
         return {"name": name, "standing": standing, "standings": ranked, **career}
 
     def faults(self, name: str, before: int | None) -> Json:
@@ -197,20 +210,20 @@ class Archive:
         is_first = not len(self._summaries)
         if not self._frozen and (is_first or self._reading.due):
             with nullcontext() if is_first else self._reading.working():
-                runs = all_runs(self._database)
+                runs, self._ladder = all_runs(self._database), listed_ratings(self._database)
                 self._summaries = read_summaries(self._database, self._summaries)
                 self._hidden = sanctions.hidden_names(self._database)
                 self._runs = runs or all_runs(self._database)
 
     def _rank(self, rules: Rules | None = None) -> Ranking:
         self._read()
-        source = len(self._summaries), len(self._runs), self._contest_is_running, self._hidden
+        source = (len(self._summaries), self._ladder), len(self._runs), self._contest_is_running, self._hidden
         was = self._ranked_from
         if was is None or source[1:] != was[1:] or (source != was and self._ranking_work.due):
             with self._ranking_work.working():
                 self._rankings = {
                     each: Ranking.of(self._summaries, scope, self._rankings.get(each))
-                    for each, scope in scopes_of(self._runs, self._summaries, self._hidden).items()
+                    for each, scope in scopes_of(self._runs, self._summaries, self._hidden, self._ladder).items()
                 }
                 ranked = next(iter(self._rankings.values())).games
                 self._yet_to_play = yet_to_play(ranked, self._runs[0].terms) if self._contest_is_running else []

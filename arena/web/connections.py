@@ -6,6 +6,7 @@ error on one of them ends all, and its writes are shielded, so that a peer which
 """
 
 import socket
+import ssl
 from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
 from importlib.metadata import version
@@ -24,35 +25,42 @@ STALL_SECONDS = 20.0
 """A connection that has taken nothing from us for this long is dropped. A live stream is never silent so long."""
 FIRST_REQUEST_SECONDS = 5.0
 MOST_RECEIVED = 1 << 20
+UPLOAD_STEP = 1 << 16
+"""To have sent us this much counts as much as to have taken something."""
 SEND_BUFFER = 1 << 16
 
 
 class _Stream:
     """The part of a trio stream that Hypercorn uses, with a record of its progress."""
 
-    def __init__(self, stream: trio.SocketStream) -> None:
-        self.socket, self.send_eof, self.aclose = stream.socket, stream.send_eof, stream.aclose
-        self.sent_at = trio.current_time()
+    def __init__(
+        self, stream: trio.SocketStream, most_received: int = MOST_RECEIVED, tls: ssl.SSLContext | None = None
+    ) -> None:
         self.plain = stream
-        self._received = 0
+        self._stream = trio.SSLStream(stream, tls, server_side=True, https_compatible=True) if tls else stream
+        self.socket, self.send_eof, self.aclose = stream.socket, stream.send_eof, self._stream.aclose
+        self.moved_at = trio.current_time()
+        self._received, self._most_received = 0, most_received
         self._unread = b""
 
     async def peek(self, count: int) -> bytes:
         """At least this much of what comes first, unless the input ends before. It is still to be received."""
-        while len(self._unread) < count and (data := await self.plain.receive_some(1024)):
+        while len(self._unread) < count and (data := await self._stream.receive_some(1024)):
             self._unread += data
         return self._unread
 
     async def send_all(self, data: bytes) -> None:
-        await self.plain.send_all(data)
-        self.sent_at = trio.current_time()
+        await self._stream.send_all(data)
+        self.moved_at = trio.current_time()
 
     async def receive_some(self, most: int) -> bytes:
-        data, self._unread = self._unread or await self.plain.receive_some(most), b""
+        data, self._unread = self._unread or await self._stream.receive_some(most), b""
+        if self._received % UPLOAD_STEP + len(data) >= UPLOAD_STEP:
+            self.moved_at = trio.current_time()
         self._received += len(data)
-        if self._received > MOST_RECEIVED:
+        if self._received > self._most_received:
             raise trio.BrokenResourceError
-        return data
+        return bytes(data)
 
 
 def _hypercorn(app: ASGIApp) -> Callable[[_Stream], Awaitable[None]]:
@@ -86,7 +94,15 @@ async def check_hypercorn() -> None:
             ) from None
 
 
-async def serve_connections(sock: socket.socket, app: ASGIApp, upgrader: Upgrader, most: int, log: Log) -> None:
+async def serve_connections(
+    sock: socket.socket,
+    app: ASGIApp,
+    upgrader: Upgrader,
+    most: int,
+    log: Log,
+    most_received: int,
+    tls: ssl.SSLContext | None,
+) -> None:
     """Until cancelled. Beyond `most` connections, the next waits in the system's queue."""
     listener = trio.SocketListener(trio.socket.from_stdlib_socket(sock))
     places, speak_http = trio.Semaphore(most), _hypercorn(app)
@@ -95,15 +111,16 @@ async def serve_connections(sock: socket.socket, app: ASGIApp, upgrader: Upgrade
         with suppress(Exception):  # whatever a peer's bytes provoke ends its own connection alone
             with trio.fail_after(FIRST_REQUEST_SECONDS):
                 start = await stream.peek(len(REQUEST_STARTS[0]))
-            await (upgrader.answer(stream.plain, start) if start.startswith(REQUEST_STARTS) else speak_http(stream))
+            is_upgrade = start.startswith(REQUEST_STARTS) and not tls  # a server takes over only a plain socket
+            await (upgrader.answer(stream.plain, start) if is_upgrade else speak_http(stream))
         scope.cancel()
 
     async def attend(stream: _Stream) -> None:
         async with trio.open_nursery() as nursery:
             with closing(stream.socket):  # which ends a shielded write, as the socket's own `with` does not
                 nursery.start_soon(speak, stream, nursery.cancel_scope)
-                while trio.current_time() < stream.sent_at + STALL_SECONDS:
-                    await trio.sleep_until(stream.sent_at + STALL_SECONDS)
+                while trio.current_time() < stream.moved_at + STALL_SECONDS:
+                    await trio.sleep_until(stream.moved_at + STALL_SECONDS)
             nursery.cancel_scope.cancel()
         places.release()
 
@@ -119,4 +136,4 @@ async def serve_connections(sock: socket.socket, app: ASGIApp, upgrader: Upgrade
                 continue
             with suppress(OSError):
                 accepted.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
-            nursery.start_soon(attend, _Stream(accepted))
+            nursery.start_soon(attend, _Stream(accepted, most_received, tls))

@@ -32,7 +32,10 @@ _HEARTBEAT = b"event: beat\ndata: {}\n\n"
 class Feed:
     """Samples the arena at each tick, once for all spectators."""
 
-    def __init__(self, reader: Reader, server: Server | None, play: PlayPolicy | None, most_spectators: int) -> None:
+    def __init__(
+        self, reader: Reader, server: Server | None, play: PlayPolicy | None, most_spectators: int, has_accounts: bool
+    ) -> None:
+        self._has_accounts = has_accounts
         self._reader, self._server, self._most_spectators = reader, server, most_spectators
         self._offer = server and play and _offer(server, play)
         self._spectators: Counter[int | None] = Counter()
@@ -108,7 +111,7 @@ class Feed:
 
     def _with_tables(self, stored: Json) -> Json:
         if self._server is None:
-            return stored
+            return stored | {"accounts": self._has_accounts}
         host, port, tls = self._server.endpoint
         live, lobbies = self._server.tables.live, self._server.seating.lobbies
         server = {

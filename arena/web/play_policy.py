@@ -29,14 +29,9 @@ class PlayPolicy:
 
     def check(self, peer: str, headers: Headers) -> None:
         """Raises `RefusalError` for a request that may not play."""
-        origin, host = headers.get("origin"), headers.get("host", "").lower()
         if not (self.for_anyone or _is_from_this_machine(peer, headers)):
             raise RefusalError(403, "this server seats only browsers on its own machine; start it with --play")
-        if origin is not None and origin.lower() not in (*self.origins, f"http://{host}", f"https://{host}"):
-            cure = "if that is this server's public address, name it with --origin"
-            raise RefusalError(403, f"a page from {printable(origin, 100)} may not play here; {cure}")
-        if headers.get("sec-fetch-site") in ("cross-site", "same-site") and origin is None:
-            raise RefusalError(403, "a page from elsewhere may not ask for this; open this server's own page")
+        check_own_page(headers, self.origins, "play")
 
     def caller(self, peer: str, headers: Headers, has_tls: bool) -> Caller:
         """Only a proxy on this machine is believed, on who its client is and on whether they spoke HTTPS."""
@@ -48,13 +43,27 @@ class PlayPolicy:
         return Caller(host, is_visitor=True, is_exposed=has_tls and not is_private)
 
 
+def check_own_page(headers: Headers, origins: Sequence[str], action: str) -> None:
+    """Raises `RefusalError` for a request that another site's page has made."""
+    origin, host = headers.get("origin"), headers.get("host", "").lower()
+    if origin is not None and origin.lower() not in (*origins, f"http://{host}", f"https://{host}"):
+        cure = "if that is this server's public address, name it with --origin"
+        raise RefusalError(403, f"a page from {printable(origin, 100)} may not {action} here; {cure}")
+    if headers.get("sec-fetch-site") in ("cross-site", "same-site") and origin is None:
+        raise RefusalError(403, "a page from elsewhere may not ask for this; open this server's own page")
+
+
 def play_policy(play: bool | None, origins: Sequence[str]) -> PlayPolicy | None:
     """From the flags. `None` lets nobody play."""
     if play is False and origins:
         raise ArenaError("--origin lets a proxy's visitors play, so it cannot go with --no-play; leave one out")
+    return None if play is False else PlayPolicy(bool(play or origins), read_origins(origins))
+
+
+def read_origins(origins: Sequence[str]) -> list[str]:
     if len(origins) > MOST_ORIGINS:
         raise ArenaError(f"a server takes at most {MOST_ORIGINS} of --origin; name fewer")
-    return None if play is False else PlayPolicy(bool(play or origins), [_read_origin(text) for text in origins])
+    return list(map(_read_origin, origins))
 
 
 def _read_origin(text: str) -> str:

@@ -101,7 +101,7 @@ class History:
         total, step = len(ranking.games), 4
         while total > step * MOST_HISTORY_POINTS:
             step *= 2
-        wanted = range(step, total, step)
+        wanted = range(step, 0 if ranking.scope.ladder else total, step)  # a ladder keeps only its latest ratings
         known = self._points if ranking.scope == self._scope else {}
         self._scope, self._points = ranking.scope, {count: known[count] for count in wanted if count in known}
         count = next((count for count in wanted if count not in self._points), None)

@@ -1,7 +1,7 @@
 """The addresses: the page's files, and the read-only JSON interface that docs/viewer.md describes."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from starlette.applications import Starlette
@@ -29,7 +29,12 @@ if TYPE_CHECKING:
 
 
 def application(
-    reader: Reader, feed: Feed, monitoring: Monitoring, reviews: Reviews, play: PlayPolicy | None
+    reader: Reader,
+    feed: Feed,
+    monitoring: Monitoring,
+    reviews: Reviews,
+    play: PlayPolicy | None,
+    further: Sequence[Route],
 ) -> Starlette:
     async def stored(question: Callable[["Archive"], Json]) -> Response:
         return _json(await reader.ask(question))
@@ -90,6 +95,7 @@ def application(
         Route("/api/bots/{name}", bot),
         Route("/api/bots/{name}/faults", faults),
         Route("/api/final", final),
+        *further,
         Route("/ws", not_upgraded),
         Route("/healthz", monitoring.health),
         Route("/metrics", monitoring.metrics),
@@ -156,7 +162,8 @@ async def _refuse(request: Request, error: Exception) -> Response:
     if not isinstance(error, HTTPException):
         return _json({"error": str(error)}, error.http_status if isinstance(error, RefusalError) else 503)
     if error.status_code == 405:
-        response = _json({"error": "the viewer only reads; use GET"}, 405)
-        response.headers["allow"] = "GET, HEAD"
+        allowed = ", ".join(sorted((error.headers or {})["Allow"].split(", ")))
+        response = _json({"error": "use POST here" if allowed == "POST" else "the viewer only reads; use GET"}, 405)
+        response.headers["allow"] = allowed
         return response
     return _json({"error": "there is nothing here; the page is at /, a replay at /#/game/ID, JSON at /api/arena"}, 404)

@@ -115,7 +115,7 @@ def _answers(
         yield f"bots/{quote(name)}", archive.bot(name)
         yield from _pages(f"bots/{quote(name)}/faults", partial(archive.faults, name), MOST_FAULT_PAGES)
         yield from _pages(f"games?bot={quote(name)}", partial(archive.games, name))
-    if overview["leaders"] and (not overview["contest"] or overview["contest"]["ended"]):
+    if overview["leaders"] and not overview["ladder"] and (not overview["contest"] or overview["contest"]["ended"]):
         yield from _final(archive, set(kept), leave_out)
 
 

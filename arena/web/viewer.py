@@ -2,12 +2,15 @@
 
 import ipaddress
 import socket
-from collections.abc import AsyncIterator
+import ssl
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import trio
+from starlette.routing import Route
 
 from arena.client.connection import Endpoint
 from arena.net.sockets import PortInUseError, is_loopback, listen
@@ -16,7 +19,7 @@ from arena.server.server import Server
 from arena.store.database import Database
 from arena.store.games import last_id
 from arena.system import raise_descriptor_limit
-from arena.web.connections import check_hypercorn, serve_connections
+from arena.web.connections import MOST_RECEIVED, check_hypercorn, serve_connections
 from arena.web.feed import Feed
 from arena.web.guard import Guard
 from arena.web.monitoring import Monitoring
@@ -39,6 +42,15 @@ _FLAGS = ("--web-host", "--web-port")
 _THIS_MACHINE = PlayPolicy()
 
 
+class PrivatePages(NamedTuple):
+    """What a ladder adds to the viewer."""
+
+    routes: Sequence[Route]
+    origins: Sequence[str]
+    most_received: int
+    """On one connection."""
+
+
 @asynccontextmanager
 async def open_viewer(
     db: Path,
@@ -47,6 +59,8 @@ async def open_viewer(
     log: Log,
     server: Server | None = None,
     play: PlayPolicy | None = _THIS_MACHINE,
+    pages: PrivatePages | None = None,
+    tls: ssl.SSLContext | None = None,
 ) -> AsyncIterator[str]:
     """Serve the viewer, and give its URL. With no `port` it takes the usual one, or any if that is in use."""
     play = play if server else None
@@ -61,6 +75,8 @@ async def open_viewer(
         private = is_loopback(bound)
         if not private:
             log(f"the viewer is open to all who can reach {Endpoint(bound, port)}")
+        if pages and not (private or tls):
+            log("warning: tokens will cross the network in the clear; give a --certificate")
         if play and play.for_anyone:
             log("all who can reach the viewer may play there, at unrated tables or as bots")
         elif play and not private:
@@ -68,18 +84,20 @@ async def open_viewer(
         if ipaddress.ip_address(bound).is_unspecified:  # browsers refuse such an address
             bound = "::1" if ":" in bound else "127.0.0.1"
         reader = Reader(database, beside_tables=server is not None)
-        feed, reviews = Feed(reader, server, play, most_spectators=connections * 2 // 3), Reviews(log)
-        names = [host, *(str(urlsplit(origin).hostname) for origin in (play.origins if play else ()))]
-        routes = application(reader, feed, Monitoring(reader, server), reviews, play)
+        feed, reviews = Feed(reader, server, play, connections * 2 // 3, has_accounts=pages is not None), Reviews(log)
+        origins = pages.origins if pages else play.origins if play else ()
+        names = [host, *(str(urlsplit(origin).hostname) for origin in origins)]
+        routes = application(reader, feed, Monitoring(reader, server), reviews, play, pages.routes if pages else ())
         app = Guard(routes, names if private else None, log)
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(serve_connections, sock, app, Upgrader(server, play, app, log), connections, log)
+            upgrader, most_received = Upgrader(server, play, app, log), pages.most_received if pages else MOST_RECEIVED
+            nursery.start_soon(serve_connections, sock, app, upgrader, connections, log, most_received, tls)
             nursery.start_soon(reviews.run)
             nursery.start_soon(feed.run)
             if server is None or last_id(database) >= WARM_UP_GAMES:
                 with trio.move_on_after(WARM_UP_SECONDS):
                     await reader.warm_up()
-            yield f"http://{Endpoint(bound, port)}/"
+            yield f"{'https' if tls else 'http'}://{Endpoint(bound, port)}/"
             nursery.cancel_scope.cancel()
 
 

@@ -21,6 +21,7 @@ from arena.workbench.dialogue import Dialogue
 from arena.workbench.situation import Situation, StagedGame
 
 MOVES_A_GAME = 130
+BUILDS_AND_STARTS = "it builds and starts"
 _NOVEL_LINES = "WEATHER sunny 3 wind=west\nPING\n"
 _MISTAKES = {
     None: ("illegal card: it played", "choose from legal="),

@@ -11,16 +11,17 @@ from arena.contest.entries import Entry, Finder, listed_bot, read_entry
 from arena.contest.plan import Listed
 from arena.contest.pool import local_pool
 from arena.contest.tasks import Setup
-from arena.contest.trial import try_entries
-from arena.errors import ArenaError, MachineError
+from arena.contest.trial import Trial, entrys_problem, try_entries
+from arena.errors import ArenaError
 from arena.games.interface import Rules
 from arena.launch import classroom
+from arena.launch.bots import Bot
 from arena.launch.building import build
 from arena.launch.cache import cache_root
 from arena.launch.files import write_files
 from arena.launch.program import Conditions
 from arena.records.game import Clock
-from arena.workbench.check import Result, check
+from arena.workbench.check import BUILDS_AND_STARTS, Result, check
 
 
 @contextmanager
@@ -37,35 +38,40 @@ def try_entry(
 ) -> Iterator[Result]:
     """The staged games, and then the same trial that a contest begins with."""
     passed = True
-    for result in _staged(entry, rules, conditions, clock, announce):
+    for result in staged_games(entry.bot, entry.problem, rules, conditions, clock, announce):
         passed = passed and bool(result.passed)
         yield result
-    title = "a whole game, within a contest's limits"
     if not passed:
-        yield Result(title, None)
+        yield trial_result(None)
         return
     with local_pool(1) as pool:
         (trial,) = try_entries({entry.bot.name: entry}, Setup(b"", clock, conditions, rules=rules), pool)
-    yield Result(
-        title, not (trial.problem or trial.faults), trial.problem or "\n".join([*trial.warnings, *trial.faults])
-    )
+    yield trial_result(trial)
+
+
+def trial_result(trial: Trial | None) -> Result:
+    """The check's last line. There is no trial for a bot that has failed already."""
+    title = "a whole game, within a contest's limits"
+    if trial is None:
+        return Result(title, None)
+    note = trial.problem or "\n".join([*trial.warnings, *trial.faults])
+    return Result(title, not (trial.problem or trial.faults), note)
 
 
 def why_not_start(entry: Entry, rules: Rules, conditions: Conditions, clock: Clock) -> str | None:
-    first = next(_staged(entry, rules, conditions, clock, lambda _: None))
+    first = next(staged_games(entry.bot, entry.problem, rules, conditions, clock, lambda _: None))
     return None if first.passed else first.note
 
 
-def _staged(
-    entry: Entry, rules: Rules, conditions: Conditions, clock: Clock, announce: Callable[[str], None]
+def staged_games(
+    bot: Bot, problem: str | None, rules: Rules, conditions: Conditions, clock: Clock, announce: Callable[[str], None]
 ) -> Iterator[Result]:
+    """`problem` is why its files could not be read."""
     try:
-        if entry.problem:
-            raise ArenaError(entry.problem)
-        program = build(entry.bot, conditions, announce)
-        classroom.check_rules(entry.bot.name, program, rules)
+        if problem:
+            raise ArenaError(problem)
+        program = build(bot, conditions, announce)
+        classroom.check_rules(bot.name, program, rules)
         yield from check(program, rules, clock, conditions)
-    except MachineError:
-        raise
-    except ArenaError as error:
-        yield Result("it builds and starts", False, str(error))
+    except (ArenaError, OSError) as error:
+        yield Result(BUILDS_AND_STARTS, False, entrys_problem(error))

@@ -29,17 +29,21 @@ _OTHER_NAMES = {
 }
 
 
+def starters_for(rules: Rules) -> dict[str, Path]:
+    shelf = PACKAGE / "_bots" if (PACKAGE / "_bots").is_dir() else PACKAGE.parent / "bots"
+    shelf /= "" if rules.game == PLAIN.game else rules.game.lower()
+    return {language: shelf / language / name for language, name in STARTERS.items() if (shelf / language).is_dir()}
+
+
 def write_starter(language: str, folder: Path | None, rules: Rules = PLAIN) -> Path:
     language = _OTHER_NAMES.get(language.lower(), language.lower())
     if language not in STARTERS:
         raise ArenaError(f"there is no starter for '{printable(language, 40)}'; {suggestion(language, STARTERS)}")
-    shelf = PACKAGE / "_bots" if (PACKAGE / "_bots").is_dir() else PACKAGE.parent / "bots"
-    if rules.game != PLAIN.game:
-        shelf /= rules.game.lower()
-        if not (shelf / language).is_dir():
-            there = ", ".join(each for each in STARTERS if (shelf / each).is_dir())
-            raise ArenaError(f"there is no {language} starter for {rules.game}; choose {there}, or see protocol.md")
-    source = (shelf / language / STARTERS[language]).read_bytes()
+    if language not in (there := starters_for(rules)):
+        raise ArenaError(
+            f"there is no {language} starter for {rules.game}; choose {', '.join(there)}, or see protocol.md"
+        )
+    source = there[language].read_bytes()
     path = (folder or Path(f"{language}-bot")) / STARTERS[language]
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -13,6 +13,7 @@ const PAGES = [
   [/^$/, (scene) => frontPage(scene)],
   [/^play$/, (scene) => setupPage(scene)],
   [new RegExp(String.raw`^play/(?<rules>[a-z,-]+)/${COMPANY}$`), (scene, wish) => seatPage(scene, wish)],
+  [/^me$/, (scene) => accountPage(scene)],
   [/^games$/, (scene) => gamesPage(scene)],
   [/^standings(?:\/(?<rules>[a-z,-]+))?$/, (scene, { rules }) => standingsPage(scene, rules)],
   [/^table\/(?<id>\d+)$/, (scene, { id }) => tablePage(scene, id)],
@@ -49,8 +50,9 @@ function showTrouble() {
   if (trouble.textContent !== (text ?? "")) trouble.textContent = text;
 }
 
-function showArena({ scope, leaders, server, left_out = [] }) {
-  document.getElementById("to-final").hidden = (scope === "rated" && !IS_SITE) || !leaders.length;
+function showArena({ scope, leaders, server, ladder, accounts, left_out = [] }) {
+  document.getElementById("to-final").hidden = (scope === "rated" && !IS_SITE) || !leaders.length || Boolean(ladder);
+  document.getElementById("to-me").hidden = !accounts;
   document.getElementById("to-play").hidden = !mayPlay(server);
   const footer = document.getElementById("left-out");
   footer.hidden = !left_out.length;

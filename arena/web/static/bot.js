@@ -87,13 +87,15 @@ function standingLine(standings) {
 async function botPage(scene, name) {
   const leftOut = feed.arena.contest?.left_out.find((each) => each.toLowerCase() === name.toLowerCase());
   if (leftOut) return scene.notice(`${leftOut} was left out`, `This entry could not play. ${LEFT_OUT_ADVICE}`);
-  const path = encodeURIComponent(name);
-  const bot = await scene.ask(`bots/${path}`);
+  const bot = await scene.ask(`bots/${encodeURIComponent(name)}`);
+  const path = encodeURIComponent(bot.name); // on a ladder, an entrant's name leads to the version that plays
   const [faults, games] = await Promise.all([scene.ask(`bots/${path}/faults`), scene.ask(`games?bot=${path}`)]);
+  const line = bot.versions ? ladderLine(bot) : standingLine(bot.standings);
   scene.show(
     bot.name,
-    el("header.title", el("h1", bot.name, isCardShark(bot.standing) && crown()), el("p", standingLine(bot.standings))),
+    el("header.title", el("h1", bot.name, isCardShark(bot.standing) && crown()), el("p", line)),
     botFigures(bot),
+    bot.versions?.length > 0 && panel("Versions", versionsTable(bot.versions)),
     el(
       "div.thirds",
       placesPanel(bot),

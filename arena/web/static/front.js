@@ -87,7 +87,7 @@ function recentPanel(recent) {
   );
 }
 
-function welcome({ address, contest }) {
+function welcome({ address, contest, ladder }) {
   let advice = [
     el("p", "This database has no games yet. Play some into it, and they appear here."),
     commandLine("arena match fox duck --db FILE"),
@@ -103,6 +103,7 @@ function welcome({ address, contest }) {
       ),
     );
   if (contest) advice = el("p", "The first games of the contest appear here as they finish.");
+  if (ladder) advice = el("p", "Games appear here once the first version has passed its check.");
   return el("div.welcome", fan("Qs", "Ah", "Td", "2c"), el("h2", "The table is laid"), advice);
 }
 
@@ -189,6 +190,7 @@ function keepHeight(node, signal) {
 function frontPage(scene) {
   const addressOf = ({ server, roster }) =>
     server && { host: server.host, port: server.port, tls: server.tls, lobbies: server.lobbies, roster };
+  const kindOf = ({ contest, ladder }) => ({ contest, ladder });
   const isEmpty = (arena) => gameToWatch(arena) === null;
   const part = (render, pick, restMs) => {
     const node = el("div.part");
@@ -208,7 +210,7 @@ function frontPage(scene) {
       "div.front",
       el(
         "div.wide",
-        part(welcome, (arena) => isEmpty(arena) && { address: addressOf(arena), contest: arena.contest }),
+        part(welcome, (arena) => isEmpty(arena) && { address: addressOf(arena), ...kindOf(arena) }),
         featuredTable(scene),
         list(tablesPanel, ({ server }) => server && { playing: server.playing, tables: server.tables }),
         list(recentPanel, ({ recent }) => recent),
@@ -217,6 +219,7 @@ function frontPage(scene) {
         "aside",
         part(playPanel, ({ server, roster }) => mayPlay(server) && { play: server.play, roster }),
         part(contestPanel, ({ contest, games }) => contest && { contest, games }),
+        part(ladderPanel, ({ ladder, accounts }) => ladder && { ladder, accounts }),
         part(connectPanel, (arena) => !isEmpty(arena) && addressOf(arena)),
         list(lobbyPanel, ({ server }) => server && { waiting: server.waiting, lobby: server.lobby }),
         list(leadersPanel, ({ leaders, yet_to_play, rule_sets }) => ({

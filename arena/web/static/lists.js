@@ -109,12 +109,13 @@ function standingRows(scale, figures, yetToPlay = []) {
       group = groupOf(row);
       const remarks = [
         isCardShark(row) && figures.length > 0 && crown(),
+        isRung(row.name) && el("small", "house bot"),
         row.provisional && el("small", "provisional"),
         row.forfeits > 0 && el("small.trouble", counted(row.forfeits, "forfeit")),
       ];
       const line = el(
-        row.rank === 1 ? "tr.leader" : "tr",
-        el("td.rank", el("span", row.rank)),
+        row.rank === 1 ? "tr.leader" : isRung(row.name) ? "tr.rung" : "tr",
+        el("td.rank", el("span", row.rank || "")),
         el(
           "th.bot",
           { scope: "row" },

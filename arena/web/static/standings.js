@@ -3,7 +3,13 @@
 
 const STANDINGS_EVERY_MS = 10000;
 const LEFT_OUT_ADVICE = "The organiser has the reason, and `arena check --contest` gives it too.";
-const SCOPES = { contest: "of the contest", rated: "in the open lobby", match: "of the latest match" };
+const LADDER_EVERY_MS = 2000;
+const SCOPES = {
+  contest: "of the contest",
+  rated: "in the open lobby",
+  match: "of the latest match",
+  ladder: "on the ladder",
+};
 
 function standingsTable(scene, answer) {
   const body = el("tbody");
@@ -13,12 +19,15 @@ function standingsTable(scene, answer) {
     "tr",
     el("th.rank", el("span.unseen", "Rank")),
     el("th.bot", "Bot"),
-    el("th.strength", "Strength"),
+    el("th.strength", feed.arena.ladder ? "Rating" : "Strength"),
     el("th.bar", "95% interval"),
     figures.map(([name]) => el("th.figure", name)),
   );
   const more = moreButton(scene, body, answer, ({ standings }) => rows(standings), "Lower ranks");
-  const hint = `Strength is ${skinOf(answer).strength}, against the same opponents. ≈ marks one that cannot be told apart from the next.`;
+  const meaning = feed.arena.ladder
+    ? "A rating is how many points a round better than duck a bot does. Bots that cannot be told apart share a rank."
+    : `Strength is ${skinOf(answer).strength}, against the same opponents.`;
+  const hint = `${meaning} ≈ marks one that cannot be told apart from the next.`;
   return el("section.panel", el("table.standings", el("thead", head), body), more, el("p.hint", hint));
 }
 
@@ -108,5 +117,6 @@ async function standingsPage(scene, named) {
   scene.onArena(offerRules);
   const isReadingOn = () => ranking.querySelectorAll("td.rank").length > firstPage;
   const isStale = () => shown.games !== (ruleSet()?.ranked_games ?? 0) || hadEnded !== feed.arena.contest?.ended;
-  scene.every(STANDINGS_EVERY_MS, () => isStale() && !isReadingOn() && !feed.lost && refresh().catch(scene.fail));
+  const isDue = () => (feed.arena.ladder || isStale()) && !isReadingOn() && !feed.lost; // ratings lag behind the games
+  scene.every(feed.arena.ladder ? LADDER_EVERY_MS : STANDINGS_EVERY_MS, () => isDue() && refresh().catch(scene.fail));
 }

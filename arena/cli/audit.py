@@ -1,0 +1,112 @@
+"""`arena audit`: evidence of copies and of collusion, for a person to judge."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena import pricing
+from arena.cli import display, entrants, findings, options
+from arena.cli.signals import interrupt_on_any_signal
+from arena.contest.plan import Plan, read_plan
+from arena.course.collusion import MOST_GAMES_EACH, Collusion, CollusionTable, suspects
+from arena.course.copies import Copies, find_copies, known_bots
+from arena.course.positions import Answers, Questioning, choices_in, scripts
+from arena.games.deals import new_secret
+from arena.stats.likeness import NO_ANSWER
+from arena.stats.standings import Scope, scopes_of
+from arena.stats.summaries import Summaries
+from arena.store.database import Database
+from arena.store.games import stored_game
+from arena.store.ratings import listed_ratings
+from arena.store.runs import all_runs, contest_run, ladder_run
+from arena.store.summaries import read_summaries
+from arena.text import listed
+
+
+def command(
+    source: Annotated[Path | None, typer.Argument(metavar="ENTRIES", help=options.ENTRIES_HELP)] = None,
+    db: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The games to search for collusion.  [default: the ladder's, or arena.db]"),
+    ] = None,
+    rules: Annotated[list[str] | None, options.rules_option("the entries' own, or the database's")] = None,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    as_json: options.Json = False,
+) -> None:
+    """Look for entries that are copies, and for pairs in which one helps the other.
+
+    Copies are found by putting the same positions to the ENTRIES, and collusion from the games in --db. A ladder's
+    database has both. It changes nothing, and what it finds is for you to judge.
+    """
+    interrupt_on_any_signal()
+    plan = read_plan(source) if source else None
+    db = db or (plan.ladder if plan else None)
+    if db is None and (plan is None or options.DEFAULT_DB.exists()):
+        db = options.DEFAULT_DB
+    copies = collusion = None
+    with ExitStack() as stack:
+        database = stack.enter_context(Database(db)) if db else None
+        games = read_summaries(database) if database else Summaries()
+        scopes = scopes_of(all_runs(database), games, (), listed_ratings(database)) if database else {}
+        if plan is None and database and ladder_run(database):
+            plan = read_plan(database.path)
+        named = options.rules_named(rules) or (plan.named_rules if plan else None) or next(iter(scopes), None)
+        if plan:
+            plan = plan.under(named)
+            copies = _copies(plan, [source, db], database, seed, jobs, cluster)
+        if database and named:
+            collusion = _collusion(database, games, scopes.get(named) or Scope("rated", rules=named))
+    if as_json:
+        display.print_json(findings.to_json(copies, collusion))
+    else:
+        print("\n".join(findings.in_words(copies, collusion, db)))
+
+
+def _copies(
+    plan: Plan,
+    hidden: list[Path | None],
+    database: Database | None,
+    seed: str | None,
+    jobs: int | None,
+    cluster: str | None,
+) -> Copies:
+    contest = contest_run(database) if database else None
+    played, hidden = contest.terms.entries if contest else None, [*hidden, plan.folder]
+    plan = entrants.unpacked(plan, display.tell)
+    entries = entrants.read(plan, database.path if database else options.DEFAULT_DB, played)
+    if changed := [
+        name for name, digest in (played or {}).items() if name not in entries or entries[name].digest != digest
+    ]:
+        display.tell(f"warning: these are not here as they were in the contest: {listed(changed, 20)}")
+    entries = {name: entry for name, entry in entries.items() if not entry.bot.house}
+    known = known_bots(entries, plan.rules)
+    everyone = entries | known
+    with entrants.open_pool(plan, jobs, cluster) as (pool, problem):
+        setup = entrants.setup_for(plan, [entry.bot for entry in entries.values()], hidden, problem)
+        setup = setup._replace(secret=new_secret(seed))
+        entrants.supply(pool, everyone.values())
+        silence = bytes([NO_ANSWER]) * len(choices_in(scripts(setup)))
+        answers = {name: Answers(silence, entry.problem) for name, entry in everyone.items() if entry.problem}
+        waiting = [Questioning(entry.bot, setup) for entry in reversed(everyone.values()) if not entry.problem]
+        with display.progress("bots questioned", len(waiting)) as advance:
+            for job, done in pool.attempt(waiting):
+                answers[job.bot.name] = done.result()
+                advance(1)
+    return find_copies(entries, answers, known)
+
+
+def _collusion(database: Database, games: Summaries, scope: Scope) -> Collusion:
+    played = suspects(games := scope.select(games), scope)
+    if any(len(ids) > MOST_GAMES_EACH for ids in played.values()):
+        display.tell(f"note: only the latest {MOST_GAMES_EACH:,} games of each player are read")
+    table = CollusionTable(scope.rules, pricing.load(scope.rules, display.tell))
+    with display.progress("players priced", len(played)) as advance:
+        for player, ids in played.items():
+            table.add(player, [stored_game(database, number) for number in ids[-MOST_GAMES_EACH:]])
+            advance(1)
+    pairs = table.findings()
+    return Collusion(len(games), pairs, {each: table.plays(each) for each in pairs if each.beyond_chance})

@@ -1,0 +1,205 @@
+"""`arena grade`: a mark and an explanation for each student."""
+
+import json
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli import display, entrants, options
+from arena.cli.signals import interrupt_on_any_signal
+from arena.collect.archives import file_member, open_download
+from arena.collect.students import file_name_for, read_record
+from arena.contest.entries import Entry, Finder, listed_bot, read_entry
+from arena.contest.plan import DEFAULT_GAMES, Listed, Plan, read_plan
+from arena.contest.pool import Pool
+from arena.contest.tasks import Setup
+from arena.contest.trial import try_entries
+from arena.course import feedback
+from arena.course.grading import Grade, Grading
+from arena.course.students import with_class
+from arena.course.uploads import read_hand_in
+from arena.errors import ArenaError
+from arena.launch import sandbox
+from arena.launch.bots import find_bot
+from arena.protocol.house import distinct
+from arena.server.class_list import ClassList, read_class_file
+from arena.store import roster
+from arena.store.database import Database
+from arena.store.writer import sole_writer
+from arena.text import printable
+
+MOST_BASELINES = 8
+MOST_GAMES_EACH = 10_000
+USUAL_DB = Path("grades.db")
+GRADESCOPE_RESULTS = Path("/autograder/results")
+_FIGURES = ("verdict", "lead", "low", "high")
+
+
+def command(
+    source: Annotated[Path, typer.Argument(metavar="ENTRIES", help=options.ENTRIES_HELP)],
+    against: Annotated[
+        str, typer.Option(metavar="BOTS", help="The baselines, with commas between. Each is played on its own.")
+    ] = "duck,fox",
+    games: Annotated[
+        int, typer.Option(metavar="N", min=8, max=MOST_GAMES_EACH, help="For each entry against each baseline.")
+    ] = DEFAULT_GAMES,
+    rules: Annotated[list[str] | None, options.rules_option("the entries' own, or plain")] = None,
+    class_list: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The class as CSV, so that all who sent nothing have a row.")
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(metavar="HEADING", help="The class list's column of names, by heading or number.")
+    ] = None,
+    reports: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Write a page there for each student.")] = None,
+    gradescope: Annotated[
+        bool, typer.Option("--gradescope", help="ENTRIES is one submission; write Gradescope's results.json.")
+    ] = False,
+    db: Annotated[
+        Path | None, typer.Option(metavar="FILE", help=f"The database of games.  [default: {USUAL_DB}]")
+    ] = None,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    as_csv: options.Csv = False,
+    as_json: options.Json = False,
+) -> None:
+    """Play each entry against each baseline, on the same deals, and say: better, worse, or too close to tell.
+
+    The same command again plays only what is missing, as after a kill, or for an entry that is new or has changed.
+    """
+    interrupt_on_any_signal()
+    options.one_format(as_csv, as_json)
+    is_submission = gradescope and source.suffix != ".toml"
+    plan = (Plan(Path.cwd(), source) if is_submission else read_plan(source)).under(options.rules_named(rules))
+    hidden = [source, db or USUAL_DB, plan.folder, class_list]
+    students = read_class_file(class_list, column) if class_list else None
+    baselines = _baselines(against)
+    if reports:
+        reports.mkdir(parents=True, exist_ok=True)
+    plan = replace(plan if gradescope else entrants.unpacked(plan, display.tell), seed=seed or plan.seed)
+    with ExitStack() as stack:
+        if db is None:
+            db = Path(stack.enter_context(tempfile.TemporaryDirectory()), USUAL_DB) if gradescope else USUAL_DB
+        entries = _submission(plan) if gradescope else entrants.read(plan, db)
+        pool, problem = stack.enter_context(entrants.open_pool(plan, jobs, cluster))
+        if problem and not gradescope and plan.sandbox != "off":
+            cure = 'To trust the entries instead, give a contest file with their folder and sandbox = "off"'
+            raise sandbox.SandboxError(f"grading needs the sandbox, but {problem}. {cure}")
+        everyone = [*entries.values(), *baselines]
+        setup = entrants.setup_for(plan, [entry.bot for entry in everyone], hidden, problem)
+        entrants.supply(pool, everyone)
+        for trial in try_entries({each.bot.name: each for each in baselines}, setup, pool):
+            if trial.problem:
+                raise ArenaError(f"the baseline {trial.name} cannot play: {trial.problem}")
+        grading = Grading(stack.enter_context(sole_writer(db)), plan, entries, baselines, games)
+        _play(grading, setup, pool)
+        grades = _with_students(grading.grades(), plan, students)
+    names = [baseline.bot.name for baseline in baselines]
+    _print(grades, names, as_csv, as_json)
+    for grade, name in (
+        zip(grades, distinct(file_name_for(each.name) for each in grades), strict=True) if reports else ()
+    ):
+        page = feedback.page(grade, len(names), plan.rules)
+        Path(reports or "", f"{name.replace(':', '+')}.html").write_text(page, encoding="utf-8")
+    if gradescope:
+        results = (GRADESCOPE_RESULTS if GRADESCOPE_RESULTS.is_dir() else Path()) / "results.json"
+        results.write_text(json.dumps(feedback.gradescope_results(grades[0], names, plan.rules), indent=2))
+        display.tell(f"wrote {results}")
+
+
+def _baselines(against: str) -> list[Entry]:
+    texts = list(dict.fromkeys(filter(None, map(str.strip, against.split(",")))))
+    if not 0 < len(texts) <= MOST_BASELINES:
+        raise ArenaError(f"--against takes 1 to {MOST_BASELINES} bots, with commas between, as in duck,fox,shark:easy")
+    names = distinct(find_bot(text).name for text in texts)
+    finders = (Finder(partial(listed_bot, Listed(text), Path.cwd()), text) for text in texts)
+    return list(map(read_entry, names, finders))
+
+
+def _submission(plan: Plan) -> dict[str, Entry]:
+    if plan.folder is None or not plan.folder.exists():
+        raise ArenaError("--gradescope needs a submission, as in /autograder/submission; check the path")
+    if plan.folder.is_file():
+        entry, _ = read_hand_in("submission", [file_member(plan.folder.name, plan.folder)])
+    else:
+        with open_download(plan.folder) as members:
+            entry, _ = read_hand_in("submission", members)
+    return {entry.bot.name: entry}
+
+
+def _play(grading: Grading, setup: Setup, pool: Pool) -> None:
+    try:
+        with display.progress("checks", 2 * len(grading.versions("waiting"))) as advance:
+            grading.check(setup, pool, advance)
+        missing = grading.missing_games()
+        display.tell(f"games to play: {len(missing):,}")
+        with display.progress("games", len(missing)) as advance:
+            for _ in grading.play(missing, setup, pool):
+                advance(1)
+    except KeyboardInterrupt:
+        display.tell("Interrupted. The same command plays the games that are missing.")
+        raise
+
+
+def _with_students(grades: list[Grade], plan: Plan, students: ClassList | None) -> list[Grade]:
+    """A ladder's roster stands in for a class list."""
+    record = read_record(plan.folder) if plan.folder else None
+    known = {each.name: each for each in record.students} if record else {}
+    grades = [
+        each._replace(student=known[each.name].student, id=known[each.name].id) if each.name in known else each
+        for each in grades
+    ]
+    if plan.ladder and not students:
+        with Database(plan.ladder) as database:
+            graded = {each.name.lower() for each in grades}
+            grades += [
+                Grade(name) for name, active in roster.entrants(database) if active and name.lower() not in graded
+            ]
+    return sorted(
+        with_class(grades, students, display.tell) if students else grades, key=lambda each: each.name.lower()
+    )
+
+
+def _print(grades: Sequence[Grade], baselines: Sequence[str], as_csv: bool, as_json: bool) -> None:
+    head = ("name", "student", "id", "status", "mark")
+    if as_json:
+        display.print_json(
+            [
+                {key: getattr(grade, key) for key in (*head, "problem")}
+                | {"against": [outcome._asdict() for outcome in grade.outcomes]}
+                for grade in grades
+            ]
+        )
+    elif as_csv:
+        against = [f"{name}_{figure}" for name in baselines for figure in _FIGURES]
+        display.print_csv([*head, *against, "faults", "forfeits", "problem"], _rows(grades, head, len(against)))
+    else:
+        rows = [[each.name, f"{each.mark:g}", *_cells(each, len(baselines))] for each in grades]
+        print(display.table(["name", "mark", *baselines], rows, left=[0, *range(2, 2 + len(baselines))]))
+        print("\nEach figure is a lead in points a round, with its 95% interval. Better earns 1, and too close 0.5.")
+        for grade in grades:
+            if grade.status == "failed":
+                print(f"{grade.name} failed: {_in_brief(grade)}")
+
+
+def _rows(grades: Sequence[Grade], head: Sequence[str], figures: int) -> Iterator[list[object]]:
+    for grade in grades:
+        played = [getattr(outcome, figure) for outcome in grade.outcomes for figure in _FIGURES]
+        played += [sum(getattr(outcome, kind) for outcome in grade.outcomes) for kind in ("faults", "forfeits")]
+        own = [getattr(grade, key) for key in head]
+        yield [*own, *(played if grade.outcomes else [""] * (figures + 2)), _in_brief(grade)]
+
+
+def _cells(grade: Grade, count: int) -> list[str]:
+    cells = [f"{each.verdict} {each.lead:+.2f} ± {(each.high - each.low) / 2:.2f}" for each in grade.outcomes]
+    return cells or [grade.status, *[""] * (count - 1)]
+
+
+def _in_brief(grade: Grade) -> str:
+    return printable(" ".join(grade.problem.split()), 300)

@@ -1,0 +1,113 @@
+"""`arena ladder`: a live ladder with its viewer and its hand-ins."""
+
+import threading
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import trio
+import typer
+
+from arena.cli import display, entrants, options, streams
+from arena.cli.signals import run_service
+from arena.contest.plan import Plan, read_plan
+from arena.contest.versions import bot_of
+from arena.course.accounts import Accounts
+from arena.course.ladder import Ladder, begin, with_its_rules
+from arena.course.routes import private_pages
+from arena.course.settings import read_settings
+from arena.errors import ArenaError
+from arena.net.sockets import tls_context
+from arena.records.ladder import LadderSettings
+from arena.server.log import Log, open_log
+from arena.store import roster
+from arena.store.database import Database
+from arena.store.runs import check_room
+from arena.store.versions import versions_of
+from arena.store.writer import sole_writer
+from arena.web.play_policy import read_origins
+from arena.web.viewer import open_viewer
+
+
+def command(
+    source: Annotated[Path, typer.Argument(metavar="FOLDER|FILE", help="A folder of entries, or a ladder file.")],
+    rules: Annotated[list[str] | None, options.rules_option("the ladder's own, or plain")] = None,
+    db: options.Db = options.DEFAULT_DB,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    web_host: options.WebHost = "127.0.0.1",
+    web_port: options.WebPort = None,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Serve the pages over TLS, with this PEM certificate.")
+    ] = None,
+    key: options.Key = None,
+    origin: Annotated[
+        list[str] | None, typer.Option(metavar="URL", help="The public address of a proxy in front of the viewer.")
+    ] = None,
+) -> None:
+    """Run a live ladder until Ctrl-C: check each new version of an entry, rate it, and serve the viewer.
+
+    With a roster in --db, entrants can hand in on the page or with `arena submit`. After any stop, the same command
+    goes on. For the final, give this database to `arena contest`. The log goes to standard error.
+    """
+    streams.outlive_reader("the ladder goes on")
+    plan, tls, origins = _plan(source, rules), tls_context(certificate, key), read_origins(origin or [])
+    _settings(source, plan)
+    with sole_writer(db) as database, Database(db, "write") as for_entrants, open_log() as log:
+        check_room(database, "ladder")
+        settings = _settings(source, plan := with_its_rules(plan, database))
+        with entrants.open_pool(plan, jobs, cluster) as (pool, problem):
+            bots = [bot_of(database, each, each.name) for each in versions_of(database) if each.state != "failed"]
+            setup = entrants.setup_for(plan, bots, [source, db, plan.folder, certificate, key], problem)
+            ladder = Ladder(database, begin(database, plan, settings), plan, setup, pool, log)
+            is_sandboxed = setup.conditions.sandbox == "required"
+            _tell_terms(database, settings, is_sandboxed, log)
+
+            async def serve(stopped: Callable[[], Awaitable[None]]) -> None:
+                pages = private_pages(Accounts(for_entrants, settings, is_sandboxed, log), settings.upload_mb, origins)
+                stopping = threading.Event()
+                async with (
+                    open_viewer(db, web_host, web_port, log, pages=pages, tls=tls) as url,
+                    trio.open_nursery() as nursery,
+                ):
+                    print(f"watch at {url}", flush=True)
+                    nursery.start_soon(trio.to_thread.run_sync, ladder.run, stopping)
+                    try:
+                        await stopped()
+                    finally:
+                        stopping.set()
+
+            run_service(serve)
+
+
+def _plan(source: Path, rules: list[str] | None) -> Plan:
+    if not source.exists():
+        raise ArenaError(f"there is no file or folder {source}; for uploads alone, make an empty folder and give that")
+    plan = read_plan(source, needs_entries=False).under(options.rules_named(rules))
+    if plan.ladder:
+        raise ArenaError(f"{plan.ladder} is a ladder's database; give it as --db, after the ladder's folder or file")
+    if plan.folder and not plan.folder.is_dir():
+        unpack = display.command_line("collect", plan.folder, "entries")
+        cure = f"if it is a course site's download, unpack it first: {unpack}" if plan.folder.exists() else "make it"
+        raise ArenaError(f"a ladder watches a folder, and {plan.folder} is none; {cure}")
+    return replace(plan, anonymous=plan.anonymous is not False)
+
+
+def _settings(source: Path, plan: Plan) -> LadderSettings:
+    try:
+        return read_settings(plan)
+    except ArenaError as error:
+        raise ArenaError(f"{source}: {error}") from None
+
+
+def _tell_terms(database: Database, settings: LadderSettings, is_sandboxed: bool, log: Log) -> None:
+    log(f"rules: {settings.rules.title}; rungs: {', '.join(settings.rungs)}; play stops at ±{settings.narrow:g}")
+    if settings.deadline:
+        tense = "was" if settings.is_past_deadline else "is"
+        log(f"the deadline {tense} {settings.deadline.astimezone():%Y-%m-%d %H:%M:%S %Z}")
+    if not is_sandboxed:
+        log("there is no sandbox, so uploads are refused")
+    elif not roster.in_force(database):
+        make = display.command_line("roster", "import", "CLASS.csv", "--db", database.path)
+        log(f"there is no roster, so uploads are refused; to make one: {make}")

@@ -1,0 +1,97 @@
+"""Entries into a database as versions, and out of it again."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from arena.contest.entries import Entry
+from arena.errors import ArenaError
+from arena.launch.bots import Bot
+from arena.launch.files import File, Files, digest
+from arena.records.ladder import Version, playing
+from arena.store import sanctions, versions
+from arena.store.database import DamageError, Database
+from arena.store.runs import ladder_run
+from arena.text import listed
+
+_WORDS = ("command", "arguments", "build")
+_VALUES = ("house", "main", "has_toml", "uploaded")
+
+
+def keep(database: Database, entry: Entry, way: versions.Way, notes: Sequence[str] = ()) -> Version:
+    """Hand it in, within the caller's transaction. Files that its owner has handed in before are that version again."""
+    bot, owner = entry.bot, entry.bot.name
+    key = digest_of(entry)
+    version = next((each for each in versions.versions_of(database, owner) if each.digest == key), None)
+    if version is None:
+        left_behind = [f"left behind: {listed(entry.left_behind, 20)}"] * bool(entry.left_behind)
+        about = {"problem": entry.problem, "notes": [*filter(None, [bot.choice]), *bot.warnings, *left_behind, *notes]}
+        about |= {field: getattr(bot, field) for field in (*_WORDS, *_VALUES)}
+        version = versions.add_version(database, owner, key, _code(entry), about, entry.files)
+    versions.hand_in(database, version, way)
+    return version
+
+
+def digest_of(entry: Entry) -> str:
+    """That of its version. Entries that cannot be read are told apart by the reason."""
+    return digest({}, entry.problem) if entry.problem else entry.digest
+
+
+def _code(entry: Entry) -> str:
+    """The name of a lone source file makes no difference to its play."""
+    if entry.bot.main and len(entry.files) == 1:
+        return digest({PurePosixPath(entry.bot.main).suffix: entry.files[entry.bot.main]}, entry.bot.arguments)
+    return entry.digest
+
+
+def bot_of(database: Database, version: Version, name: str) -> Bot:
+    about = versions.details(database, version, "bot")
+    try:
+        fields: dict[str, Any] = {field: about[field] for field in _VALUES} | {
+            field: tuple(about[field]) for field in _WORDS
+        }
+    except (LookupError, TypeError):
+        raise DamageError(f"the version {version.name}", database.path) from None
+    return Bot(name, folder=Path(version.digest), **fields)
+
+
+def files_of(database: Database, version: Version) -> Files:
+    return {path: File(*file) for path, file in versions.files_of(database, version).items()}
+
+
+def latest_entries(path: Path, announce: Callable[[str], None], begun: Mapping[str, str] | None) -> dict[str, Entry]:
+    """Each entrant's playing version, from a ladder's database. A contest that has `begun` keeps those digests."""
+    with Database(path) as database:
+        database.query("BEGIN")  # one snapshot, though the ladder may be running
+        banned = {each.name.lower() for each in sanctions.all_sanctions(database) if each.banned}
+        everyone = versions.versions_of(database)
+        if begun is None:
+            _tell_what_is_open(database, everyone, banned, announce)
+            owners = {each.owner for each in everyone if each.owner.lower() not in banned}
+            chosen = playing(everyone)
+        else:
+            owners = {each.owner for each in everyone if each.owner in begun}
+            chosen = {each.owner: each for each in everyone if begun.get(each.owner) == each.digest}
+        return {owner: _entry(database, owner, chosen.get(owner), everyone) for owner in sorted(owners)}
+
+
+def _tell_what_is_open(
+    database: Database, everyone: Sequence[Version], banned: set[str], announce: Callable[[str], None]
+) -> None:
+    if waiting := [each.name for each in everyone if each.state == "waiting" and each.owner.lower() not in banned]:
+        cure = "let `arena ladder` run until it has checked them, and then run this again"
+        raise ArenaError(f"some versions have been handed in and not yet checked ({listed(waiting)}); {cure}")
+    if (run := ladder_run(database)) and run.ladder.deadline and not run.ladder.is_past_deadline:
+        announce("warning: the ladder's deadline has not passed; this takes the versions as they are now")
+    if banned:
+        announce(f"left out, as banned: {listed(sorted(banned), 20)}")
+
+
+def _entry(database: Database, owner: str, version: Version | None, everyone: Sequence[Version]) -> Entry:
+    if version:
+        bot = bot_of(database, version, owner)
+        return Entry(bot, version.digest, files_of(database, version), origin=f"version {version.number}")
+    last = [each for each in everyone if each.owner == owner][-1]
+    failed = [note for _, passed, note in versions.details(database, last, "report") if passed is False]
+    problem = "\n".join([f"no version has passed its check. In version {last.number}:", *failed[:1]])
+    return Entry(Bot(owner), digest({}), {}, problem, f"version {last.number}")

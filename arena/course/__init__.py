@@ -1,0 +1,1 @@
+"""A course: the ladder and its hand-ins, marks, and the audit."""

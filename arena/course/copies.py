@@ -1,0 +1,90 @@
+"""Entries that choose as each other do, or as a house bot or a starter does."""
+
+import re
+from collections.abc import Mapping
+from functools import partial
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from arena import shark
+from arena.contest.entries import Entry, Finder, identical, read_entry
+from arena.course.positions import Answers
+from arena.games.interface import Rules
+from arena.launch.bots import find_bot
+from arena.launch.languages import language_of
+from arena.protocol.house import HOUSE_NAMES, SIMPLE_NAMES
+from arena.stats.likeness import FEWEST_POSITIONS, NO_ANSWER, SAME, likeness
+from arena.workbench.starters import starters_for
+
+_IMPORTS_HOUSE = re.compile(rb"(?m)^[ \t]*(from|import) +arena(\.| +import .{0,80})(house|shark)\b")
+
+
+class Alike(NamedTuple):
+    """Two bots that choose alike."""
+
+    name: str
+    other: str
+    agreement: float
+    """The share of the positions."""
+    positions: int
+    identical_files: bool = False
+
+
+class Copies(NamedTuple):
+    """What the search for copies found."""
+
+    usual_agreement: float
+    """Of a bot with the nearest one that is not the same."""
+    pairs: list[Alike]
+    known: list[Alike]
+    """Each entry that plays as a house bot or a starter, with the nearest of those."""
+    import_house_bots: list[str]
+    not_compared: dict[str, str]
+    """With the reason."""
+
+
+def known_bots(entries: Mapping[str, Entry], rules: Rules) -> dict[str, Entry]:
+    """The house bots and the starters of the entries' languages, by what a finding calls them."""
+    used = {"python", *(each.name for entry in entries.values() if (each := language_of(entry.bot.main or "")))}
+    texts = {f"the house bot {name}": name for name in (HOUSE_NAMES if shark.is_installed() else SIMPLE_NAMES)}
+    for starter, path in starters_for(rules).items():
+        if (language := language_of(path.name)) and language.name in used:
+            texts[f"the {starter} starter"] = str(path)
+    return {name: read_entry(name, Finder(partial(find_bot, text), "")) for name, text in texts.items()}
+
+
+def find_copies(entries: Mapping[str, Entry], answers: Mapping[str, Answers], known: Mapping[str, Entry]) -> Copies:
+    """Two entries that both play just as one known bot does are not also listed as a pair."""
+    names = [*entries, *known]
+    matrix = np.array([np.frombuffer(answers[name].actions, np.uint8) for name in names])
+    found, count = likeness(matrix), len(entries)
+    twins = {name: number for number, group in enumerate(identical(entries)) for name in group}
+
+    def alike(one: int, other: int) -> Alike:
+        same_files = twins.get(names[one], -1) == twins.get(names[other])
+        share, positions = 1 - float(found.differing[one, other]), int(found.positions[one, other])
+        return Alike(names[one], names[other], round(share, 3), positions, same_files)
+
+    to_known = found.differing[:count, count:]
+    nearest = (count + to_known.argmin(axis=1)).tolist()
+    as_known = [alike(at, other) for at, other in enumerate(nearest) if found.differing[at, other] <= found.bar]
+    same_as = [other if found.differing[at, other] <= SAME else None for at, other in enumerate(nearest)]
+    pairs = [
+        alike(one, other)
+        for one, other in combinations(range(count), 2)
+        if found.differing[one, other] <= found.bar and (same_as[one] is None or same_as[one] != same_as[other])
+    ]
+    silent = {
+        name: answers[name].problem or "too few of its answers were legal"
+        for name, own in zip(entries, matrix, strict=False)
+        if np.count_nonzero(own != NO_ANSWER) < FEWEST_POSITIONS
+    }
+    importers = [
+        name
+        for name, entry in entries.items()
+        if any(path.endswith(".py") and _IMPORTS_HOUSE.search(file.data) for path, file in entry.files.items())
+    ]
+    pairs.sort(key=lambda pair: -pair.agreement)
+    return Copies(round(1 - found.usual, 3), pairs, as_known, importers, silent)

@@ -1,0 +1,89 @@
+"""Watching a ladder's folder and listed bots, so that each change to an entry becomes a version."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from arena.contest.entries import Finder, all_finders, read_entry
+from arena.contest.plan import Plan
+from arena.contest.versions import digest_of, keep
+from arena.errors import ArenaError
+from arena.launch.files import is_litter
+from arena.launch.languages import HEADERS
+from arena.protocol.house import RESERVED_NAMES
+from arena.records.ladder import LadderSettings
+from arena.records.run import MOST_ENTRIES
+from arena.store.database import Database
+from arena.store.versions import QuotaError, hand_ins_of
+
+_MOST_FILES_WATCHED = 20_000
+
+
+class FolderWatcher:
+    """An entry is read once it has looked the same twice running, so that a copy in progress is no version."""
+
+    def __init__(self, plan: Plan, settings: LadderSettings, database: Database, log: Callable[[str], None]) -> None:
+        self._plan, self._settings, self._database, self._log = plan, settings, database, log
+        self._told: set[str] = set()
+        self._seen: dict[str, object] = {}
+        self._read: dict[str, object] = {}
+        """How each entry looked when it was last read."""
+
+    def look(self) -> None:
+        try:
+            finders = all_finders(self._plan, self._tell_once)
+        except (ArenaError, OSError) as error:
+            self._tell_once(f"cannot read the entries just now: {error}")
+            return
+        if len(finders) > MOST_ENTRIES:
+            self._tell_once(f"there are {len(finders):,} entries, and a ladder takes {MOST_ENTRIES:,}; none is read")
+            return
+        for name in self._seen.keys() - finders.keys():
+            self._tell_once(f"{name}'s files are gone, and its version plays on; to end that: arena kick {name} --ban")
+        for name, finder in finders.items():
+            state, before = _state_of(finder), self._seen.get(name)
+            self._seen[name] = state
+            if state == before != self._read.get(name):
+                self._take("my-" * (name.lower() in RESERVED_NAMES) + name, finder)
+                self._read[name] = state
+
+    def _take(self, name: str, finder: Finder) -> None:
+        """Files that have not changed leave an upload, or a return to an earlier version, standing."""
+        entry = read_entry(name, finder)
+        if [digest for _, digest in hand_ins_of(self._database, name, "folder")[-1:]] == [digest_of(entry)]:
+            return
+        if self._settings.is_past_deadline:
+            self._log(f"{name} has changed, but the deadline has passed; to take it, move the deadline and start again")
+            return
+        try:
+            with self._database.durable_transaction():
+                version = keep(self._database, entry, "folder")
+            self._log(f"{version.name} is taken from {finder.origin}")
+        except QuotaError as error:
+            self._log(f"{name} has changed, but {error}")
+
+    def _tell_once(self, text: str) -> None:
+        if text not in self._told:
+            self._told.add(text)
+            self._log(text)
+
+
+def _state_of(finder: Finder) -> object:
+    """What changes when its files do, and costs no reading."""
+    try:
+        path = finder.path or finder.find().source
+    except (ArenaError, OSError) as error:
+        return str(error)
+    paths = [path, *map(path.with_suffix, HEADERS)] if path else []
+    for parent, folders, files in os.walk(path) if path else ():
+        folders[:] = [name for name in folders if not is_litter(Path(parent, name))]
+        paths += [Path(parent, name) for name in files]
+        if len(paths) > _MOST_FILES_WATCHED:
+            break
+    state = set()
+    for each in paths:
+        with suppress(OSError):
+            status = each.stat()
+            state.add((each, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return hash(frozenset(state))

@@ -1,0 +1,165 @@
+"""The positions that an audit puts to every bot, and the job that puts them to one.
+
+They are whole rounds, played beforehand. Where a bot chooses otherwise, it is told what was played instead, as in
+`arena rerun`. One that cannot cope with that is started again at the next round.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from random import Random
+from typing import NamedTuple
+
+from arena.cards import numbers_in
+from arena.contest.tasks import Setup, located
+from arena.contest.trial import entrys_problem
+from arena.errors import ArenaError, CheckError
+from arena.games import deals
+from arena.games.dealer import Dealer
+from arena.launch import classroom
+from arena.launch.bots import Bot
+from arena.launch.building import build, prepare
+from arena.launch.program import Conditions, Program
+from arena.protocol import notices, requests
+from arena.protocol.requests import PeerError, Play
+from arena.stats.likeness import NO_ANSWER
+from arena.workbench import diagnosis
+from arena.workbench.dialogue import Dialogue
+
+GAMES, MOST_ROUNDS = 12, 6
+MOST_SECONDS = 300
+"""For one bot. It is compared on what it has answered by then."""
+_SLIPS = 0.25
+
+
+class Position(NamedTuple):
+    """One prompt."""
+
+    before: str
+    """The lines since the last."""
+    prompt: str
+    optional: str | None
+    """Its verb, if only a bot that asks for it gets it."""
+    turn: int
+    """Counted through all the games, so that it tells the position."""
+    legal: int
+    played: int
+
+
+class Script(NamedTuple):
+    """What one seat is told in a game."""
+
+    opening: str
+    rounds: list[list[Position]]
+
+
+def scripts(setup: Setup) -> list[Script]:
+    """All four seats play as `duck`, with slips, so that the positions are of many kinds."""
+    found, random, rules, turn = [], Random(setup.secret), setup.rules, 0
+    for game in range(GAMES):
+        seat, label, outbox = game % 4, f"audit/{game}", list[str]()
+        dealer = Dealer(rules, islice(deals.each_deal(setup.secret, label, rules.deck), MOST_ROUNDS), {seat: outbox})
+        names = ["you" if at == seat else "" for at in range(4)]
+        dealer.begin(game + 1, names, deals.seeds(setup.secret, label), anonymous=True)
+        opening, rounds = outbox.pop(0), dict[int, list[Position]]()
+        while (state := dealer.round).legal:
+            action = random.choice(numbers_in(state.legal)) if random.random() < _SLIPS else state.duck()
+            if state.turn == seat:
+                prompt = state.prompt(turn := turn + 1, *setup.clock)
+                position = Position("".join(outbox), prompt, state.optional_prompt, turn, state.legal, action)
+                rounds.setdefault(state.number, []).append(position)
+                outbox.clear()
+            dealer.play(action)
+        found.append(Script(opening, list(rounds.values())))
+    return found
+
+
+def choices_in(scripted: Sequence[Script]) -> list[Position]:
+    """The positions that have more than one legal action."""
+    return [each for script in scripted for own in script.rounds for each in own if each.legal.bit_count() > 1]
+
+
+class Answers(NamedTuple):
+    """What a bot chose."""
+
+    actions: bytes
+    """For each of `choices_in`, with `NO_ANSWER` where it made no legal one."""
+    problem: str | None = None
+    """The last thing that stopped it."""
+
+
+class Questioning(NamedTuple):
+    """The job that gets one bot's `Answers`."""
+
+    bot: Bot
+    setup: Setup
+
+    @property
+    def title(self) -> str:
+        return f"the audit of {self.bot.name}"
+
+    def run(self) -> Answers:
+        scripted, answers, problem = scripts(self.setup), dict[int, int](), None
+        try:
+            program, conditions = self._program()
+            deadline = time.monotonic() + MOST_SECONDS
+            for script in scripted:
+                rounds = iter(script.rounds)
+                for first in rounds:  # each process takes as many more as it can
+                    if time.monotonic() < deadline:
+                        with Dialogue(program, False, conditions) as bot:
+                            problem = self._ask(bot, script.opening, first, rounds, answers) or problem
+        except (ArenaError, OSError) as error:
+            problem = entrys_problem(error)
+        return Answers(bytes(answers.get(each.turn, NO_ANSWER) for each in choices_in(scripted)), problem)
+
+    def _program(self) -> tuple[Program, Conditions]:
+        if self.bot.house:
+            return prepare(self.bot, self.setup.rules, lambda _: None), Conditions()
+        program = build(located(self.bot), self.setup.conditions, lambda _: None)
+        classroom.check_rules(self.bot.name, program, self.setup.rules)
+        return program, self.setup.conditions
+
+    def _ask(
+        self,
+        bot: Dialogue,
+        opening: str,
+        first: list[Position],
+        later: Iterator[list[Position]],
+        answers: dict[int, int],
+    ) -> str | None:
+        """Says why, if it stops before the game's end. Raises `CheckError` if it does not even start."""
+        hello = diagnosis.hear_hello(bot, self.setup.conditions.startup_ms / 1000, strict=False)
+        asked, rules = (None, *requests.answers_named(hello)), self.setup.rules
+        bot.say(notices.welcome("you", "0" * 32) + opening)
+        first = [first[0]._replace(before=_from_the_deal(first[0].before)), *first[1:]]
+        try:
+            for position in (each for own in chain([first], later) for each in own):
+                bot.say(position.before + position.prompt * (position.optional in asked))
+                if position.optional in asked:
+                    action = rules.read_action(self._answer(bot, position.turn))
+                    if action is not None and position.legal >> action & 1:
+                        answers[position.turn] = action
+                    if action != position.played:
+                        bot.say(notices.overruled(position.turn, rules.words[position.played]))
+        except EOFError:
+            return f"it {bot.how_it_left()}"
+        except TimeoutError:
+            return "it gave no answer in time"
+        except CheckError as error:
+            return str(error)
+        return None
+
+    def _answer(self, bot: Dialogue, turn: int) -> str:
+        deadline = bot.own_time() + sum(self.setup.clock) / 1000
+        while (left := deadline - bot.own_time()) > 0:
+            with suppress(PeerError):
+                if isinstance(request := requests.parse(bot.hear(left)), Play) and request.turn == turn:
+                    return request.word
+        raise TimeoutError
+
+
+def _from_the_deal(lines: str) -> str:
+    """Without the end of the round before, which a process that has just started knows nothing of."""
+    return lines[lines.find("\n", lines.rfind("ROUND ")) + 1 :] if "ROUND " in lines else lines

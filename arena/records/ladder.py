@@ -1,0 +1,75 @@
+"""A ladder's settings and versions, as they are stored. A version plays as alice:v3, the third that alice handed in."""
+
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any, Literal, NamedTuple, Self
+
+from arena.games.interface import Rules
+from arena.games.rule_sets import RULE_SETS
+from arena.json_object import JsonObject
+from arena.protocol.house import HOUSE_NAMES
+
+ANCHOR = "duck"
+"""Its rating is 0."""
+State = Literal["waiting", "good", "failed"]
+_VERSION_NAME = re.compile(r"(.+):v[0-9]+")
+
+
+class LadderSettings(NamedTuple):
+    """What a ladder has beyond a contest's plan. Each start stores its own."""
+
+    rules: Rules
+    rungs: tuple[str, ...]
+    narrow: float
+    """Play stops when every interval is within this of its rating."""
+    deadline: datetime | None
+    versions_a_day: int
+    upload_mb: int
+
+    @property
+    def is_past_deadline(self) -> bool:
+        return self.deadline is not None and datetime.now(UTC) > self.deadline
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {"rules": self.rules.name, "deadline": self.deadline and self.deadline.isoformat()}
+
+    @classmethod
+    def from_json(cls, value: dict[str, Any]) -> Self:
+        data = JsonObject(value, "the ladder's settings")
+        deadline = data.optional_text("deadline")
+        return cls(
+            RULE_SETS[data.text("rules", 200)],
+            tuple(each.choice("rungs", list(HOUSE_NAMES)) for each in data.each("rungs", 1, len(HOUSE_NAMES))),
+            float(value["narrow"]),
+            datetime.fromisoformat(deadline).astimezone(UTC) if deadline else None,
+            data.number("versions_a_day"),
+            data.number("upload_mb"),
+        )
+
+
+class Version(NamedTuple):
+    """One state of an entrant's files."""
+
+    id: int
+    owner: str
+    number: int
+    digest: str
+    code: str
+    """The same for versions that cannot differ in play, whoever handed them in."""
+    received: str
+    state: State
+
+    @property
+    def name(self) -> str:
+        return f"{self.owner}:v{self.number}"
+
+
+def owner_of(player: str) -> str:
+    """Any name that is no version's stands for itself."""
+    return found[1] if (found := _VERSION_NAME.fullmatch(player)) else player
+
+
+def playing(versions: Iterable[Version]) -> dict[str, Version]:
+    """By owner, the last good one of these."""
+    return {version.owner: version for version in versions if version.state == "good"}

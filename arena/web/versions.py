@@ -1,0 +1,28 @@
+"""What anyone may know of a ladder and its versions. Their files, hashes, checks and output are their owners' alone."""
+
+from collections.abc import Mapping, Sequence
+
+from arena.records.ladder import LadderSettings, Version, playing
+from arena.stats.intervals import Estimate
+from arena.web.answers import Json
+
+
+def about_ladder(settings: LadderSettings) -> Json:
+    deadline = settings.deadline and f"{settings.deadline:%Y-%m-%dT%H:%M:%SZ}"
+    return {"rungs": settings.rungs, "narrow": settings.narrow, "deadline": deadline}
+
+
+def history(own: Sequence[Version], ratings: Mapping[str, Estimate]) -> list[Json]:
+    """One entrant's versions, from those in the store's order. The highest number comes first."""
+    chosen = playing(own).values()
+    return [
+        {
+            "name": version.name,
+            "number": version.number,
+            "received": version.received,
+            "state": version.state,
+            "playing": version in chosen,
+            **dict(zip(("strength", "low", "high"), ratings.get(version.name, [None] * 3), strict=True)),
+        }
+        for version in sorted(own, key=lambda version: -version.number)
+    ]
