@@ -56,7 +56,7 @@ def known_bots(entries: Mapping[str, Entry], rules: Rules) -> dict[str, Entry]:
 
 
 def find_copies(entries: Mapping[str, Entry], answers: Mapping[str, Answers], known: Mapping[str, Entry]) -> Copies:
-    """Two entries that both play just as one known bot does are not also listed as a pair."""
+    """Two entries that both play just as known bots do are not also listed as a pair."""
     names = [*entries, *known]
     matrix = np.array([np.frombuffer(answers[name].actions, np.uint8) for name in names])
     found, count = likeness(matrix), len(entries)
@@ -70,11 +70,11 @@ def find_copies(entries: Mapping[str, Entry], answers: Mapping[str, Answers], kn
     to_known = found.differing[:count, count:]
     nearest = (count + to_known.argmin(axis=1)).tolist()
     as_known = [alike(at, other) for at, other in enumerate(nearest) if found.differing[at, other] <= found.bar]
-    same_as = [other if found.differing[at, other] <= SAME else None for at, other in enumerate(nearest)]
+    is_known = to_known.min(axis=1) <= SAME
     pairs = [
         alike(one, other)
         for one, other in combinations(range(count), 2)
-        if found.differing[one, other] <= found.bar and (same_as[one] is None or same_as[one] != same_as[other])
+        if found.differing[one, other] <= found.bar and not (is_known[one] and is_known[other])
     ]
     silent = {
         name: answers[name].problem or "too few of its answers were legal"

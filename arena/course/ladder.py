@@ -153,9 +153,8 @@ class Ladder:
         record_check(self._database, version, "good" if has_passed(results) else "failed", results)
         self._checking.remove(version.name)
         self._checks_made += 1
-        failed = next((result for result in results if result.passed is False), None)
-        why = failed and f"fails its check, at '{failed.title}': {failed.note}"
-        self._log(f"{version.name} {why or 'passes its check'}")
+        failures = (f"fails its check, at '{each.title}': {each.note}" for each in results if each.passed is False)
+        self._log(f"{version.name} {next(failures, 'passes its check').splitlines()[0]}")
 
     def _start_game(self) -> bool:
         if not self._queued and self._field.playing and (table := self._matchmaker.next_table(self._paused())):
