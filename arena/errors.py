@@ -5,6 +5,8 @@ class ArenaError(Exception):
     """Bad usage or settings. The command prints the message and exits with `status`."""
 
     status = 2
+    bot: str | None = None
+    """The name of the bot that could not be seated, for an error that a worker gives in place of a game."""
 
 
 class CheckError(ArenaError):

@@ -42,9 +42,10 @@ def _copies(found: Copies) -> Iterator[str]:
         return f"{pair.agreement:.1%} of {pair.positions} positions"
 
     yield f"Here a bot and the one most like it usually choose alike in {found.usual_agreement:.0%} of positions."
-    for pair in found.pairs[:PAIRS_SHOWN]:
-        files = ", and their files are identical" * pair.identical_files
-        yield f"- {pair.name} and {pair.other} choose alike in {figures(pair)}{files}."
+    yield from (f"- {listed(names, 100)} have identical files." for names in found.identical_files)
+    yield from (
+        f"- {each.name} and {each.other} choose alike in {figures(each)}." for each in found.pairs[:PAIRS_SHOWN]
+    )
     if len(found.pairs) > PAIRS_SHOWN:
         yield f"- {len(found.pairs) - PAIRS_SHOWN:,} more pairs are less alike; --json lists them all."
     yield from (f"- {each.name} plays as {each.other} does, in {figures(each)}." for each in found.known)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import trio
 
 from arena.contest.tasks import Incident, Played, Setup, Task, located
+from arena.errors import ArenaError
 from arena.games.rule_sets import note_if_other_game
 from arena.house import house_player
 from arena.launch import classroom
@@ -35,10 +36,13 @@ class GameRunner:
         """An entry that has both seats of a side has a process for each."""
 
     async def play(self, task: Task) -> Played:
-        setup = task.setup
-        seats = [  # one at a time, so that one core is enough
-            await self.seat(bot, setup, task.bots[:index].count(bot)) for index, bot in enumerate(task.bots)
-        ]
+        setup, seats = task.setup, []
+        for index, bot in enumerate(task.bots):  # one at a time, so that one core is enough
+            try:
+                seats.append(await self.seat(bot, setup, task.bots[:index].count(bot)))
+            except ArenaError as error:
+                error.bot = bot.name
+                raise
         processes = {index: seat for index, seat in enumerate(seats) if isinstance(seat, ProcessSeat)}
         game = await play_game(self._reactor, task.info, setup.secret, seats, task.seeds_label)
         if failure := next(filter(None, (seat.failure for seat in processes.values())), None):

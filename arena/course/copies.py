@@ -29,7 +29,6 @@ class Alike(NamedTuple):
     agreement: float
     """The share of the positions."""
     positions: int
-    identical_files: bool = False
 
 
 class Copies(NamedTuple):
@@ -37,6 +36,7 @@ class Copies(NamedTuple):
 
     usual_agreement: float
     """Of a bot with the nearest one that is not the same."""
+    identical_files: list[list[str]]
     pairs: list[Alike]
     known: list[Alike]
     """Each entry that plays as a house bot or a starter, with the nearest of those."""
@@ -60,12 +60,10 @@ def find_copies(entries: Mapping[str, Entry], answers: Mapping[str, Answers], kn
     names = [*entries, *known]
     matrix = np.array([np.frombuffer(answers[name].actions, np.uint8) for name in names])
     found, count = likeness(matrix), len(entries)
-    twins = {name: number for number, group in enumerate(identical(entries)) for name in group}
 
     def alike(one: int, other: int) -> Alike:
-        same_files = twins.get(names[one], -1) == twins.get(names[other])
         share, positions = 1 - float(found.differing[one, other]), int(found.positions[one, other])
-        return Alike(names[one], names[other], round(share, 3), positions, same_files)
+        return Alike(names[one], names[other], round(share, 3), positions)
 
     to_known = found.differing[:count, count:]
     nearest = (count + to_known.argmin(axis=1)).tolist()
@@ -77,9 +75,9 @@ def find_copies(entries: Mapping[str, Entry], answers: Mapping[str, Answers], kn
         if found.differing[one, other] <= found.bar and not (is_known[one] and is_known[other])
     ]
     silent = {
-        name: answers[name].problem or "too few of its answers were legal"
+        name: f"it made a legal choice in only {made} positions. {answers[name].problem or ''}".strip()
         for name, own in zip(entries, matrix, strict=False)
-        if np.count_nonzero(own != NO_ANSWER) < FEWEST_POSITIONS
+        if (made := np.count_nonzero(own != NO_ANSWER)) < FEWEST_POSITIONS
     }
     importers = [
         name
@@ -87,4 +85,4 @@ def find_copies(entries: Mapping[str, Entry], answers: Mapping[str, Answers], kn
         if any(path.endswith(".py") and _IMPORTS_HOUSE.search(file.data) for path, file in entry.files.items())
     ]
     pairs.sort(key=lambda pair: -pair.agreement)
-    return Copies(round(1 - found.usual, 3), pairs, as_known, importers, silent)
+    return Copies(round(1 - found.usual, 3), identical(entries), pairs, as_known, importers, silent)

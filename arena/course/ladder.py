@@ -6,7 +6,7 @@ has a secret of its own, so no deal comes twice.
 
 import threading
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
@@ -38,8 +38,7 @@ from arena.workbench.contest_check import trial_result
 LOOK_SECONDS = 1.0
 """Between two looks at the folder. A large one is looked at less often, to take a twentieth of the time."""
 PAUSE_SECONDS = 60.0
-"""How long a player or a check is set aside when the machine keeps failing at it."""
-_FAILURES_BEFORE_PAUSE = 3
+"""How long a player or a check is set aside when a worker fails at it, as when its compiler has gone."""
 _TICK_SECONDS = 0.1
 
 
@@ -87,7 +86,6 @@ class Ladder:
         self._queued: deque[tuple[_Set, Task]] = deque()
         self._checking: set[str] = set()
         self._checks_made = 0
-        self._failures = Counter[str]()
         self._paused_until: dict[str, float] = {}
         self._look_at = 0.0
         self._is_resting = True
@@ -195,16 +193,11 @@ class Ladder:
             add_played(self._database, [each.game for each in whole], incidents)
             self._sets.remove(held)
             self._field.unrated.update(held.table)
-            for name in held.table:
-                del self._failures[name]
 
     def _drop(self, held: _Set, error: ArenaError) -> None:
-        """Which player it failed at is not known, but that one's sets all fail, and the others' do not."""
         self._log(f"a set among {', '.join(held.table)} could not be played, and counts for nobody: {error}")
         self._sets.remove(held)
         self._queued = deque(each for each in self._queued if each[0] is not held)
         self._matchmaker.forget(held.table)
-        self._failures.update(name for name in held.table if name != ANCHOR)
-        for name in held.table:
-            if self._failures[name] >= _FAILURES_BEFORE_PAUSE:
-                self._paused_until[name] = time.monotonic() + PAUSE_SECONDS
+        for name in {error.bot} if error.bot else set(held.table) - {ANCHOR}:
+            self._paused_until[name] = time.monotonic() + PAUSE_SECONDS

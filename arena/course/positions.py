@@ -144,9 +144,9 @@ class Questioning(NamedTuple):
                     if action != position.played:
                         bot.say(notices.overruled(position.turn, rules.words[position.played]))
         except EOFError:
-            return f"it {bot.how_it_left()}"
+            return f"It {bot.how_it_left()}"
         except TimeoutError:
-            return "it gave no answer in time"
+            return "It gave no answer in time"
         except CheckError as error:
             return str(error)
         return None

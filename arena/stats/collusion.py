@@ -18,8 +18,8 @@ FEWEST_DEALS = 20
 """With one opponent, and with the others. With fewer, nothing is tested."""
 _STYLE_POINTS = 0.04
 """Honest bots' styles suit some opponents better than others. This is the spread that is allowed for that."""
-_TELLING_POINTS = 1.0
-"""A pair has met too seldom if help of this much a round would be missed more than one time in five."""
+_TELLING_DEALS, _TELLING_POINTS = 50, 1.0
+"""A pair has met too seldom with fewer deals, or if help of this much a round would be missed one time in five."""
 
 
 class Effects(NamedTuple):
@@ -64,7 +64,7 @@ def help_given(table: Mapping[str, Effects], numbers: Mapping[str, int], rules: 
             continue
         points, error = _difference(effects, own)
         error, quantile = np.hypot(error, _STYLE_POINTS * unit), stdtrit(deals - 1, 1 - ALPHA / len(pairs))
-        too_seldom = bool((quantile + ndtri(0.8)) * error > _TELLING_POINTS * unit)
+        too_seldom = deals < _TELLING_DEALS or bool((quantile + ndtri(0.8)) * error > _TELLING_POINTS * unit)
         found.append(Help(helper, helped, int(own.sum()), points, float(points - quantile * error), too_seldom))
     return found
 

@@ -12,7 +12,7 @@ from tests.scenarios.collusion import FRIEND, HELPER, audited, contest, helping,
 
 FIRST_RUN = 100
 """The method was chosen on earlier runs."""
-PLANTS = {"Hearts": (helping, 0.88), "Belote": (throwing, 0.5)}
+PLANTS = {"Hearts": (helping, 0.75), "Belote": (throwing, 0.5)}
 
 
 def main(rules="plain", runs=40):

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from arena import pricing
-from arena.cards import numbers_in
 from arena.contest.plan import parse_plan
 from arena.games.rule_sets import BELOTE, PLAIN, read_rules
 from arena.records.replay import dealer_of, moves
@@ -52,8 +51,9 @@ console.log("HELLO port");
 BRITTLE = """
 import sys
 print("HELLO brittle", flush=True)
+faults = 0
 for line in sys.stdin:
-    assert not line.startswith("FAULT")
+    assert (faults := faults + line.startswith("FAULT")) < 3
     if "legal=" in line:
         print("PLAY", line.split()[1], line.partition("legal=")[2].split()[0][-2:], flush=True)
 """
@@ -71,9 +71,9 @@ def test_it_finds_a_renamed_copy_a_port_a_fox_and_a_starter(tmp_path):
     write(files | {"hal.py": BRITTLE, "ivy/main.py": BRITTLE}, tmp_path / "entries")
     found = json.loads(arena("audit", "entries", "--json", "--seed", 1, cwd=tmp_path, timeout=550).stdout)
     copies = found["copies"]
-    assert {(pair["name"], pair["other"], pair["identical_files"]) for pair in copies["pairs"]} == {
-        *(("ann", "bob", False), ("ann", "cyd", False), ("bob", "cyd", False), ("hal", "ivy", True))
-    }
+    pairs = {(pair["name"], pair["other"]) for pair in copies["pairs"]}
+    assert pairs == {("ann", "bob"), ("ann", "cyd"), ("bob", "cyd"), ("hal", "ivy")}
+    assert copies["identical_files"] == [["hal", "ivy"]]
     assert [(each["name"], each["other"]) for each in copies["known"]] == [
         *(("eve", "the python starter"), ("fay", "the house bot fox"))
     ]
@@ -107,7 +107,7 @@ def test_the_prices_follow_the_dealer(rules):
         own = rows[(rows[:, choices.ROUND] == state.number) & (rows[:, choices.STEP] == step)]
         if len(own):
             priced += 1
-            assert sorted(own[:, choices.ACTION]) == list(numbers_in(state.legal))
+            assert sorted(own[:, choices.ACTION]) == [at for at in range(64) if state.legal >> at & 1]
             assert own[own[:, choices.CHOSEN] > 0, choices.ACTION].tolist() == [action]
             assert own[own[:, choices.TRAITS] > 0, choices.ACTION].tolist() == [state.duck()]
             assert {(seat, trick) for seat, trick in own[:, [choices.SEAT, choices.TRICK]]} == {

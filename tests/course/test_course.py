@@ -60,8 +60,7 @@ def test_a_whole_course(boxed, tmp_path):
 
 @pytest.mark.timeout(300)
 def test_a_students_pages(boxed, tmp_path):
-    text = TEXT.replace("narrow = 2", "narrow = 50")
-    with Ladder(tmp_path, text, names=["ann"]) as ladder, chromium() as browser, checked_page(browser) as page:
+    with Ladder(tmp_path, TEXT, names=["ann"]) as ladder, chromium() as browser, checked_page(browser) as page:
         sign_in(page, ladder.url, "arena_wrong")
         expect(page.get_by_role("alert").last).to_contain_text("not on the roster")
         check_page(page)

@@ -81,7 +81,7 @@ def test_a_class_from_its_download_to_marks(boxed, tmp_path):
         "0.0",
     ]
     assert rows["13"]["duck_verdict"] == "worse" and rows["13"]["forfeits"] == "48"
-    assert "no HELLO" in rows["12"]["problem"] and rows["15"]["student"].startswith("'=cmd")
+    assert "before HELLO" in rows["12"]["problem"] and rows["15"]["student"].startswith("'=cmd")
     pages = {path.stem: path.read_text(encoding="utf-8") for path in (tmp_path / "reports").iterdir()}
     assert len(pages) == 5 and not any({"img", "script", "b"} & tags_in(page) for page in pages.values())
     assert (

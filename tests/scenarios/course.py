@@ -12,7 +12,7 @@ from tests.downloads import zipped
 from tests.support import until
 
 STUDENTS = [f"student{number:02}" for number in range(30)]
-TEXT = 'rungs = []\nnarrow = 2\ngames = 4\nupload_mb = 1\nfolder = "entries"\n'
+TEXT = 'rungs = []\nnarrow = 50\ngames = 4\nupload_mb = 1\nfolder = "entries"\n'
 KINDS = {"sound": 50, "in a zip": 15, "broken": 45, "oversized": 15, "escaping": 10, "the same": 15}
 """Beside each student's first, and 20 that are late."""
 STATUSES = {"oversized": 413, "escaping": 422, "late": 403}
