@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ from arena.cli.main import NAMES
 from arena.contest.plan import parse_plan
 from tests.downloads import zipped
 from tests.projects import PLAYER
-from tests.support import ROOT, arena
+from tests.support import ARENA, ROOT, arena
 
 PAGES = [ROOT / "README.md", ROOT / "protocol.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -24,15 +25,21 @@ def blocks(page):
     return re.findall(r"(.*?)```(\w*)\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-def follow(page, folder):
-    """Save each file that the page says to save, and run each command. Returns what each command printed."""
+def follow(page, folder, edit=lambda text: text, start=None):
+    """Save each file that the page says to save, and run each command. Returns what each command printed.
+
+    `edit` puts the reader's own values into a file or a command, and `start` starts a ladder.
+    """
     printed = {}
     for prose, language, text in blocks(page):
         if language in ("python", "toml") and (named := re.search(r"`([\w/]+\.(py|toml))`:\s*$", prose)):
-            (folder / named[1]).write_text(text)
+            (folder / named[1]).write_text(edit(text))
         for line in text.splitlines() if language == "sh" else []:
             command, _, saved = line.partition(" > ")
-            program, *words = shlex.split(command)
+            program, *words = shlex.split(edit(command))
+            if words[0] == "ladder":
+                start(words)
+                continue
             if program == "python":
                 subprocess.run([sys.executable, "-W", "error::UserWarning", *words], cwd=folder, check=True)
                 continue
@@ -73,6 +80,33 @@ def test_the_organisers_guide(tmp_path):
     assert (tmp_path / "site/index.html").exists()
     whole = [text for _, language, text in blocks("organiser.md") if language == "toml"][-1]
     assert parse_plan(whole, Path()).stages[-1].top == 4
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)
+def test_the_course_guide(boxed, tmp_path):
+    (tmp_path / "class.csv").write_text("Username,ID\nred,1\nblue,2\n")
+    own = {"2027-": "2999-"}
+
+    def edit(text):
+        return re.sub("|".join(own), lambda found: own[found[0]], text)
+
+    def start(words):
+        command = [*ARENA, *words, "--web-port", "0"]
+        ladder = running.enter_context(subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True))
+        running.callback(ladder.terminate)
+        own["http://127.0.0.1:2627/"] = ladder.stdout.readline().split()[-1]
+        own["TOKEN"] = (tmp_path / "tokens.csv").read_text().splitlines()[1].split(",")[1]
+
+    with ExitStack() as running:
+        _, _, submit, final, verify, audit, marks = follow("course.md", tmp_path, edit, start).values()
+    assert "accepted: red:v1" in submit and "Card Shark: red" in final and "none is missing" in verify
+    assert "red plays as the python starter does" in audit
+    assert [row.split(",")[:4] for row in marks.splitlines()[1:]] == [
+        ["blue", "blue", "2", "missing"],
+        ["red", "red", "1", "graded"],
+    ]
+    assert "What to try" in (tmp_path / "reports/red.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -49,10 +49,12 @@ def _commands():
 
 def surface():
     routes = re.findall(r'Route\("(/api/[^"]+)"', (ROOT / "arena/web/routes.py").read_text(encoding="utf-8"))
-    codes = codes_on_the_wire()
-    return sorted(
-        {*_python(), *_commands(), *(f"GET {route}" for route in routes), *(f"code {code}" for code in codes)}
+    private = re.findall(
+        r'route\("(/api/[^"]+)", "(\w+)"', (ROOT / "arena/course/routes.py").read_text(encoding="utf-8")
     )
+    requests = [*(f"GET {route}" for route in routes), *(f"{method} {route}" for route, method in private)]
+    codes = codes_on_the_wire()
+    return sorted({*_python(), *_commands(), *requests, *(f"code {code}" for code in codes)})
 
 
 if __name__ == "__main__":
