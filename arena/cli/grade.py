@@ -1,8 +1,6 @@
 """`arena grade`: a mark and an explanation for each student."""
 
-import json
 import tempfile
-from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -11,16 +9,15 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import display, entrants, options
+from arena.cli import display, entrants, marks, options
 from arena.cli.signals import interrupt_on_any_signal
 from arena.collect.archives import file_member, open_download
-from arena.collect.students import file_name_for, read_record
+from arena.collect.students import read_record
 from arena.contest.entries import Entry, Finder, listed_bot, read_entry
 from arena.contest.plan import DEFAULT_GAMES, Listed, Plan, read_plan
 from arena.contest.pool import Pool
 from arena.contest.tasks import Setup
 from arena.contest.trial import try_entries
-from arena.course import feedback
 from arena.course.grading import Grade, Grading
 from arena.course.students import with_class
 from arena.course.uploads import read_hand_in
@@ -32,13 +29,10 @@ from arena.server.class_list import ClassList, read_class_file
 from arena.store import roster
 from arena.store.database import Database
 from arena.store.writer import sole_writer
-from arena.text import printable
 
 MOST_BASELINES = 8
 MOST_GAMES_EACH = 10_000
 USUAL_DB = Path("grades.db")
-GRADESCOPE_RESULTS = Path("/autograder/results")
-_FIGURES = ("verdict", "lead", "low", "high")
 
 
 def command(
@@ -75,7 +69,7 @@ def command(
     """
     interrupt_on_any_signal()
     options.one_format(as_csv, as_json)
-    is_submission = gradescope and source.suffix != ".toml"
+    is_submission = gradescope and source.suffix.lower() != ".toml"
     plan = (Plan(Path.cwd(), source) if is_submission else read_plan(source)).under(options.rules_named(rules))
     hidden = [source, db or USUAL_DB, plan.folder, class_list]
     students = read_class_file(class_list, column) if class_list else None
@@ -101,16 +95,11 @@ def command(
         _play(grading, setup, pool)
         grades = _with_students(grading.grades(), plan, students)
     names = [baseline.bot.name for baseline in baselines]
-    _print(grades, names, as_csv, as_json)
-    for grade, name in (
-        zip(grades, distinct(file_name_for(each.name) for each in grades), strict=True) if reports else ()
-    ):
-        page = feedback.page(grade, len(names), plan.rules)
-        Path(reports or "", f"{name.replace(':', '+')}.html").write_text(page, encoding="utf-8")
+    marks.print_grades(grades, names, as_csv, as_json)
+    if reports:
+        marks.write_reports(grades, len(names), plan.rules, reports)
     if gradescope:
-        results = (GRADESCOPE_RESULTS if GRADESCOPE_RESULTS.is_dir() else Path()) / "results.json"
-        results.write_text(json.dumps(feedback.gradescope_results(grades[0], names, plan.rules), indent=2))
-        display.tell(f"wrote {results}")
+        marks.write_gradescope(grades[0], names, plan.rules)
 
 
 def _baselines(against: str) -> list[Entry]:
@@ -140,7 +129,7 @@ def _play(grading: Grading, setup: Setup, pool: Pool) -> None:
         missing = grading.missing_games()
         display.tell(f"games to play: {len(missing):,}")
         with display.progress("games", len(missing)) as advance:
-            for _ in grading.play(missing, setup, pool):
+            for _ in grading.play(missing, setup, pool, display.tell):
                 advance(1)
     except KeyboardInterrupt:
         display.tell("Interrupted. The same command plays the games that are missing.")
@@ -164,42 +153,3 @@ def _with_students(grades: list[Grade], plan: Plan, students: ClassList | None) 
     return sorted(
         with_class(grades, students, display.tell) if students else grades, key=lambda each: each.name.lower()
     )
-
-
-def _print(grades: Sequence[Grade], baselines: Sequence[str], as_csv: bool, as_json: bool) -> None:
-    head = ("name", "student", "id", "status", "mark")
-    if as_json:
-        display.print_json(
-            [
-                {key: getattr(grade, key) for key in (*head, "problem")}
-                | {"against": [outcome._asdict() for outcome in grade.outcomes]}
-                for grade in grades
-            ]
-        )
-    elif as_csv:
-        against = [f"{name}_{figure}" for name in baselines for figure in _FIGURES]
-        display.print_csv([*head, *against, "faults", "forfeits", "problem"], _rows(grades, head, len(against)))
-    else:
-        rows = [[each.name, f"{each.mark:g}", *_cells(each, len(baselines))] for each in grades]
-        print(display.table(["name", "mark", *baselines], rows, left=[0, *range(2, 2 + len(baselines))]))
-        print("\nEach figure is a lead in points a round, with its 95% interval. Better earns 1, and too close 0.5.")
-        for grade in grades:
-            if grade.status == "failed":
-                print(f"{grade.name} failed: {_in_brief(grade)}")
-
-
-def _rows(grades: Sequence[Grade], head: Sequence[str], figures: int) -> Iterator[list[object]]:
-    for grade in grades:
-        played = [getattr(outcome, figure) for outcome in grade.outcomes for figure in _FIGURES]
-        played += [sum(getattr(outcome, kind) for outcome in grade.outcomes) for kind in ("faults", "forfeits")]
-        own = [getattr(grade, key) for key in head]
-        yield [*own, *(played if grade.outcomes else [""] * (figures + 2)), _in_brief(grade)]
-
-
-def _cells(grade: Grade, count: int) -> list[str]:
-    cells = [f"{each.verdict} {each.lead:+.2f} ± {(each.high - each.low) / 2:.2f}" for each in grade.outcomes]
-    return cells or [grade.status, *[""] * (count - 1)]
-
-
-def _in_brief(grade: Grade) -> str:
-    return printable(" ".join(grade.problem.split()), 300)

@@ -5,6 +5,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from arena.contest.entries import Entry
+from arena.contest.tasks import Played
 from arena.errors import ArenaError
 from arena.launch.bots import Bot
 from arena.launch.files import File, Files, digest
@@ -12,6 +13,7 @@ from arena.records.ladder import Version, playing
 from arena.store import sanctions, versions
 from arena.store.database import DamageError, Database
 from arena.store.runs import ladder_run
+from arena.store.versions import StoredIncident
 from arena.text import listed
 
 _WORDS = ("command", "arguments", "build")
@@ -59,11 +61,20 @@ def files_of(database: Database, version: Version) -> Files:
     return {path: File(*file) for path, file in versions.files_of(database, version).items()}
 
 
+def incidents_of(played: Played, seated: Mapping[str, Version]) -> list[tuple[int, StoredIncident]]:
+    """For `add_played`. `seated` has the versions by the names that they played under."""
+    return [
+        (version.id, StoredIncident(played.game.id, each.seat, each.text, each.errors))
+        for each in played.incidents
+        if (version := seated.get(played.game.players[each.seat]))
+    ]
+
+
 def latest_entries(path: Path, announce: Callable[[str], None], begun: Mapping[str, str] | None) -> dict[str, Entry]:
     """Each entrant's playing version, from a ladder's database. A contest that has `begun` keeps those digests."""
     with Database(path) as database:
         database.query("BEGIN")  # one snapshot, though the ladder may be running
-        banned = {each.name.lower() for each in sanctions.all_sanctions(database) if each.banned}
+        banned = sanctions.banned_names(database)
         everyone = versions.versions_of(database)
         if begun is None:
             _tell_what_is_open(database, everyone, banned, announce)
@@ -76,7 +87,7 @@ def latest_entries(path: Path, announce: Callable[[str], None], begun: Mapping[s
 
 
 def _tell_what_is_open(
-    database: Database, everyone: Sequence[Version], banned: set[str], announce: Callable[[str], None]
+    database: Database, everyone: Sequence[Version], banned: frozenset[str], announce: Callable[[str], None]
 ) -> None:
     if waiting := [each.name for each in everyone if each.state == "waiting" and each.owner.lower() not in banned]:
         cure = "let `arena ladder` run until it has checked them, and then run this again"

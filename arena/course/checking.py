@@ -33,6 +33,8 @@ class StagedCheck(NamedTuple):
 
     def run(self) -> list[Result]:
         bot, setup = located(self.bot), self.setup
+        if bot.house:
+            return [Result("it is a house bot", True)]
         results = list(staged_games(bot, self.problem, setup.rules, setup.conditions, setup.clock, lambda _: None))
         if not has_passed(results) and bot.folder.is_dir():
             names = packages.requirement_files([path.name for path in bot.folder.iterdir()])

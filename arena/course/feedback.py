@@ -68,7 +68,7 @@ def page(grade: Grade, baselines: int, rules: Rules) -> str:
         parts += [f"<h2>Faults and forfeits</h2>{_paragraph('The latest, each with the end of your standard error.')}"]
         parts += [_paragraph(_place(each)) + _block(each.errors) for each in grade.incidents[:INCIDENTS_SHOWN]]
     if grade.notes:
-        parts += ["<h2>Your files</h2>", _list(map(escape, grade.notes))]
+        parts += ["<h2>Other notes</h2>", _list(map(escape, grade.notes))]
     head = (
         f'<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'

@@ -15,7 +15,7 @@ from arena.stats.ratings import Rating, rate
 from arena.stats.summaries import Summaries
 from arena.store.database import Database
 from arena.store.ratings import store_ratings
-from arena.store.sanctions import all_sanctions
+from arena.store.sanctions import banned_names
 from arena.store.summaries import read_summaries
 from arena.store.versions import last_hand_in, versions_of
 
@@ -30,7 +30,6 @@ class Field:
     def __init__(self, database: Database, settings: LadderSettings) -> None:
         self._database, self._settings = database, settings
         self._versions: list[Version] = []
-        self._read_at: object = None
         self._games = Summaries()
         self._fit_at = 0.0
         self.playing: dict[str, Version] = {}
@@ -39,20 +38,17 @@ class Field:
         self.unrated: set[str] = set()
         """Who has played since the last fit."""
 
-    def read(self, checks_made: int) -> bool:
-        """Whether anything has changed."""
-        banned = {each.name.lower() for each in all_sanctions(self._database) if each.banned}
-        state = last_hand_in(self._database), checks_made, banned
-        if state == self._read_at:
-            return False
-        self._versions = versions_of(self._database)
+    def state(self) -> object:
+        """It changes with each hand-in and each ban, and costs little."""
+        return last_hand_in(self._database), banned_names(self._database)
+
+    def read(self) -> None:
+        self._versions, banned = versions_of(self._database), banned_names(self._database)
         allowed = [version for version in self._versions if version.owner.lower() not in banned]
         chosen = set(playing(allowed).values())
         self.playing = {version.name: version for version in allowed if version in chosen}
         self.waiting = [version for version in allowed if version.state == "waiting"]
         self.unrated.update(self.playing)
-        self._read_at = state
-        return True
 
     def bot(self, name: str) -> Bot:
         return bot_of(self._database, self.playing[name], name) if name in self.playing else Bot(name, house=name)

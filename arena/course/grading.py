@@ -17,7 +17,7 @@ from arena.contest.plan import Plan
 from arena.contest.pool import Pool
 from arena.contest.tasks import Played, Setup, Task
 from arena.contest.trial import try_entries
-from arena.contest.versions import keep
+from arena.contest.versions import incidents_of, keep
 from arena.course.checking import StagedCheck, stored_report
 from arena.errors import ArenaError
 from arena.games.deals import new_secret
@@ -120,17 +120,20 @@ class Grading:
             (each, game) for each in self.versions("good").values() for game in self._block(each) if game not in stored
         ]
 
-    def play(self, missing: Sequence[tuple[Version, int]], setup: Setup, pool: Pool) -> Iterator[Played]:
+    def play(
+        self, missing: Sequence[tuple[Version, int]], setup: Setup, pool: Pool, announce: Callable[[str], None]
+    ) -> Iterator[Played]:
         """Each game once it is stored."""
         setup, owners = setup._replace(secret=self._run.secret), {game: version for version, game in missing}
+        troubled: set[str] = set()
         for played in pool.play(self._task(version, game, setup) for version, game in missing):
             game, version = played.game, owners[played.game.id]
-            incidents = [
-                (version.id, StoredIncident(game.id, each.seat, each.text, each.errors))
-                for each in played.incidents
-                if game.players[each.seat] == self._ids[version.id]
-            ]
-            versions.add_played(self._database, [game], incidents)
+            name = self._ids[version.id]
+            versions.add_played(self._database, [game], incidents_of(played, {name: version}))
+            for each in played.incidents:
+                if (baseline := game.players[each.seat]) != name and baseline not in troubled:
+                    troubled.add(baseline)
+                    announce(f"warning: the baseline {baseline} went wrong in game {game.id}, {each.text}")
             yield played
 
     def grades(self) -> list[Grade]:
@@ -151,6 +154,7 @@ class Grading:
 
     def _grade(self, name: str, version: Version, games: Summaries) -> Grade:
         check, notes = stored_report(self._database, version), versions.details(self._database, version, "bot")["notes"]
+        notes += dict.fromkeys(result.note for result in check if result.passed and result.note)
         if version.state == "failed":
             return Grade(name, status="failed", problem=check[-1].note, check=check, notes=notes)
         outcomes = []

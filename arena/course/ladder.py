@@ -4,6 +4,7 @@ A set is stored whole or not at all, so nothing of it can be seen while its deal
 has a secret of its own, so no deal comes twice.
 """
 
+import errno
 import threading
 import time
 from collections import deque
@@ -18,6 +19,7 @@ from arena.contest.plan import Plan
 from arena.contest.pool import Pool
 from arena.contest.tasks import Played, Setup, Task
 from arena.contest.trial import trial_game, trial_of
+from arena.contest.versions import incidents_of
 from arena.course.checking import StagedCheck, has_passed
 from arena.course.field import Field
 from arena.course.folder import FolderWatcher
@@ -30,7 +32,7 @@ from arena.records.run import Run
 from arena.store.database import Database, StoreError
 from arena.store.games import last_id
 from arena.store.runs import all_runs, check_room, ladder_run, start_run
-from arena.store.versions import StoredIncident, add_played, record_check
+from arena.store.versions import add_played, record_check
 from arena.store.writer import RETRY_SECONDS
 from arena.workbench.check import Result
 from arena.workbench.contest_check import trial_result
@@ -86,6 +88,7 @@ class Ladder:
         self._queued: deque[tuple[_Set, Task]] = deque()
         self._checking: set[str] = set()
         self._checks_made = 0
+        self._state_read: object = None
         self._paused_until: dict[str, float] = {}
         self._look_at = 0.0
         self._is_resting = True
@@ -96,7 +99,9 @@ class Ladder:
             try:
                 self._step(stopping)
                 problem = None
-            except StoreError as error:
+            except (StoreError, OSError) as error:
+                if isinstance(error, OSError) and error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                    raise
                 if problem != (problem := str(error)):
                     self._log(f"{problem}. The ladder waits, and goes on when it can")
                 stopping.wait(RETRY_SECONDS)
@@ -105,9 +110,11 @@ class Ladder:
         if (began := time.monotonic()) >= self._look_at:
             self._folder.look()
             self._look_at = time.monotonic() + max(LOOK_SECONDS, 20 * (time.monotonic() - began))
-        if self._field.read(self._checks_made):
+        if (state := (self._field.state(), self._checks_made)) != self._state_read:
+            self._field.read()
             self._pool.supply(self._field.supplies([each for held in self._sets for each in held.versions.values()]))
             self._matchmaker.set_field({name: version.code for name, version in self._field.playing.items()})
+            self._state_read = state
         if (ratings := self._field.fit_if_due()) is not None:
             self._matchmaker.learn(ratings, [each.table for each in self._sets])
         while len(self._running) <= self._pool.jobs and (self._start_check() or self._start_game()):
@@ -181,15 +188,12 @@ class Ladder:
         except ArenaError as error:
             self._drop(held, error)
             return
+        if played.setbacks:
+            self._log(f"game {played.game.id} was played again, and no bot is to blame: {played.setbacks[-1]}")
         held.played[played.game.id] = played
         if len(held.played) == len(held.table):
             whole = [held.played[number] for number in sorted(held.played)]
-            incidents = [
-                (version.id, StoredIncident(each.game.id, incident.seat, incident.text, incident.errors))
-                for each in whole
-                for incident in each.incidents
-                if (version := held.versions.get(each.game.players[incident.seat]))
-            ]
+            incidents = [found for each in whole for found in incidents_of(each, held.versions)]
             add_played(self._database, [each.game for each in whole], incidents)
             self._sets.remove(held)
             self._field.unrated.update(held.table)

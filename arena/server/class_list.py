@@ -91,9 +91,9 @@ def spellings(row: Mapping[str, str]) -> list[str]:
 
 
 def ids(row: Mapping[str, str]) -> list[str]:
-    """Moodle's worksheet writes one as "Participant 123"."""
+    """Moodle's worksheet writes one as "Participant 123", and a spreadsheet may make it 123.0."""
     found = (row.get(word, "") for word in _IDS.split())
-    return [re.sub(r"^\D+ (?=\d+$)", "", text) for text in found if text]
+    return [re.sub(r"^\D+ (?=\d+$)|\.0+$", "", text) for text in found if text]
 
 
 def _is_canvas_row(cells: list[str], listed: str) -> bool:

@@ -30,6 +30,11 @@ def hidden_names(database: Database) -> frozenset[str]:
     return frozenset(each.name.lower() for each in all_sanctions(database) if each.hidden)
 
 
+def banned_names(database: Database) -> frozenset[str]:
+    """In lower case."""
+    return frozenset(each.name.lower() for each in all_sanctions(database) if each.banned)
+
+
 def set_sanction(database: Database, sanction: Sanction) -> None:
     with database.transaction() as sql:
         sql.execute("DELETE FROM sanctions WHERE name = ?", (sanction.name,))

@@ -120,6 +120,7 @@ def test_only_gradescope_does_without_the_sandbox(tmp_path):
         ("Identifier,Full name\nParticipant 77,Z. M.", Grade("Zoe", "Zoë Müller", "77")),
         ("Name,Username\nZ. M.,zm42", Grade("Zoe", "Zoë Müller", "zm42")),
         ('Student\n"Müller, Zoë"', Grade("Zoe-Muller")),
+        ("Name,ID\nZ. M.,77.0", Grade("Zoe", "Zoë Müller", "77")),
         ("zoe", Grade("Zoe")),
     ],
 )

@@ -21,7 +21,7 @@ slow = pytest.mark.slow
 
 @slow
 def test_each_change_in_the_folder_is_a_version(tmp_path):
-    with Ladder(tmp_path, f'sandbox = "off"\n{QUICK}', names=["ann"]) as ladder:
+    with Ladder(tmp_path, f'sandbox = "off"\n{QUICK}[bots]\nrival = "fox"', names=["ann"]) as ladder:
         for name in ("ann", "bob", "duck"):
             (ladder.entries / f"{name}.py").write_text(starter(name == "duck"))
         (ladder.entries / "empty").mkdir()
@@ -41,7 +41,7 @@ def test_each_change_in_the_folder_is_a_version(tmp_path):
         ladder.start()
         (ladder.entries / "cyd.py").write_text(starter(3))
         ladder.rated("cyd:v1")
-        assert {name for name in ladder.standings() if ":v" in name} == {"ann:v1", "bob:v1", "cyd:v1"}
+        assert {name for name in ladder.standings() if ":v" in name} == {"ann:v1", "bob:v1", "cyd:v1", "rival:v1"}
         assert "another arena is writing" in arena("ladder", ladder.file, "--db", ladder.db, status=2).stderr
     assert "plays plain" in arena("ladder", ladder.file, "--db", ladder.db, "--rules", "belote", status=2).stderr
     assert "holds a ladder" in arena("match", "duck", "--db", ladder.db, status=2).stderr
@@ -52,7 +52,7 @@ def test_each_change_in_the_folder_is_a_version(tmp_path):
     assert "left out: empty: no version has passed" in final.stdout and "banned: my-duck" in final.stderr
     assert "ann, bob have identical files" in final.stderr
     sources = exported(tmp_path / "final.db")[0]["contest"]["sources"]
-    assert sources == dict.fromkeys(("ann", "bob", "cyd", "empty"), "version 1")
+    assert sources == dict.fromkeys(("ann", "bob", "cyd", "empty", "rival"), "version 1")
 
 
 @slow
