@@ -58,6 +58,10 @@ def lower_priority() -> None:
         psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
 
 
+def is_root() -> bool:
+    return hasattr(os, "getuid") and os.getuid() == 0
+
+
 def is_ours(path: Path) -> bool:
     return not hasattr(os, "getuid") or path.lstat().st_uid == os.getuid()
 

@@ -11,10 +11,8 @@ from arena.cli import display, entrants, findings, options
 from arena.cli.signals import interrupt_on_any_signal
 from arena.contest.plan import Plan, read_plan
 from arena.course.collusion import MOST_GAMES_EACH, Collusion, CollusionTable, suspects
-from arena.course.copies import Copies, find_copies, known_bots
-from arena.course.positions import Answers, Questioning, choices_in, scripts
+from arena.course.copies import Copies, find_copies, known_bots, question
 from arena.games.deals import new_secret
-from arena.stats.likeness import NO_ANSWER
 from arena.stats.standings import Scope, scopes_of
 from arena.stats.summaries import Summaries
 from arena.store.database import Database
@@ -89,13 +87,8 @@ def _copies(
         setup = entrants.setup_for(plan, [entry.bot for entry in entries.values()], hidden, problem)
         setup = setup._replace(secret=new_secret(seed))
         entrants.supply(pool, everyone.values())
-        silence = bytes([NO_ANSWER]) * len(choices_in(scripts(setup)))
-        answers = {name: Answers(silence, entry.problem) for name, entry in everyone.items() if entry.problem}
-        waiting = [Questioning(entry.bot, setup) for entry in reversed(everyone.values()) if not entry.problem]
-        with display.progress("bots questioned", len(waiting)) as advance:
-            for job, done in pool.attempt(waiting):
-                answers[job.bot.name] = done.result()
-                advance(1)
+        with display.progress("bots questioned", len(everyone)) as advance:
+            answers = question(everyone, setup, pool, advance)
     return find_copies(entries, answers, known)
 
 

@@ -29,6 +29,7 @@ from arena.server.class_list import ClassList, read_class_file
 from arena.store import roster
 from arena.store.database import Database
 from arena.store.writer import sole_writer
+from arena.text import listed
 
 MOST_BASELINES = 8
 MOST_GAMES_EACH = 10_000
@@ -94,6 +95,10 @@ def command(
         grading = Grading(stack.enter_context(sole_writer(db)), plan, entries, baselines, games)
         _play(grading, setup, pool)
         grades = _with_students(grading.grades(), plan, students)
+    if wide := [each.name for each in grades if any(outcome.is_vague(plan.rules) for outcome in each.outcomes)]:
+        display.tell(
+            f"warning: the games were too few to tell much about {listed(wide)}; raise --games, with a new --db"
+        )
     names = [baseline.bot.name for baseline in baselines]
     marks.print_grades(grades, names, as_csv, as_json)
     if reports:
@@ -150,6 +155,7 @@ def _with_students(grades: list[Grade], plan: Plan, students: ClassList | None) 
             grades += [
                 Grade(name) for name, active in roster.entrants(database) if active and name.lower() not in graded
             ]
-    return sorted(
-        with_class(grades, students, display.tell) if students else grades, key=lambda each: each.name.lower()
-    )
+    if students:
+        files = sorted(filter(Path.is_file, plan.folder.iterdir())) if plan.folder and plan.folder.is_dir() else []
+        grades = with_class(grades, students, display.tell, files)
+    return sorted(grades, key=lambda each: each.name.lower())

@@ -14,7 +14,7 @@ from arena.cli.signals import run_service
 from arena.contest.plan import Plan, read_plan
 from arena.contest.versions import bot_of
 from arena.course.accounts import Accounts
-from arena.course.ladder import Ladder, begin, with_its_rules
+from arena.course.ladder import Ladder, begin, continued
 from arena.course.routes import private_pages
 from arena.course.settings import read_settings
 from arena.errors import ArenaError
@@ -23,9 +23,9 @@ from arena.records.ladder import LadderSettings
 from arena.server.log import Log, open_log
 from arena.store import roster
 from arena.store.database import Database
-from arena.store.runs import check_room
 from arena.store.versions import versions_of
 from arena.store.writer import sole_writer
+from arena.system import is_root
 from arena.web.play_policy import read_origins
 from arena.web.viewer import open_viewer
 
@@ -55,12 +55,11 @@ def command(
     plan, tls, origins = _plan(source, rules), tls_context(certificate, key), read_origins(origin or [])
     _settings(source, plan)
     with sole_writer(db) as database, Database(db, "write") as for_entrants, open_log() as log:
-        check_room(database, "ladder")
-        settings = _settings(source, plan := with_its_rules(plan, database))
+        settings = _settings(source, plan := continued(plan, database))
         with entrants.open_pool(plan, jobs, cluster) as (pool, problem):
             bots = [bot_of(database, each, each.name) for each in versions_of(database) if each.state != "failed"]
             setup = entrants.setup_for(plan, bots, [source, db, plan.folder, certificate, key], problem)
-            ladder = Ladder(database, begin(database, plan, settings), plan, setup, pool, log)
+            ladder = Ladder(database, begin(database, plan, settings, log), plan, setup, pool, log)
             is_sandboxed = setup.conditions.sandbox == "required"
             _tell_terms(database, settings, is_sandboxed, log)
 
@@ -106,6 +105,8 @@ def _tell_terms(database: Database, settings: LadderSettings, is_sandboxed: bool
     if settings.deadline:
         tense = "was" if settings.is_past_deadline else "is"
         log(f"the deadline {tense} {settings.deadline.astimezone():%Y-%m-%d %H:%M:%S %Z}")
+    if is_root():
+        log("warning: as root, the sandbox cannot cap an entry's processes; run the ladder as an ordinary user")
     if not is_sandboxed:
         log("there is no sandbox, so uploads are refused")
     elif not roster.in_force(database):

@@ -36,7 +36,7 @@ def command(
     version = ladder.hand_in(file_name, data, name)
     title = printable(version["name"])
     print(f"received as {title}" if version["is_new"] else f"these are the same files as {title}", flush=True)
-    version = ladder.await_check(version)
+    version = ladder.await_check(version, display.tell)
     for note in version["notes"]:
         display.tell(note)
     hand_ins.print_check(Result(printable(line["title"]), line["passed"], line["note"]) for line in version["check"])

@@ -77,32 +77,36 @@ def latest_entries(path: Path, announce: Callable[[str], None], begun: Mapping[s
         banned = sanctions.banned_names(database)
         everyone = versions.versions_of(database)
         if begun is None:
-            _tell_what_is_open(database, everyone, banned, announce)
-            owners = {each.owner for each in everyone if each.owner.lower() not in banned}
-            chosen = playing(everyone)
+            _check_closed(
+                database, allowed := [each for each in everyone if each.owner.lower() not in banned], announce
+            )
+            chosen = playing(allowed)
         else:
-            owners = {each.owner for each in everyone if each.owner in begun}
             chosen = {each.owner: each for each in everyone if begun.get(each.owner) == each.digest}
-        return {owner: _entry(database, owner, chosen.get(owner), everyone) for owner in sorted(owners)}
+        last = {each.owner: each for each in everyone if begun is None or each.owner in begun}
+        return {
+            owner: _entry(database, chosen[owner]) if owner in chosen else _left_out(database, last[owner], banned)
+            for owner in sorted(last)
+        }
 
 
-def _tell_what_is_open(
-    database: Database, everyone: Sequence[Version], banned: frozenset[str], announce: Callable[[str], None]
-) -> None:
-    if waiting := [each.name for each in everyone if each.state == "waiting" and each.owner.lower() not in banned]:
+def _check_closed(database: Database, everyone: Sequence[Version], announce: Callable[[str], None]) -> None:
+    if waiting := [each.name for each in everyone if each.state == "waiting"]:
         cure = "let `arena ladder` run until it has checked them, and then run this again"
         raise ArenaError(f"some versions have been handed in and not yet checked ({listed(waiting)}); {cure}")
     if (run := ladder_run(database)) and run.ladder.deadline and not run.ladder.is_past_deadline:
         announce("warning: the ladder's deadline has not passed; this takes the versions as they are now")
-    if banned:
-        announce(f"left out, as banned: {listed(sorted(banned), 20)}")
 
 
-def _entry(database: Database, owner: str, version: Version | None, everyone: Sequence[Version]) -> Entry:
-    if version:
-        bot = bot_of(database, version, owner)
-        return Entry(bot, version.digest, files_of(database, version), origin=f"version {version.number}")
-    last = [each for each in everyone if each.owner == owner][-1]
-    failed = [note for _, passed, note in versions.details(database, last, "report") if passed is False]
-    problem = "\n".join([f"no version has passed its check. In version {last.number}:", *failed[:1]])
-    return Entry(Bot(owner), digest({}), {}, problem, f"version {last.number}")
+def _entry(database: Database, version: Version) -> Entry:
+    bot = bot_of(database, version, version.owner)
+    return Entry(bot, version.digest, files_of(database, version), origin=f"version {version.number}")
+
+
+def _left_out(database: Database, last: Version, banned: frozenset[str]) -> Entry:
+    if last.owner.lower() in banned:
+        problem = "the organiser has taken it off the ladder"
+    else:
+        failed = [note for _, passed, note in versions.details(database, last, "report") if passed is False]
+        problem = "\n".join([f"no version has passed its check. In version {last.number}:", *failed[:1]])
+    return Entry(Bot(last.owner), digest({}), {}, problem, f"version {last.number}")

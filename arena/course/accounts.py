@@ -35,7 +35,7 @@ class Accounts:
     def overview(self, token: str) -> Json:
         owner, settings = self._owner(token), self._settings
         own = versions.versions_of(self._database, owner)
-        refusal = self._why_no_change(owner) or self._why_no_upload(owner)
+        refusal = self._why_no_change(owner) or self._why_no_upload(owner) or self._why_no_more_today(owner)
         return {
             "name": owner,
             "closed": refusal and str(refusal),
@@ -75,6 +75,7 @@ class Accounts:
             self._check(self._why_no_upload(owner := self._owner(token)))
             own = versions.versions_of(self._database, owner)
             is_known = any(each.digest == entry.digest and each.state != "failed" for each in own)
+            self._check(None if is_known else self._why_no_more_today(owner))
             try:
                 version = keep(self._database, entry, "return" if is_known else "upload", notes)
             except versions.QuotaError as error:
@@ -118,13 +119,16 @@ class Accounts:
     def _why_no_upload(self, owner: str) -> RefusalError | None:
         if not self._is_sandboxed:
             return RefusalError(403, "this ladder has no sandbox, so it takes no uploads; tell the organiser")
+        if versions.other_owners(self._database, owner) >= MOST_ENTRIES:
+            return RefusalError(403, f"this ladder has its {MOST_ENTRIES:,} entrants; tell the organiser")
+        return None
+
+    def _why_no_more_today(self, owner: str) -> RefusalError | None:
         if len(today := self._uploads_today(owner)) >= (most := self._settings.versions_a_day):
             when = f"{datetime.fromisoformat(today[-most]) + _DAY:%Y-%m-%d %H:%M:%S} UTC"
             return RefusalError(
                 429, f"the limit is {most} version{'s' * (most > 1)} in 24 hours; try again after {when}"
             )
-        if versions.other_owners(self._database, owner) >= MOST_ENTRIES:
-            return RefusalError(403, f"this ladder has its {MOST_ENTRIES:,} entrants; tell the organiser")
         return None
 
     def _uploads_today(self, owner: str) -> list[str]:

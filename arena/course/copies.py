@@ -1,7 +1,7 @@
 """Entries that choose as each other do, or as a house bot or a starter does."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import combinations
 from typing import NamedTuple
@@ -10,7 +10,9 @@ import numpy as np
 
 from arena import shark
 from arena.contest.entries import Entry, Finder, identical, read_entry
-from arena.course.positions import Answers
+from arena.contest.pool import Pool
+from arena.contest.tasks import Setup
+from arena.course.positions import Answers, Questioning, choices_in, scripts
 from arena.games.interface import Rules
 from arena.launch.bots import find_bot
 from arena.launch.languages import language_of
@@ -18,6 +20,7 @@ from arena.protocol.house import HOUSE_NAMES, SIMPLE_NAMES
 from arena.stats.likeness import FEWEST_POSITIONS, NO_ANSWER, SAME, likeness
 from arena.workbench.starters import starters_for
 
+_SEARCHING_SECONDS = 4
 _IMPORTS_HOUSE = re.compile(rb"(?m)^[ \t]*(from|import) +arena(\.| +import .{0,80})(house|shark)\b")
 
 
@@ -55,6 +58,22 @@ def known_bots(entries: Mapping[str, Entry], rules: Rules) -> dict[str, Entry]:
     return {name: read_entry(name, Finder(partial(find_bot, text), "")) for name, text in texts.items()}
 
 
+def question(
+    entries: Mapping[str, Entry], setup: Setup, pool: Pool, advance: Callable[[int], None]
+) -> dict[str, Answers]:
+    """The full `shark` takes longer than all the rest, so it is asked only if some other bot searches too."""
+    silence = bytes([NO_ANSWER]) * len(choices_in(scripts(setup)))
+    answers = {name: Answers(silence, entry.problem) for name, entry in entries.items()}
+    jobs = [Questioning(entry.bot, setup) for entry in entries.values() if not entry.problem]
+    for job, done in pool.attempt(each for each in jobs if each.bot.house != "shark"):
+        answers[job.bot.name] = done.result()
+        advance(1)
+    if any(answers[name].seconds > _SEARCHING_SECONDS for name, entry in entries.items() if not entry.bot.house):
+        for job, done in pool.attempt(each for each in jobs if each.bot.house == "shark"):
+            answers[job.bot.name] = done.result()
+    return answers
+
+
 def find_copies(entries: Mapping[str, Entry], answers: Mapping[str, Answers], known: Mapping[str, Entry]) -> Copies:
     """Two entries that both play just as known bots do are not also listed as a pair."""
     names = [*entries, *known]
@@ -75,7 +94,8 @@ def find_copies(entries: Mapping[str, Entry], answers: Mapping[str, Answers], kn
         if found.differing[one, other] <= found.bar and not (is_known[one] and is_known[other])
     ]
     silent = {
-        name: f"it made a legal choice in only {made} positions. {answers[name].problem or ''}".strip()
+        name: f"it made only {made} legal choices. " * bool(made or not answers[name].problem)
+        + (answers[name].problem or "")
         for name, own in zip(entries, matrix, strict=False)
         if (made := np.count_nonzero(own != NO_ANSWER)) < FEWEST_POSITIONS
     }

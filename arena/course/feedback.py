@@ -38,11 +38,11 @@ def advice(grade: Grade, rules: Rules) -> Iterator[str]:
         yield f"Mend its forfeits first: it left {forfeits} of its games early. {cost}."
     elif faults:
         yield f"Mend its faults first: {faults} of its answers were late or illegal, and the dealer chose for it."
-    if forfeits or faults or any(result.passed is False for result in grade.check):
+    if forfeits or faults or grade.status == "failed" or any(result.passed is False for result in grade.check):
         yield f"Run `arena check --contest{flag} BOT` until all of it passes. It runs your bot as the grading did."
     for outcome in [each for each in grade.outcomes if each.verdict != "better"][:1]:
         name = outcome.baseline
-        if outcome.verdict == "too close to tell":
+        if outcome.verdict == "too close to tell" and not outcome.is_vague(rules):
             yield f"Your bot is about as strong as {name}, so a small gain may be enough to pass it."
         yield (
             f"To see where it loses points to {name}, run `arena match BOT {name}{flag} --db games.db`, "

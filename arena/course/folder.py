@@ -40,7 +40,8 @@ class FolderWatcher:
             self._tell_once(f"there are {len(finders):,} entries, and a ladder takes {MOST_ENTRIES:,}; none is read")
             return
         for name in self._seen.keys() - finders.keys():
-            self._tell_once(f"{name}'s files are gone, and its version plays on; to end that: arena kick {name} --ban")
+            ban = f"arena kick {name} --ban --db {self._database.path}"
+            self._tell_once(f"{name}'s files are gone, and its version plays on; to end that: {ban}")
         for name, finder in finders.items():
             state, before = _state_of(finder), self._seen.get(name)
             self._seen[name] = state

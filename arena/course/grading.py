@@ -21,8 +21,10 @@ from arena.contest.versions import incidents_of, keep
 from arena.course.checking import StagedCheck, stored_report
 from arena.errors import ArenaError
 from arena.games.deals import new_secret
+from arena.games.interface import Rules
 from arena.protocol.house import distinct
 from arena.records.ladder import Version
+from arena.stats.intervals import hearts_point
 from arena.stats.scorecard import lead
 from arena.stats.summaries import Summaries
 from arena.store import versions
@@ -50,6 +52,10 @@ class Outcome(NamedTuple):
     games: int
     faults: int
     forfeits: int
+
+    def is_vague(self, rules: Rules) -> bool:
+        """Whether it is too close to tell, though the lead may be large."""
+        return self.verdict == "too close to tell" and self.high - self.low > 3 * hearts_point(rules)
 
 
 class Grade(NamedTuple):

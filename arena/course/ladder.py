@@ -15,7 +15,8 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from arena.contest.plan import Plan
+from arena.contest.contest import differences
+from arena.contest.plan import Plan, read_plan
 from arena.contest.pool import Pool
 from arena.contest.tasks import Played, Setup, Task
 from arena.contest.trial import trial_game, trial_of
@@ -44,17 +45,24 @@ PAUSE_SECONDS = 60.0
 _TICK_SECONDS = 0.1
 
 
-def begin(database: Database, plan: Plan, settings: LadderSettings) -> Run:
-    check_room(database, "ladder")
+def begin(database: Database, plan: Plan, settings: LadderSettings, log: Callable[[str], None]) -> Run:
     secret = new_secret(plan.seed and f"{plan.seed}/ladder/{len(all_runs(database))}")
     stored = {"ladder": settings.to_json(), "file": plan.text, "base": str(plan.base)}
+    if last := ladder_run(database):
+        then = read_plan(database.path).stated_conditions() | last.ladder.to_json()
+        for change in differences(then, plan.stated_conditions() | settings.to_json()):
+            log(f"since the last start, {change}")
     return start_run(database, "ladder", secret, stored)
 
 
-def with_its_rules(plan: Plan, database: Database) -> Plan:
+def continued(plan: Plan, database: Database) -> Plan:
     """A ladder that has begun keeps its rules, since ratings under two cannot be compared."""
+    check_room(database, "ladder")
     if (run := ladder_run(database)) is None:
         return plan
+    if run.settings["file"] and not plan.text:
+        cure = "give that file, so that its deadline and other terms still hold"
+        raise ArenaError(f"the ladder in {database.path} was started from a file in {run.settings['base']}; {cure}")
     if plan.named_rules not in (None, rules := run.ladder.rules):
         cure = "for other rules, start a new ladder with another --db"
         raise ArenaError(f"the ladder in {database.path} plays {rules.title}, and not {plan.rules.title}; {cure}")

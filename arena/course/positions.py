@@ -11,7 +11,6 @@ from itertools import chain, islice
 from random import Random
 from typing import NamedTuple
 
-from arena.cards import numbers_in
 from arena.contest.tasks import Setup, located
 from arena.contest.trial import entrys_problem
 from arena.errors import ArenaError, CheckError
@@ -64,7 +63,8 @@ def scripts(setup: Setup) -> list[Script]:
         dealer.begin(game + 1, names, deals.seeds(setup.secret, label), anonymous=True)
         opening, rounds = outbox.pop(0), dict[int, list[Position]]()
         while (state := dealer.round).legal:
-            action = random.choice(numbers_in(state.legal)) if random.random() < _SLIPS else state.duck()
+            legal = [action for action in range(len(rules.words)) if state.legal >> action & 1]
+            action = random.choice(legal) if random.random() < _SLIPS else state.duck()
             if state.turn == seat:
                 prompt = state.prompt(turn := turn + 1, *setup.clock)
                 position = Position("".join(outbox), prompt, state.optional_prompt, turn, state.legal, action)
@@ -87,6 +87,7 @@ class Answers(NamedTuple):
     """For each of `choices_in`, with `NO_ANSWER` where it made no legal one."""
     problem: str | None = None
     """The last thing that stopped it."""
+    seconds: float = 0.0
 
 
 class Questioning(NamedTuple):
@@ -103,16 +104,17 @@ class Questioning(NamedTuple):
         scripted, answers, problem = scripts(self.setup), dict[int, int](), None
         try:
             program, conditions = self._program()
-            deadline = time.monotonic() + MOST_SECONDS
+            began = time.monotonic()
             for script in scripted:
                 rounds = iter(script.rounds)
                 for first in rounds:  # each process takes as many more as it can
-                    if time.monotonic() < deadline:
+                    if time.monotonic() < began + MOST_SECONDS:
                         with Dialogue(program, False, conditions) as bot:
                             problem = self._ask(bot, script.opening, first, rounds, answers) or problem
         except (ArenaError, OSError) as error:
-            problem = entrys_problem(error)
-        return Answers(bytes(answers.get(each.turn, NO_ANSWER) for each in choices_in(scripted)), problem)
+            problem, began = entrys_problem(error), time.monotonic()
+        actions = bytes(answers.get(each.turn, NO_ANSWER) for each in choices_in(scripted))
+        return Answers(actions, problem, time.monotonic() - began)
 
     def _program(self) -> tuple[Program, Conditions]:
         if self.bot.house:

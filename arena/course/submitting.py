@@ -2,17 +2,21 @@
 
 import io
 import json
+import os
+import re
 import ssl
 import time
 import zipfile
+from collections.abc import Callable
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-from arena.collect.archives import SUFFIX
 from arena.errors import ArenaError, CheckError
 from arena.launch.bots import find_bot
+from arena.launch.candidates import is_program
+from arena.launch.languages import HEADERS
 from arena.text import printable, printable_lines
 
 ANSWER_SECONDS = 120
@@ -26,8 +30,12 @@ class UnreachableError(ArenaError):
 
 
 def pack(argument: str) -> tuple[str, bytes, list[str]]:
-    """The name and the content of the file to upload for a BOT, and what is left behind."""
-    if SUFFIX.search(argument) and (path := Path(argument)).is_file():
+    """The name and the content of the file to upload for a BOT, and what is left behind.
+
+    An archive, or any other file that is no program, goes as it is. The ladder knows what to make of those.
+    """
+    path = Path(argument)
+    if os.path.isfile(path) and not (is_program(path) or path.suffix in HEADERS):  # noqa: PTH113 (it never raises)
         return path.name, path.read_bytes(), []
     bot = find_bot(argument)
     if bot.source is None or (bot.arguments and not bot.has_toml):
@@ -51,10 +59,10 @@ class LadderClient:
             if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or parts.username:
                 raise ValueError
         except ValueError:
-            cure = "give the address of its page, as in https://arena.example.org/"
-            raise ArenaError(f"that URL is not a ladder's; {cure}") from None
-        if not (token.isascii() and token.isprintable()):
-            raise ArenaError("that is no token, which is arena_ and 32 letters and digits; copy it again")
+            cure = "give BOT first, and then the ladder's whole address, as in arena submit mine https://arena.example.org/"
+            raise ArenaError(f"the URL must begin with http:// or https://, and name a host; {cure}") from None
+        if not re.fullmatch("[A-Za-z0-9_]+", token):
+            raise ArenaError("a token is arena_ and 32 letters and digits, with nothing around it; copy just that")
         if trust and parts.scheme == "http":
             raise ArenaError("--trust is for an address that begins with https://; check the address")
         try:
@@ -73,9 +81,9 @@ class LadderClient:
         query = {"file": file_name} | ({"name": name} if name else {})
         return self._ask("POST", f"me/versions?{urlencode(query)}", data)
 
-    def await_check(self, version: dict[str, Any]) -> dict[str, Any]:
+    def await_check(self, version: dict[str, Any], announce: Callable[[str], None]) -> dict[str, Any]:
         """The version once it has been checked. A ladder that is restarted meanwhile is waited for."""
-        deadline = time.monotonic() + CHECK_SECONDS
+        deadline, has_told = time.monotonic() + CHECK_SECONDS, False
         while version["state"] == "waiting":
             if time.monotonic() > deadline:
                 raise ArenaError(f"it is stored, but its check has not ended; look at {self.page}#/me later")
@@ -83,6 +91,12 @@ class LadderClient:
             try:
                 version = self._ask("GET", f"me/versions/{version['number']}")
             except UnreachableError:
+                if not has_told:
+                    has_told = True
+                    announce(
+                        "The ladder is out of reach. Your version is stored, and is checked when the ladder is back."
+                    )
+                    announce(f"Wait here, or press Ctrl-C and look at {self.page}#/me later.")
                 time.sleep(4 * _POLL_SECONDS)
         return version
 

@@ -11,7 +11,7 @@ from arena.errors import ArenaError
 from arena.names import in_latin, name_for, names_apart
 from arena.protocol.requests import NAME_RULE
 from arena.store.roster import MOST_ENTRANTS
-from arena.text import plain_ascii, printable, read_text, suggestion
+from arena.text import plain_ascii, printable, read_text, start_of, suggestion
 
 FILE_LIMIT = 8 << 20
 _TITLE_ROWS = 10
@@ -76,6 +76,8 @@ def read_class_list(text: str, column: str | None = None) -> ClassList:
 
 
 def read_class_file(path: Path, column: str | None) -> ClassList:
+    if start_of(path, 4) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+        raise ArenaError(f"{path} is in a spreadsheet's own format; open it, and save it as CSV")
     text = read_text(path, FILE_LIMIT)
     try:
         return read_class_list(text, column)
@@ -83,11 +85,19 @@ def read_class_file(path: Path, column: str | None) -> ClassList:
         raise ArenaError(f"{path}: {error}") from None
 
 
+def full_name(row: Mapping[str, str]) -> str:
+    """Nothing if the list has only logins."""
+    first, last, whole = (
+        next((row[key] for key in keys.split() if key in row), "") for keys in (_FIRST, _LAST, _WHOLE)
+    )
+    return f"{first} {last or whole}".strip() if first else whole or last
+
+
 def spellings(row: Mapping[str, str]) -> list[str]:
-    """Each way in which a row names its student: a login, an address or a name."""
-    first, last = (next((row[word] for word in words.split() if word in row), "") for words in (_FIRST, _LAST))
-    named = [row[word] for word in f"{_HANDLES} {_WHOLE} {_OTHER} sisloginid".split() if word in row]
-    return [*(text.partition("@")[0] for text in named), *[f"{first} {last}", f"{last} {first}"] * bool(first and last)]
+    """Each way in which a row may name its student: a login, an address or a name."""
+    first, _, rest = full_name(row).partition(" ")
+    cells = [text.partition("@")[0] for text in row.values() if any(map(str.isalpha, text))]
+    return [*cells, f"{first} {rest}", f"{rest} {first}"]
 
 
 def ids(row: Mapping[str, str]) -> list[str]:

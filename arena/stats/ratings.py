@@ -11,6 +11,12 @@ from arena.stats.intervals import Estimate, student, widest_gap
 from arena.stats.standings import fit_games
 from arena.stats.summaries import Summaries
 
+_FOR_STOPPING = 1.05
+"""Play stops as soon as an interval looks narrow, and so is likeliest to stop when it looks too narrow.
+
+In simulation, intervals with no such allowance held the truth 94.2% of the time when the ladder rested.
+"""
+
 
 class Rating(NamedTuple):
     """What the games say of one piece of code."""
@@ -38,7 +44,7 @@ def rate(games: Summaries, codes: Mapping[str, str], rules: Rules) -> dict[str, 
     if 0 not in present:
         return {}
     found = fit_games(games, rules, players.reshape(-1, 4), len(present), 1)
-    half = student(found.samples) * np.sqrt(np.maximum(np.diag(found.covariance), 0))
+    half = _FOR_STOPPING * student(found.samples) * np.sqrt(np.maximum(np.diag(found.covariance), 0))
     half[0] = found.strength[0] = 0
     seconds = np.bincount(players.ravel(), games["micros"].ravel()) / 1e6 / (found.samples * rules.side_count)
     names = list(order)

@@ -83,8 +83,8 @@ def test_the_deadline(database):
 
 
 def test_versions_a_day(database):
-    numbers = [hand_in(database, text, "versions_a_day = 2")["number"] for text in "112"]
-    assert numbers == [1, 1, 2] and hand_in(database, "3", "versions_a_day = 2", "bob")["number"] == 1
+    numbers = [hand_in(database, text, "versions_a_day = 2")["number"] for text in "1121"]
+    assert numbers == [1, 1, 2, 1] and hand_in(database, "3", "versions_a_day = 2", "bob")["number"] == 1
     with pytest.raises(RefusalError, match="2 versions in 24 hours; try again after"):
         hand_in(database, "3", "versions_a_day = 2")
     database.query("UPDATE hand_ins SET at = '2020-01-01T00:00:00Z' WHERE id = 1")

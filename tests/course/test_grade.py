@@ -2,6 +2,7 @@ import csv
 import json
 import subprocess
 from html.parser import HTMLParser
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -137,6 +138,16 @@ def test_an_entry_that_fits_two_students_or_none_is_named():
         ("js2", "missing"),
     ]
     assert "J-Smith" in told[0]
+
+
+def test_a_file_that_is_no_bot_is_still_a_hand_in():
+    students = read_class_list("Nom;Prénom;Identifiant\nNg;Carol;cng\nRoy;Bo;bro\nLi;Al;ali")
+    grades = with_class([Grade("bro", status="graded")], students, pytest.fail, [Path("cng.pdf"), Path("notes.txt")])
+    assert [(each.student, each.status) for each in grades] == [
+        ("Bo Roy", "graded"),
+        ("Carol Ng", "failed"),
+        ("Al Li", "missing"),
+    ]
 
 
 def test_hostile_text_stays_text_in_a_report():

@@ -44,15 +44,18 @@ def test_each_change_in_the_folder_is_a_version(tmp_path):
         assert {name for name in ladder.standings() if ":v" in name} == {"ann:v1", "bob:v1", "cyd:v1", "rival:v1"}
         assert "another arena is writing" in arena("ladder", ladder.file, "--db", ladder.db, status=2).stderr
     assert "plays plain" in arena("ladder", ladder.file, "--db", ladder.db, "--rules", "belote", status=2).stderr
+    assert "give that file" in arena("ladder", ladder.entries, "--db", ladder.db, status=2).stderr
     assert "holds a ladder" in arena("match", "duck", "--db", ladder.db, status=2).stderr
     assert "rung  duck" in arena("standings", "--db", ladder.db).stdout
     arena("verify", ladder.db)
     arena("watch", "--db", ladder.db, "--out", tmp_path / "site")
     final = arena("contest", ladder.db, "--db", tmp_path / "final.db")
-    assert "left out: empty: no version has passed" in final.stdout and "banned: my-duck" in final.stderr
+    assert (
+        "left out: empty: no version has passed" in final.stdout and "left out: my-duck: the organiser" in final.stdout
+    )
     assert "ann, bob have identical files" in final.stderr
     sources = exported(tmp_path / "final.db")[0]["contest"]["sources"]
-    assert sources == dict.fromkeys(("ann", "bob", "cyd", "empty", "rival"), "version 1")
+    assert sources == dict.fromkeys(("ann", "bob", "cyd", "empty", "my-duck", "rival"), "version 1")
 
 
 @slow
@@ -70,6 +73,7 @@ def test_other_rules_over_tls(boxed, tmp_path, rules, bot):
     games = exported(tmp_path / "final.db")
     assert games[0]["rules"] == ladder.exported()[0]["rules"] and all(game["anonymous"] for game in games)
     assert "none is missing" in arena("verify", tmp_path / "final.db").stdout
+    assert "ann plays as the python starter does, in 100.0%" in arena("audit", ladder.db, cwd=tmp_path).stdout
     assert "graded" in arena("grade", ladder.db, "--games", 8, "--csv", cwd=tmp_path).stdout
 
 
@@ -135,5 +139,6 @@ def test_a_version_that_can_no_longer_be_built_stops_nobody_else(tmp_path):
         ladder.env, before = os.environ | {"PATH": str(tools)}, len(ladder.exported())
         ladder.start()
         (ladder.entries / "ann.py").write_text(starter(1))
+        until(lambda: "narrow went from 50.0 to 0.3" in ladder.log)
         until(lambda: "counts for nobody: this bot needs node" in ladder.log)
         until(lambda: api(ladder.url, "arena")["games"] > before + 16 and "ann:v1" in ladder.standings())

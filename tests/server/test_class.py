@@ -70,7 +70,7 @@ def test_everyone_in_a_canvas_gradebook_keeps_a_name():
     people = ["Łukasz Søren", "Иван Петров", "王伟", "王玮", "Zoe\u0308 O’Neil", f"{long} A", f"{long} B"]
     rows = ["Student,ID,Hearts (7)", ",,Manual Posting", "    Points Possible,,10"]
     rows += [f"{name},{number}," for number, name in enumerate(people)] + ['"Student, Test",99,']
-    names, source = read_class_list("\n".join(rows))
+    names, source, _ = read_class_list("\n".join(rows))
     assert list(names.values()) == people and source.count("Canvas") == 3
     assert [re.sub("-[0-9a-f]{6}$", "#", name) for name in names] == [
         *("Lukasz-Soren", "Ivan-Petrov", "WangWei#", "WangWei#", "Zoe-ONeil"),
