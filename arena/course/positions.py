@@ -4,22 +4,22 @@ They are whole rounds, played beforehand. Where a bot chooses otherwise, it is t
 `arena rerun`. One that cannot cope with that is started again at the next round.
 """
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from random import Random
 from typing import NamedTuple
 
+from arena.client.driver import Driver
 from arena.contest.tasks import Setup, located
 from arena.contest.trial import entrys_problem
 from arena.errors import ArenaError, CheckError
 from arena.games import deals
 from arena.games.dealer import Dealer
+from arena.house import house_player
 from arena.launch import classroom
 from arena.launch.bots import Bot
-from arena.launch.building import build, prepare
-from arena.launch.program import Conditions, Program
+from arena.launch.building import build
 from arena.protocol import notices, requests
 from arena.protocol.requests import PeerError, Play
 from arena.stats.likeness import NO_ANSWER
@@ -88,6 +88,7 @@ class Answers(NamedTuple):
     problem: str | None = None
     """The last thing that stopped it."""
     seconds: float = 0.0
+    """By its own clock."""
 
 
 class Questioning(NamedTuple):
@@ -101,27 +102,39 @@ class Questioning(NamedTuple):
         return f"the audit of {self.bot.name}"
 
     def run(self) -> Answers:
-        scripted, answers, problem = scripts(self.setup), dict[int, int](), None
+        scripted, answers, problem, seconds = scripts(self.setup), dict[int, int](), None, 0.0
         try:
-            program, conditions = self._program()
-            began = time.monotonic()
-            for script in scripted:
-                rounds = iter(script.rounds)
-                for first in rounds:  # each process takes as many more as it can
-                    if time.monotonic() < began + MOST_SECONDS:
-                        with Dialogue(program, False, conditions) as bot:
-                            problem = self._ask(bot, script.opening, first, rounds, answers) or problem
+            if self.bot.house:
+                self._ask_house_bot(self.bot.house, scripted, answers)
+            else:
+                problem, seconds = self._ask_entry(scripted, answers)
         except (ArenaError, OSError) as error:
-            problem, began = entrys_problem(error), time.monotonic()
+            problem = entrys_problem(error)
         actions = bytes(answers.get(each.turn, NO_ANSWER) for each in choices_in(scripted))
-        return Answers(actions, problem, time.monotonic() - began)
+        return Answers(actions, problem, seconds)
 
-    def _program(self) -> tuple[Program, Conditions]:
-        if self.bot.house:
-            return prepare(self.bot, self.setup.rules, lambda _: None), Conditions()
-        program = build(located(self.bot), self.setup.conditions, lambda _: None)
+    def _ask_house_bot(self, name: str, scripted: Sequence[Script], answers: dict[int, int]) -> None:
+        """In this process, since `shark` takes seconds to start."""
+        rules = self.setup.rules
+        driver = Driver(house_player(name, rules, lambda _: None))
+        for script in scripted:
+            driver.hear(script.opening)
+            for position in chain.from_iterable(script.rounds):
+                *_, answer = map(driver.hear, [*position.before.splitlines(), position.prompt])
+                answers[position.turn] = rules.words.index(str(answer).split()[2])
+
+    def _ask_entry(self, scripted: Sequence[Script], answers: dict[int, int]) -> tuple[str | None, float]:
+        program, problem = build(located(self.bot), self.setup.conditions, lambda _: None), None
         classroom.check_rules(self.bot.name, program, self.setup.rules)
-        return program, self.setup.conditions
+        seconds = 0.0
+        for script in scripted:
+            rounds = iter(script.rounds)
+            for first in rounds:  # each process takes as many more as it can
+                if seconds < MOST_SECONDS:
+                    with Dialogue(program, False, self.setup.conditions) as bot:
+                        problem = self._ask(bot, script.opening, first, rounds, answers) or problem
+                        seconds += bot.own_time()
+        return problem, seconds
 
     def _ask(
         self,
@@ -137,7 +150,7 @@ class Questioning(NamedTuple):
         bot.say(notices.welcome("you", "0" * 32) + opening)
         first = [first[0]._replace(before=_from_the_deal(first[0].before)), *first[1:]]
         try:
-            for position in (each for own in chain([first], later) for each in own):
+            for position in chain(first, chain.from_iterable(later)):
                 bot.say(position.before + position.prompt * (position.optional in asked))
                 if position.optional in asked:
                     action = rules.read_action(self._answer(bot, position.turn))
