@@ -198,6 +198,7 @@ class Ladder:
             return
         if played.setbacks:
             self._log(f"game {played.game.id} was played again, and no bot is to blame: {played.setbacks[-1]}")
+        self._matchmaker.time(played.game.players, played.seconds)
         held.played[played.game.id] = played
         if len(held.played) == len(held.table):
             whole = [held.played[number] for number in sorted(held.played)]

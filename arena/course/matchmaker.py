@@ -34,6 +34,8 @@ class Matchmaker:
         """By code, the sets that its rating does not know of."""
         self._ratings: Mapping[str, Rating] = {}
         self._codes: dict[str, str] = {}
+        self._seconds: dict[str, float] = {}
+        """By name, what its latest game took of it. No record has that, since it includes its start-up."""
 
     def set_field(self, versions: Mapping[str, str]) -> None:
         """The code of each version that plays, by its name, with the newest last."""
@@ -43,6 +45,11 @@ class Matchmaker:
         """The ratings are from all sets but those of the tables `in_play`."""
         self._ratings = ratings
         self._unrated = Counter(self._codes.get(name, "") for table in in_play for name in table)
+
+    def time(self, players: Sequence[str], seconds: Sequence[float]) -> None:
+        """Note what each seat of a game took."""
+        for name in players:
+            self._seconds[name] = sum(taken for player, taken in zip(players, seconds, strict=True) if player == name)
 
     def forget(self, table: Sequence[str]) -> None:
         """Its set could not be played."""
@@ -94,7 +101,7 @@ class Matchmaker:
     def _slowness(self, name: str) -> float:
         """A rung may be a slow searcher, so until that is known it is seated only for its own sake."""
         if rating := self._ratings.get(self._codes[name]):
-            return 1 + rating.seconds / _QUICK_GAME_SECONDS
+            return 1 + self._seconds.get(name, rating.seconds) / _QUICK_GAME_SECONDS
         return _SLOWEST if name in self._settings.rungs else 1
 
     def _lot(self, name: str) -> float:

@@ -35,6 +35,18 @@ def test_it_rests_when_all_are_narrow_and_a_new_version_goes_first():
     assert seats["duck"] == len(ladder.tables) - before and seats[new] > 0.8 * seats["duck"]
 
 
+def test_a_bot_that_is_slow_to_start_is_seldom_an_opponent():
+    ladder = settled([0, 0, 0])
+    slow, quick, _ = ladder.playing.values()
+    ladder.matchmaker.time([slow, quick], [15, 0.1])
+    before = len(ladder.tables)
+    ladder.hand_in(2, 0)
+    while ladder.play():
+        pass
+    seats = Counter(name for table in ladder.tables[before:] for name in table)
+    assert seats[slow] <= 1 and seats[quick] >= 5
+
+
 def test_a_rating_owes_nothing_to_its_owners_earlier_version():
     errors = []
     for earlier in (-5, 5):

@@ -20,20 +20,20 @@ class SimulatedLadder:
     def __init__(self, seed, narrow=0.3, pool=4000):
         self.random, self._pool = np.random.default_rng(seed), pool
         self.truth, self.playing, self.ratings, self.tables = dict(RUNGS), {}, {}, []
-        self._matchmaker = Matchmaker(LadderSettings(PLAIN, tuple(RUNGS), narrow, None, 20, 16), Random(seed), {})
+        self.matchmaker = Matchmaker(LadderSettings(PLAIN, tuple(RUNGS), narrow, None, 20, 16), Random(seed), {})
         self._games = Summaries()
 
     def hand_in(self, owner, strength):
         name = f"{owner}:v{len(self.truth)}"
         self.playing.pop(owner, None)
         self.playing[owner], self.truth[name] = name, strength
-        self._matchmaker.set_field({each: each for each in self.playing.values()})
+        self.matchmaker.set_field({each: each for each in self.playing.values()})
         return name
 
     def play(self):
         """A few sets and a fit. False if the ladder rests."""
         names = list(self.truth)
-        tables = [table for _ in range(SETS_BETWEEN_FITS) if (table := self._matchmaker.next_table())]
+        tables = [table for _ in range(SETS_BETWEEN_FITS) if (table := self.matchmaker.next_table())]
         if tables:
             seated = np.array([[names.index(name) for name in table] for table in tables])
             games = simulate(seated, np.array(list(self.truth.values())), self.random, True, self._pool)
@@ -41,7 +41,7 @@ class SimulatedLadder:
             self.tables += tables
             self._games = replace(games.after(self._games), names=dict(enumerate(names)))
             self.ratings = rate(self._games, {name: name for name in names}, PLAIN)
-            self._matchmaker.learn(self.ratings, [])
+            self.matchmaker.learn(self.ratings, [])
         return bool(tables)
 
     def error(self, name):

@@ -13,7 +13,9 @@ async function askAsEntrant(path, options = {}) {
 }
 
 function signInPage(scene, problem) {
-  const input = el("input", { type: "password", required: true, pattern: String.raw`\s*[!-~]+\s*`, autocomplete: "off" });
+  const pattern = String.raw`\s*\w+\s*`;
+  const input = el("input", { type: "password", required: true, pattern, title: "Just the token" });
+  input.autocomplete = "off";
   const signIn = () => {
     tabStore.set("token", input.value.trim());
     route();
@@ -42,7 +44,11 @@ const quoted = (text) => text !== "" && el("pre.output", text);
 
 function versionDetails(version, goBack) {
   const line = ({ title, passed, note }) =>
-    el(passed === false ? "li.failed" : "li", `${CHECK_MARKS[passed]} ${title}${passed === null ? " (not tried)" : ""}`, quoted(note));
+    el(
+      passed === false ? "li.failed" : "li",
+      `${CHECK_MARKS[passed]} ${title}${passed === null ? " (not tried)" : ""}`,
+      quoted(note),
+    );
   const incident = ({ game, text, errors }) =>
     el("li", el("span", el("a", { href: `#/game/${game}` }, `Game ${game}`), `, ${text}`), quoted(errors));
   const mayGoBack = goBack && version.state === "good" && !version.playing;
@@ -71,7 +77,8 @@ function verdictOn({ number, state }, versions) {
   if (state === "waiting") return `Received as version ${number}. It is being built and checked.`;
   if (state === "good") return `Accepted: version ${number} is on the ladder.`;
   const playing = versions.find((version) => version.playing);
-  return `Not accepted: version ${number} fails its check, as shown below. ${playing ? `Version ${playing.number} plays on.` : ""}`;
+  const meanwhile = playing ? ` Version ${playing.number} plays on.` : "";
+  return `Not accepted: version ${number} fails its check, as shown below.${meanwhile}`;
 }
 
 async function accountPage(scene) {
@@ -117,7 +124,7 @@ async function accountPage(scene) {
 
   const opener = ({ number }) =>
     el("button", { onclick: () => choose(number), "aria-label": `Details of version ${number}` }, "Details");
-  const showList = redrawing(list, (versions) => versions.length > 0 && panel("Your versions", versionsTable(versions, opener)));
+  const showList = redrawing(list, (own) => own.length > 0 && panel("Your versions", versionsTable(own, opener)));
   const showDetails = redrawing(details, (version) => version && versionDetails(version, goBack));
   const refresh = async () => {
     const turn = ++asked;
@@ -128,7 +135,8 @@ async function accountPage(scene) {
       if (turn !== asked || scene.signal.aborted) return;
       if (own.closed !== me?.closed) send.disabled = Boolean(own.closed);
       me = own;
-      const limits = `One source file, or a zip of your bot's folder, of up to ${me.upload_mb} MB. You may hand in ${counted(me.versions_left, "more version")} today.`;
+      const left = `You may hand in ${counted(me.versions_left, "more version")} today.`;
+      const limits = `One source file, or a zip of your bot's folder, of up to ${me.upload_mb} MB. ${left}`;
       terms.textContent = me.closed ? `${capital(me.closed)}.` : limits;
       const latest = me.versions.find((each) => each.number === awaited);
       const verdict = latest && verdictOn(latest, me.versions);

@@ -64,5 +64,6 @@ function ladderLine({ name, standing, versions }) {
   if (rated?.strength == null) return "Not rated yet.";
   const rating = `${signed(rated.strength)} (${signed(rated.low)} to ${signed(rated.high)}), where duck is 0.`;
   if (isRung(name)) return `A rung of the ladder, rated ${rating}`;
-  return standing ? `${ordinal(standing.rank)} on the ladder, rated ${rating}` : `Not on the ladder now. It was rated ${rating}`;
+  if (!standing) return `Not on the ladder now. It was rated ${rating}`;
+  return `${ordinal(standing.rank)} on the ladder, rated ${rating}`;
 }
