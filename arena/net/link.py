@@ -99,12 +99,17 @@ class Link:
             return
         if self.backlog:
             self.backlog += data
-            return
-        self.backlog = data
-        if (writes := self._reactor.writes) is None:
-            self._flush()
-        else:
+        elif (writes := self._reactor.writes) is not None:
+            self.backlog = data
             writes.append(self._flush)
+        else:
+            try:
+                if (sent := self._write(data)) == len(data):
+                    return
+            except OSError:  # `_flush` will meet the same, and knows what each kind means
+                sent = 0
+            self.backlog = data[sent:]
+            self._flush()
 
     def pause(self) -> None:
         """Stop reading, so that the peer is slowed."""
@@ -134,10 +139,10 @@ class Link:
             self._become(LinkState.CLOSED)
 
     def _flush(self) -> None:
-        if not self.backlog:  # a write that the reactor put off may come after the link has closed
+        if not (data := self.backlog):  # a write that the reactor put off may come after the link has closed
             return
         try:
-            self.backlog = self.backlog[self._write(self.backlog) :]
+            self.backlog = data[self._write(data) :]
         except _NOT_NOW:
             pass
         except OSError:  # the reading side will find out too, after the lines that came before

@@ -13,11 +13,19 @@ from typing import Protocol
 
 import trio
 
+from arena.system import usable_cores
+
 TICK = 0.01
 """Seconds between two looks at the timers: the grain of every clock."""
 LONG_SLICE, SHORT_SLICE = 0.004, 0.001
 """How long a busy reactor keeps other trio tasks waiting: briefly, if they last had over `IDLE_PASS` of work."""
 IDLE_PASS = 0.0004
+QUICK_ANSWER = 0.0002
+"""The seconds for which a reactor may poll without sleeping, and the mean gap between answers that earns this."""
+LONGEST_BACKOFF = 256
+"""The most slices for which it gives that up, after it has polled in vain."""
+
+_Poll = Callable[[float, int], list[tuple[int, int]]]
 
 
 class Timer(Protocol):
@@ -35,7 +43,9 @@ def _raise(error: Exception) -> None:
 class Reactor:
     """Calls back readers and timers. This one watches each descriptor with a trio task, which works everywhere."""
 
-    def __init__(self, nursery: trio.Nursery) -> None:
+    def __init__(self, nursery: trio.Nursery, may_spin: bool = False) -> None:
+        """`may_spin` is for a process that has the machine to itself, and lets it use a `BusyPoller`."""
+        self._may_spin = may_spin
         self.now = perf_counter
         self.writes: list[Callable[[], None]] | None = None
         """While many links are being served, what waits for the last of them: writes, and the clocks they start."""
@@ -109,11 +119,44 @@ class Reactor:
                         self.on_error(error)
 
 
+class BusyPoller:
+    """Waits for a quick bot without sleeping, while that pays.
+
+    To sleep and be woken costs more than the bot's answer does. But polling holds a core, so it is done only after a
+    slice in which answers came quickly and one at a time. Polling in vain, as when the bot needs this very core or has
+    begun to think, stops it for twice as many slices as the last time.
+    """
+
+    def __init__(self, poll: _Poll, now: Callable[[], float] = perf_counter) -> None:
+        self._poll, self._now = poll, now
+        self._backoff = 1
+        self._slices_off = 0
+
+    def for_next_slice(self, seconds: float, polls: int, crowded_polls: int) -> _Poll:
+        """How to wait, from what the last slice met. A crowded poll found several links ready."""
+        if self._slices_off:
+            self._slices_off -= 1
+        elif polls * QUICK_ANSWER > seconds >= SHORT_SLICE and crowded_polls * 8 < polls:
+            self._backoff = max(1, self._backoff - 1)
+            return self._spin
+        return self._poll
+
+    def _spin(self, timeout: float, most: int) -> list[tuple[int, int]]:
+        poll, now = self._poll, self._now
+        if not self._slices_off:
+            until = now() + QUICK_ANSWER
+            while now() < until:
+                if ready := poll(0, most):
+                    return ready
+            self._slices_off = self._backoff = min(2 * self._backoff, LONGEST_BACKOFF)
+        return poll(timeout, most)
+
+
 class _EpollReactor(Reactor):
     """Watches all descriptors with one epoll set, which is itself what trio waits on."""
 
-    def __init__(self, nursery: trio.Nursery) -> None:
-        super().__init__(nursery)
+    def __init__(self, nursery: trio.Nursery, may_spin: bool = False) -> None:
+        super().__init__(nursery, may_spin)
         self._epoll = select.epoll()
         self._readers: dict[int, Callable[[], object]] = {}
         nursery.start_soon(self._pump)
@@ -128,32 +171,40 @@ class _EpollReactor(Reactor):
             self._epoll.unregister(descriptor)
 
     async def _pump(self) -> None:
-        poll, reader_of = self._epoll.poll, self._readers.get
+        poll: _Poll = self._epoll.poll
+        reader_of = self._readers.get
+        poller = BusyPoller(poll) if self._may_spin and usable_cores() > 1 else None
         with self._epoll:
             while True:
                 left = perf_counter()
                 await trio.lowlevel.wait_readable(self._epoll.fileno())
                 self._give_way, back = False, perf_counter()
                 until = back + (LONG_SLICE if back - left < IDLE_PASS else SHORT_SLICE)
+                polls = crowded_polls = 0
                 # A quick bot answers within microseconds, so waiting here for a moment spares a pass through trio.
                 while ready := poll(0.001, 128):
-                    # Each write may hand the core to a bot. Kept together, they leave the tables' work a warm cache.
-                    self.writes = [] if len(ready) > 2 else None
+                    polls += 1
+                    if len(ready) > 2:
+                        # Each write may hand the core to a bot. Kept together, they leave the tables a warm cache.
+                        self.writes, crowded_polls = [], crowded_polls + 1
                     for descriptor, _ in ready:
                         if reader := reader_of(descriptor):
                             try:
                                 reader()
                             except Exception as error:
                                 self.on_error(error)
-                    writes, self.writes = self.writes, None
-                    for write in writes or ():
-                        write()
+                    if (writes := self.writes) is not None:
+                        self.writes = None
+                        for write in writes:
+                            write()
                     if self._give_way or perf_counter() > until:
                         break
+                if poller:
+                    poll = poller.for_next_slice(perf_counter() - back, polls, crowded_polls)
 
 
 @asynccontextmanager
-async def open_reactor() -> AsyncIterator[Reactor]:
+async def open_reactor(may_spin: bool = False) -> AsyncIterator[Reactor]:
     async with trio.open_nursery() as nursery:
-        yield (_EpollReactor if hasattr(select, "epoll") else Reactor)(nursery)
+        yield (_EpollReactor if hasattr(select, "epoll") else Reactor)(nursery, may_spin)
         nursery.cancel_scope.cancel()

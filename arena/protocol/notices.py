@@ -44,7 +44,22 @@ class _Holdings(dict[int, str]):
         return text
 
 
+class _Endings(dict[tuple[int, ...], str]):
+    """The ends of one kind of line, by their numbers. To look one up costs far less than to spell it."""
+
+    def __init__(self, template: str) -> None:
+        self._template = template
+
+    def __missing__(self, numbers: tuple[int, ...]) -> str:
+        if len(self) > 4096:
+            self.clear()
+        text = self[numbers] = self._template.format(*numbers)
+        return text
+
+
 _HOLDINGS = _Holdings()
+_CLOCKS, _OUTCOMES = _Endings(" ms={} bank={}\n"), _Endings("leader={} winner={} points={}")
+_SPACED = tuple([f" {name}" for name in NAMES])
 _CLUBS, _DIAMONDS, _HEARTS, _SPADES = SUIT_MASKS
 
 
@@ -63,18 +78,16 @@ def lead_or_follow(state: _CardToPlay, turn: int, ms: int, bank: int) -> str:
         + _HOLDINGS[legal & _HEARTS]
         + _HOLDINGS[legal & _SPADES]
     )
-    if not trick:
-        return f"LEAD {turn} legal={cards[1:]} ms={ms} bank={bank}\n"
     played = ""
     for card in trick:
-        played += NAMES[card] + " "
-    return f"FOLLOW {turn} {played}legal={cards[1:]} ms={ms} bank={bank}\n"
+        played += _SPACED[card]
+    return f"{'FOLLOW' if trick else 'LEAD'} {turn!s}{played} legal={cards[1:]}{_CLOCKS[ms, bank]}"
 
 
 def trick(played: Sequence[int], leader: int, winner: int, points: int, more: str = "") -> str:
     """`played` ends with its cards in the order played, and the line has them in seat order."""
     a, b, c, d = _SEAT_ORDER[leader](played)
-    return f"TRICK {NAMES[a]} {NAMES[b]} {NAMES[c]} {NAMES[d]} leader={leader} winner={winner} points={points}{more}\n"
+    return f"TRICK {NAMES[a]} {NAMES[b]} {NAMES[c]} {NAMES[d]} {_OUTCOMES[leader, winner, points]}{more}\n"
 
 
 def round_over(totals: Sequence[int], points: Sequence[int], more: Mapping[str, object]) -> str:

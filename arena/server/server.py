@@ -67,7 +67,7 @@ async def open_server(settings: Settings, log: Log, own_bots: OwnBots | None = N
         log(f"lobbies: {'; '.join(rules.title for rules in settings.lobbies)}")
         if not is_loopback(endpoint.host) and not roster.in_force(reader):
             log("warning: with no roster, anyone who can reach this port can play under any name; see `arena roster`")
-        async with open_reactor() as reactor:
+        async with open_reactor(may_spin=True) as reactor:
             tables, access = Tables(reactor, settings, writer, run, log), Access(reader, settings)
             seating = Seating(reactor, settings, tables, access, own_bots or {})
             sessions = Sessions(reactor, settings, access, seating, capacity, log)

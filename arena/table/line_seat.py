@@ -1,13 +1,13 @@
 """A seat whose bot is at the far end of a link: a TCP client, or a process that the arena started."""
 
-from arena.cards import NAMES
+from arena.cards import NUMBERS
 from arena.net.peer import Peer
 from arena.protocol.requests import Fill, Opening, PeerError, Play, Quit, Request, redacted
 from arena.records.game import Clock
 from arena.table.seat import Seat
 from arena.text import printable
 
-_CARD_ENDINGS = {f"{name}\n".encode(): name for name in NAMES}
+_CARD_ENDINGS = {f"{name}\n".encode(): card for name, card in NUMBERS.items()}
 
 
 class LineSeat(Seat):
@@ -52,7 +52,7 @@ class LineSeat(Seat):
             and peer.splitter.between_lines
             and not peer.link.backlog
         ):
-            table.answer(card)
+            table.answer_card(card)
         else:
             peer.receive(data)
 

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from math import inf
 from typing import Any, NamedTuple, Protocol
 
-from arena.cards import NUMBERS
+from arena.cards import NAMES, NUMBERS
 from arena.games import deals
 from arena.games.dealer import Dealer
 from arena.net.reactor import Reactor
@@ -111,6 +111,21 @@ class Table:
         else:
             self._play_on()
 
+    def answer_card(self, card: int) -> None:
+        """As `answer`, but quicker for nearly every turn: one in which a legal card comes in good time."""
+        seat, dealer, seconds = self.asked, self._dealer, self._now() - self._asked_at
+        if seat is None or self._overdue or self._excused or seconds > 1.0 or not dealer.round.legal >> card & 1:
+            self.answer(NAMES[card])
+            return
+        self.asked = None
+        seat.spent += seconds
+        try:
+            dealer.play(card, int(seconds * 1e6))
+        except Exception as error:
+            self.fail(error)
+        else:
+            self._play_on()
+
     def leave(self, seat: Seat, reason: str) -> None:
         """The seat will play no more. It forfeits if it turns out to have a card to play."""
         seat.retire(reason)
@@ -179,10 +194,10 @@ class Table:
                 prompt = seat.open_turn(state)
                 if seat.can_time_out:
                     seat.ask(prompt)
+                    self._asked_at = now = self._now()
                     if (writes := self._reactor.writes) is None:
-                        self._start_clock()
+                        self.wake_at = now + HOLD
                     else:  # the prompt is not written yet, though a bot may answer it in advance
-                        self._asked_at = self._now()
                         writes.append(self._start_clock)
                     return
                 self._start_clock()

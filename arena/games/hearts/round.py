@@ -10,6 +10,7 @@ from arena.games.interface import Notice, Round
 from arena.protocol import notices
 
 _BITS = tuple(1 << card for card in range(52))
+_NEXT = (1, 2, 3, 0)
 _SUITS = SUIT_MASKS * 13
 """By card. Most seats can follow suit, and to see that here saves a call."""
 
@@ -38,16 +39,18 @@ class HeartsRound(Round):
         self.leaders.append(self.turn)
 
     def play(self, action: int) -> bool:
-        hands, trick, switches = self.hands, self.trick, self.switches
-        hands[self.turn] ^= _BITS[action]
+        hands, trick, turn = self.hands, self.trick, self.turn
+        hands[turn] ^= _BITS[action]
         self.plays.append(action)
         trick.append(action)
         if len(trick) < 4:
-            self.turn = turn = (self.turn + 1) & 3
-            hand = hands[turn]
-            self.legal = hand & _SUITS[trick[0]] or switches.follows(hand, trick[0], not self.trick_points)
+            self.turn = turn = _NEXT[turn]
+            self.legal = hands[turn] & _SUITS[trick[0]] or self.switches.follows(
+                hands[turn], trick[0], not self.trick_points
+            )
             return False
-        self.turn = winner = (self.turn + 1 + winning_place(trick)) & 3
+        switches = self.switches
+        self.turn = winner = (turn + 1 + winning_place(trick)) & 3
         a, b, c, d = trick
         costs, cards = switches.points, _BITS[a] | _BITS[b] | _BITS[c] | _BITS[d]
         points = costs[a] + costs[b] + costs[c] + costs[d]
