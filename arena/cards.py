@@ -4,10 +4,15 @@ Bots get `Card` objects. The rules and the records use a card's number, `rank * 
 numbers sort as cards do; a set of cards is a mask with one bit for each number.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from __future__ import annotations
 
-_T = TypeVar("_T")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+    from typing import TypeVar
+
+    _T = TypeVar("_T")
+
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 SUIT_NAMES = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
@@ -23,46 +28,44 @@ class Card(str):
     """One of "c", "d", "h" and "s"."""
     points: int
     """What it costs in Hearts."""
+    _number: int
 
-    def __new__(cls, text: str) -> "Card":
+    def __new__(cls, text: str) -> Card:
         card = read_card(text)
         if card is None:
             raise ValueError(f"{text!r} is not a card: write a rank from {RANKS}, then a suit from {SUITS}, as in Td")
         return card
 
     def __lt__(self, other: str) -> bool:
-        return NUMBERS[self] < _NUMBERS_OF_ANY_SPELLING[other]
+        return self._number < (other._number if type(other) is Card else _number_of(other))
 
     def __le__(self, other: str) -> bool:
-        return NUMBERS[self] <= _NUMBERS_OF_ANY_SPELLING[other]
+        return self._number <= (other._number if type(other) is Card else _number_of(other))
 
     def __gt__(self, other: str) -> bool:
-        return NUMBERS[self] > _NUMBERS_OF_ANY_SPELLING[other]
+        return self._number > (other._number if type(other) is Card else _number_of(other))
 
     def __ge__(self, other: str) -> bool:
-        return NUMBERS[self] >= _NUMBERS_OF_ANY_SPELLING[other]
+        return self._number >= (other._number if type(other) is Card else _number_of(other))
 
 
-class _Numbers(dict[str, int]):
-    """Card numbers, found at a dictionary's speed for the usual spelling, and by reading for any other."""
-
-    def __missing__(self, text: object) -> int:
-        if not isinstance(text, str):
-            raise TypeError(f"a card cannot be compared with {text!r}; compare its .rank, or with a card such as 'Td'")
-        return self[Card(text)]
+def _number_of(text: object) -> int:
+    if not isinstance(text, str):
+        raise TypeError(f"a card cannot be compared with {text!r}; compare its .rank, or with a card such as 'Td'")
+    return Card(text)._number
 
 
 def _make(name: str) -> Card:
     card = str.__new__(Card, name)
     card.rank = RANKS.index(name[0]) + 2
     card.suit = name[1]
+    card._number = NUMBERS[name]
     card.points = 13 if name == "Qs" else int(card.suit == "h")
     return card
 
 
 NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 NUMBERS = {name: number for number, name in enumerate(NAMES)}
-_NUMBERS_OF_ANY_SPELLING = _Numbers(NUMBERS)
 DECK = tuple(map(_make, NAMES))
 CARDS = dict(zip(NAMES, DECK, strict=True))
 SUIT_MASKS = tuple(sum(1 << number for number in range(suit, 52, 4)) for suit in range(4))

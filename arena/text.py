@@ -1,12 +1,17 @@
 """Text that comes from users: reading it as they save it, and showing it safely."""
 
+from __future__ import annotations
+
 import codecs
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+import os
 from itertools import takewhile
-from pathlib import Path
 
 from arena.errors import ArenaError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from pathlib import Path
 
 MOST_DEPTH = 16
 MOST_DIGITS = 4000
@@ -33,7 +38,7 @@ def in_brief(error: BaseException) -> str:
     while error.__cause__:
         error = error.__cause__
     frames = traceback.extract_tb(error.__traceback__)
-    place = f", at {Path(frames[-1].filename).name} line {frames[-1].lineno}" if frames else ""
+    place = f", at {frames[-1].filename.rpartition(os.sep)[2]} line {frames[-1].lineno}" if frames else ""
     return f"{type(error).__name__}: {printable(str(error))}{place}"
 
 
@@ -88,11 +93,13 @@ def decoded(data: bytes) -> str:
 
 def start_of(path: Path, size: int) -> bytes:
     """Nothing if it is no plain file, or cannot be read."""
-    with suppress(OSError, ValueError):
-        if path.is_file():
-            with path.open("rb") as file:
-                return file.read(size)
-    return b""
+    try:
+        if not path.is_file():
+            return b""
+        with path.open("rb") as file:
+            return file.read(size)
+    except (OSError, ValueError):
+        return b""
 
 
 def read_text(path: Path, limit: int) -> str:

@@ -1,33 +1,43 @@
 """What the player classes of all games have in common."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
-from random import Random
-from typing import Any, ClassVar, Generic, TypeVar
+from __future__ import annotations
 
 from arena.cards import Card, read_cards
-from arena.client.later_names import give_way
-from arena.games.checked import Round, checked
+from arena.client.later_names import give_way, names_used_by
 from arena.games.hearts.switches import CARDS_PASSED
-from arena.games.interface import Trick
-from arena.games.observation import observe
-from arena.games.rule_sets import RULE_SETS
-from arena.games.sampler import Sampler
-from arena.games.view import SeatView
 
-_T = TypeVar("_T")
-_P = TypeVar("_P", bound="BasePlayer")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+    from random import Random
+    from typing import Any, ClassVar, TypeVar
+
+    from arena.games.checked import Round
+    from arena.games.sampler import Sampler
+    from arena.games.tricks import Trick
+    from arena.games.view import SeatView
+
+    _T = TypeVar("_T")
+    _P = TypeVar("_P", bound="BasePlayer")
+
+_LOADED_FOR = {"sample": ("games.checked", "games.sampler"), "observation": ("games.observation",)}
+"""The modules that a method imports. For a class that names the method, they are loaded before any clock runs."""
 
 
-class CopiedOnRead(Generic[_T]):
-    """Bookkeeping that a bot cannot corrupt: each read gives a copy, and a bot that assigns the name has its own."""
+class _Bookkeeping:
+    """An attribute that is worked out when it is read, until the bot assigns the name and so has its own."""
 
-    def __init__(self, read: Callable[[Any], _T]) -> None:
+    def __init__(self, read: Callable[[Any], object]) -> None:
         self._read = read
         self.__doc__ = read.__doc__
 
-    def __get__(self, player: "BasePlayer", owner: type | None = None) -> _T:
+    def __get__(self, player: BasePlayer | None, owner: type | None = None) -> object:
         return self if player is None else self._read(player)
+
+
+def bookkeeping(read: Callable[[Any], _T]) -> _T:
+    """Makes a method an attribute. It must return a copy, so that a bot cannot corrupt what the client knows."""
+    return _Bookkeeping(read)  # type: ignore[return-value]
 
 
 class BasePlayer:
@@ -35,6 +45,8 @@ class BasePlayer:
 
     _arena_rules: ClassVar[str]
     """What it asks for when no rules are named."""
+    _arena_answers: ClassVar[tuple[str, ...]] = ()
+    """The optional prompts that every bot of its game answers."""
     _arena_view: SeatView
     _arena_seed = 0
     _arena_players: Sequence[str] = ()
@@ -48,6 +60,9 @@ class BasePlayer:
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         give_way(cls)
+        for method in names_used_by(cls).intersection(_LOADED_FOR):
+            for module in _LOADED_FOR[method]:
+                __import__(f"arena.{module}")
 
     @classmethod
     def _arena_new_view(cls, seat: int, rules: str) -> SeatView:
@@ -73,62 +88,69 @@ class BasePlayer:
 
     def sample(self) -> Round:
         """A round with all four hands, drawn evenly from those that fit all that I know, by `self.random`."""
+        from arena.games import checked, rule_sets, sampler
+
         view, random = self._arena_view, self.random
         if not view.round:
-            return Round.deal(view.rules, random.getrandbits(64))
+            return checked.Round.deal(view.rules, random.getrandbits(64))
         if not self._arena_sampler or self._arena_sampler.version != view.version:
-            self._arena_sampler = Sampler(view)
-        return checked(RULE_SETS[view.rules], self._arena_sampler.draw(random))
+            self._arena_sampler = sampler.Sampler(view)
+        return checked.checked(rule_sets.RULE_SETS[view.rules], self._arena_sampler.draw(random))
 
     def observation(self, passed: Iterable[str] = ()) -> list[int]:
         """All that I know of the round, as the 624 zeros and ones that `arena.envs` gives a policy.
 
         A policy passes one card at a time: in `pass_cards`, give those that it has chosen so far as `passed`.
         """
+        from arena.games.observation import observe
+
         view, cards = self._arena_view, read_cards(passed)
         if cards and not (view.kind() == "pass" and len(cards) == len({*cards} & {*view.hand}) <= CARDS_PASSED):
             raise ValueError("`passed` is up to three different cards of the hand, and only for pass_cards")
         return list(observe(view, cards))
 
-    @CopiedOnRead
+    @bookkeeping
     def seat(self) -> int:
         """My seat, 0 to 3."""
         return self._arena_view.seat
 
-    @CopiedOnRead
+    @bookkeeping
     def players(self) -> list[str]:
         """The four names, in seat order."""
         return list(self._arena_players)
 
-    @CopiedOnRead
+    @bookkeeping
     def hand(self) -> list[Card]:
         """The cards that I still hold, sorted by suit."""
         return list(self._arena_view.hand)
 
-    @CopiedOnRead
+    @bookkeeping
     def tricks(self) -> list[Trick]:
         """This round's finished tricks."""
         return list(self._arena_view.tricks)
 
-    @CopiedOnRead
+    @bookkeeping
     def played(self) -> list[Card]:
         """Every card played this round, in order, those of the open trick included."""
         return self._arena_view.played()
 
-    @CopiedOnRead
+    @bookkeeping
     def totals(self) -> list[int]:
         """Each seat's total from the finished rounds."""
         return list(self._arena_view.totals)
 
-    @CopiedOnRead
+    @bookkeeping
     def time_left(self) -> float | None:
         """The seconds that this move may take from when it was asked, bank included. `None` with no clock."""
         return self._arena_time_left
 
-    @cached_property
+    @bookkeeping
     def random(self) -> Random:
         """Randomness from this game's `seed=`, so that the game can be played again."""
-        return Random(self._arena_seed)
+        from random import Random
+
+        self.random = random = Random(self._arena_seed)
+        return random
 
 
 def check_is_a_bot(bot: object, function: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from arena.belote.rules import DECK, points_of, winning_place
 from arena.cards import CARDS, SUITS, Card, cards_in, mask_of, read_card
-from arena.client.base import BasePlayer, CopiedOnRead
+from arena.client.base import BasePlayer, bookkeeping
 from arena.errors import ArenaError
 from arena.games.belote.bidding import WORDS
 from arena.games.belote.duck import duck_bid
@@ -21,7 +21,7 @@ class BelotePlayer(BasePlayer):
                 return next((suit for suit in legal if "J" + suit in self.hand), "pass")
     """
 
-    _arena_rules = "belote"
+    _arena_rules, _arena_answers = "belote", ("BID",)
     _arena_view: BeloteView
 
     @classmethod
@@ -52,42 +52,42 @@ class BelotePlayer(BasePlayer):
             raise ValueError(f'trumps are {suit!r}; until a seat has taken, give a suit, as in trump="h"')
         return SUITS.index(str(suit))
 
-    @CopiedOnRead
+    @bookkeeping
     def partner(self) -> int:
         """The seat opposite mine."""
         return self._arena_view.seat ^ 2
 
-    @CopiedOnRead
+    @bookkeeping
     def turned(self) -> Card | None:
         """The card that was turned up in this round. The taker gets it."""
         return self._arena_view.turned
 
-    @CopiedOnRead
+    @bookkeeping
     def turned_holder(self) -> int | None:
         """The seat that holds the turned card: `None` until one has taken, and again once the card is played."""
         return self._arena_view.turned_holder()
 
-    @CopiedOnRead
+    @bookkeeping
     def bids(self) -> list[tuple[int, str]]:
         """This round's bids so far, each a seat and its word."""
         return list(self._arena_view.bids)
 
-    @CopiedOnRead
+    @bookkeeping
     def trump(self) -> str | None:
         """The trump suit, such as "h", or `None` until a seat has taken."""
         return self._arena_view.trump
 
-    @CopiedOnRead
+    @bookkeeping
     def taker(self) -> int | None:
         """The seat that took, or `None` until one has."""
         return self._arena_view.taker
 
-    @CopiedOnRead
+    @bookkeeping
     def lacks(self) -> list[set[Card]]:
         """For each seat, the cards that its play has shown it does not hold: by not following, trumping or beating."""
         return [set(cards_in(cards)) for cards in self._arena_view.lacking()]
 
-    @CopiedOnRead
+    @bookkeeping
     def points(self) -> list[int]:
         """For each seat, the points that its side has taken this round, with any belote."""
         return list(self._arena_view.points)

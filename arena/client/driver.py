@@ -1,22 +1,27 @@
 """From the server's lines to a player's methods, with no I/O. House bots are driven by this too."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from __future__ import annotations
 
-from arena.cards import CARDS, Card, read_card
+from arena.cards import CARDS, SUITS, Card, read_card
 from arena.client.base import BasePlayer, seated
-from arena.client.belote_player import BelotePlayer
 from arena.client.player import Player
 from arena.errors import ArenaError, CheckError
-from arena.games.belote.bidding import PASS, WORDS
 from arena.games.hearts.duck import duck_pass
 from arena.games.hearts.switches import CARDS_PASSED
-from arena.games.interface import Rules, Trick
+from arena.games.tricks import Trick
 from arena.protocol import notices
 from arena.text import printable
 
-_T = TypeVar("_T")
-_PLAYER_CLASSES: dict[str, type[BasePlayer]] = {"Hearts": Player, "Belote": BelotePlayer}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, TypeVar
+
+    from arena.client.belote_player import BelotePlayer
+    from arena.games.interface import Rules
+
+    _T = TypeVar("_T")
+
 _CO_VARARGS = 4
 """As in `inspect`, which would slow the start of every bot."""
 
@@ -25,9 +30,29 @@ class BotError(CheckError):
     """The bot's own code failed. The message holds its traceback and the position."""
 
 
+class _Numbers(dict[str, list[int]]):
+    """The values of some fields, by the text of a line's fields. Few texts come, and each comes often."""
+
+    def __init__(self, *keys: str) -> None:
+        self._keys = keys
+
+    def __missing__(self, text: str) -> list[int]:
+        if len(self) > 4096:
+            self.clear()
+        fields = notices.parse(f"_ {text}")[2]
+        numbers = self[text] = [int(fields[key]) for key in self._keys]
+        return numbers
+
+
+_OUTCOMES, _CLOCKS = _Numbers("leader", "winner", "points"), _Numbers("ms", "bank")
+_card = CARDS.__getitem__
+
+
 def choose(player: BasePlayer, trick: list[Card], legal: list[Card]) -> Card:
     """Ask a player for its card. The card may be illegal: the dealer judges that."""
     answer: object = player.follow(trick, legal) if trick else player.lead(legal)
+    if type(answer) is Card:
+        return answer
     card = read_card(answer) if isinstance(answer, str) else None
     if card is None:
         method = "follow" if trick else "lead"
@@ -37,8 +62,8 @@ def choose(player: BasePlayer, trick: list[Card], legal: list[Card]) -> Card:
 
 def answers_of(bot: type[BasePlayer]) -> tuple[str, ...]:
     """A `Player` answers `PASS` if it overrides `pass_cards`. One that cannot take a hand means something else."""
-    if issubclass(bot, BelotePlayer):
-        return ("BID",)
+    if bot._arena_answers:
+        return bot._arena_answers
     method: Any = getattr(bot, "pass_cards", None)
     if method is Player.pass_cards or not (code := getattr(method, "__code__", None)):
         return ()
@@ -50,7 +75,7 @@ def choose_pass(player: Player, hand: list[Card]) -> list[Card]:
     """Ask a player for its three cards. It may not hold them: the dealer judges that."""
     answer: object = player.pass_cards(hand)
     words = answer.replace(",", " ").split() if isinstance(answer, str) else answer
-    given = list(words) if isinstance(words, Iterable) else []
+    given = list(words) if hasattr(words, "__iter__") else []
     cards = [card for word in given if isinstance(word, str) and (card := read_card(word))]
     if not len(given) == len(set(cards)) == CARDS_PASSED:
         cure = "it must return three different cards of `hand`"
@@ -61,7 +86,7 @@ def choose_pass(player: Player, hand: list[Card]) -> list[Card]:
 def choose_bid(player: BelotePlayer, legal: list[str]) -> str:
     """Ask a player for its bid. The suit may not be on offer: the dealer judges that."""
     answer: object = player.bid(legal)
-    if not (isinstance(answer, str) and answer.lower() in WORDS[PASS:]):
+    if not (isinstance(answer, str) and answer.lower() in ("pass", *SUITS)):
         cure = 'it must return one word of `legal`: "pass", or a suit such as "h"'
         raise TypeError(f"{type(player).__name__}.bid returned {answer!r}; {cure}")
     return answer.lower()
@@ -87,30 +112,60 @@ class Driver:
         self._to_pass: list[Card] | None = None
 
     @classmethod
-    def tracker(cls, rules: Rules) -> "Driver":
+    def tracker(cls, rules: Rules) -> Driver:
         """One that is there only for its `view`, on behalf of a process or a person."""
-        return cls(_PLAYER_CLASSES[rules.game])
+        from arena.client.belote_player import BelotePlayer
+
+        return cls({"Hearts": Player, "Belote": BelotePlayer}[rules.game])
 
     def hear(self, line: str) -> str | None:
         """Take a line from the server. Returns the line that answers a prompt."""
+        verb, _, rest = line.partition(" ")
         try:
-            return self._hear(*notices.parse(line))
+            if verb == "TRICK":
+                self._hear_trick(rest)
+            elif verb in notices.PROMPTS:
+                return self._hear_prompt(verb, rest)
+            else:
+                self._hear_notice(*notices.parse(line))
         except (LookupError, ValueError):
             raise ArenaError(f"cannot follow the line '{printable(line)}'; is this a Card Arena server?") from None
+        return None
 
-    def _hear(self, verb: str, words: list[str], fields: dict[str, str]) -> str | None:
+    def _hear_trick(self, rest: str) -> None:
+        a, b, c, d, fields = rest.split(None, 4)
+        leader, winner, points = _OUTCOMES[fields]
+        trick = tuple.__new__(Trick, ((CARDS[a], CARDS[b], CARDS[c], CARDS[d]), leader, winner, points))
+        self.view.finish_trick(trick)
+        try:
+            self._player.end_trick(trick)
+        except Exception as error:
+            raise self._failure(error) from error
+
+    def _hear_prompt(self, verb: str, rest: str) -> str:
+        head, _, tail = rest.partition(" legal=")
+        turn, *played = head.split()
+        listed, _, fields = tail.partition(" ")
+        if "=" in head:  # fields may come in any order
+            played, listed, fields = [word for word in played if "=" not in word], listed.strip(), f"{head} {fields}"
+        view, player, offered = self.view, self._player, listed.split(",")
+        trick = [*map(_card, played)]
+        view.open_trick(tuple(trick), view.seat)
+        ms, bank = _CLOCKS[fields]
+        player._arena_time_left = (ms + bank) / 1000 if ms else None
+        if verb == "BID":
+            return f"PLAY {turn} {self._call(choose_bid, player, offered)}\n"
+        legal = [*map(_card, offered)]
+        if verb == "PASS":
+            return f"PLAY {turn} {self._next_to_pass(legal)}\n"
+        try:
+            return "PLAY " + turn + " " + choose(player, trick, legal) + "\n"
+        except Exception as error:
+            raise self._failure(error) from error
+
+    def _hear_notice(self, verb: str, words: list[str], fields: dict[str, str]) -> None:
         view, player = self.view, self._player
-        if verb == "TRICK":
-            cards = (CARDS[words[0]], CARDS[words[1]], CARDS[words[2]], CARDS[words[3]])
-            trick = Trick(cards, int(fields["leader"]), int(fields["winner"]), int(fields["points"]))
-            view.finish_trick(trick)
-            self._call(player.end_trick, trick)
-        elif verb in notices.PROMPTS:
-            view.open_trick([CARDS[word] for word in words[1:]], view.seat)
-            ms = int(fields["ms"])
-            player._arena_time_left = (ms + int(fields["bank"])) / 1000 if ms else None
-            return f"PLAY {words[0]} {self._answer(verb, fields['legal'].split(','))}\n"
-        elif verb in ("DEAL", "CALL", "HAND"):
+        if verb in ("DEAL", "CALL", "HAND"):
             view.hear(verb, words, fields)
             self._to_pass = None
             if verb == "HAND":
@@ -121,15 +176,6 @@ class Driver:
         elif verb == "GAME":
             self.view = self._bot._arena_new_view(range(4)[int(words[0])], fields.get("rules", "plain"))
             self._player = self._call(seated, self._bot, self.view, int(fields["seed"]), fields["players"].split(","))
-        return None
-
-    def _answer(self, verb: str, offered: list[str]) -> str:
-        if verb == "BID":
-            return self._call(choose_bid, self._player, offered)
-        legal = [CARDS[word] for word in offered]
-        if verb == "PASS":
-            return self._next_to_pass(legal)
-        return self._call(choose, self._player, list(self.view.trick), legal)
 
     def _next_to_pass(self, legal: list[Card]) -> Card:
         """The player is asked once for all three. After a fault, the dealer may have passed one of them already."""
@@ -144,5 +190,8 @@ class Driver:
         try:
             return method(*arguments)
         except Exception as error:
-            position = f"\nThe position: {self.view.describe()}" if self.view.round else ""
-            raise BotError(bots_traceback(error).rstrip() + position) from error
+            raise self._failure(error) from error
+
+    def _failure(self, error: Exception) -> BotError:
+        position = f"\nThe position: {self.view.describe()}" if self.view.round else ""
+        return BotError(bots_traceback(error).rstrip() + position)

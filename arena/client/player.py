@@ -1,12 +1,16 @@
 """The class that Hearts bots are written on."""
 
-from collections.abc import Iterable
+from __future__ import annotations
 
 from arena.cards import Card
-from arena.client.base import BasePlayer, CopiedOnRead
+from arena.client.base import BasePlayer, bookkeeping
 from arena.games.hearts.duck import duck_pass
 from arena.games.hearts.switches import Switches
 from arena.games.hearts.view import View
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 
 class Player(BasePlayer):
@@ -24,42 +28,42 @@ class Player(BasePlayer):
         """Return three cards of `hand` to pass to seat `gave_to`. By default they are those that `duck` passes."""
         return duck_pass(hand)
 
-    @CopiedOnRead
+    @bookkeeping
     def rules(self) -> set[str]:
         """This game's switches, such as "pass" and "jack". Under `plain` there are none."""
         return set(self._arena_view.switches.on)
 
-    @CopiedOnRead
+    @bookkeeping
     def gave(self) -> list[Card]:
         """The cards that I passed in this round."""
         return list(self._arena_view.gave)
 
-    @CopiedOnRead
+    @bookkeeping
     def gave_to(self) -> int | None:
         """The seat that I pass to in this round, or `None` if it has no pass."""
         return self._arena_view.gave_to()
 
-    @CopiedOnRead
+    @bookkeeping
     def got(self) -> list[Card]:
         """The cards that were passed to me in this round."""
         return list(self._arena_view.got)
 
-    @CopiedOnRead
+    @bookkeeping
     def got_from(self) -> int | None:
         """The seat that passes to me in this round, or `None` if it has no pass."""
         return self._arena_view.got_from()
 
-    @CopiedOnRead
+    @bookkeeping
     def voids(self) -> list[set[str]]:
         """For each seat, the suits that it has shown it is out of."""
         return self._arena_view.voids()
 
-    @CopiedOnRead
+    @bookkeeping
     def hearts_broken(self) -> bool:
         """Whether a finished trick of this round has broken hearts. Under `free-hearts` it is always true."""
         return self._arena_view.hearts_broken()
 
-    @CopiedOnRead
+    @bookkeeping
     def points(self) -> list[int]:
         """The points that each seat has taken this round, with -10 for `Jd` under `jack`."""
         return list(self._arena_view.points)

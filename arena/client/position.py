@@ -15,9 +15,9 @@ from arena.games.belote.view import BeloteView
 from arena.games.checked import rules_named
 from arena.games.hearts.switches import CARDS_PASSED, winning_place
 from arena.games.hearts.view import View
-from arena.games.interface import Trick
 from arena.games.rule_sets import BELOTE, PLAIN, RULE_SETS
 from arena.games.sampler import Sampler
+from arena.games.tricks import Trick
 from arena.games.view import SeatView
 
 _Cards = str | Iterable[str]

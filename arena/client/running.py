@@ -1,23 +1,25 @@
 """Running a bot: over TCP, or over standard input and output when the arena started the program."""
 
+from __future__ import annotations
+
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import cache
-from itertools import takewhile
-from typing import TextIO
 
 from arena.client.base import BasePlayer, check_is_a_bot
 from arena.client.driver import BotError, Driver, answers_of
 from arena.errors import ArenaError
-from arena.games.rule_sets import explain, read_rules
 from arena.protocol import notices
 from arena.text import printable
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+
 STARTED_BY_ARENA = "ARENA_STDIO"
 """Set in the environment of each bot that the arena starts."""
+_wire: list[int] = []
+"""The real standard output, once it has been claimed."""
 
 
 def run(
@@ -46,12 +48,10 @@ def run(
     answers = answers_of(bot)
     try:
         if os.environ.get(STARTED_BY_ARENA) or (not (server or sys.argv[1:]) and _greeted_on_standard_input()):
-            wire = claim_standard_output()
-            said = read_rules(bot._arena_rules).to_field() | ({"answers": ",".join(answers)} if answers else {})
-            wire.write(" ".join(["HELLO bot", *map("=".join, said.items())]) + "\n")
-            play(bot, takewhile(lambda line: not line.startswith("BYE"), sys.stdin), wire.write)
+            _play_on_pipes(bot, answers)
             sys.exit(0)
         from arena.client.connection import Connection, Endpoint, describe
+        from arena.games.rule_sets import read_rules
         from arena.protocol.requests import client_name
 
         endpoint = Endpoint.parse(server or "".join(sys.argv[1:2]), tls)
@@ -69,9 +69,30 @@ def run(
         sys.exit(130)
 
 
+def _play_on_pipes(bot: type[BasePlayer], answers: tuple[str, ...]) -> None:
+    wire = claim_standard_output()
+    rules = f" rules={bot._arena_rules}" * (bot._arena_rules != "plain")
+    asked = f" answers={','.join(answers)}" * bool(answers)
+    os.write(wire, f"HELLO bot{rules}{asked}\n".encode())
+    play(bot, _lines_until_bye(), lambda line: os.write(wire, line.encode()))
+
+
+def _lines_until_bye() -> Iterator[str]:
+    """From standard input. `sys.stdin` would run a decoder that is written in Python for each prompt."""
+    partial = ""
+    while text := os.read(0, 1 << 16).decode("utf-8", "replace") or (partial and "\n"):
+        lines = (partial + text).split("\n")
+        partial = lines.pop()
+        for line in lines:
+            if line[:3] == "BYE":
+                return
+            yield line
+
+
 def _greeted_on_standard_input() -> bool:
     """Whether lines are being piped in, as from `arena rerun --lines`. An idle pipe is given two seconds."""
     import threading
+    from contextlib import suppress
 
     start: list[bytes] = []
     with suppress(OSError):
@@ -95,14 +116,14 @@ def release_standard_input() -> None:
     os.close(nothing)
 
 
-@cache
-def claim_standard_output() -> TextIO:
+def claim_standard_output() -> int:
     """Keep the real standard output for the protocol, and send all that the bot prints to standard error."""
-    wire = os.fdopen(os.dup(1), "w", buffering=1, encoding="utf-8", newline="\n")
-    os.dup2(2, 1)
-    sys.stdout.flush()
-    sys.stdout = sys.stderr
-    return wire
+    if not _wire:
+        _wire.append(os.dup(1))
+        os.dup2(2, 1)
+        sys.stdout.flush()
+        sys.stdout = sys.stderr
+    return _wire[0]
 
 
 def play(bot: type[BasePlayer], lines: Iterable[str], send: Callable[[str], object]) -> None:
@@ -110,6 +131,6 @@ def play(bot: type[BasePlayer], lines: Iterable[str], send: Callable[[str], obje
     for line in lines:
         if answer := driver.hear(line):
             send(answer)
-        elif line.startswith("FAULT") and "rerun" not in (fields := notices.parse(line)[2]):
-            rule = explain(fields.get("rule", "")) or "the answer came too late"
+        elif line[:5] == "FAULT" and "rerun" not in (fields := notices.parse(line)[2]):
+            rule = driver.view.reasons.get(fields.get("rule", ""), "the answer came too late")
             print(f"{printable(line.strip())}: {rule}\nThe position: {driver.view.describe()}", file=sys.stderr)

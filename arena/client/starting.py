@@ -5,9 +5,7 @@ import sys
 import types
 
 from arena.client.base import BasePlayer
-from arena.client.belote_player import BelotePlayer
 from arena.client.driver import bots_traceback
-from arena.client.player import Player
 from arena.client.running import claim_standard_output, run
 
 
@@ -55,7 +53,8 @@ def _import_package(package: str, path: str) -> None:
 
 def _the_player(module: types.ModuleType) -> type[BasePlayer]:
     found = {value for value in vars(module).values() if isinstance(value, type) and issubclass(value, BasePlayer)}
-    own = {bot for bot in found if bot.__module__ == "__main__"} or found - {Player, BelotePlayer}
+    found = {bot for bot in found if not bot.__module__.startswith("arena.client.")}
+    own = {bot for bot in found if bot.__module__ == "__main__"} or found
     leaves = [bot for bot in own if not any(other is not bot and issubclass(other, bot) for other in own)]
     if not leaves:
         sys.exit(f"{module.__file__} defines no bot: add a class that subclasses arena.client.Player or BelotePlayer")

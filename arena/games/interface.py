@@ -2,15 +2,14 @@
 
 Four seats take turns to make an action, which is a number. Cards are actions 0 to 51, as `arena.cards` numbers them,
 and a game's other words, such as bids, follow. A set of actions is a mask. A pass of three cards is three actions.
-
-Every Python bot loads this module as it starts, so it imports nothing slow.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
-from arena.cards import DECK, NAMES, NUMBERS, Card, mask_of, numbers_in, read_card, spell
+from arena.cards import DECK, NAMES, NUMBERS, mask_of, numbers_in, read_card, spell
+from arena.games.tricks import Trick
 from arena.protocol.notices import lead_or_follow
 
 if TYPE_CHECKING:
@@ -20,26 +19,6 @@ _Points = TypeVar("_Points")
 Notice = tuple[int | None, str]
 """A line, with the one seat that is told it, or `None` for all four."""
 _MUTABLE = {list, bytearray}
-COMMON_REASONS = {
-    "not-a-card": "that is not a card; write a rank and a suit, as in Td",
-    "not-in-hand": "that card is not in your hand",
-    "follow-suit": "you must follow the led suit when you can",
-}
-
-
-class Trick(NamedTuple):
-    """A finished trick."""
-
-    cards: tuple[Card, ...]
-    """In seat order: `cards[2]` is what seat 2 played."""
-    leader: int
-    winner: int
-    points: int
-
-    @property
-    def in_order(self) -> tuple[Card, ...]:
-        """The cards in the order played."""
-        return self.cards[self.leader :] + self.cards[: self.leader]
 
 
 class RoundRecord(NamedTuple):

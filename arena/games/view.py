@@ -1,11 +1,18 @@
 """What one seat may know in any game. It is built only from what the seat is told."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar
 
 from arena.cards import NUMBERS, Card, by_suit, mask_of
-from arena.games.interface import Round, Trick
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping, Sequence
+    from typing import Any, ClassVar
+
+    from arena.games.interface import Round
+    from arena.games.tricks import Trick
 
 CARD_KINDS = ("lead", "follow", "discard")
 
@@ -17,6 +24,8 @@ class SeatView(ABC):
 
     deck: ClassVar[int]
     """A mask."""
+    reasons: ClassVar[Mapping[str, str]]
+    """Each word for `rule=`, with what it means."""
 
     def __init__(self, seat: int) -> None:
         self.seat = seat

@@ -1,11 +1,23 @@
 """The server's lines: writing each in its one spelling, and reading them back. Every game has these lines."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from __future__ import annotations
+
 from operator import itemgetter
-from typing import Protocol
 
 from arena.cards import NAMES, SUIT_MASKS
 from arena.text import printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable, Mapping, Sequence
+    from typing import Protocol
+
+    class _CardToPlay(Protocol):
+        """What a prompt shows of a round."""
+
+        legal: int
+        trick: list[int]
+
 
 GREETING = "ARENA 1\n"
 PROMPTS = ("LEAD", "FOLLOW", "PASS", "BID")
@@ -61,13 +73,6 @@ _HOLDINGS = _Holdings()
 _CLOCKS, _OUTCOMES = _Endings(" ms={} bank={}\n"), _Endings("leader={} winner={} points={}")
 _SPACED = tuple([f" {name}" for name in NAMES])
 _CLUBS, _DIAMONDS, _HEARTS, _SPADES = SUIT_MASKS
-
-
-class _CardToPlay(Protocol):
-    """What a prompt shows of a round."""
-
-    legal: int
-    trick: list[int]
 
 
 def lead_or_follow(state: _CardToPlay, turn: int, ms: int, bank: int) -> str:

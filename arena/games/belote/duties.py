@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from arena.belote.rules import stronger_than, winning_place
 from arena.cards import SUIT_MASKS
-from arena.games.interface import COMMON_REASONS
+from arena.games.tricks import COMMON_REASONS
 
 REASONS = {
     **COMMON_REASONS,

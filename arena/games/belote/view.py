@@ -7,8 +7,9 @@ from arena.belote.rules import BELOTE, DECK_MASK, ROYALS, TRICKS, winning_place
 from arena.cards import CARDS, NUMBERS, SUIT_NAMES, SUITS, Card, cards_in
 from arena.games.belote import bidding, duties
 from arena.games.belote.round import BeloteRound
-from arena.games.interface import Round, Trick
+from arena.games.interface import Round
 from arena.games.observation import BIDS_PASSED, CHOOSING, ROYAL, TAKER, TRUMP
+from arena.games.tricks import Trick
 from arena.games.view import SeatView, as_mask
 
 
@@ -17,7 +18,7 @@ class BeloteView(SeatView):
 
     __slots__ = ("bids", "taker", "trump", "turned")
 
-    deck, rules = DECK_MASK, "belote"
+    deck, rules, reasons = DECK_MASK, "belote", duties.REASONS
 
     def __init__(self, seat: int) -> None:
         super().__init__(seat)

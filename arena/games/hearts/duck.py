@@ -1,9 +1,13 @@
 """How `duck` plays Hearts. It finishes a forfeiter's game, and published figures depend on it, so it never changes."""
 
-from collections.abc import Iterable, Sequence
+from __future__ import annotations
 
 from arena.cards import SUIT_MASKS, Card
 from arena.games.hearts.switches import CARDS_PASSED, HEARTS, QUEEN, winning_place
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
 
 _PASSED_FIRST = {"Qs": 3, "As": 2, "Ks": 1}
 

@@ -3,10 +3,14 @@
 This is the one copy of the rules that judges play. Cards are numbers and hands are masks, as in `arena.cards`.
 """
 
-from collections.abc import Collection, Sequence
+from __future__ import annotations
 
 from arena.cards import DECK, NUMBERS, SUIT_MASKS
-from arena.games.interface import COMMON_REASONS
+from arena.games.tricks import COMMON_REASONS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Sequence
 
 SWITCHES = {
     "pass": "Each seat passes three cards: left, right, across and not at all, round by round.",

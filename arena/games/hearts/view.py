@@ -1,15 +1,17 @@
 """What one seat may know in Hearts: its own cards, its pass and all that has been played."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from __future__ import annotations
 
 from arena.cards import CARDS, NUMBERS, SUIT_MASKS, SUITS, Card, cards_in
-from arena.games.hearts.passing import PassingRound
-from arena.games.hearts.round import HeartsRound
-from arena.games.hearts.switches import CARDS_PASSED, PENALTIES, QUEEN, TWO_OF_CLUBS, Switches, winning_place
-from arena.games.interface import Round
-from arena.games.observation import CHOOSING, HEARTS_BROKEN, PASS_TO, SWITCHED_ON
+from arena.games.hearts.switches import CARDS_PASSED, PENALTIES, QUEEN, REASONS, TWO_OF_CLUBS, Switches, winning_place
 from arena.games.view import SeatView, as_mask
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Mapping, Sequence
+    from typing import Any
+
+    from arena.games.interface import Round
 
 _SUITS = list(zip(SUITS, SUIT_MASKS, strict=True))
 
@@ -19,7 +21,7 @@ class View(SeatView):
 
     __slots__ = ("gave", "got", "passing", "switches")
 
-    deck = sum(SUIT_MASKS)
+    deck, reasons = sum(SUIT_MASKS), REASONS
 
     def __init__(self, seat: int, switches: Switches | None = None) -> None:
         super().__init__(seat)
@@ -91,15 +93,19 @@ class View(SeatView):
         return winning_place(trick)
 
     def observed(self) -> tuple[int, int, int]:
+        from arena.games.observation import CHOOSING, HEARTS_BROKEN, PASS_TO, SWITCHED_ON
+
         flags = self.passing << CHOOSING | self.hearts_broken() << HEARTS_BROKEN | self.switches.bits << SWITCHED_ON
         return as_mask(self.gave), as_mask(self.got), flags | 1 << self.switches.seats_on(self.round) >> 1 << PASS_TO
 
     def before_tricks(self, hands: list[bytes], rest: bytes) -> Round:
         """The other seats' passes, which nobody sees, matter only while they are being chosen."""
+        from arena.games.hearts import passing, round
+
         deal = b"".join([hand + rest[seat::4] for seat, hand in enumerate(hands)])
         if not self.passing:
-            return HeartsRound(self.switches, deal, self.round)
-        state = PassingRound(self.switches, deal, self.round)
+            return round.HeartsRound(self.switches, deal, self.round)
+        state = passing.PassingRound(self.switches, deal, self.round)
         for hand in hands[: self.seat]:
             for card in hand[:CARDS_PASSED]:  # they are in a random order
                 state.play(card)
