@@ -10,10 +10,12 @@ from tests.scenarios import chaos, kills
 from tests.support import exported, linux_only, meanwhile, posix_only, until
 
 
+@pytest.mark.slow
 @posix_only
 def test_chaos(tmp_path):
-    tally = chaos.run(40, 1, tmp_path, hosts=2, villains=6)
-    assert tally["with_honest_bots"] >= 2 and tally["faults"] and tally["cuts"]
+    tally = chaos.run(120, 1, tmp_path)
+    assert tally["faults"] and tally["cuts"] and tally["belote"] and tally["rule sets with honest bots"] > 20
+    assert tally["honest seats on the WebSocket"] and tally["bad seats on the WebSocket"]
 
 
 @posix_only
