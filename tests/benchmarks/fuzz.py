@@ -5,13 +5,14 @@
 An input that fails is saved in tests/faults/found, where the tests then run it.
 """
 
+import os
 import sys
 import tempfile
 from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["arena", "tomllib"]):
+with atheris.instrument_imports(include=["arena", "tomllib", "zipfile", "tarfile"]):
     from tests.faults.parsers import PARSERS, samples
 
 FOUND = Path(__file__).parent.parent / "faults" / "found"
@@ -20,6 +21,7 @@ FOUND = Path(__file__).parent.parent / "faults" / "found"
 def main(name=None, seconds="600"):
     if name not in PARSERS:
         sys.exit(f"{__doc__}\nThe parsers are {', '.join(PARSERS)}.")
+    os.environ["ARENA_CACHE"] = tempfile.mkdtemp(prefix="arena-cache-")
     corpus = Path(tempfile.mkdtemp(prefix="arena-corpus-"))
     for number, sample in enumerate(samples(name)):
         (corpus / str(number)).write_bytes(sample)
