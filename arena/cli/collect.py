@@ -10,7 +10,9 @@ from arena.collect.students import collect
 
 
 def command(
-    download: Annotated[Path, typer.Argument(metavar="EXPORT", help="The course site's download, zipped or unpacked.")],
+    download: Annotated[
+        Path, typer.Argument(metavar="DOWNLOAD", help="The course site's download, zipped or unpacked.")
+    ],
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A new folder for the entries.")],
 ) -> None:
     """Turn a course site's download into a folder for each student.

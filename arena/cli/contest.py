@@ -33,7 +33,7 @@ Say = Callable[[str], None]
 
 
 def command(
-    source: Annotated[Path, typer.Argument(metavar="FILE|FOLDER", help=options.ENTRIES_HELP)],
+    source: Annotated[Path, typer.Argument(metavar="ENTRIES", help=options.ENTRIES_HELP)],
     rules: Annotated[list[str] | None, options.rules_option("the contest's own, or plain")] = None,
     db: options.Db = options.DEFAULT_DB,
     jobs: options.Jobs = None,

@@ -38,11 +38,17 @@ USUAL_DB = Path("grades.db")
 
 def command(
     source: Annotated[Path, typer.Argument(metavar="ENTRIES", help=options.ENTRIES_HELP)],
-    against: Annotated[
-        str, typer.Option(metavar="BOTS", help="The baselines, with commas between. Each is played on its own.")
+    baseline_bots: Annotated[
+        str,
+        typer.Option(
+            "--baselines", metavar="BOTS", help="The bots to beat, with commas between. Each is played on its own."
+        ),
     ] = "duck,fox",
     games: Annotated[
-        int, typer.Option(metavar="N", min=8, max=MOST_GAMES_EACH, help="For each entry against each baseline.")
+        int,
+        typer.Option(
+            metavar="N", min=8, max=MOST_GAMES_EACH, help="How many games each entry plays against each baseline."
+        ),
     ] = DEFAULT_GAMES,
     rules: Annotated[list[str] | None, options.rules_option("the entries' own, or plain")] = None,
     class_list: Annotated[
@@ -74,7 +80,7 @@ def command(
     plan = (Plan(Path.cwd(), source) if is_submission else read_plan(source)).under(options.rules_named(rules))
     hidden = [source, db or USUAL_DB, plan.folder, class_list]
     students = read_class_file(class_list, column) if class_list else None
-    baselines = _baselines(against)
+    baselines = _baselines(baseline_bots)
     if reports:
         reports.mkdir(parents=True, exist_ok=True)
     plan = replace(plan if gradescope else entrants.unpacked(plan, display.tell), seed=seed or plan.seed)
@@ -107,10 +113,12 @@ def command(
         marks.write_gradescope(grades[0], names, plan.rules)
 
 
-def _baselines(against: str) -> list[Entry]:
-    texts = list(dict.fromkeys(filter(None, map(str.strip, against.split(",")))))
+def _baselines(bots: str) -> list[Entry]:
+    texts = list(dict.fromkeys(filter(None, map(str.strip, bots.split(",")))))
     if not 0 < len(texts) <= MOST_BASELINES:
-        raise ArenaError(f"--against takes 1 to {MOST_BASELINES} bots, with commas between, as in duck,fox,shark:easy")
+        raise ArenaError(
+            f"--baselines takes 1 to {MOST_BASELINES} bots, with commas between, as in duck,fox,shark:easy"
+        )
     names = distinct(find_bot(text).name for text in texts)
     finders = (Finder(partial(listed_bot, Listed(text), Path.cwd()), text) for text in texts)
     return list(map(read_entry, names, finders))

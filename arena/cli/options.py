@@ -44,11 +44,13 @@ Table = Annotated[
     str | None, typer.Option("--table", metavar="NAME", help="A private table, for the first four that name it.")
 ]
 Token = Annotated[
-    str | None, typer.Option(metavar="TEXT", help="Your token, if the server has a roster.  [default: $ARENA_TOKEN]")
+    str | None, typer.Option(metavar="TEXT", help="Your token, if there is a roster.  [default: $ARENA_TOKEN]")
 ]
 Tls = Annotated[bool, typer.Option("--tls", help="Connect with TLS, trusting this system's authorities.")]
 Trust = Annotated[str | None, typer.Option(metavar="FILE", help="Connect with TLS, trusting this certificate.")]
-Key = Annotated[Path | None, typer.Option(metavar="FILE", help="Its private key, if that is another file.")]
+Key = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The certificate's private key, if that is another file.")
+]
 WebHost = Annotated[str, typer.Option(metavar="HOST", help="The address that the viewer listens on.")]
 WebPort = Annotated[
     int | None,

@@ -35,7 +35,10 @@ def command(
     seed: options.Seed = None,
     web: Annotated[bool, typer.Option("--web", help="Play in a browser on this machine, until Ctrl-C.")] = False,
     web_port: Annotated[
-        int | None, typer.Option(metavar="PORT", min=0, max=65535, help="With --web, the page's port.  [default: any]")
+        int | None,
+        typer.Option(
+            metavar="PORT", min=0, max=65535, help="With --web, the viewer's port; 0 picks one.  [default: 0]"
+        ),
     ] = None,
     server: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Play on this server.")] = None,
     name: options.Name = None,

@@ -12,7 +12,10 @@ from arena.errors import ArenaError, CheckError
 def command(
     reference: options.Game,
     seat: Annotated[
-        str, typer.Option(metavar="N", help="The seat whose lines to use: 0 to 3, or its bot's name (a pair's first).")
+        str,
+        typer.Option(
+            "--seat", metavar="SEAT", help="The seat whose lines to use: 0 to 3, or its bot's name (a pair's first)."
+        ),
     ],
     argument: Annotated[str | None, typer.Argument(metavar="BOT", help=options.BOT_HELP)] = None,
     db: options.Db = options.DEFAULT_DB,

@@ -16,9 +16,6 @@ def command(
     argument: Annotated[str, typer.Argument(metavar="BOT", help="A source file, a folder or an archive.")],
     url: Annotated[str, typer.Argument(metavar="URL", help="The address of the ladder's page.")],
     token: options.Token = None,
-    name: Annotated[
-        str | None, typer.Option("--name", metavar="NAME", help="Hand in only if the token is this name's.")
-    ] = None,
     trust: options.Trust = None,
 ) -> None:
     """Hand a bot in to a ladder, and wait for its check.
@@ -33,7 +30,7 @@ def command(
         display.tell("warning: this address is not https, so your token crosses the network in the clear")
     if left_behind:
         display.tell(f"left behind: {listed(left_behind, 20)}")
-    version = ladder.hand_in(file_name, data, name)
+    version = ladder.hand_in(file_name, data)
     title = printable(version["name"])
     print(f"received as {title}" if version["is_new"] else f"these are the same files as {title}", flush=True)
     version = ladder.await_check(version, display.tell)

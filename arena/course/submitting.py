@@ -73,13 +73,12 @@ class LadderClient:
         self.page = f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/')}/"
         self.is_exposed = not self._tls and parts.hostname not in ("localhost", "127.0.0.1", "::1")
 
-    def hand_in(self, file_name: str, data: bytes, name: str | None) -> dict[str, Any]:
+    def hand_in(self, file_name: str, data: bytes) -> dict[str, Any]:
         me = self._ask("GET", "me")
         if len(data) > me.get("upload_mb", 0) << 20:
             size = f"it is {len(data) / 2**20:.1f} MB when packed, and this ladder takes {me.get('upload_mb')} MB"
             raise CheckError(f"not accepted: {size}; hand in only what the bot needs")
-        query = {"file": file_name} | ({"name": name} if name else {})
-        return self._ask("POST", f"me/versions?{urlencode(query)}", data)
+        return self._ask("POST", f"me/versions?{urlencode({'file': file_name})}", data)
 
     def await_check(self, version: dict[str, Any], announce: Callable[[str], None]) -> dict[str, Any]:
         """The version once it has been checked. A ladder that is restarted meanwhile is waited for."""

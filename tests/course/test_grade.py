@@ -66,7 +66,18 @@ def test_a_class_from_its_download_to_marks(boxed, tmp_path):
     files = {"adamsann_11_1_bot.py": FOX, "bauerbob_12_2_bot.py": BROKEN, "costacyd_13_3_bot.py": QUITTER}
     (tmp_path / "all.zip").write_bytes(zipped(files))
     (tmp_path / "class.csv").write_text(CLASS)
-    command = ["grade", "all.zip", "--against", "duck,fox", "--games", "24", "--seed", "1", "--class-list", "class.csv"]
+    command = [
+        "grade",
+        "all.zip",
+        "--baselines",
+        "duck,fox",
+        "--games",
+        "24",
+        "--seed",
+        "1",
+        "--class-list",
+        "class.csv",
+    ]
     with subprocess.Popen([*ARENA, *command], cwd=tmp_path, stderr=subprocess.DEVNULL) as killed:
         until(lambda: stored(tmp_path / "grades.db") >= 10, 200)
         killed.kill()
@@ -101,7 +112,7 @@ def test_a_class_from_its_download_to_marks(boxed, tmp_path):
 @pytest.mark.slow
 def test_only_gradescope_does_without_the_sandbox(tmp_path):
     (tmp_path / "submission").mkdir()
-    flags, bare = ["--against", "random", "--games", 40], {"cwd": tmp_path, "env": {"PATH": ""}}
+    flags, bare = ["--baselines", "random", "--games", 40], {"cwd": tmp_path, "env": {"PATH": ""}}
     for code, score in ((STARTER, 1), (BROKEN, 0)):
         (tmp_path / "submission/mine.zip").write_bytes(zipped({"mine/bot.py": code}))
         arena("grade", "submission", "--gradescope", *flags, **bare)

@@ -110,7 +110,7 @@ def test_each_exported_position_is_what_its_seat_saw_and_chose(rules, tmp_path):
     seats = [RandomSeat(name, Random(2), answers * (name != "d"), 0.02 * (name == "c")) for name in "abcd"]
     seats[1].leaves_at = 20
     game = seated_game(seats, 1, rules)
-    done = arena("export", "--positions", "--db", stored(tmp_path / "a.db", [game]))
+    done = arena("export", "--decisions", "--db", stored(tmp_path / "a.db", [game]))
     positions, faults = list(map(json.loads, done.stdout.splitlines())), len(game.faults)
     own = [each for each in positions if each["player"] == "a"]
     assert faults and len(positions) == sum(seat.turns for seat in game.seats) - faults - 1
@@ -121,4 +121,4 @@ def test_each_exported_position_is_what_its_seat_saw_and_chose(rules, tmp_path):
     seen = [observed_through_ask(rules, each["kind"], each["ask"], each["passed"]) for each in own]
     assert ["".join(map(str, cells)) for cells in seen] == [each["observation"] for each in own]
     assert all(each["chosen"] in each["legal"] for each in own)
-    assert run_here("export", "--positions", "--csv", "--db", tmp_path / "a.db") == (2, "")
+    assert run_here("export", "--decisions", "--csv", "--db", tmp_path / "a.db") == (2, "")
