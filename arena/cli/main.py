@@ -11,55 +11,43 @@ from typing import NoReturn
 from arena.cli import streams
 from arena.errors import ArenaError
 
-COMMANDS = {
-    "For everyone": {
-        "demo": "Watch four bots play a game through a real server.",
-        "play": "Play Hearts or Belote yourself, at the terminal or in a browser.",
-        "show": "Print a recorded game, trick by trick.",
-        "watch": "Open a database in the viewer, or write it as a static site.",
-        "belote": "Score Belote deals and catch misplays.",
-    },
-    "For bot authors": {
-        "new": "Write a starter bot in your language.",
-        "match": "Play bots against each other on this machine.",
-        "check": "Test that a bot speaks the protocol.",
-        "compare": "Find out whether one bot is better than another.",
-        "tune": "Race a bot's variants, and find the best.",
-        "review": "Find where a bot loses its points.",
-        "rerun": "Put a bot through a recorded game again.",
-        "connect": "Send a bot to a server.",
-        "submit": "Hand a bot in to a ladder.",
-    },
-    "For organisers": {
-        "serve": "Run a server for Hearts and Belote.",
-        "collect": "Turn a course site's download into a folder for each student.",
-        "contest": "Run a contest among entries on this machine.",
-        "ladder": "Run a live ladder that takes hand-ins and rates each version.",
-        "grade": "Mark each entry against baselines, with a report for each student.",
-        "audit": "Look for copies and for collusion.",
-        "roster": "Make and revoke the tokens of a server's entrants.",
-        "kick": "Remove a bot from a running server, ban it, or hide it.",
-        "standings": "Rank the bots of a contest or a server.",
-        "backup": "Copy a database to one file, even while it is being written.",
-        "export": "Print recorded games or their positions, as JSON Lines or CSV.",
-        "verify": "Check recorded games against the rules and the commitment.",
-    },
-}
-NAMES = [name for group in COMMANDS.values() for name in group]
+OVERVIEW = """\
+Usage: arena COMMAND [OPTIONS]      Make card-playing programs compete.
 
+To watch or play, start with: arena demo
+  demo     watch four bots play          play       take a seat yourself
+  show     print a recorded game         watch      browse recorded games
+To write a bot, start with: arena new python mine
+  new      write a starter bot           match      play bots on this machine
+  check    test that a bot can play      compare    find the better of two bots
+  review   find where it loses points    tune       find its best settings
+  rerun    repeat a recorded game        connect    send a bot to a server
+  submit   hand a bot in to a ladder
+To teach or organise, with the bots in a folder: arena contest FOLDER
+  collect  unpack a class's hand-ins     contest    play entries for a winner
+  ladder   rate hand-ins as they come    grade      mark each student's bot
+  audit    find copies and collusion     standings  rank the bots
+  serve    run a server                  roster     make and revoke tokens
+  kick     remove, ban or hide a bot     backup     copy a database in use
+  export   print games as JSON or CSV    verify     check recorded games
+To score Belote, with the deals in a file: arena belote FILE
+  belote   score deals, catch misplays
 
-def overview() -> str:
-    lines = ["Usage: arena COMMAND [OPTIONS]", "", "Make card-playing programs compete. Start with: arena demo"]
-    for audience, group in COMMANDS.items():
-        lines += ["", f"{audience}:", *(f"  {name:<11}{summary}" for name, summary in group.items())]
-    return "\n".join(
-        [*lines, "", "`arena COMMAND --help` explains a command, and `arena --version` gives the version."]
-    )
+`arena COMMAND --help` explains a command. `arena --version` gives the version."""
+NAMES = (
+    *("demo", "play", "show", "watch", "belote"),
+    *("new", "match", "check", "compare", "tune", "review", "rerun", "connect", "submit"),
+    *("serve", "collect", "contest", "ladder", "grade", "audit"),
+    *("roster", "kick", "standings", "backup", "export", "verify"),
+)
 
 
 def _dispatch(name: str, arguments: list[str]) -> None:
     if name in ("--help", "-h", "help"):
-        print(overview())
+        if arguments and arguments[0] in NAMES:
+            _dispatch(arguments[0], ["--help"])
+        else:
+            print(OVERVIEW)
     elif name == "--version":
         from importlib.metadata import version
 
@@ -77,9 +65,18 @@ def _dispatch(name: str, arguments: list[str]) -> None:
         app.command(name, context_settings=settings)(module.command)
         app(arguments, prog_name=f"arena {name}")
     else:
-        from arena.text import suggestion
+        raise ArenaError(f"there is no command '{name}'; {_command_meant(name, arguments)}")
 
-        raise ArenaError(f"there is no command '{name}'; {suggestion(name, NAMES)}")
+
+def _command_meant(name: str, arguments: list[str]) -> str:
+    from arena.text import suggestion
+
+    before = [name, *arguments]
+    if later := next((word for at, word in enumerate(arguments) if word in NAMES and before[at] != "--rules"), None):
+        return f"the command comes first, as in: arena {later} ..."
+    if name.lower().lstrip("-") in ("v", "version"):
+        return "did you mean '--version'?"
+    return suggestion(name, NAMES)
 
 
 def expand_wildcards(words: list[str]) -> list[str]:
