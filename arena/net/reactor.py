@@ -131,15 +131,17 @@ class BusyPoller:
         self._poll, self._now = poll, now
         self._backoff = 1
         self._slices_off = 0
+        self._is_spinning = False
 
     def for_next_slice(self, seconds: float, polls: int, crowded_polls: int) -> _Poll:
         """How to wait, from what the last slice met. A crowded poll found several links ready."""
         if self._slices_off:
-            self._slices_off -= 1
-        elif polls * QUICK_ANSWER > seconds >= SHORT_SLICE and crowded_polls * 8 < polls:
-            self._backoff = max(1, self._backoff - 1)
-            return self._spin
-        return self._poll
+            self._slices_off, self._is_spinning = self._slices_off - 1, False
+            return self._poll
+        if self._is_spinning:  # and it paid for a whole slice
+            self._backoff = max(1, self._backoff // 2)
+        self._is_spinning = polls * QUICK_ANSWER > seconds >= SHORT_SLICE and crowded_polls * 8 < polls
+        return self._spin if self._is_spinning else self._poll
 
     def _spin(self, timeout: float, most: int) -> list[tuple[int, int]]:
         poll, now = self._poll, self._now
