@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from arena.errors import MachineError
@@ -59,9 +59,7 @@ def _wrap(program: Program, limits: Limits, hidden: Sequence[Path], building: bo
     words: list[object] = [shutil.which("bwrap"), *_ISOLATION, *extra, "--hostname", "arena", "--proc", "/proc"]
     words += ["--dev", "/dev", "--size", 1 << 20, "--tmpfs", "/dev/shm", "--remount-ro", "/dev"]
     words += ["--size", room, "--tmpfs", "/tmp", "--dir", SCRATCH]
-    words += _system_mounts(tuple(dict.fromkeys(program.prefixes)), (*hidden, cache_root()))
-    for folder in program.shown:
-        words += ["--ro-bind", folder, folder]
+    words += _system_mounts(tuple(dict.fromkeys(program.prefixes)), (*hidden, cache_root()), tuple(program.shown))
     words += ["--bind", program.folder, SCRATCH] if building else ["--ro-bind", program.folder, _ORIGINAL]
     words += ["--remount-ro", "/", "--chdir", SCRATCH, "--"]
     copy = "" if building else f"command -p cp -RP {_ORIGINAL}/. . || exit; "
@@ -74,8 +72,9 @@ _room_for = cache(room_taken)
 """An entry's folder is named after its content, so it never changes."""
 
 
-@cache
-def _system_mounts(prefixes: tuple[Path, ...], hidden: tuple[Path, ...]) -> list[object]:
+@lru_cache(1024)
+def _system_mounts(prefixes: tuple[Path, ...], hidden: tuple[Path, ...], also: tuple[Path, ...]) -> list[object]:
+    """Each bind costs bubblewrap a quarter of a millisecond at every start, so there are as few as will do."""
     words: list[object] = []
     shown: list[Path] = []
     settings = [path for pattern in _SETTINGS for path in Path("/etc").glob(pattern)]
@@ -83,12 +82,22 @@ def _system_mounts(prefixes: tuple[Path, ...], hidden: tuple[Path, ...]) -> list
     for path in [*(prefix / part for prefix in (*_SYSTEM, *prefixes) for part in _PARTS), *go_roots, *settings]:
         if path.exists() and not any(map(path.is_relative_to, shown)):
             shown.append(path)
-            words += ["--ro-bind", path, path]
+    parents = {parent for path in shown for parent in path.parents}
+    links = {path: path.resolve() for path in shown if path.is_symlink() and path.resolve() in shown}
+    links = {path: target for path, target in links.items() if path not in parents}
+    shown = [path for path in shown if path not in links]
+    for path in shown:
+        words += ["--ro-bind", path, path]
+    for path, target in links.items():
+        words += ["--symlink", target, path]
     for secret in hidden:
         for path in shown:
             if secret != path.resolve() and secret.is_relative_to(path.resolve()) and secret.exists():
                 inside = path / secret.relative_to(path.resolve())
                 words += ["--size", 4096, "--tmpfs", inside] if secret.is_dir() else ["--ro-bind", "/dev/null", inside]
+    for folder in also:
+        if any(map(folder.is_relative_to, hidden)) or not any(map(folder.is_relative_to, shown)):
+            words += ["--ro-bind", folder, folder]
     return words
 
 

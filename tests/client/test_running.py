@@ -75,3 +75,13 @@ def test_a_server_that_is_not_there():
         done = arena("connect", "duck", f"127.0.0.1:{closed.getsockname()[1]}", status=2)
     assert done.stderr.count("\n") == 1
     assert "cannot reach" in done.stderr and "arena serve" in done.stderr
+
+
+def test_a_hearts_bot_that_the_arena_starts_loads_none_of_the_slow_modules():
+    """A contest starts four bots for each game, so every millisecond of an import counts."""
+    script = "import sys, arena.client.starting; print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-S", "-c", script], capture_output=True, text=True, cwd=ROOT
+    ).stdout.split()
+    assert "arena.client.driver" in loaded
+    assert not {"typing", "re", "pathlib", "enum", "socket", "dataclasses", "random"} & set(loaded)
