@@ -27,6 +27,13 @@ def test_every_announced_game_survives_a_kill(tmp_path):
     assert kills.kills(3, tmp_path) >= 3
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("boxed")
+def test_every_accepted_upload_and_shown_game_of_a_ladder_survives_a_kill(tmp_path):
+    uploads, games = kills.ladder_kills(4, tmp_path)
+    assert uploads >= 1 and games >= 8
+
+
 @contextmanager
 def locked(server):
     with closing(sqlite3.connect(server.db, isolation_level=None)) as other:

@@ -1,15 +1,23 @@
-"""`kill -9` a busy server at random moments, and stop it for longer than the clock."""
+"""`kill -9` a busy server or ladder at random moments, and stop a server for longer than the clock."""
 
 import signal
 import time
+from collections import Counter
 from contextlib import suppress
+from http.client import HTTPException
 from random import Random
 
 from arena.contest.verify import verify
+from arena.games.rule_sets import BELOTE, USUAL_LOBBIES
 from arena.protocol import notices
 from arena.store.database import Database
 from arena.store.games import all_games
+from tests.course.running import BROKEN, Ladder, starter
 from tests.support import Server, first_legal, meanwhile, until
+from tests.web.viewing import api
+
+BUSY_LADDER = 'rungs = []\nnarrow = 0.05\nversions_a_day = 1000\nfolder = "entries"\n'
+STUDENTS = ("red", "green", "blue", "gold")
 
 
 def play_until_cut(client):
@@ -22,14 +30,14 @@ def kills(count, folder, seed=1):
     random, announced, hands = Random(seed), {}, []
     for _ in range(count):
         with Server(folder, "--seed", "fixed") as server:
-            clients = [server.connect(f"p{number} against=duck") for number in range(3)]
+            clients = [server.connect(f"p against=duck answers=PASS,BID rules={each.name}") for each in USUAL_LOBBIES]
             playing = [meanwhile(play_until_cut, client) for client in clients]
             until(lambda clients=clients: clients[0].said("END"))
             time.sleep(random.random() * 0.2)
             server.process.kill()
             for each in playing:
                 each.result()
-        for client in clients:
+        for client, rules in zip(clients, USUAL_LOBBIES, strict=True):
             for line, following in zip(client.lines, client.lines[1:] + client.lines[-1:], strict=True):
                 verb, words, fields = notices.parse(line)
                 if verb == "GAME":
@@ -37,7 +45,7 @@ def kills(count, folder, seed=1):
                 elif verb == "END" and "places" in fields:
                     assert game not in announced
                     announced[game] = tuple(map(int, words))
-                elif verb == "HAND" and following is not line:
+                elif verb == "HAND" and following is not line and rules is not BELOTE:  # its few cards repeat by chance
                     hands.append(tuple(words))
         with Database(server.db) as database:
             assert database.query("PRAGMA integrity_check") == [("ok",)]
@@ -46,6 +54,50 @@ def kills(count, folder, seed=1):
     assert len(set(hands)) == len(hands)
     verify(server.db, None)
     return len(announced)
+
+
+def ladder_kills(count, folder, seed=1):
+    """Returns how many uploads were accepted, and how many games were shown. Half of the kills come near an upload."""
+    random, accepted, shown = Random(seed), {}, {}
+
+    def hand_in(student, text):
+        with suppress(OSError, HTTPException):
+            answer = ladder.upload(student, text)
+            assert answer.status == 202, answer
+            assert accepted.setdefault((student, answer.json["number"]), answer.json["hash"]) == answer.json["hash"]
+
+    def watch():
+        with suppress(OSError, HTTPException):
+            while True:
+                for game in api(ladder.url, "games")["games"]:
+                    assert shown.setdefault(game["id"], tuple(game["scores"])) == tuple(game["scores"])
+                time.sleep(0.02)
+
+    with Ladder(folder, f'seed = "fixed"\n{BUSY_LADDER}', names=STUDENTS) as ladder:
+        hand_in(STUDENTS[0], starter("first"))
+        for life in range(count):
+            watching, before = meanwhile(watch), len(shown)
+            if life % 2 == 0:
+                until(lambda before=before: len(shown) > before, 120)
+            texts = [starter(life) if life % 8 == 1 else f"# {life}\n{BROKEN}", f"{BROKEN}# {life}\n"]
+            sending = [meanwhile(hand_in, *each) for each in zip(random.sample(STUDENTS, 2), texts, strict=True)]
+            time.sleep(random.random() * random.choice([0.1, 1.5]))
+            ladder.stop(kill=True)
+            for each in (watching, *sending):
+                each.result(60)
+            with Database(ladder.db) as database:
+                assert database.query("PRAGMA integrity_check") == [("ok",)]
+            ladder.start()
+        until(lambda: all(each["state"] != "waiting" for name in STUDENTS for each in ladder.versions(name)), 600)
+        assert {key: ladder.version(*key)["hash"] for key in accepted} == accepted
+    with Database(ladder.db) as database:
+        games = list(all_games(database))
+    assert shown.items() <= {game.id: game.scores for game in games}.items()
+    assert set(Counter(game.info.set for game in games).values()) == {4}
+    assert len({(game.info.run, game.info.deal) for game in games}) == len(games) // 4
+    assert not any(game.faults or game.forfeits for game in games)
+    verify(ladder.db, None)
+    return len(accepted), len(shown)
 
 
 def stalls(count, folder, clock_ms=500, seed=1):
