@@ -28,6 +28,10 @@ WORK = tempfile.TemporaryDirectory()
 LOAD = Path(WORK.name, "load")
 
 
+def compile_load():
+    subprocess.run(["cc", "-O2", "-o", LOAD, Path(__file__).with_name("load.c")], check=True)
+
+
 def fresh_server(*flags):
     return Server(tempfile.mkdtemp(dir=WORK.name), *flags, web=True)
 
@@ -133,7 +137,7 @@ def main(name="", *numbers):
     if name not in ("speed", "crowd", "memory", "sharks", "visitors"):
         sys.exit(__doc__)
     raise_descriptor_limit(20_000)
-    subprocess.run(["cc", "-O2", "-o", LOAD, Path(__file__).with_name("load.c")], check=True)
+    compile_load()
     globals()[name](*map(int, numbers))
 
 
