@@ -22,7 +22,9 @@ def command(
     from arena.store.database import Database
 
     if target == "-" or target.endswith(("/", "\\")):
-        raise ArenaError(f"a backup goes to a file, and '{target}' is none; name one, as in backups/monday.db")
+        raise ArenaError(
+            f"a backup goes to a file, and '{target}' is no file's name; give one, as in backups/monday.db"
+        )
     interrupt_on_any_signal()
     with Database(db) as database:
         games = back_up(database, Path(target))

@@ -33,7 +33,7 @@ def command(
     database, so they can also be set while no server runs.
     """
     if as_list != (name is None) or (as_list and (ban, hide) != (None, None)):
-        raise ArenaError("give one NAME, or --list and nothing more")
+        raise ArenaError("give the NAME of one bot, or else --list with no name, --ban or --hide")
     with Database(db) as database:  # a mistyped path must not make a new database
         if name is None:
             rows = ([each.name, int(each.banned), int(each.hidden)] for each in sanctions.all_sanctions(database))
@@ -42,7 +42,7 @@ def command(
         if not is_name(name):
             raise ArenaError(f"'{printable(name, 40)}' cannot be a bot's name, which is {NAME_RULE}")
         if ban and name.lower() in RESERVED_NAMES:
-            raise ArenaError(f"{name} is a house bot, and cannot be banned; to keep those out, serve --fill-after inf")
+            raise ArenaError(f"{name} is a house bot, and cannot be banned; `arena serve --fill-after inf` seats none")
         if contest_run(database):
             raise ArenaError(f"{db} holds a contest, whose entrants are fixed; give a server's database as --db")
     with Database(db, "write") as database:

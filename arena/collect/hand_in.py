@@ -146,7 +146,9 @@ def _checked_path(path: str) -> str:
     ):
         raise RefusedError(f"Windows cannot have a file called {printable(path)}; rename it")
     if len(parts) > MOST_FOLDERS_DEEP or len(path) > 1000:
-        raise RefusedError(f"{printable(path, 60)} is more than {MOST_FOLDERS_DEEP} folders or 1,000 characters long")
+        raise RefusedError(
+            f"{printable(path, 60)} is more than {MOST_FOLDERS_DEEP} folders deep or 1,000 characters long; shorten it"
+        )
     return "/".join(parts)
 
 

@@ -61,7 +61,9 @@ class Accounts:
         """Count a try at an upload, before it is read, and say whose it is."""
         owner = self._owner(token)
         if claimed is not None and claimed.lower() != owner.lower():
-            raise RefusalError(403, "that token is not this name's; use your own token, with your own name or none")
+            raise RefusalError(
+                403, "that token is not this name's; use your own token, and give your own name or leave the name out"
+            )
         self._count_try(owner)
         self._check(self._why_no_change(owner) or self._why_no_upload(owner))
         return owner

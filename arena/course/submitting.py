@@ -133,5 +133,7 @@ class LadderClient:
         if status >= 500:
             raise UnreachableError(f"{self.page} cannot answer just now ({reason}); it is safe to try again")
         if "error" not in answer or (is_first and status == 404):
-            raise ArenaError(f"{self.page} is no ladder, or a proxy is in the way (status {status}); check the address")
+            raise ArenaError(
+                f"{self.page} is not a ladder's page, or a proxy is in the way (status {status}); check the address"
+            )
         raise CheckError(f"not accepted: {reason}")

@@ -89,7 +89,9 @@ def prepare(bot: Bot, rules: Rules, announce: Announce) -> Program:
 def build(bot: Bot, conditions: Conditions, announce: Announce) -> Program:
     """Raises `ArenaError` with the compiler's own message, or with how to get the compiler."""
     if bot.uploaded and not (conditions.limits and sandbox.applies(conditions)):
-        raise sandbox.SandboxError(f"{bot.name} was uploaded, and runs only in the sandbox; make that work here")
+        raise sandbox.SandboxError(
+            f"{bot.name} was uploaded, and runs only in the sandbox; use Linux with bubblewrap, and leave it on"
+        )
     if bot.build:
         bot = replace(bot, folder=_built_as_told(bot, conditions, announce))
     program = _command(bot, conditions) if bot.main is None else _from_main(bot, bot.main, conditions, announce)

@@ -61,7 +61,7 @@ def read_class_list(text: str, column: str | None = None) -> ClassList:
         name: printable(listed) for name, (_, listed) in zip(names_apart(texts, texts), people.values(), strict=True)
     }
     if len(names) < len(people):
-        raise ArenaError("two rows give the same name; choose another --column")
+        raise ArenaError("two rows give the same name; change one, or choose another --column")
     if not 0 < len(names) <= MOST_ENTRANTS:
         raise ArenaError(f"it lists {len(names):,} names; give a list of 1 to {MOST_ENTRANTS:,}, one on each row")
     keys, by_line = list(map(_key, rows[header][1] if header >= 0 else [])), dict(rows)

@@ -62,7 +62,7 @@ def play_policy(play: bool | None, origins: Sequence[str]) -> PlayPolicy | None:
 
 def read_origins(origins: Sequence[str]) -> list[str]:
     if len(origins) > MOST_ORIGINS:
-        raise ArenaError(f"a server takes at most {MOST_ORIGINS} of --origin; name fewer")
+        raise ArenaError(f"a server takes --origin at most {MOST_ORIGINS} times; name fewer")
     return list(map(_read_origin, origins))
 
 

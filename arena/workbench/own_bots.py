@@ -60,12 +60,14 @@ async def _start(
         )
     except ArenaError as error:
         announce(str(error))
-        raise ArenaError(f"your bot {name} cannot play {rules.title} as it is now; the terminal says why") from None
+        raise ArenaError(
+            f"your bot {name} cannot play {rules.title} as it is now; see why in the terminal where arena play runs"
+        ) from None
     seat = _OneGameSeat(distinct([name], taken=[name] * copies)[0], program, reactor, announce)
     await seat.start()
     if seat.gone:
         seat.stop()
-        raise ArenaError(f"your bot {name} could not start; the terminal says why")
+        raise ArenaError(f"your bot {name} could not start; see why in the terminal where arena play runs")
     for note in filter(None, (note_if_other_game(name, seat.hello, rules), rules.note_if_unasked(name, seat.answers))):
         announce(note)
     return seat

@@ -133,4 +133,4 @@ def test_submit_says_why_not(ladder, tmp_path):
     done = arena("submit", tmp_path, f"{ladder.url}#/me", status=1, env=token)
     assert "✗ it starts" in done.stdout and "not accepted" in done.stderr and "no version on the ladder" in done.stderr
     assert "revoked" in arena("submit", tmp_path, ladder.url, "--token", ladder.tokens["gone"], status=1).stderr
-    assert "is no ladder" in arena("submit", tmp_path, f"{ladder.url}x/", status=2, env=token).stderr
+    assert "not a ladder's page" in arena("submit", tmp_path, f"{ladder.url}x/", status=2, env=token).stderr

@@ -346,5 +346,7 @@ def test_an_author_plays_their_own_bot_as_its_code_is_at_each_deal(page, tmp_pat
         page.reload()
         page.get_by_role("link", name="Play").click()
         button(page, "Deal me in").click()
-        expect(page.locator(".notice p")).to_have_text("Your bot mine could not start; the terminal says why.")
+        expect(page.locator(".notice p")).to_have_text(
+            "Your bot mine could not start; see why in the terminal where arena play runs."
+        )
         allow_failed_requests(page)
