@@ -56,6 +56,8 @@ def command(
         if plan:
             plan = plan.under(named)
             copies = _copies(plan, [source, db], database, seed, jobs, cluster)
+        else:
+            options.warn_unused("without ENTRIES, as no bot is run", seed=seed, jobs=jobs, cluster=cluster)
         if database and named:
             collusion = _collusion(database, games, scopes.get(named) or Scope("rated", rules=named))
     if as_json:

@@ -15,14 +15,28 @@ from arena.contest.versions import latest_entries
 from arena.errors import ArenaError
 from arena.launch import sandbox
 from arena.launch.bots import Bot
+from arena.launch.layout import is_one_project
 from arena.launch.tools import python_tool
 from arena.system import usable_cores
 from arena.text import listed
 
 
+def names_one_project(plan: Plan) -> bool:
+    """Whether a bot's own folder was given as the entries. A contest file's `folder` is taken at its word."""
+    folder = plan.folder
+    return bool(folder and not plan.text and folder.is_dir() and not read_record(folder) and is_one_project(folder))
+
+
+def warn_if_one_project(plan: Plan) -> None:
+    if names_one_project(plan):
+        cause = "looks like one bot's project, but each file and folder in it is taken for an entry of its own"
+        display.tell(f"warning: {plan.folder} {cause}; to enter it whole, {hand_ins.ONE_PROJECT_CURE}")
+
+
 def unpacked(plan: Plan, say: Callable[[str], None]) -> Plan:
     """With a folder in place of a course site's download."""
     if not (plan.folder and plan.folder.is_file()) or plan.ladder:
+        warn_if_one_project(plan)
         return plan
     folder = collected_in_cache(plan.folder)
     if collected := read_record(folder):
@@ -37,7 +51,7 @@ def read(plan: Plan, db: Path, begun: Mapping[str, str] | None = None) -> dict[s
         return gather(plan, db, display.tell)
     entries = latest_entries(plan.ladder, display.tell, begun)
     if twice := [name for name in entries if name.lower() in map(str.lower, plan.bots)]:
-        raise ArenaError(f"{listed(twice)} is both on the ladder and under [bots]; rename it there")
+        raise ArenaError(f"{listed(twice)} is both on the ladder and under [bots]; give it another name in [bots]")
     if not entries:
         raise ArenaError(f"nobody has handed in on the ladder in {plan.ladder}; check that it is the right database")
     return entries | (read_entries(listed_finders(plan), db) if plan.bots else {})

@@ -24,7 +24,9 @@ from arena.course.uploads import read_hand_in
 from arena.errors import ArenaError
 from arena.launch import sandbox
 from arena.launch.bots import find_bot
-from arena.protocol.house import distinct
+from arena.launch.languages import language_of
+from arena.names import name_for
+from arena.protocol.house import RESERVED_NAMES, distinct
 from arena.server.class_list import ClassList, read_class_file
 from arena.store import roster
 from arena.store.database import Database
@@ -76,8 +78,9 @@ def command(
     """
     interrupt_on_any_signal()
     options.one_format(as_csv, as_json)
-    is_submission = gradescope and source.suffix.lower() != ".toml"
-    plan = (Plan(Path.cwd(), source) if is_submission else read_plan(source)).under(options.rules_named(rules))
+    if column is not None and not class_list:
+        raise ArenaError("--column chooses a column of the class list; add --class-list FILE")
+    plan = _plan(source, gradescope).under(options.rules_named(rules))
     hidden = [source, db or USUAL_DB, plan.folder, class_list]
     students = read_class_file(class_list, column) if class_list else None
     baselines = _baselines(baseline_bots)
@@ -111,6 +114,20 @@ def command(
         marks.write_reports(grades, len(names), plan.rules, reports)
     if gradescope:
         marks.write_gradescope(grades[0], names, plan.rules)
+
+
+def _plan(source: Path, gradescope: bool) -> Plan:
+    """One bot's file or folder is one entry."""
+    if gradescope:
+        return read_plan(source) if source.suffix.lower() == ".toml" else Plan(Path.cwd(), source)
+    if not (source.is_file() and language_of(source.name)):
+        if not entrants.names_one_project(plan := read_plan(source)):
+            return plan
+        otherwise = 'If it holds several entries, give a contest file that names it as folder = "..."'
+        display.tell(f"note: {source} looks like one bot's project, and is graded as one entry. {otherwise}")
+    path = source.resolve()
+    (name,) = distinct([name_for(path.name if path.is_dir() else path.stem)], RESERVED_NAMES)
+    return Plan(Path.cwd(), bots={name: Listed(str(path))})
 
 
 def _baselines(bots: str) -> list[Entry]:

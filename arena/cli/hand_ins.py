@@ -6,12 +6,15 @@ from dataclasses import replace
 from textwrap import indent
 
 from arena.cli.display import tell
+from arena.collect.sites import ONE_PROJECT
 from arena.collect.students import Collected
 from arena.contest.entries import Entry
 from arena.launch import packages
 from arena.launch.program import Conditions
 from arena.text import listed, printable_lines
 from arena.workbench.check import Result
+
+ONE_PROJECT_CURE = "put it inside a folder of entries, and give that folder"
 
 
 def collected_list(collected: Collected) -> str:
@@ -26,7 +29,10 @@ def collected_list(collected: Collected) -> str:
     without = [each.name for each in collected.students if not each.runs]
     count = f"{len(collected.students)} student{'s' * (len(collected.students) > 1)}"
     outcome = f"{len(without)} with no usable bot: {listed(without, 1000)}" if without else "each with a bot"
-    return "\n".join([*lines, f"\n{count} ({collected.site}), {outcome}"])
+    lines.append(f"\n{count} ({collected.site}), {outcome}")
+    if part := next(filter(ONE_PROJECT.fullmatch, (each.source for each in collected.students)), None):
+        lines.append(f"warning: {part} was taken for a student. If this is one bot's project, {ONE_PROJECT_CURE}")
+    return "\n".join(lines)
 
 
 def with_packages(conditions: Conditions) -> Conditions:

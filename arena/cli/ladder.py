@@ -88,8 +88,13 @@ def _plan(source: Path, rules: list[str] | None) -> Plan:
         raise ArenaError(f"{plan.ladder} is a ladder's database; give it as --db, after the ladder's folder or file")
     if plan.folder and not plan.folder.is_dir():
         unpack = display.command_line("collect", plan.folder, "entries")
-        cure = f"if it is a course site's download, unpack it first: {unpack}" if plan.folder.exists() else "make it"
-        raise ArenaError(f"a ladder watches a folder, and {plan.folder} is none; {cure}")
+        cure = (
+            f"if it is a course site's download, unpack it first: {unpack}"
+            if plan.folder.exists()
+            else "make that folder"
+        )
+        raise ArenaError(f"a ladder watches a folder, and {plan.folder} is not one; {cure}")
+    entrants.warn_if_one_project(plan)
     return replace(plan, anonymous=plan.anonymous is not False)
 
 

@@ -40,6 +40,11 @@ NAMES = (
     *("serve", "collect", "contest", "ladder", "grade", "audit"),
     *("roster", "kick", "standings", "backup", "export", "verify"),
 )
+_WRONG_PATHS = {
+    IsADirectoryError: "it is a folder, and a file is needed; give the file's path",
+    FileExistsError: "a file of that name is in the way; move it, or choose another name",
+    NotADirectoryError: "a part of this path is a file, and not a folder; check the path",
+}
 
 
 def _dispatch(name: str, arguments: list[str]) -> None:
@@ -59,10 +64,12 @@ def _dispatch(name: str, arguments: list[str]) -> None:
     elif name in NAMES:
         import typer
 
+        from arena.cli.usage import Command
+
         app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
         module = importlib.import_module(f"arena.cli.{name}")
         settings = {"help_option_names": ["--help", "-h"], **getattr(module, "SETTINGS", {})}
-        app.command(name, context_settings=settings)(module.command)
+        app.command(name, cls=Command, context_settings=settings)(module.command)
         app(arguments, prog_name=f"arena {name}")
     else:
         raise ArenaError(f"there is no command '{name}'; {_command_meant(name, arguments)}")
@@ -119,4 +126,5 @@ def main() -> None:
         sys.exit(streams.READER_GONE_STATUS)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        _fail(f"{place}{error.strerror or error}; check the path, its permissions and the free space", 2)
+        usual = f"{error.strerror or error}; check the path, its permissions and the free space"
+        _fail(f"{place}{_WRONG_PATHS.get(type(error), usual)}", 2)

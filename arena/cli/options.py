@@ -95,6 +95,15 @@ def one_format(as_csv: bool, as_json: bool) -> None:
         raise ArenaError("--csv and --json cannot go together; choose one")
 
 
+def warn_unused(when: str, **given: object) -> None:
+    """Name each of these flags that was given, and has no effect `when`. Scripts rely on its being accepted."""
+    from arena.cli.display import tell
+
+    for name, value in given.items():
+        if value is not None and value is not False:
+            tell(f"warning: --{name.replace('_', '-')} has no effect {when}")
+
+
 def opponents(against: str, rules: Rules) -> list[str]:
     """A bot for each of the other sides, from `--against`. One stands for all."""
     bots = against.split(",")

@@ -56,11 +56,21 @@ def command(
     On a server, the opponents are its house bots or those at your --table, and you get its longest clock.
     """
     arguments = arguments or []
-    if len(arguments) > 3 or (table and (arguments or not server)) or (server and seed):
-        raise ArenaError("play against up to three bots; --table needs --server and no bots, and --seed no --server")
-    if (web and (server or name or token or tls or trust)) or (web_port is not None and not web):
+    if len(arguments) > 3:
+        raise ArenaError(f"you take one of the four seats, so name up to three bots, not {len(arguments)}")
+    if web and (server or name or table or token or tls or trust):
         cure = "to play on a server in a browser, open its viewer"
-        raise ArenaError(f"--web takes only bots, --rules, --seed and --web-port, and --web-port needs --web; {cure}")
+        raise ArenaError(f"--web takes only bots, --rules, --seed and --web-port, as it plays here; {cure}")
+    if web_port is not None and not web:
+        raise ArenaError("--web-port is for playing in a browser; add --web")
+    if table and not server:
+        raise ArenaError("--table is a table on a server; add --server HOST:PORT")
+    if table and arguments:
+        raise ArenaError("at a --table you play whoever joins it; leave out the bots, or --table")
+    if server and seed:
+        raise ArenaError("a server deals from its own secret; leave out --seed, or --server")
+    if not server:
+        options.warn_unused("without --server", name=name, token=token, tls=tls, trust=trust)
     wanted = options.rules_named(rules) or PLAIN
     opponents, person = [*arguments, "fox", "fox", "fox"][:3], BY_GAME[wanted.game].person(wanted, display.cards)
     interrupt_on_any_signal()

@@ -44,6 +44,9 @@ def command(
     index = game.seats_named(seat)[0]
     options.check_round(game, only)
     if lines:
+        options.warn_unused("with --lines, which runs no bot", keep_going=keep_going)
+        if argument is not None:
+            tell(f"warning: with --lines, {argument} is not run")
         print("".join(line for line, _ in connection_lines(game, index, only)), end="")
         return
     if argument is None:

@@ -48,7 +48,9 @@ def command(
     words = words or []
     if (action is Action.LIST) == bool(words) or (action is Action.IMPORT and len(words) > 1):
         wanted = {Action.LIST: "nothing more", Action.IMPORT: "one file"}.get(action, "at least one name")
-        raise ArenaError(f"`arena roster {action}` takes {wanted}")
+        raise ArenaError(f"`arena roster {action}` takes {wanted}; see `arena roster --help`")
+    if action is not Action.IMPORT:
+        options.warn_unused("except with import", column=column)
     if action is Action.LIST:
         with Database(db) as database:
             entrants = roster.entrants(database)
@@ -65,7 +67,7 @@ def command(
 def _checked(names: list[str]) -> dict[str, str]:
     for name in names:
         if not is_name(name) or name.lower() in RESERVED_NAMES:
-            raise ArenaError(f"'{printable(name, 40)}' cannot be a name, which is {NAME_RULE}, and is no house bot's")
+            raise ArenaError(f"'{printable(name, 40)}' cannot be a name; a name is {NAME_RULE}, and is no house bot's")
     return {name: name for name in {name.lower(): name for name in names}.values()}
 
 

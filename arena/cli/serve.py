@@ -82,9 +82,11 @@ def command(
         raise ArenaError("--fill-after takes a number of seconds, or inf for never")
     if no_web and (play or origin):
         raise ArenaError("--play and --origin are for the viewer, so they cannot go with --no-web; leave one out")
+    if no_web:
+        options.warn_unused("with --no-web", web_port=web_port, web_host=None if web_host == "127.0.0.1" else web_host)
     lobbies = tuple(dict.fromkeys(map(read_rules, rules))) if rules else Settings.lobbies
     if len(lobbies) > MOST_LOBBIES:
-        raise ArenaError(f"a server has at most {MOST_LOBBIES} lobbies; name fewer")
+        raise ArenaError(f"a server has at most {MOST_LOBBIES} lobbies; give --rules fewer times")
     settings = Settings(
         db, host, port, seed, move_ms, bank_ms, fill_after, certificate, key, log_wire, guests, games_at_once, lobbies
     )

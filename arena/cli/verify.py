@@ -29,6 +29,8 @@ def command(
 
     if commitment is not None and not re.fullmatch("[0-9a-f]{64}", commitment := commitment.strip().lower()):
         raise ArenaError("a commitment is 64 hexadecimal digits; copy all of it from where it was published")
+    if file and db != options.DEFAULT_DB:
+        options.warn_unused(f"when a FILE is given, so {file} is checked", db=db)
     found = verify(file or db, commitment)
     print(f"ok: in {found.games} game{'s' * (found.games > 1)}, every card, score and place follows the rules")
     print("ok: the faults, forfeits, turns, clocks and dates fit the cards and each other")

@@ -28,6 +28,8 @@ def command(
     if out is None:
         _serve(db, web_host if host is None else host, web_port if port is None else port)
     else:
+        hosts = {"host": host, "web_host": None if web_host == "127.0.0.1" else web_host}
+        options.warn_unused("with --out, which serves nothing", port=port, web_port=web_port, **hosts)
         _write(db, out)
 
 

@@ -17,7 +17,7 @@ from arena.text import decoded, printable, shared_length
 MOST_METADATA_BYTES = 64 << 20
 MOST_WRAPPERS = 4
 """Folders around the whole of a download."""
-_ONE_PROJECT = re.compile(r"(?i)src|(bot|main|__main__)\.\w+|makefile|cargo\.toml|package\.json")
+ONE_PROJECT = re.compile(r"(?i)src|(bot|main|__main__)\.\w+|makefile|cargo\.toml|package\.json")
 _CANVAS = re.compile(
     r"(?:(?:LATE_)?anon_(?P<anonymous>[0-9A-Za-z]{5})|(?P<name>[^/]*?)(?:[_-](?:LATE|late))?_(?P<id>[0-9~]+))"
     r"_(?:(?P<upload>[0-9]{1,20})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
@@ -75,7 +75,7 @@ def sort_download(members: Sequence[Member], name: str) -> Download:
             break
         name = owned.pop()  # the one folder is a wrapper, unless it is one student's project
         members = _inside([each for each in members if each.path.startswith(f"{name}/")], f"{name}/")
-        if not members or any(map(_ONE_PROJECT.fullmatch, _tops(members))):
+        if not members or any(map(ONE_PROJECT.fullmatch, _tops(members))):
             break
     hand_ins: dict[tuple[str, str], HandIn] = {}
     for member, claim in claims:

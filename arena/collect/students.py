@@ -57,7 +57,9 @@ class Collected(NamedTuple):
 
 def collect(download: Path, folder: Path) -> Collected:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise ArenaError(f"{folder} is already there, and was left as it is; name a new or empty folder")
+        raise ArenaError(
+            f"{folder} is already there, and was left as it is; give the download first, then a new or empty folder"
+        )
     with open_download(download) as members:
         site, hand_ins, strays = sort_download(members, download.resolve().name)
         if not 0 < len(hand_ins) <= MOST_ENTRIES:

@@ -79,9 +79,10 @@ def listed_finders(plan: Plan) -> dict[str, Finder]:
 
 
 def read_entries(finders: Mapping[str, Finder], db: Path) -> dict[str, Entry]:
-    if not 0 < len(finders) <= MOST_ENTRIES:
-        cure = "each is a source file, an executable or a folder"
-        raise ArenaError(f"there are {len(finders):,} entries, and a contest takes 1 to {MOST_ENTRIES:,}; {cure}")
+    if not finders:
+        raise ArenaError("there are 0 entries; put a source file, an executable or a folder for each bot in the folder")
+    if len(finders) > MOST_ENTRIES:
+        raise ArenaError(f"there are {len(finders):,} entries, and a contest takes 1 to {MOST_ENTRIES:,}; split it")
     entries, size = {}, 0
     for name in sorted(finders):
         entry = entries[name] = read_entry(name, finders[name])

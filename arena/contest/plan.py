@@ -10,7 +10,7 @@ from arena.collect.archives import SUFFIX
 from arena.errors import ArenaError
 from arena.games.interface import Rules
 from arena.games.rule_sets import PLAIN, read_rules
-from arena.launch.languages import LANGUAGES
+from arena.launch.languages import LANGUAGES, language_of
 from arena.launch.packages import MOST_PACKAGES, is_requirement
 from arena.launch.program import STARTUP_MS, Conditions, Limits
 from arena.launch.toml_file import FILE_LIMIT, TomlTable, parse_toml
@@ -110,6 +110,10 @@ def read_plan(path: Path, needs_entries: bool = True) -> Plan:
     try:
         plan = parse_plan(text, path.resolve().parent, needs_entries)
     except ArenaError as error:
+        if language_of(path.name):
+            raise ArenaError(f"{path} is a bot's source, and no contest file; {_give(needs_entries)}") from None
+        if path.suffix.lower() != ".toml":
+            raise ArenaError(f"{path} is no contest file; {_give(needs_entries)}\nRead as one: {error}") from None
         raise ArenaError(f"{path}: {error}") from None
     if not plan.ladder:
         return plan
@@ -118,11 +122,17 @@ def read_plan(path: Path, needs_entries: bool = True) -> Plan:
     return replace(plan, named_rules=plan.named_rules or ladders.rules, anonymous=anonymous)
 
 
+def _give(needs_entries: bool) -> str:
+    return "give a .toml file" + ", or a folder or zip with an entry for each bot" * needs_entries
+
+
 def _of_ladder(path: Path) -> Plan:
     """As its file was when it last started."""
     with Database(path) as database:
         if (run := ladder_run(database)) is None:
-            cure = "give a contest file, a folder of entries or a course site's zip"
+            cure = (
+                "give a contest file, a folder of entries or a course site's zip. A database of games goes after --db"
+            )
             raise ArenaError(f"{path} is a database with no ladder in it, and so has no entries; {cure}")
     plan = parse_plan(run.settings["file"], Path(run.settings["base"]), needs_entries=False)
     return replace(plan, folder=path, bots={}, named_rules=run.ladder.rules, anonymous=plan.anonymous is not False)

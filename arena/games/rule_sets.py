@@ -24,12 +24,21 @@ def read_rules(text: str) -> Rules:
     cure = f"write belote alone, or join words of Hearts with commas, as in standard,jack: {', '.join(WORDS[:-1])}"
     for word in words:
         if word not in WORDS:
-            raise ArenaError(f"no rules are called '{printable(word, 40)}'; {cure}")
+            raise ArenaError(f"no rules are called '{printable(word, 40)}'; {_meant(word)}{cure}")
     if BELOTE.name in words:
         if len(set(words)) > 1:
             raise ArenaError(f"belote is a game of its own, and has no switches; {cure}")
         return BELOTE
     return RULE_SETS[Hearts([switch for word in words for switch in SHORT_NAMES.get(word, [word])]).name]
+
+
+def _meant(word: str) -> str:
+    import difflib
+
+    if word == "hearts":
+        return "Hearts is plain, or standard with passing. Otherwise "
+    nearest = difflib.get_close_matches(word[:40], WORDS, n=1)
+    return f"did you mean '{nearest[0]}'? Otherwise " if nearest else ""
 
 
 STANDARD = read_rules("standard")

@@ -2,18 +2,22 @@
 
 import json
 import os
+import re
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from arena.errors import ArenaError
+from arena.games.rule_sets import WORDS
 from arena.launch.bot_toml import read_bot_toml
-from arena.launch.files import Files, Listing, is_executable, list_files, read_files
+from arena.launch.files import MOST_FILES, Files, Listing, is_executable, list_files, read_files
 from arena.launch.languages import CPP, HEADERS, C, language_of, local_includes, read_source
 from arena.launch.layout import KINDS, choose_main, start_arguments, unwrapped
 from arena.launch.tools import PYTHON_NAMES
 from arena.names import name_for, variant_name
-from arena.protocol.house import HOUSE_NAMES
+from arena.protocol.house import HOUSE_NAMES, SHARK_LEVELS
 from arena.system import split_command
 from arena.text import listed, printable, suggestion
 
@@ -63,7 +67,8 @@ def find_bot(text: str, base: Path = Path(), *, shares_folder: bool = False) -> 
     path = _existing(first, base)
     if shutil.which(first) or (arguments and ((path and is_executable(path)) or (first in PYTHON_NAMES and not path))):
         named = next((word for word in arguments if os.path.isfile(base / word)), first)  # noqa: PTH113
-        return Bot(name_for(Path(named).stem), command=words, folder=base.resolve())
+        warnings = () if arguments or Path(first).name != first else (_bare_program(first),)
+        return Bot(name_for(Path(named).stem), command=words, folder=base.resolve(), warnings=warnings)
     if first in HOUSE_NAMES:
         raise ArenaError(
             f"the house bot {first} takes no arguments; for a file or folder of that name, write ./{first}"
@@ -73,11 +78,48 @@ def find_bot(text: str, base: Path = Path(), *, shares_folder: bool = False) -> 
         return replace(bot, name=variant_name(bot.name, arguments), arguments=(*bot.arguments, *arguments))
     if arguments:
         raise ArenaError(f"'{printable(text)}' is no file, and there is no program '{printable(first)}'; check both")
+    cure = _usual_slip(text) or _nearest_bot(text, base)
     if language_of(text) or "/" in text:
-        raise ArenaError(
-            f"there is no file or folder {printable(str(base / text))}; check the path, or see `arena new`"
+        cure = cure or "check the path, or see `arena new`"
+        raise ArenaError(f"there is no file or folder {printable(str(base / text))}; {cure}")
+    cure = cure or f"give your bot's path, or {suggestion(text, HOUSE_NAMES)}"
+    raise ArenaError(f"'{printable(text)}' is no file, folder, program or house bot; {cure}")
+
+
+def _bare_program(word: str) -> str:
+    cure = _usual_slip(word) or f'to give it arguments, put the whole command in quotes, as in "{word} FILE"'
+    return f"what runs is the installed program {shutil.which(word)}, with no arguments; {cure}"
+
+
+def _usual_slip(text: str) -> str | None:
+    """The cure for a word that newcomers often put where a BOT belongs."""
+    if text.lower() in WORDS:
+        return (
+            "rules go after --rules, with commas and no spaces between, as in --rules standard,jack or --rules belote"
         )
-    raise ArenaError(f"'{printable(text)}' is no file, folder, program or house bot; {suggestion(text, HOUSE_NAMES)}")
+    if text.isdigit():
+        return f"a number goes after its flag, as in --games {printable(text, 20)}"
+    if re.fullmatch(r"https?://.*|[\w.-]*:\d+", text):
+        return "give the BOT first, and the server's address after it"
+    if "," in text:
+        return "put spaces between bots, not commas"
+    if text.startswith("shark:"):
+        return f"shark's levels are {', '.join(SHARK_LEVELS)}"
+    return None
+
+
+def _nearest_bot(text: str, base: Path) -> str | None:
+    import difflib
+
+    folder, names = Path(text).parent, []
+    with suppress(OSError, ValueError):
+        paths = islice((base / folder).iterdir(), MOST_FILES)
+        names = [path.name for path in paths if language_of(path.name) or path.is_dir()]
+    known = {name.lower(): str(folder / name) for name in names} | {
+        name: name for name in HOUSE_NAMES if "/" not in text
+    }
+    nearest = difflib.get_close_matches(Path(text).name.lower()[:255], known, n=1, cutoff=0.7)
+    return f"did you mean '{printable(known[nearest[0]])}'?" if nearest else None
 
 
 def _existing(text: str, base: Path) -> Path | None:

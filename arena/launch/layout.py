@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -12,12 +13,25 @@ from arena.errors import ArenaError
 from arena.launch import first_release
 from arena.launch.candidates import Candidates, Chance, is_helper, is_program
 from arena.launch.files import MOST_FILES, is_executable, is_litter
-from arena.launch.languages import CMAKE_FILE, HEADERS, JAR, MAKEFILES, SHELL, SUFFIXES, language_of, read_source
+from arena.launch.languages import (
+    CMAKE_FILE,
+    HEADERS,
+    JAR,
+    MAKEFILES,
+    PYTHON,
+    SHELL,
+    SUFFIXES,
+    language_of,
+    read_source,
+)
 from arena.text import listed
 
 KINDS = f"a source file ({' '.join(SUFFIXES)}) or an executable"
 OTHERS_CODE = ("node_modules", "vendor", "site-packages", "CMakeFiles", "_deps")
 """Folders that hold nobody's main file."""
+_PROJECT_STEMS = ("main", "__main__", "bot", "src")
+"""At the top of a folder, these are parts of one project, and not students."""
+_MOST_SPEAKING_FILES = 10
 
 
 class Layout(NamedTuple):
@@ -78,13 +92,32 @@ def start_arguments(folder: Path, main: str) -> str:
 
 def holds_many_bots(folder: Path, main: str) -> bool:
     """Whether it looks like a folder of entries, of which `main` is only one."""
-    if _stem(main.partition("/")[0]) in ("main", "__main__", "bot", "src", folder.name.lower()):
+    if _stem(_top(main)) in (*_PROJECT_STEMS, folder.name.lower()):
         return False
     candidates = Candidates(folder, _programs(folder))
     others = set(candidates.files) - candidates.uses(main)
     bots = [file for file in others if not is_helper(file) and candidates.chance(file) is Chance.SPEAKS]
-    owners = {file.partition("/")[0] for file in (main, *bots)}
+    owners = set(map(_top, (main, *bots)))
     return len(owners) > 2 or sum((folder / owner).is_dir() for owner in owners) > 1
+
+
+def is_one_project(folder: Path) -> bool:
+    """Whether it looks like one bot's own folder, where a folder of entries is expected."""
+    if os.path.isfile(folder / "bot.toml"):  # noqa: PTH113 (it never raises)
+        return True
+    candidates = Candidates(folder, _programs(folder))
+    speaking = (file for file in candidates.files if not is_helper(file) and candidates.chance(file) is Chance.SPEAKS)
+    bots = list(islice(speaking, _MOST_SPEAKING_FILES))
+    imported = {part for file in bots if language_of(file) is PYTHON for part in candidates.uses(file)}
+    mains = [file for file in bots if file not in imported]
+    if len(set(map(_top, mains))) != 1 or next(speaking, None):
+        return False
+    stems = {_stem(_top(file)) for file in (mains[0], *candidates.uses(mains[0]))}
+    return len(stems) > 1 or not stems.isdisjoint(_PROJECT_STEMS)
+
+
+def _top(file: str) -> str:
+    return file.partition("/")[0]
 
 
 def _programs(folder: Path) -> list[str]:

@@ -11,7 +11,7 @@ from typing import Any, Literal, Self
 
 from arena.errors import ArenaError, CheckError
 from arena.store.schema import APPLICATION_ID, FORMAT, migrate
-from arena.text import printable, start_of
+from arena.text import listed, printable, start_of
 
 BUSY_SECONDS = 2.0
 LEAST_FREE_BYTES = 1 << 20
@@ -55,7 +55,9 @@ class Database:
         self.path, self._mode = path, mode
         self._tables: set[str] = set()
         if mode != "write" and not path.is_file():
-            raise StoreError(f"there is no database at {path}; name one with --db")
+            raise StoreError(f"there is no database at {path}; {_to_find_one(path)}")
+        if path.is_dir():
+            raise StoreError(f"cannot use {path}: it is a folder; give --db a file, as in {path / 'arena.db'}")
         with self.translated():
             try:
                 self._open("mode=rwc" if mode == "write" else "mode=rw", mode)
@@ -184,6 +186,13 @@ class Database:
 def _kind(error: Exception) -> str:
     """SQLite's primary name for an error, such as SQLITE_IOERR for SQLITE_IOERR_WRITE."""
     return "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+
+
+def _to_find_one(path: Path) -> str:
+    with suppress(OSError, ValueError):
+        if others := [str(each) for each in sorted(path.parent.glob("*.db")) if is_database_file(each)]:
+            return f"name one with --db, such as {listed(others, 3)}"
+    return "name one with --db. Games are kept by `arena match BOT --db FILE`, a contest, a ladder or a server"
 
 
 def is_database_file(path: Path) -> bool:

@@ -17,7 +17,7 @@ from arena.records import summary
 from arena.records.checking import check_game, check_play
 from arena.records.export import read_export
 from arena.records.game import Game
-from arena.store.database import CorruptError, DamageError, Database, StoreError
+from arena.store.database import CorruptError, DamageError, Database, StoreError, is_database_file
 from arena.store.encoding import decode, encode
 from arena.store.runs import reserved_id
 from arena.text import printable
@@ -147,8 +147,12 @@ def find_game(reference: str, path: Path) -> Game:
     if reference.isascii() and reference.isdigit() and len(reference) < 20:
         with Database(path) as database:
             return stored_game(database, int(reference))
-    if not Path(reference).exists():
-        raise ArenaError(f"'{printable(reference)}' is no game; give a game's id, or the path of an exported game")
+    if not Path(reference).exists() or Path(reference).is_dir():
+        raise ArenaError(
+            f"'{printable(reference)}' is no game; give a game's id first, or the path of an exported game"
+        )
+    if is_database_file(Path(reference)):
+        raise ArenaError(f"{reference} is a database of games; give a game's id before it, as in: 1 --db {reference}")
     games = read_export(Path(reference))
     first, second = next(games, None), next(games, None)
     if first is None or second is not None:

@@ -38,7 +38,8 @@ def starters_for(rules: Rules) -> dict[str, Path]:
 def write_starter(language: str, folder: Path | None, rules: Rules = PLAIN) -> Path:
     language = _OTHER_NAMES.get(language.lower(), language.lower())
     if language not in STARTERS:
-        raise ArenaError(f"there is no starter for '{printable(language, 40)}'; {suggestion(language, STARTERS)}")
+        cure = f"the language comes first, as in `arena new python mine`; {suggestion(language, STARTERS)}"
+        raise ArenaError(f"there is no starter for '{printable(language, 40)}'; {cure}")
     if language not in (there := starters_for(rules)):
         raise ArenaError(
             f"there is no {language} starter for {rules.game}; choose {', '.join(there)}, or see protocol.md"
