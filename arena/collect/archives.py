@@ -75,7 +75,9 @@ def open_download(path: Path) -> Iterator[list[Member]]:
     if not path.is_file():
         raise ArenaError(f"there is no file or folder {path}; check the path")
     with path.open("rb") as file:
-        if zipfile.is_zipfile(file):
+        with _readable(path.name):  # the last part of a split archive makes even this raise
+            is_zip = zipfile.is_zipfile(file)
+        if is_zip:
             members = _zip_members(file, path.name)
         elif SUFFIX.search(path.name) and path.suffix.lower() != ".zip":
             raise ArenaError(f"{path} is not a zip; unpack it, and give the folder")

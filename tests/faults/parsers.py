@@ -172,8 +172,7 @@ def deep_folder():
 
 
 def course_exports(data):
-    name, content = archive(data)
-    download = saved(content).replace(Path(scratch().name, "all.zip" if name.endswith("zip") else "all.tar.gz"))
+    download = saved(archive(data)[1])
     with deep_folder() as folder, suppress(ArenaError):
         collected = collect(download, folder)
         assert read_record(folder) == collected
