@@ -19,8 +19,8 @@ def command(
     referee: Annotated[
         bool, typer.Option("--referee", help="Print each round of Belote that was played as input for `arena belote`.")
     ] = False,
-    decisions: Annotated[
-        bool, typer.Option("--decisions", help="Print a line of JSON for each decision, as its seat saw it.")
+    positions: Annotated[
+        bool, typer.Option("--positions", help="Print a line of JSON for each decision, as its seat saw it.")
     ] = False,
 ) -> None:
     """Print every finished game as one line of JSON.
@@ -38,8 +38,8 @@ def command(
     options.one_format(as_csv, as_json)
     if referee and (as_csv or as_json):
         raise ArenaError("--referee cannot go with --csv or --json; choose one")
-    if decisions and (as_csv or referee):
-        raise ArenaError("--decisions cannot go with --csv or --referee; choose one")
+    if positions and (as_csv or referee):
+        raise ArenaError("--positions cannot go with --csv or --referee; choose one")
     damaged: list[str] = []
     try:
         database = Database(db)
@@ -50,8 +50,8 @@ def command(
         games = sound_games(database, damaged.append) if game is None else [stored_game(database, game)]
         if referee:
             _print_for_referee(games)
-        elif decisions:
-            _print_decisions(games)
+        elif positions:
+            _print_positions(games)
         elif as_csv:
             further = further_columns(other_rule_sets(database))
             print_csv([*CSV_HEADER.split(","), *further], (row for each in games for row in to_rows(each, further)))
@@ -63,7 +63,7 @@ def command(
         raise CheckError(f"damaged in {db}, and left out: {lost}. All else is exported; restore a backup for the rest")
 
 
-def _print_decisions(games: Iterable[Game]) -> None:
+def _print_positions(games: Iterable[Game]) -> None:
     import json
 
     from arena.cli.display import tell
@@ -75,7 +75,7 @@ def _print_decisions(games: Iterable[Game]) -> None:
         for position in positions_in(game):
             print(json.dumps(position, separators=(",", ":")))
             printed += 1
-    tell(f"Decisions printed: {printed:,}. Left out since the dealer chose for the seat: {actions - printed:,}.")
+    tell(f"Positions printed: {printed:,}. Left out since the dealer chose for the seat: {actions - printed:,}.")
 
 
 def _print_for_referee(games: Iterable[Game]) -> None:

@@ -40,11 +40,8 @@ USUAL_DB = Path("grades.db")
 
 def command(
     source: Annotated[Path, typer.Argument(metavar="ENTRIES", help=options.ENTRIES_HELP)],
-    baseline_bots: Annotated[
-        str,
-        typer.Option(
-            "--baselines", metavar="BOTS", help="The bots to beat, with commas between. Each is played on its own."
-        ),
+    against: Annotated[
+        str, typer.Option(metavar="BOTS", help="The bots to beat, with commas between. Each is played on its own.")
     ] = "duck,fox",
     games: Annotated[
         int,
@@ -83,7 +80,7 @@ def command(
     plan = _plan(source, gradescope).under(options.rules_named(rules))
     hidden = [source, db or USUAL_DB, plan.folder, class_list]
     students = read_class_file(class_list, column) if class_list else None
-    baselines = _baselines(baseline_bots)
+    baselines = _baselines(against)
     if reports:
         reports.mkdir(parents=True, exist_ok=True)
     plan = replace(plan if gradescope else entrants.unpacked(plan, display.tell), seed=seed or plan.seed)
@@ -133,9 +130,7 @@ def _plan(source: Path, gradescope: bool) -> Plan:
 def _baselines(bots: str) -> list[Entry]:
     texts = list(dict.fromkeys(filter(None, map(str.strip, bots.split(",")))))
     if not 0 < len(texts) <= MOST_BASELINES:
-        raise ArenaError(
-            f"--baselines takes 1 to {MOST_BASELINES} bots, with commas between, as in duck,fox,shark:easy"
-        )
+        raise ArenaError(f"--against takes 1 to {MOST_BASELINES} bots, with commas between, as in duck,fox,shark:easy")
     names = distinct(find_bot(text).name for text in texts)
     finders = (Finder(partial(listed_bot, Listed(text), Path.cwd()), text) for text in texts)
     return list(map(read_entry, names, finders))

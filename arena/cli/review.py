@@ -27,7 +27,7 @@ def command(
     games: Annotated[
         int, typer.Option(metavar="N", min=1, max=MOST_GAMES, help="Review its latest games, this many at most.")
     ] = 40,
-    positions: Annotated[
+    costliest: Annotated[
         int, typer.Option(metavar="N", min=0, max=MOST_POSITIONS, help="How many of the costliest positions to show.")
     ] = 5,
     rules: Annotated[list[str] | None, options.rules_option("those of its latest game")] = None,
@@ -56,9 +56,9 @@ def command(
     if left_out := sum(len(game.rounds) for game in played) - found.rounds:
         display.tell(f"note: the {left_out:,} rounds that it forfeited are left out")
     if as_json:
-        display.print_json(_to_json(name, named, len(played), found, positions))
+        display.print_json(_to_json(name, named, len(played), found, costliest))
     else:
-        _print(name, len(played), found, positions)
+        _print(name, len(played), found, costliest)
 
 
 def _name_of(bot: str, database: Database) -> str:
@@ -76,7 +76,7 @@ def _in_words(habit: Habit, which: str) -> str:
     return f"{habit.habit} at a {habit.kind}, {habit.points:.2f} points a round over {which.format(habit.times)}"
 
 
-def _print(name: str, games: int, found: Review, positions: int) -> None:
+def _print(name: str, games: int, found: Review, costliest: int) -> None:
     for habit in found.easy_habits[:1]:
         print(f"Mend first: {_in_words(habit, 'the {:,} times when even duck and fox do better')}")
     for at, habit in enumerate(found.habits[:HABITS_SHOWN]):
@@ -89,12 +89,12 @@ def _print(name: str, games: int, found: Review, positions: int) -> None:
     extent = f"{found.rounds:,} round{'s' * (found.rounds > 1)} of {games:,} game{'s' * (games > 1)}"
     print(f"\n{name}, in {extent}: {', '.join(events)}.")
     print("Points are those that it is expected to lose, at the times when shark would have chosen otherwise.")
-    for game, seat, decision, *_ in found.mistakes[:positions]:
+    for game, seat, decision, *_ in found.mistakes[:costliest]:
         print(f"\nGame {game}, seat {seat}, round {decision.round}, {decision_text(decision, display.cards)}")
         print(f"    {_ask_line(decision)}")
 
 
-def _to_json(name: str, rules: Rules, games: int, found: Review, positions: int) -> dict[str, Any]:
+def _to_json(name: str, rules: Rules, games: int, found: Review, costliest: int) -> dict[str, Any]:
     return {
         **rules.to_field(),
         "bot": name,
@@ -104,7 +104,7 @@ def _to_json(name: str, rules: Rules, games: int, found: Review, positions: int)
         "habits": [display.rounded(habit._asdict()) for habit in found.habits],
         "losses": [display.rounded(loss._asdict()) for loss in found.losses],
         "events": found.events,
-        "positions": [_position_to_json(each) for each in found.mistakes[:positions]],
+        "positions": [_position_to_json(each) for each in found.mistakes[:costliest]],
     }
 
 

@@ -88,7 +88,7 @@ class Grading:
             raise ArenaError(f"that makes {in_all:,} games, and a grading has at most {MOST_GAMES:,}; lower --games")
         against = ", ".join(each.bot.house or f"{each.bot.name} ({each.digest[:8]})" for each in baselines)
         terms = {
-            "--baselines": against,
+            "--against": against,
             "--games": self.games_each,
             "rules": plan.rules.title,
             **plan.stated_conditions(),

@@ -69,7 +69,7 @@ def test_a_class_from_its_download_to_marks(boxed, tmp_path):
     command = [
         "grade",
         "all.zip",
-        "--baselines",
+        "--against",
         "duck,fox",
         "--games",
         "24",
@@ -112,7 +112,7 @@ def test_a_class_from_its_download_to_marks(boxed, tmp_path):
 @pytest.mark.slow
 def test_only_gradescope_does_without_the_sandbox(tmp_path):
     (tmp_path / "submission").mkdir()
-    flags, bare = ["--baselines", "random", "--games", 40], {"cwd": tmp_path, "env": {"PATH": ""}}
+    flags, bare = ["--against", "random", "--games", 40], {"cwd": tmp_path, "env": {"PATH": ""}}
     for code, score in ((STARTER, 1), (BROKEN, 0)):
         (tmp_path / "submission/mine.zip").write_bytes(zipped({"mine/bot.py": code}))
         arena("grade", "submission", "--gradescope", *flags, **bare)

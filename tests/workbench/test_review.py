@@ -59,7 +59,7 @@ def games_of(bot, rules, count):
 )
 def test_review_finds_a_planted_weakness_as_its_top_line(bot, rules, games, weakness, tmp_path):
     db = stored(tmp_path / "a.db", games_of(bot, rules, games))
-    printed = arena("review", "MINE", "--db", db, "--positions", 30, "--jobs", 2).stdout
+    printed = arena("review", "MINE", "--db", db, "--costliest", 30, "--jobs", 2).stdout
     assert printed.startswith(f"Mend first: {weakness}, ")
     positions = re.findall(r"(?s)(?:played|gave|bid) ([^,]+), shark prefers.*?(ask\w*\(Bot, .*?\))\n", printed)
     assert len(positions) == 30
@@ -72,7 +72,7 @@ def test_review_adds_up_and_leaves_out_what_the_bot_did_not_play(tmp_path):
     seats = [RandomSeat(name, Random(1), ["PASS"]) for name in ("mine", "b", "c", "d")]
     seats[0].leaves_at = 40
     db = stored(tmp_path / "a.db", [*games_of(Hoarder, PLAIN, 1), seated_game(seats, 2, STANDARD)])
-    status, printed = run_here("review", "mine", "--db", db, "--json", "--positions", 1000)
+    status, printed = run_here("review", "mine", "--db", db, "--json", "--costliest", 1000)
     found = json.loads(printed)
     assert (status, found["rules"], found["games"], found["rounds"]) == (0, STANDARD.name, 1, 2)
     assert {loss["kind"] for loss in found["losses"]} == {"pass", "lead", "follow", "discard"}
@@ -83,7 +83,7 @@ def test_review_adds_up_and_leaves_out_what_the_bot_did_not_play(tmp_path):
     assert len(costs) > 5 and costs == sorted(costs, reverse=True)
     assert set(found["events"]) == {"queens_taken", "moons_allowed", "moons_shot"}
     assert "a.db has no game of 'yours'; its players are b, c" in arena("review", "yours", "--db", db, status=2).stderr
-    for flags in (["--rules", "belote"], ["--games", 10_001], ["--positions", 1001]):
+    for flags in (["--rules", "belote"], ["--games", 10_001], ["--costliest", 1001]):
         assert run_here("review", "mine", "--db", db, *flags) == (2, "")
 
 
@@ -110,7 +110,7 @@ def test_each_exported_position_is_what_its_seat_saw_and_chose(rules, tmp_path):
     seats = [RandomSeat(name, Random(2), answers * (name != "d"), 0.02 * (name == "c")) for name in "abcd"]
     seats[1].leaves_at = 20
     game = seated_game(seats, 1, rules)
-    done = arena("export", "--decisions", "--db", stored(tmp_path / "a.db", [game]))
+    done = arena("export", "--positions", "--db", stored(tmp_path / "a.db", [game]))
     positions, faults = list(map(json.loads, done.stdout.splitlines())), len(game.faults)
     own = [each for each in positions if each["player"] == "a"]
     assert faults and len(positions) == sum(seat.turns for seat in game.seats) - faults - 1
@@ -121,4 +121,4 @@ def test_each_exported_position_is_what_its_seat_saw_and_chose(rules, tmp_path):
     seen = [observed_through_ask(rules, each["kind"], each["ask"], each["passed"]) for each in own]
     assert ["".join(map(str, cells)) for cells in seen] == [each["observation"] for each in own]
     assert all(each["chosen"] in each["legal"] for each in own)
-    assert run_here("export", "--decisions", "--csv", "--db", tmp_path / "a.db") == (2, "")
+    assert run_here("export", "--positions", "--csv", "--db", tmp_path / "a.db") == (2, "")
