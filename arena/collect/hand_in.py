@@ -146,9 +146,8 @@ def _checked_path(path: str) -> str:
     ):
         raise RefusedError(f"Windows cannot have a file called {printable(path)}; rename it")
     if len(parts) > MOST_FOLDERS_DEEP or len(path) > 1000:
-        raise RefusedError(
-            f"{printable(path, 60)} is more than {MOST_FOLDERS_DEEP} folders deep or 1,000 characters long; shorten it"
-        )
+        cure = "use fewer folders or shorter names"
+        raise RefusedError(f"{printable(path, 60)} has more than {MOST_FOLDERS_DEEP} names or 1,000 characters; {cure}")
     return "/".join(parts)
 
 

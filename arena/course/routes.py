@@ -4,11 +4,9 @@ The token comes in the Authorization header and nowhere else. No form can set th
 it, so another site's page gets nothing.
 """
 
-import tempfile
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import IO, TypeVar
 
 import trio
@@ -20,7 +18,7 @@ from arena.collect.archives import RefusedError, file_member
 from arena.course.accounts import Accounts
 from arena.course.settings import MOST_UPLOAD_MB
 from arena.course.uploads import read_upload
-from arena.launch.cache import cache_root
+from arena.launch.cache import temporary_folder
 from arena.web.answers import Json, RefusalError, encode
 from arena.web.play_policy import check_own_page
 from arena.web.viewer import PrivatePages
@@ -54,8 +52,8 @@ def private_pages(accounts: Accounts, upload_mb: int, origins: Sequence[str]) ->
         if not 0 < len(name) <= LONGEST_FILE_NAME:
             raise RefusalError(400, f"file= takes the file's name, of up to {LONGEST_FILE_NAME} characters")
         async with uploading[owner]:
-            with tempfile.TemporaryDirectory(prefix="upload-", dir=cache_root(), ignore_cleanup_errors=True) as place:
-                with (path := Path(place, "upload")).open("wb") as file:
+            with temporary_folder() as place:
+                with (path := place / "upload").open("wb") as file:
                     await _receive(request, file, upload_mb)
                 await ask(accounts.check_in_time, token)
                 try:

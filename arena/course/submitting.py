@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
+from arena.course.settings import MOST_UPLOAD_MB
 from arena.errors import ArenaError, CheckError
 from arena.launch.bots import find_bot
 from arena.launch.candidates import is_program
@@ -36,6 +37,9 @@ def pack(argument: str) -> tuple[str, bytes, list[str]]:
     """
     path = Path(argument)
     if os.path.isfile(path) and not (is_program(path) or path.suffix in HEADERS):  # noqa: PTH113 (it never raises)
+        if path.stat().st_size > MOST_UPLOAD_MB << 20:
+            cure = "hand in only what the bot needs"
+            raise CheckError(f"not accepted: {printable(path.name)} is over {MOST_UPLOAD_MB} MB; {cure}")
         return path.name, path.read_bytes(), []
     bot = find_bot(argument)
     if bot.source is None or (bot.arguments and not bot.has_toml):

@@ -1,16 +1,14 @@
 """From an uploaded file to an entry. Nothing of it is run here, and it is marked to run only in the sandbox."""
 
 import posixpath
-import tempfile
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from arena.collect.archives import Member, RefusedError
 from arena.collect.students import file_name_for, unpack_alone
 from arena.contest.entries import Entry, Finder, read_entry
 from arena.launch.bots import find_bot
-from arena.launch.cache import cache_root
+from arena.launch.cache import temporary_folder
 from arena.text import listed, printable
 
 _SYSTEM_FOLDERS = ("/usr/", "/bin/")
@@ -18,8 +16,8 @@ _SYSTEM_FOLDERS = ("/usr/", "/bin/")
 
 def read_hand_in(owner: str, members: list[Member]) -> tuple[Entry, list[str]]:
     """The entry that these files make, which may have a `problem`, and notes for its author."""
-    with tempfile.TemporaryDirectory(prefix="upload-", dir=cache_root(), ignore_cleanup_errors=True) as place:
-        folder = Path(place, file_name_for(owner))
+    with temporary_folder() as place:
+        folder = place / file_name_for(owner)
         student = unpack_alone(members, folder)
         entry = read_entry(owner, Finder(partial(find_bot, str(folder)), ""))
     problem = student.problem or (entry.problem and entry.problem.replace(str(folder), folder.name))

@@ -5,8 +5,8 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -51,6 +51,15 @@ def cached(kind: str, key: str, fill: Callable[[Path], object]) -> Path:
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     return folder
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """One that a killed process leaves behind is removed as anything unused is."""
+    (shelf := cache_root() / "temporary").mkdir(exist_ok=True)
+    _prune(shelf)
+    with tempfile.TemporaryDirectory(dir=shelf, ignore_cleanup_errors=True) as place:
+        yield Path(place)
 
 
 def _prune(shelf: Path) -> None:

@@ -107,7 +107,7 @@ HAND_INS = {
     "3 deep": (lambda: nested(3), None),
     "4 deep": (lambda: nested(4), "more than 3 deep"),
     "32 folders": (lambda: with_bot({"a/" * 31 + "w": ""}), None),
-    "900 folders": (lambda: with_bot({"a/" * 900 + "w": ""}), "more than 32 folders"),
+    "900 folders": (lambda: with_bot({"a/" * 900 + "w": ""}), "more than 32 names"),
     "absolute": (lambda: tarred({"/tmp/bot.py": ""}), "leads outside"),
     "a drive": (lambda: with_bot({"C:\\x": ""}), "leads outside"),
     "backslashes": (lambda: with_bot({"..\\x": ""}), "leads outside"),

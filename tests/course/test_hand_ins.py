@@ -96,7 +96,7 @@ def test_a_path_in_an_archive_or_a_name_gets_nothing(ladder):
     uploads += [(starter(1), "a\0b.py"), (b"PK nonsense", "bot.zip"), ("my essay", "essay.pdf")]
     answers = [ladder.upload("bob", *upload) for upload in uploads]
     assert [answer.status for answer in answers] == [422] * len(uploads)
-    assert "leads outside" in answers[0].text and not any("upload-" in answer.text for answer in answers)
+    assert "leads outside" in answers[0].text and not any("temporary" in answer.text for answer in answers)
     assert not target.exists() and ladder.versions("bob") == []
 
 

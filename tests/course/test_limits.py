@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import threading
+import time
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import replace
@@ -28,6 +29,7 @@ from arena.course.copies import Alike, Copies
 from arena.course.settings import read_settings
 from arena.errors import ArenaError
 from arena.games.rule_sets import PLAIN
+from arena.launch import cache
 from arena.launch.bots import find_bot
 from arena.launch.program import Conditions
 from arena.records.game import Clock
@@ -153,7 +155,7 @@ def test_an_uploads_name_and_one_upload_at_a_time(boxed, tmp_path):
         with closing(HTTPConnection("127.0.0.1", running.port, timeout=PATIENCE)) as first:
             headers = {"Authorization": f"Bearer {running.tokens['ann']}", "Content-Length": len(BROKEN)}
             first.request("POST", "/api/me/versions?file=bot.py", BROKEN[:-1], headers)
-            until(lambda: list(tmp_path.glob("cache/upload-*")))
+            until(lambda: list(tmp_path.glob("cache/temporary/*")))
             second = meanwhile(running.upload, "ann", f"#\n{BROKEN}")
             names = ["n" * (length - 3) + ".py" for length in (200, 201)]
             assert [running.upload("bob", BROKEN, name).status for name in names] == [202, 400]
@@ -296,3 +298,23 @@ def test_the_wait_of_submit_for_the_check(tmp_path, clock, seconds, status):
 def test_the_size_of_an_answer_to_submit(tmp_path, monkeypatch, size, status):
     monkeypatch.setattr(submitting, "_MOST_ANSWER", 1000)
     assert submit_to_a_stand_in(tmp_path, lambda _: "good", size) == status
+
+
+def test_submit_reads_no_file_that_is_larger_than_any_ladder_takes(tmp_path):
+    (path := tmp_path / "a.zip").touch()
+    os.truncate(path, 64 << 20)
+    assert len(submitting.pack(str(path))[1]) == 64 << 20
+    os.truncate(path, (64 << 20) + 1)
+    with pytest.raises(ArenaError, match="over 64 MB"):
+        submitting.pack(str(path))
+
+
+def test_an_upload_that_a_killed_ladder_left_in_the_cache_goes_in_time():
+    with cache.temporary_folder() as first:
+        old, recent = first.with_name("old"), first.with_name("recent")
+    for left, days in ((old, 31), (recent, 29)):
+        left.mkdir()
+        os.utime(left, (0, time.time() - days * 86400))
+    with cache.temporary_folder():
+        assert recent.exists() and not old.exists() and not first.exists()
+    recent.rmdir()
