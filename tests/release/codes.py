@@ -10,7 +10,7 @@ from arena.protocol import notices
 from arena.store import roster
 from tests.belote.deals import VECTORS, text
 from tests.fake_time import World
-from tests.support import Server, first_legal
+from tests.support import Server, arena, first_legal
 
 MOST_STEPS = 3000
 BELOTE_MISTAKES = [
@@ -35,9 +35,16 @@ def _from_a_process(folder):
         belote, idle = server.connect(), server.connect("a table=t")
         belote.send(f"BELOTE\n{''.join(BELOTE_MISTAKES)}QUIT")
         belote.wait_for("BYE")
+        host, kicked, banned = server.connect("a table=f detail=1"), server.connect("pest table=k"), server.connect()
+        host.send("FILL nobody")
+        host.wait_for("ERROR")
+        arena("kick", "pest", "--ban", "--db", server.db)
+        kicked.wait_for("BYE")
+        banned.send("HELLO pest")
+        banned.wait_for("BYE")
         server.process.terminate()
         idle.wait_for("BYE")
-    return [*belote.lines, *idle.lines]
+    return [line for client in (belote, idle, host, kicked, banned) for line in client.lines]
 
 
 def _with_time_in_hand(db):

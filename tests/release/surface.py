@@ -11,6 +11,8 @@ from collections import ChainMap
 import typer
 
 from arena.cli.main import NAMES
+from arena.errors import ArenaError
+from arena.games.rule_sets import RULE_SETS, WORDS
 from tests.release.codes import codes_on_the_wire
 from tests.support import ROOT
 
@@ -32,7 +34,9 @@ def _python():
             value, path = getattr(module, name), f"{module.__name__}.{name}"
             yield from _callable(path, value) if callable(value) else [path]
             ours = [base for base in getattr(value, "__mro__", ()) if base.__module__.startswith("arena.")]
-            members = ChainMap(*({**vars(base), **inspect.get_annotations(base)} for base in ours))
+            members = ChainMap(
+                *({**vars(base), **inspect.get_annotations(base)} for base in ours if base is not ArenaError)
+            )
             for member, each in members.items():
                 if not member.startswith("_"):
                     yield from _callable(f"{path}.{member}", each) if inspect.isfunction(each) else [f"{path}.{member}"]
@@ -44,7 +48,9 @@ def _commands():
         app.command()(importlib.import_module(f"arena.cli.{name}").command)
         yield f"arena {name}"
         for parameter in typer.main.get_command(app).params:
-            yield from (f"arena {name} {flag}" for flag in parameter.opts if flag.startswith("-"))
+            yield from (
+                f"arena {name} {flag}" for flag in (*parameter.opts, *parameter.secondary_opts) if flag.startswith("-")
+            )
 
 
 def surface():
@@ -54,7 +60,9 @@ def surface():
     )
     requests = [*(f"GET {route}" for route in routes), *(f"{method} {route}" for route, method in private)]
     codes = codes_on_the_wire()
-    return sorted({*_python(), *_commands(), *requests, *(f"code {code}" for code in codes)})
+    words = [*(f"code {code}" for code in codes), *(f"rules {word}" for word in WORDS)]
+    words += [f"rule {rule}" for rules in RULE_SETS.values() for rule in rules.reasons]
+    return sorted({*_python(), *_commands(), *requests, *words})
 
 
 if __name__ == "__main__":

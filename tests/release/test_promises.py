@@ -1,13 +1,17 @@
-"""What each release stored, said and offered. The files under v1 were made by that release, and are never edited."""
+"""What each release stored, said and offered. The files under v1 and v2 are those releases' own: never edit them."""
 
 import json
+import lzma
 import re
 import shutil
 from pathlib import Path
 
 import pytest
 
+from arena.games.rule_sets import RULE_SETS
 from arena.protocol import notices
+from tests.course.running import starter
+from tests.release.keys import V2, keys, stored_ladder
 from tests.release.surface import PUBLIC_MODULES, surface
 from tests.support import ROOT, arena, exported
 
@@ -35,6 +39,37 @@ def test_a_database_and_its_export_open_whole(name, tmp_path):
     assert "follows the rules" in arena("verify", export).stdout
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["server", "contest-plain", "contest-standard", "contest-belote", "ladder", "grading"])
+def test_what_the_second_release_stored_opens_whole(name, tmp_path):
+    db, export = shutil.copy(V2 / f"{name}.db", tmp_path), V2 / f"{name}.jsonl"
+    if name == "server":
+        (export := tmp_path / export.name).write_bytes(lzma.decompress((V2 / "server.jsonl.xz").read_bytes()))
+    games = [json.loads(line) for line in export.read_text().splitlines()]
+    assert name != "server" or len({game.get("rules", "plain") for game in games} & set(RULE_SETS)) == 257
+    assert within(games, exported(db))
+    standings = json.loads(arena("standings", "--db", db, "--json").stdout)
+    assert within(json.loads((V2 / f"{name}-standings.json").read_text()), standings)
+    assert "every hand" in arena("verify", db).stdout
+    assert "follows the rules" in arena("verify", export).stdout
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("boxed")
+def test_a_stored_ladder_keeps_its_versions_and_tokens_and_goes_on(tmp_path):
+    with stored_ladder(tmp_path) as ladder:
+        states = {each["number"]: (each["state"], each["playing"]) for each in ladder.versions("red")}
+        assert states == {1: ("good", False), 2: ("failed", False), 3: ("good", True)}
+        assert ladder.checked("red", starter("later"))["number"] == 4
+        assert ladder.rated("red:v4")["games"] >= 4
+
+
+def test_a_stored_roster_and_ban_still_hold(serve, tmp_path):
+    server = serve("--db", shutil.copy(V2 / "server.db", tmp_path))
+    server.connect(f"red against=duck token={(V2 / 'server-token.txt').read_text().strip()}")
+    assert "pest" in arena("kick", "--list", "--db", tmp_path / "server.db").stdout
+
+
 def test_a_token_still_admits_and_games_are_added(serve, tmp_path):
     server = serve("--db", shutil.copy(V1 / "server.db", tmp_path))
     client = server.connect(f"red against=duck games=1 token={(V1 / 'server-token.txt').read_text().strip()}")
@@ -42,10 +77,13 @@ def test_a_token_still_admits_and_games_are_added(serve, tmp_path):
     assert " id=4 " in client.said("GAME")[0]
 
 
-def test_a_bot_of_that_release_is_told_the_same(serve):
+@pytest.mark.parametrize(
+    "path", [V1 / "transcript.txt", *sorted(V2.glob("transcript-*.txt"))], ids=lambda path: path.stem
+)
+def test_a_bot_of_that_release_is_told_the_same(path, serve):
     """Later releases may add verbs, fields and other texts, which a client ignores."""
-    client = serve("--seed", "v1").connect()
-    lines = (V1 / "transcript.txt").read_text().splitlines()[1:]
+    client = serve("--seed", path.parent.name).connect()
+    lines = path.read_text().splitlines()[1:]
     known = {line.split()[1] for line in lines}
     for line in lines:
         if line.startswith("C: "):
@@ -58,7 +96,15 @@ def test_a_bot_of_that_release_is_told_the_same(serve):
 
 
 def test_every_public_name_flag_route_and_code_is_still_there():
-    assert set((V1 / "surface.txt").read_text().splitlines()) - set(surface()) == set()
+    promised = {line for release in (V1, V2) for line in (release / "surface.txt").read_text().splitlines()}
+    assert promised - set(surface()) == set()
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)
+@pytest.mark.usefixtures("boxed")
+def test_every_json_key_is_still_there():
+    assert set((V2 / "keys.txt").read_text().splitlines()) - set(keys()) == set()
 
 
 def test_nothing_else_is_declared_public():
