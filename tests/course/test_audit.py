@@ -139,6 +139,7 @@ def test_many_copies_do_not_hide_a_near_one():
     assert found.differing[0, 4] <= found.bar < found.differing[0, 1] and np.isinf(found.differing[-1]).all()
 
 
+@pytest.mark.slow
 def test_an_anonymous_contest_hides_names_and_reruns_the_same(tmp_path):
     contest = 'anonymous = true\ngames = 4\n[bots]\nann = "a.py"\nbob = "b.py"'
     write({"c.toml": contest, "a.py": STARTER, "b.py": STARTER}, tmp_path)

@@ -1,6 +1,7 @@
 from collections import Counter
 from random import Random
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -65,6 +66,7 @@ def test_a_draw_seats_all_that_it_can_with_four_names_a_table(names, seed):
     assert not tables or queue[0] in seated
 
 
+@pytest.mark.slow
 def test_shark_plays_on_a_server(server):
     client = server.connect("bait against=shark:easy,duck,shark:easy")
     assert "players=bait,shark:easy,duck,shark:easy:2" in client.wait_for("GAME")

@@ -41,6 +41,7 @@ def test_the_first_to_name_a_table_chooses_its_rules(server):
     assert first.wait_for("GAME").endswith(" rules=pass,clean-start")
 
 
+@pytest.mark.slow
 def test_each_lobby_seats_its_own_and_has_its_own_standings(serve):
     server = serve("--fill-after", 0.2)
 

@@ -26,6 +26,7 @@ def cards(text):
     return [Card(word) for word in text.split()]
 
 
+@pytest.mark.slow
 def test_it_plays_legally_under_every_rule_set_and_beats_random(levels):
     quick = type("Quick", (levels["shark"],), {"simulations": 40})
     bots = [quick, RANDOM, levels["shark:easy"], RANDOM]

@@ -71,6 +71,7 @@ def test_the_page_follows_a_game_whose_rules_it_has_never_seen(page, whist, tmp_
     expect(page.locator(".tally tr.first th")).to_have_text(["a", "c"] if totals[0] > totals[1] else ["b", "d"])
 
 
+@pytest.mark.slow
 def test_a_replay_steps_to_the_stored_score(page, contest_url, contest_games):
     game = next(game for game in contest_games if game.faults and any(PLAIN.feats_in(r, 1) for r in game.rounds))
     first = game.rounds[0]

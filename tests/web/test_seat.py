@@ -90,6 +90,7 @@ def test_a_whole_game_from_the_front_page(serve, browser, rules, label, way):
         expect(page.locator("h1")).to_have_text("Game 2")
 
 
+@pytest.mark.slow
 def test_a_pass_a_barred_card_and_the_last_trick(serve, page):
     server = serve("--seed", "manual", web=True)
     heard = []

@@ -68,6 +68,7 @@ def test_review_finds_a_planted_weakness_as_its_top_line(bot, rules, games, weak
         assert set(chosen.split()) == set(answer if isinstance(answer, list) else [answer])
 
 
+@pytest.mark.slow
 def test_review_adds_up_and_leaves_out_what_the_bot_did_not_play(tmp_path):
     seats = [RandomSeat(name, Random(1), ["PASS"]) for name in ("mine", "b", "c", "d")]
     seats[0].leaves_at = 40

@@ -120,6 +120,7 @@ def test_the_demo_and_a_comparison():
     assert (found["verdict"], found["rules"]) == ("better", "pass,clean-start")
 
 
+@pytest.mark.slow
 def test_a_contest_keeps_its_rules_when_it_is_resumed(tmp_path):
     write_bot(tmp_path, "old")
     terms = 'games = 4\nseed = "s"\nmove_ms = 60000\n[bots]\nrules = "old.py"\nfox = "fox"\n'
