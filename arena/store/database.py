@@ -71,7 +71,7 @@ class Database:
 
     def _open(self, options: str, mode: str) -> None:
         uri = f"{self.path.absolute().as_uri()}?{options}"
-        self.sql = sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+        self.sql = sqlite3.connect(uri, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
         try:
             if mode == "salvage":  # this also makes SQLite pass over a wrong file size and a broken schema
                 self.sql.executescript("PRAGMA query_only = ON; PRAGMA writable_schema = ON")

@@ -19,7 +19,7 @@ from tests.support import run_here
     ("command", "flag", "default", "least", "most"),
     [
         ("review a", "games", 40, 1, 10_000),
-        ("review a", "positions", 5, 0, 1000),
+        ("review a", "costliest", 5, 0, 1000),
         ("grade a", "games", 100, 8, 10_000),
         ("serve", "games-at-once", 1, 1, 1000),
         ("belote --seed 1", "generate", None, 1, 10_000),
