@@ -4,8 +4,6 @@ from wsproto import ConnectionType, WSConnection
 from wsproto.events import AcceptConnection, BytesMessage, CloseConnection, Request, TextMessage
 from wsproto.utilities import ProtocolError
 
-from arena.client.connection import Endpoint, UnavailableError
-
 
 class FramedSocket:
     """Each `sendall` is one message. Any other call goes to the socket beneath."""
@@ -52,13 +50,3 @@ class FramedSocket:
 
     def __getattr__(self, name):
         return getattr(self.raw, name)
-
-
-class WebSocketEndpoint(Endpoint):
-    def connect(self):
-        sock = super().connect()
-        try:
-            return FramedSocket(sock, str(self))
-        except OSError as error:
-            sock.close()
-            raise UnavailableError(str(error)) from error

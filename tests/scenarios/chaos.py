@@ -1,4 +1,4 @@
-"""Honest bots play among bad ones, all through proxies that split, delay and cut their streams."""
+"""Honest bots play among bad ones, over connections that split, delay and cut their streams."""
 
 import multiprocessing
 import socket
@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import psutil
 import trio
 
-from arena.client.connection import Connection, Endpoint, UnavailableError
+from arena.client.connection import Connection, UnavailableError
 from arena.contest.verify import verify
 from arena.games.rule_sets import BELOTE, RULE_SETS, USUAL_LOBBIES
 from arena.protocol import notices
@@ -25,13 +25,12 @@ from arena.store.database import Database
 from arena.store.games import all_games, game_ids
 from arena.web.play_policy import PlayPolicy
 from arena.web.viewer import open_viewer
-from tests.proxy import Proxy
+from tests.bad_network import BadEndpoint
 from tests.support import first_legal, meanwhile, until
-from tests.websocket_client import FramedSocket, WebSocketEndpoint
 
 HABITS = ("stall", "flood", "dribble", "deaf", "reset", "twice", "garbage", "quit")
 ANSWERS = ("PASS", "BID")
-HONEST_SEATS = {1: 14, 2: 4, 3: 2}
+HONEST_SEATS = {1: 17, 2: 2, 3: 1}
 """How many tables in 20 have each number of honest bots."""
 
 
@@ -63,7 +62,7 @@ def serve(db, pipe):
 
 
 def name_at(endpoint, name):
-    return f"{name}-ws" if isinstance(endpoint, WebSocketEndpoint) else name
+    return f"{name}-ws" if endpoint.framed else name
 
 
 def whole_lines(sock):
@@ -76,7 +75,7 @@ def whole_lines(sock):
 def misbehave(endpoint, name, fields, habit, random):
     """One connection's worth. It plays properly for a few moves first."""
     with suppress(OSError, UnavailableError), closing(endpoint.connect()) as sock:
-        raw, frame = (sock.raw, sock.frame) if isinstance(sock, FramedSocket) else (sock, bytes)
+        raw, frame = (sock.raw, sock.frame) if endpoint.framed else (sock, bytes)
         sock.settimeout(5)
         sock.sendall(f"HELLO {name} {fields}\n".encode())
         if habit == "deaf":
@@ -138,7 +137,7 @@ class Crowd:
         random = Random(f"{self._seed}/bad/{number}")
         while not self.stop.is_set():
             if self._lead.acquire(timeout=0.1):
-                habit, where = random.choice(HABITS), random.choice(["", "", "against=duck"])
+                habit, where = random.choice(HABITS), random.choice(["", "against=duck", "against=duck"])
                 fields = f"games=1 rules={random.choice(USUAL_LOBBIES).name} answers={','.join(ANSWERS)} {where}"
                 misbehave(endpoint, name_at(endpoint, f"bad-{habit}-{number}"), fields, habit, random)
 
@@ -184,7 +183,7 @@ def judge(database):
 
 
 def run(games, seed, folder, tables=12, bad_alone=8):
-    """Visitors get only a share of the server's time, so just one in four of the loops uses the WebSocket."""
+    """Visitors get only a share of the server's time, so just one in eight of the loops uses the WebSocket."""
     db, crowd = Path(folder) / "chaos.db", Crowd(seed)
     context = multiprocessing.get_context("spawn")
     pipe, theirs = context.Pipe()
@@ -197,10 +196,10 @@ def run(games, seed, folder, tables=12, bad_alone=8):
 
     try:
         port, web_port = pipe.recv()
-        with Proxy(port, seed, cut=0.004) as proxy, Proxy(web_port, seed, cut=0.004) as web, Database(db) as database:
-            idle, tcp, framed = held(), Endpoint("127.0.0.1", proxy.port), WebSocketEndpoint("127.0.0.1", web.port)
-            loops = [meanwhile(crowd.honest_among_bad, n, [tcp] if n % 4 else [tcp, framed]) for n in range(tables)]
-            loops += [meanwhile(crowd.bad_alone, n, tcp if n % 4 else framed) for n in range(bad_alone)]
+        with Database(db) as database:
+            idle, tcp, framed = held(), BadEndpoint(port, seed), BadEndpoint(web_port, seed, framed=True)
+            loops = [meanwhile(crowd.honest_among_bad, n, [tcp] if n % 8 else [tcp, framed]) for n in range(tables)]
+            loops += [meanwhile(crowd.bad_alone, n, tcp if n % 8 else framed) for n in range(bad_alone)]
             while len(game_ids(database)) < games and not any(each.done() for each in loops):
                 time.sleep(0.1 + games / 20_000)
             crowd.stop.set()
@@ -215,7 +214,7 @@ def run(games, seed, folder, tables=12, bad_alone=8):
             tally = judge(database)
             assert tally["games"] == verify(db, None).games, tally
             assert 2 * tally["with_honest_bots"] >= tally["games"]
-            return tally + Counter(cuts=proxy.cuts + web.cuts)
+            return tally + Counter(cuts=tcp.cuts + framed.cuts)
     finally:
         crowd.stop.set()
         server.kill()
