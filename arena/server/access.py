@@ -18,7 +18,7 @@ from arena.server.settings import Settings
 from arena.store import roster, sanctions
 from arena.store.database import Database, StoreError
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.25
 ANSWER_SECONDS = 10
 
 

@@ -17,7 +17,7 @@ LINES_KEPT = 50_000
 @contextmanager
 def open_log(descriptor: int = 2) -> Iterator[Log]:
     waiting: deque[tuple[float, str]] = deque()
-    closing = threading.Event()
+    has_lines, closing = threading.Event(), threading.Event()
     left_out = 0
 
     def log(text: str) -> None:
@@ -29,10 +29,15 @@ def open_log(descriptor: int = 2) -> Iterator[Log]:
             waiting.append((time.time(), f"{left_out:,} lines were left out, because the log was not being read"))
             left_out = 0
         waiting.append((time.time(), text))
+        if not has_lines.is_set():
+            has_lines.set()
 
     def write() -> None:
         with suppress(OSError):  # nobody is reading any more
-            while not closing.wait(0.05) or waiting:
+            while not closing.is_set() or waiting:
+                has_lines.wait()
+                closing.wait(0.05)  # so that a busy server's lines go out together
+                has_lines.clear()
                 data = "".join(_line(*waiting.popleft()) for _ in range(len(waiting))).encode("utf-8", "replace")
                 while data:
                     data = data[os.write(descriptor, data) :]
@@ -43,6 +48,7 @@ def open_log(descriptor: int = 2) -> Iterator[Log]:
         yield log
     finally:
         closing.set()
+        has_lines.set()
         writer.join(1.0)
 
 
