@@ -22,6 +22,8 @@ LONG_SLICE, SHORT_SLICE = 0.004, 0.001
 IDLE_PASS = 0.0004
 QUICK_ANSWER = 0.0002
 """The seconds for which a reactor may poll without sleeping, and the mean gap between answers that earns this."""
+MISS_COST, MOST_CREDIT = 8, 32
+"""How many answers that it caught by polling make up for one that it did not, and how many of them count."""
 LONGEST_BACKOFF = 256
 """The most slices for which it gives that up, after it has polled in vain."""
 
@@ -123,14 +125,14 @@ class BusyPoller:
     """Waits for a quick bot without sleeping, while that pays.
 
     To sleep and be woken costs more than the bot's answer does. But polling holds a core, so it is done only after a
-    slice in which answers came quickly and one at a time. Polling in vain, as when the bot needs this very core or has
-    begun to think, stops it for twice as many slices as the last time.
+    slice in which answers came quickly and one at a time. An answer that is late now and then is forgiven. Polling often
+    in vain, as when the bot needs this very core or has begun to think, stops it for twice as many slices as last time.
     """
 
     def __init__(self, poll: _Poll, now: Callable[[], float] = perf_counter) -> None:
         self._poll, self._now = poll, now
         self._backoff = 1
-        self._slices_off = 0
+        self._slices_off = self._credit = 0
         self._is_spinning = False
 
     def for_next_slice(self, seconds: float, polls: int, crowded_polls: int) -> _Poll:
@@ -149,8 +151,11 @@ class BusyPoller:
             until = now() + QUICK_ANSWER
             while now() < until:
                 if ready := poll(0, most):
+                    self._credit += 1
                     return ready
-            self._slices_off = self._backoff = min(2 * self._backoff, LONGEST_BACKOFF)
+            if self._credit < MISS_COST:
+                self._slices_off = self._backoff = min(2 * self._backoff, LONGEST_BACKOFF)
+            self._credit = max(0, min(self._credit, MOST_CREDIT) - MISS_COST)
         return poll(timeout, most)
 
 

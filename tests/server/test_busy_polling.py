@@ -1,6 +1,6 @@
 """When the server polls without sleeping, on a clock and a poll of the test's own."""
 
-from arena.net.reactor import LONGEST_BACKOFF, QUICK_ANSWER, SHORT_SLICE, BusyPoller
+from arena.net.reactor import LONGEST_BACKOFF, MISS_COST, MOST_CREDIT, QUICK_ANSWER, SHORT_SLICE, BusyPoller
 
 QUICK = {"seconds": SHORT_SLICE, "polls": 20, "crowded_polls": 0}
 
@@ -38,3 +38,12 @@ def test_it_tries_less_and_less_while_spinning_is_in_vain_and_comes_back_when_it
     assert tries[:5] == [0, 3, 8, 17, 34] and tries[-1] - tries[-2] == LONGEST_BACKOFF + 1
     bot.seconds = QUICK_ANSWER / 2
     assert [bot.is_spun_for(**QUICK) for _ in range(LONGEST_BACKOFF + 10)][-10:] == [True] * 10
+
+
+def test_an_answer_that_is_late_now_and_then_does_not_stop_it_and_a_run_of_them_does():
+    bot = Bot(QUICK_ANSWER / 2)
+    for number in range(1, 500):
+        bot.seconds = QUICK_ANSWER / 2 if number % (2 * MISS_COST) else 2 * QUICK_ANSWER
+        assert bot.is_spun_for(**QUICK)
+    bot.seconds = 2 * QUICK_ANSWER
+    assert not all(bot.is_spun_for(**QUICK) for _ in range(MOST_CREDIT // MISS_COST + 2))
