@@ -125,8 +125,9 @@ class BusyPoller:
     """Waits for a quick bot without sleeping, while that pays.
 
     To sleep and be woken costs more than the bot's answer does. But polling holds a core, so it is done only after a
-    slice in which answers came quickly and one at a time. An answer that is late now and then is forgiven. Polling often
-    in vain, as when the bot needs this very core or has begun to think, stops it for twice as many slices as last time.
+    slice in which answers came quickly and one at a time. An answer that is late now and then is forgiven.
+    Polling often in vain, as when the bot needs this very core or has begun to think, stops it for twice as many
+    slices as last time.
     """
 
     def __init__(self, poll: _Poll, now: Callable[[], float] = perf_counter) -> None:
