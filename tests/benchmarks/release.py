@@ -17,7 +17,7 @@ from pathlib import Path
 from arena.system import activity, raise_descriptor_limit
 from tests.benchmarks.server import LOAD, WORK, bots, cards_a_second, compile_load, report
 
-TURNS = 5
+TURNS = {"contest": 3, "match": 3, "speed": 15, "cpu": 5}
 
 
 def run(arena, folder, *arguments):
@@ -90,9 +90,10 @@ def main(old=None, new=None, *names):
     if new is None or not set(names) <= set(measures):
         sys.exit(__doc__)
     raise_descriptor_limit(20_000)
+    os.environ.pop("PYTHONPATH", None)  # with the checkout on it, both versions would run the checkout's code
     compile_load()
     for name in names or measures:
-        pairs = [[measures[name](Path(arena).absolute()) for arena in (old, new)] for _ in range(TURNS)]
+        pairs = [[measures[name](Path(arena).absolute()) for arena in (old, new)] for _ in range(TURNS[name])]
         for key in pairs[0][0]:
             before, after = (statistics.median(pair[side][key] for pair in pairs) for side in (0, 1))
             low, *_, high = ratios = sorted(pair[1][key] / pair[0][key] for pair in pairs)
