@@ -17,7 +17,7 @@ from pathlib import Path
 from arena.system import activity, raise_descriptor_limit
 from tests.benchmarks.server import LOAD, WORK, bots, cards_a_second, compile_load, report
 
-TURNS = {"contest": 3, "match": 3, "speed": 15, "cpu": 5}
+TURNS = {"contest": 5, "match": 9, "speed": 15, "cpu": 5}
 
 
 def run(arena, folder, *arguments):
@@ -55,8 +55,8 @@ def contest(arena):
 
 
 def match(arena):
-    words = [*(f"entries/bot{number}.py" for number in range(4)), "--games", "500", "--seed", "a"]
-    return {"match, games a second": 500 / run(arena, with_starters(arena), "match", *words)}
+    words = [*(f"entries/bot{number}.py" for number in range(4)), "--games", "300", "--seed", "a"]
+    return {"match, games a second": 300 / run(arena, with_starters(arena), "match", *words)}
 
 
 def speed(arena):
