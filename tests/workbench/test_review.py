@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from arena import client
+from arena.client import ask, ask_bid, ask_pass
 from arena.engine import play_game
 from arena.games.rule_sets import BELOTE, PLAIN, STANDARD
 from arena.house import SIMPLE_BOTS_BY_GAME
@@ -64,7 +64,7 @@ def test_review_finds_a_planted_weakness_as_its_top_line(bot, rules, games, weak
     positions = re.findall(r"(?s)(?:played|gave|bid) ([^,]+), shark prefers.*?(ask\w*\(Bot, .*?\))\n", printed)
     assert len(positions) == 30
     for chosen, line in positions if bot is not Shy else [each for each in positions if "ask_bid" in each[1]]:
-        answer = eval(line, {**vars(client), "Bot": bot})
+        answer = eval(line, {"ask": ask, "ask_bid": ask_bid, "ask_pass": ask_pass, "Bot": bot})
         assert set(chosen.split()) == set(answer if isinstance(answer, list) else [answer])
 
 
