@@ -6,17 +6,18 @@ import shlex
 import signal
 import sys
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.errors import ArenaError
 from arena.text import printable
 
 POSIX = os.name == "posix" and hasattr(os, "killpg")
 LINUX = POSIX and sys.platform == "linux"
-_PR_SET_CHILD_SUBREAPER = 36
+_PR_SET_CHILD_SUBREAPER, _PR_SET_SECUREBITS, _KEEPING_CAPABILITIES = 36, 28, 4
 _WINDOWS_NEW_PROCESS_GROUP = 0x200
 
 OWN_GROUP_FLAGS = _WINDOWS_NEW_PROCESS_GROUP if os.name == "nt" else 0
@@ -62,8 +63,42 @@ def is_root() -> bool:
     return hasattr(os, "getuid") and os.getuid() == 0
 
 
+def own_ids() -> tuple[int, int]:
+    """Of this user and group. POSIX only, like the next two."""
+    return os.getuid(), os.getgid()
+
+
+def user_name(user: int | None) -> str:
+    """With `None`, our own."""
+    import pwd
+
+    with suppress(KeyError):
+        return pwd.getpwuid(os.getuid() if user is None else user).pw_name
+    return "player"
+
+
+def give(file: Path | int, user: int) -> None:
+    """Make a file, a link or a pipe that user's."""
+    os.chown(file, user, user, follow_symlinks=isinstance(file, int))
+
+
+def runs_programs(folder: str) -> bool:
+    """Whether its file system allows that."""
+    return not (LINUX and os.statvfs(folder).f_flag & os.ST_NOEXEC)
+
+
 def is_ours(path: Path) -> bool:
     return not hasattr(os, "getuid") or path.lstat().st_uid == os.getuid()
+
+
+def sync(path: Path) -> None:
+    """Wait until a file, or a folder's list of names, is on the disk. Some systems cannot do that for a folder."""
+    with suppress(*([OSError] if path.is_dir() else [])):
+        descriptor = os.open(path, os.O_RDONLY if POSIX or not os.access(path, os.W_OK) else os.O_RDWR)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def lock_exclusively(descriptor: int) -> bool:
@@ -80,9 +115,7 @@ def lock_exclusively(descriptor: int) -> bool:
 def adopt_orphans() -> None:
     """Become the parent of any descendant whose own parent ends, so that none can slip away. Linux only."""
     if LINUX:
-        import ctypes
-
-        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        _libc().prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 def descendants(pid: int) -> list[int]:
@@ -138,6 +171,58 @@ def _stat(path: str) -> list[bytes]:
         return file.read(4096).rpartition(b")")[2].split()
 
 
+class NamelessFiles(NamedTuple):
+    """The bytes of the files that some processes hold open, and that are in no folder."""
+
+    in_memory: int
+    on_disk: int
+
+
+def nameless_files(pids: Sequence[int]) -> NamelessFiles:
+    """Linux only."""
+    sizes: dict[bool, dict[int, int]] = {True: {}, False: {}}
+    for pid in pids:
+        with suppress(OSError), _as_owner_of(pid):
+            for link in Path(f"/proc/{pid}/fd").iterdir():
+                with suppress(OSError):
+                    if (file := link.stat()).st_nlink == 0:
+                        sizes[str(link.readlink()).startswith("/memfd:")][file.st_ino] = 512 * file.st_blocks
+    return NamelessFiles(sum(sizes[True].values()), sum(sizes[False].values()))
+
+
+def share_of_memory(pid: int) -> tuple[int, int] | None:
+    """Its bytes, with each page divided among those that share it: in all, and in shared memory. Linux only."""
+    with suppress(OSError, LookupError), _as_owner_of(pid):
+        lines = Path(f"/proc/{pid}/smaps_rollup").read_bytes().splitlines()[1:]
+        sizes = {name: int(size) << 10 for name, size, *_ in map(bytes.split, lines)}
+        return sizes[b"Pss:"], sizes[b"Pss_Shmem:"]
+    return None
+
+
+@contextmanager
+def _as_owner_of(pid: int) -> Iterator[None]:
+    """In a container, root may look into another user's process only as that user. This thread alone is changed."""
+    if not is_root():
+        yield
+        return
+    libc, owner = _libc(), Path(f"/proc/{pid}").stat()
+    libc.prctl(_PR_SET_SECUREBITS, _KEEPING_CAPABILITIES, 0, 0, 0)
+    group, user = libc.setfsgid(owner.st_gid), libc.setfsuid(owner.st_uid)
+    try:
+        yield
+    finally:
+        libc.setfsuid(user)
+        libc.setfsgid(group)
+        libc.prctl(_PR_SET_SECUREBITS, 0, 0, 0, 0)
+
+
+@cache
+def _libc() -> Any:
+    import ctypes
+
+    return ctypes.CDLL(None)
+
+
 def kill(pid: int) -> None:
     with suppress(OSError):
         os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
@@ -152,8 +237,8 @@ def kill_group(leader: int) -> None:
 def kill_tree(pid: int) -> None:
     """End a child that leads its own group and has not been waited for, and all that it started."""
     others = descendants(pid)
-    kill_group(pid)
     for each in (pid, *others):
+        kill_group(each)
         kill(each)
 
 
@@ -174,7 +259,7 @@ def reap(pid: int) -> None:
 
 
 def under_limits(command: list[str], memory_mb: int, threads: int, tasks: int | None, first: str = "") -> list[str]:
-    """The command with a cap on each process's memory and, in a user namespace of its own, on their number.
+    """The command with a cap on each process's memory and, where its user runs nothing else, on their number.
 
     `first` is a line for the shell to run before it.
     """

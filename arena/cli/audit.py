@@ -13,6 +13,7 @@ from arena.contest.plan import Plan, read_plan
 from arena.course.collusion import MOST_GAMES_EACH, Collusion, CollusionTable, suspects
 from arena.course.copies import Copies, find_copies, known_bots, question
 from arena.games.deals import new_secret
+from arena.launch.sandbox import UNCONTAINED
 from arena.stats.standings import Scope, scopes_of
 from arena.stats.summaries import Summaries
 from arena.store.database import Database
@@ -33,6 +34,7 @@ def command(
     seed: options.Seed = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
+    no_sandbox: options.NoSandbox = False,
     as_json: options.Json = False,
 ) -> None:
     """Look for entries that are copies, and for pairs in which one helps the other.
@@ -54,16 +56,17 @@ def command(
             plan = read_plan(database.path)
         named = options.rules_named(rules) or (plan.named_rules if plan else None) or next(iter(scopes), None)
         if plan:
-            plan = plan.under(named)
+            plan = plan.under(named).trusting(no_sandbox)
             copies = _copies(plan, [source, db], database, seed, jobs, cluster)
         else:
             options.warn_unused("without ENTRIES, as no bot is run", seed=seed, jobs=jobs, cluster=cluster)
         if database and named:
             collusion = _collusion(database, games, scopes.get(named) or Scope("rated", rules=named))
+    sandboxed = not plan or plan.sandbox != "off"
     if as_json:
-        display.print_json(findings.to_json(copies, collusion))
+        display.print_json(findings.to_json(copies, collusion) | {"sandboxed": sandboxed})
     else:
-        print("\n".join(findings.in_words(copies, collusion, db)))
+        print("\n".join([*findings.in_words(copies, collusion, db), *[UNCONTAINED] * (not sandboxed)]))
 
 
 def _copies(

@@ -39,6 +39,7 @@ def command(
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
     log: options.Log = None,
+    no_sandbox: options.NoSandbox = False,
     as_json: options.Json = False,
 ) -> None:
     """Run a contest: build and try each entry, play a fair schedule, and crown the Card Shark.
@@ -48,7 +49,7 @@ def command(
     interrupt_on_any_signal()
     streams.outlive_reader("the contest goes on, and the same command will print its result again")
     say: Say = display.tell if as_json else lambda text: print(printable_lines(text, 1000), flush=True)
-    plan = read_plan(source).under(options.rules_named(rules))
+    plan = read_plan(source).under(options.rules_named(rules)).trusting(no_sandbox)
     hidden = [source, db, plan.folder if plan.folder and plan.folder.is_file() else None]
     plan = entrants.unpacked(plan, say)
     entries = _entries(plan, db)
@@ -64,15 +65,12 @@ def command(
             check_room(database, "contest")
         if contest is None or contest.run.outcome is None:
             with entrants.open_pool(plan, jobs, cluster) as (pool, problem):
-                if problem and contest and contest.sandboxed:
-                    raise sandbox.SandboxError(
-                        f"this contest began in the sandbox, and must go on in it, but {problem}"
-                    )
                 bots = [entry.bot for entry in entries.values()]
                 setup = entrants.setup_for(plan, bots, hidden, problem, contest.installed if contest else ())
                 setup = setup._replace(keep_logs=log is not None)
                 entrants.supply(pool, entries.values())
                 contest = contest or _begin(database, plan, entries, setup, pool, say)
+                contest.go_on_under(setup.conditions)
                 _play(contest, entries, setup, pool, writer := ResultWriter(database, log, display.tell), say)
                 flags = ["--contest"] if plan.base == source.resolve() else ["--contest-file", str(source)]
                 flags += options.rules_flag(plan.rules)
@@ -169,13 +167,15 @@ def _report_winner(contest: Contest, as_json: bool) -> None:
     rows, secret = contest.standings(), contest.run.secret.hex()
     if as_json:
         result = {"commitment": contest.commitment, "secret": secret, "standings": [row.to_json() for row in rows]}
-        others = {"left_out": contest.left_out, "sources": contest.run.sources}
+        others = {"left_out": contest.left_out, "sources": contest.run.sources, "sandboxed": contest.sandboxed}
         display.print_json(contest.terms.rules.to_field() | result | others)
         return
     winners = [row for row in rows if row.rank == 1]
     caveat = f" (not told apart from {rows[len(winners)].name})" if winners[-1].close_to_next else ""
     print(f"\n{reports.standings_table(rows, contest.terms.rules)}\n")
     print(f"Card Shark: {' and '.join(row.name for row in winners)}{caveat}\n")
+    if contest.sandboxed is False:
+        print(sandbox.UNCONTAINED)
     print(f"secret: {secret}")
     print(
         "To check all this:", display.command_line("verify", contest.database.path, "--commitment", contest.commitment)

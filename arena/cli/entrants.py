@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from arena.cli import display, hand_ins
+from arena.cli import display, hand_ins, no_sandbox
 from arena.collect.students import collected_in_cache, read_record
 from arena.contest.entries import Entry, gather, listed_finders, read_entries
 from arena.contest.plan import Plan
@@ -72,11 +72,11 @@ def open_pool(plan: Plan, jobs: int | None, cluster: str | None) -> Iterator[tup
             f"warning: --jobs {jobs} on {usable_cores()} cores is no faster, since the bots wait for each other"
         )
     with local_pool(jobs) as pool:
-        yield pool, sandbox.problem()
+        yield pool, None if plan.sandbox == "off" else sandbox.problem()
 
 
 def supply(pool: Pool, entries: Iterable[Entry]) -> None:
-    pool.supply({entry.digest: entry.files.copy for entry in entries if entry.files})
+    pool.supply({entry.digest: entry.files.copy for entry in entries if not (entry.problem or entry.bot.house)})
 
 
 def setup_for(
@@ -85,22 +85,26 @@ def setup_for(
     hidden: Iterable[Path | None],
     problem: str | None,
     installed: tuple[str, ...] = (),
+    more_to_come: bool = False,
 ) -> Setup:
     """With its packages prepared, in the versions that were `installed` before, and with no secret yet.
 
-    `problem` is why there can be no sandbox. `hidden` are the files and databases that no entry may see.
+    `problem` is why there can be no sandbox. `hidden` are the files and databases that no entry may see. House
+    bots need no sandbox, unless there are `more_to_come`.
     """
     paths = [path.resolve() for path in hidden if path]
     logs = [Path(f"{path}{suffix}") for path in paths for suffix in ("-wal", "-shm")]
     conditions = plan.conditions([*paths, *logs, *(bot.source for bot in bots if bot.source)])
-    reason = 'the file says sandbox = "off"' if plan.sandbox == "off" else problem
-    if reason and (uploaded := [bot.name for bot in bots if bot.uploaded]):
-        raise sandbox.SandboxError(f"uploaded code ({listed(uploaded)}) runs only in the sandbox, but {reason}")
-    if problem and plan.sandbox == "required":
-        raise sandbox.SandboxError(f"the sandbox is required, but {problem}")
-    if reason:
-        display.tell(f"warning: there is no sandbox, so {sandbox.UNPROTECTED}.\nThe reason: {reason}.")
-    else:
+    uploaded = [bot.name for bot in bots if bot.uploaded]
+    if plan.sandbox == "off":
+        if uploaded:
+            cure = 'leave out --no-sandbox, and sandbox = "off"'
+            raise sandbox.SandboxError(f"uploaded code ({listed(uploaded)}) runs only in the sandbox; {cure}")
+        display.tell(f"warning: there is no sandbox, so {sandbox.UNPROTECTED}")
+    elif not problem:
         conditions = replace(conditions, sandbox="required")  # also of a worker that joins a cluster later
+    elif more_to_come or not all(bot.house for bot in bots):
+        cures = [no_sandbox.here(), *[no_sandbox.TRUST] * (not uploaded)]
+        raise sandbox.SandboxError("\n".join([f"entries run only in a sandbox, but {problem}.", *cures]))
     conditions = hand_ins.with_packages(replace(conditions, installed=installed))
     return Setup(b"", plan.clock, conditions, False, plan.rules, bool(plan.anonymous))

@@ -18,13 +18,14 @@ from arena.contest.plan import DEFAULT_GAMES, Listed, Plan, read_plan
 from arena.contest.pool import Pool
 from arena.contest.tasks import Setup
 from arena.contest.trial import try_entries
+from arena.course import feedback
 from arena.course.grading import Grade, Grading
 from arena.course.students import with_class
 from arena.course.uploads import read_hand_in
 from arena.errors import ArenaError
-from arena.launch import sandbox
 from arena.launch.bots import find_bot
 from arena.launch.languages import language_of
+from arena.launch.sandbox import SandboxError
 from arena.names import name_for
 from arena.protocol.house import RESERVED_NAMES, distinct
 from arena.server.class_list import ClassList, read_class_file
@@ -66,6 +67,7 @@ def command(
     seed: options.Seed = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
+    no_sandbox: options.NoSandbox = False,
     as_csv: options.Csv = False,
     as_json: options.Json = False,
 ) -> None:
@@ -77,7 +79,7 @@ def command(
     options.one_format(as_csv, as_json)
     if column is not None and not class_list:
         raise ArenaError("--column chooses a column of the class list; add --class-list FILE")
-    plan = _plan(source, gradescope).under(options.rules_named(rules))
+    plan = _plan(source, gradescope).under(options.rules_named(rules)).trusting(no_sandbox)
     hidden = [source, db or USUAL_DB, plan.folder, class_list]
     students = read_class_file(class_list, column) if class_list else None
     baselines = _baselines(against)
@@ -89,11 +91,13 @@ def command(
             db = Path(stack.enter_context(tempfile.TemporaryDirectory()), USUAL_DB) if gradescope else USUAL_DB
         entries = _submission(plan) if gradescope else entrants.read(plan, db)
         pool, problem = stack.enter_context(entrants.open_pool(plan, jobs, cluster))
-        if problem and not gradescope and plan.sandbox != "off":
-            cure = 'To trust the entries instead, give a contest file with their folder and sandbox = "off"'
-            raise sandbox.SandboxError(f"grading needs the sandbox, but {problem}. {cure}")
         everyone = [*entries.values(), *baselines]
-        setup = entrants.setup_for(plan, [entry.bot for entry in everyone], hidden, problem)
+        try:
+            setup = entrants.setup_for(plan, [entry.bot for entry in everyone], hidden, problem)
+        except SandboxError as error:
+            if gradescope:
+                marks.write_gradescope(feedback.gradescope_refusal(str(error)))
+            raise
         entrants.supply(pool, everyone)
         for trial in try_entries({each.bot.name: each for each in baselines}, setup, pool):
             if trial.problem:
@@ -106,11 +110,11 @@ def command(
             f"warning: the games were too few to tell much about {listed(wide)}; raise --games, with a new --db"
         )
     names = [baseline.bot.name for baseline in baselines]
-    marks.print_grades(grades, names, as_csv, as_json)
+    marks.print_grades(grades, names, plan.sandbox != "off", as_csv, as_json)
     if reports:
         marks.write_reports(grades, len(names), plan.rules, reports)
     if gradescope:
-        marks.write_gradescope(grades[0], names, plan.rules)
+        marks.write_gradescope(feedback.gradescope_results(grades[0], names, plan.rules))
 
 
 def _plan(source: Path, gradescope: bool) -> Plan:

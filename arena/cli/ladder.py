@@ -25,7 +25,6 @@ from arena.store import roster
 from arena.store.database import Database
 from arena.store.versions import versions_of
 from arena.store.writer import sole_writer
-from arena.system import is_root
 from arena.web.play_policy import read_origins
 from arena.web.viewer import open_viewer
 
@@ -36,6 +35,7 @@ def command(
     db: options.Db = options.DEFAULT_DB,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
+    no_sandbox: options.NoSandbox = False,
     web_host: options.WebHost = "127.0.0.1",
     web_port: options.WebPort = None,
     certificate: Annotated[
@@ -52,13 +52,18 @@ def command(
     goes on. For the final, give this database to `arena contest`. The log goes to standard error.
     """
     streams.outlive_reader("the ladder goes on")
-    plan, tls, origins = _plan(source, rules), tls_context(certificate, key), read_origins(origin or [])
+    plan, tls, origins = (
+        _plan(source, rules).trusting(no_sandbox),
+        tls_context(certificate, key),
+        read_origins(origin or []),
+    )
     _settings(source, plan)
     with sole_writer(db) as database, Database(db, "write") as for_entrants, open_log() as log:
         settings = _settings(source, plan := continued(plan, database))
         with entrants.open_pool(plan, jobs, cluster) as (pool, problem):
             bots = [bot_of(database, each, each.name) for each in versions_of(database) if each.state != "failed"]
-            setup = entrants.setup_for(plan, bots, [source, db, plan.folder, certificate, key], problem)
+            hidden = [source, db, plan.folder, certificate, key]
+            setup = entrants.setup_for(plan, bots, hidden, problem, more_to_come=True)
             ladder = Ladder(database, begin(database, plan, settings, log), plan, setup, pool, log)
             is_sandboxed = setup.conditions.sandbox == "required"
             _tell_terms(database, settings, is_sandboxed, log)
@@ -110,8 +115,6 @@ def _tell_terms(database: Database, settings: LadderSettings, is_sandboxed: bool
     if settings.deadline:
         tense = "was" if settings.is_past_deadline else "is"
         log(f"the deadline {tense} {settings.deadline.astimezone():%Y-%m-%d %H:%M:%S %Z}")
-    if is_root():
-        log("warning: as root, the sandbox cannot cap an entry's processes; run the ladder as an ordinary user")
     if not is_sandboxed:
         log("there is no sandbox, so uploads are refused")
     elif not roster.in_force(database):

@@ -1,7 +1,7 @@
 """What `arena grade` prints and writes."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from arena.cli import display
@@ -9,6 +9,7 @@ from arena.collect.students import file_name_for
 from arena.course import feedback
 from arena.course.grading import Grade
 from arena.games.interface import Rules
+from arena.launch.sandbox import UNCONTAINED
 from arena.protocol.house import distinct
 from arena.text import printable
 
@@ -22,25 +23,29 @@ def write_reports(grades: Sequence[Grade], baselines: int, rules: Rules, folder:
     display.tell(f"wrote a page for each student in {folder}")
 
 
-def write_gradescope(grade: Grade, baselines: Sequence[str], rules: Rules) -> None:
+def write_gradescope(results: Mapping[str, object]) -> None:
     path = (GRADESCOPE_RESULTS if GRADESCOPE_RESULTS.is_dir() else Path()) / "results.json"
-    path.write_text(json.dumps(feedback.gradescope_results(grade, baselines, rules), indent=2), encoding="ascii")
+    path.write_text(json.dumps(results, indent=2), encoding="ascii")
     display.tell(f"wrote {path}")
 
 
-def print_grades(grades: Sequence[Grade], baselines: Sequence[str], as_csv: bool, as_json: bool) -> None:
+def print_grades(
+    grades: Sequence[Grade], baselines: Sequence[str], sandboxed: bool, as_csv: bool, as_json: bool
+) -> None:
     head = ("name", "student", "id", "status", "mark")
     if as_json:
         display.print_json(
             [
                 {key: getattr(grade, key) for key in (*head, "problem")}
-                | {"against": [outcome._asdict() for outcome in grade.outcomes]}
+                | {"against": [outcome._asdict() for outcome in grade.outcomes], "sandboxed": sandboxed}
                 for grade in grades
             ]
         )
     elif as_csv:
         against = [f"{name}_{figure}" for name in baselines for figure in _FIGURES]
-        display.print_csv([*head, *against, "faults", "forfeits", "problem"], _rows(grades, head, len(against)))
+        trust = {} if sandboxed else {"sandbox": "off"}
+        lines = ([*row, *trust.values()] for row in _rows(grades, head, len(against)))
+        display.print_csv([*head, *against, "faults", "forfeits", "problem", *trust], lines)
     else:
         rows = [[each.name, f"{each.mark:g}", *_cells(each, len(baselines))] for each in grades]
         print(display.table(["name", "mark", *baselines], rows, left=[0, *range(2, 2 + len(baselines))]))
@@ -48,6 +53,8 @@ def print_grades(grades: Sequence[Grade], baselines: Sequence[str], as_csv: bool
         for grade in grades:
             if grade.status == "failed":
                 print(f"{grade.name} failed: {_in_brief(grade)}")
+        if not sandboxed:
+            print(UNCONTAINED)
 
 
 def _rows(grades: Sequence[Grade], head: Sequence[str], figures: int) -> Iterator[list[object]]:

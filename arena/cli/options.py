@@ -36,6 +36,9 @@ Jobs = Annotated[
     int | None, typer.Option(metavar="N", min=1, max=MOST_JOBS, help="Games to play at once.  [default: one a core]")
 ]
 Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")]
+NoSandbox = Annotated[
+    bool, typer.Option("--no-sandbox", help="Trust the entries: run them with your own rights. The results say so.")
+]
 Log = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Keep each bot's wire lines and standard error, game by game.")
 ]

@@ -45,4 +45,6 @@ def command(
             print("ok: the secret and the terms fit the commitment")
         else:
             print(f"not checked: that {found.commitment} was published before play; pass the published --commitment")
+        if found.trusted:
+            print('note: the terms say sandbox = "off", so the entries were not kept from the secret')
         print(f"\n{standings_table(found.standings, found.rules)}")

@@ -94,7 +94,7 @@ def hand_in_in_cache(archive: Path) -> Path:
         if problem := unpack_alone([file_member(archive.name, archive)], folder / file_name_for(student)).problem:
             raise CheckError(f"{archive} would be left out: {problem}")
 
-    return next(cached("downloads", f"{_key(archive)}-{name_for(student)}", fill).iterdir())
+    return next(cached("downloads", f"{_key(archive)}-{name_for(student)}", fill, unchanging=False).iterdir())
 
 
 def unpack_alone(members: list[Member], folder: Path) -> Student:

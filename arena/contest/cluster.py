@@ -11,7 +11,7 @@ from importlib.metadata import version
 from typing import Any
 
 from arena.contest.pool import Pool, PoolError, Workers
-from arena.contest.tasks import Job, Supplies, Task, cache_entries
+from arena.contest.tasks import Job, Supplies, Task
 from arena.errors import ArenaError
 from arena.launch import sandbox
 from arena.launch.files import Files
@@ -29,11 +29,14 @@ _workers = Workers()
 class _EntryCopy(distributed.WorkerPlugin):  # type: ignore[misc]
     """Dask gives a plugin to every worker, also to one that joins later."""
 
-    def __init__(self, digest: str, files: Files) -> None:
-        self._digest, self._files = digest, files
+    def __init__(self, name: str, digest: str, files: Files) -> None:
+        self.name, self._digest, self._files = name, digest, files
 
     def setup(self, worker: object) -> None:
-        cache_entries({self._digest: lambda: self._files})
+        _workers.supply({self._digest: lambda: self._files}, self.name)
+
+    def teardown(self, worker: object) -> None:
+        _workers.supply({}, self.name)
 
 
 class _Dismissal(distributed.WorkerPlugin):  # type: ignore[misc]
@@ -65,7 +68,7 @@ def cluster_pool(address: str, jobs: int | None) -> Iterator[tuple[Pool, str | N
     def supply(entries: Supplies) -> None:
         for digest in supplied ^ entries.keys():
             if digest in entries:
-                client.register_plugin(_EntryCopy(digest, entries[digest]()), name=f"{name}-{digest}")
+                client.register_plugin(_EntryCopy(f"{name}-{digest}", digest, entries[digest]()))
             else:
                 client.unregister_worker_plugin(f"{name}-{digest}")
             supplied.symmetric_difference_update([digest])

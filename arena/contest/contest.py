@@ -18,7 +18,7 @@ from arena.stats.standings import Standing, standings
 from arena.stats.summaries import Summaries
 from arena.store.database import Database
 from arena.store.games import game_ids
-from arena.store.runs import finish_run, start_run
+from arena.store.runs import change_settings, finish_run, start_run
 from arena.store.summaries import read_summaries
 
 MOST_GAMES = 1_000_000
@@ -45,8 +45,6 @@ class Contest:
         self.terms = run.terms
         self.commitment = self.terms.commitment(run.secret)
         self.left_out: dict[str, str] = run.settings["left_out"]
-        self.sandboxed = bool(run.settings.get("sandboxed"))
-        """Whether it is known to have begun in the sandbox, and so must go on in it."""
         self.games = sum(size.games for size in schedule.sizes(self.terms))
         self.installed: tuple[str, ...] = tuple(self.terms.conditions.get("installed", ()))
 
@@ -67,10 +65,19 @@ class Contest:
             "terms": draft_terms(plan, entries, list(left_out), conditions.installed).to_json(),
             "sources": {name: entry.origin for name, entry in entries.items()},
             "left_out": dict(sorted(left_out.items())),
-            "sandboxed": conditions.sandbox == "required",
+            "sandboxed": conditions.sandbox != "off",
             "seconds_a_game": 4 * sum(seconds) / max(len(seconds), 4) + _OVERHEAD_SECONDS,
         }
         return cls(database, start_run(database, "contest", new_secret(plan.seed), settings))
+
+    @property
+    def sandboxed(self) -> bool | None:
+        """Whether all its entries have been contained so far. The first release did not record it."""
+        return self.run.settings.get("sandboxed")
+
+    def go_on_under(self, conditions: Conditions) -> None:
+        if conditions.sandbox == "off" and self.sandboxed is None:
+            self.run = change_settings(self.database, self.run, sandboxed=False)
 
     def check_unchanged(self, plan: Plan, entries: Mapping[str, Entry]) -> None:
         now, then = draft_terms(plan, entries, (), self.installed), self.terms
@@ -84,6 +91,8 @@ class Contest:
             changes.append("the seed is not the same")
         if plan.named_rules not in (None, then.rules):
             changes.append(f"the rules went from {then.rules.title} to {plan.rules.title}")
+        if self.sandboxed and plan.sandbox == "off":
+            changes.append("the sandbox has been turned off")
         changes += differences(_settings(then), _settings(now))
         if changes:
             cure = "put that back to go on, or choose another --db to start afresh"
@@ -121,7 +130,7 @@ class Contest:
 
 def _settings(terms: Terms) -> dict[str, Any]:
     stages = {f"stage {number}": asdict(stage) for number, stage in enumerate(terms.stages, 1)}
-    return {key: value for key, value in (terms.conditions | stages).items() if key != "seeded"}
+    return {key: value for key, value in (terms.conditions | stages).items() if key not in ("seeded", "sandbox")}
 
 
 def differences(then: Mapping[str, Any], now: Mapping[str, Any], within: str = "") -> Iterator[str]:

@@ -57,6 +57,7 @@ class Plan:
     startup_ms: int = STARTUP_MS
     limits: Limits = field(default_factory=Limits)
     sandbox: Literal["off", "auto", "required"] = "auto"
+    """To an entry the last two are the same. The terms of a contest hold whichever its file said."""
     python: str | None = None
     flags: dict[str, list[str]] = field(default_factory=dict)
     packages: tuple[str, ...] = ()
@@ -81,6 +82,10 @@ class Plan:
         if self.named_rules not in (None, rules):
             raise ArenaError(f"--rules says {rules.title}, but the contest file says {self.rules.title}; leave one out")
         return replace(self, named_rules=rules)
+
+    def trusting(self, no_sandbox: bool) -> "Plan":
+        """With the `--no-sandbox` flag, if it is given."""
+        return replace(self, sandbox="off") if no_sandbox else self
 
     def conditions(self, hidden: Collection[Path]) -> Conditions:
         python = self.python

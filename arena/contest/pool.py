@@ -71,6 +71,14 @@ class Workers:
         self._idle: list[_Worker] = []
         self._busy: set[_Worker] = set()
         self._stopped = threading.Event()
+        self._supplies: dict[object, Supplies] = {}
+
+    def supply(self, entries: Supplies, source: object = None) -> None:
+        """Put these in the cache, and again if they go from it, in place of the last that came from `source`."""
+        known = self._supplies.get(source, {})
+        cache_entries({digest: read for digest, read in entries.items() if digest not in known})
+        with self._lock:
+            self._supplies = {key: each for key, each in (self._supplies | {source: entries}).items() if each}
 
     def perform(self, task: Task | Job[Any]) -> Any:
         """What the arena itself spoils is done again, by a new worker."""
@@ -78,11 +86,20 @@ class Workers:
         for pause in (0, *RETRY_SECONDS):
             self._stopped.wait(pause)
             try:
+                if setbacks:
+                    self._restock()
                 result = self._attempt(task)
                 return result._replace(setbacks=setbacks) if isinstance(result, Played) else result
             except MachineError as error:
                 setbacks.append(str(error))
         raise PoolError(f"{task.title} failed {len(setbacks)} times, and no bot is to blame: {setbacks[-1]}")
+
+    def _restock(self) -> None:
+        try:
+            for entries in self._supplies.values():
+                cache_entries(entries)
+        except OSError as error:
+            raise PoolError(f"cannot fill the cache ({error.strerror}); check its disk and its permissions") from None
 
     def _attempt(self, task: Task | Job[Any]) -> Any:
         with self._lock:
@@ -156,7 +173,7 @@ def local_pool(jobs: int | None) -> Iterator[Pool]:
     workers, executor = Workers(), ThreadPoolExecutor(jobs)
     with leaving_nothing():
         try:
-            yield Pool(executor, workers.perform, jobs, 2 * jobs, cache_entries)
+            yield Pool(executor, workers.perform, jobs, 2 * jobs, workers.supply)
         finally:
             executor.shutdown(wait=False, cancel_futures=True)
             workers.stop()

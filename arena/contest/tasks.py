@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from arena.games.interface import Rules
 from arena.games.rule_sets import PLAIN
 from arena.launch.bots import Bot
-from arena.launch.cache import cache_root, cached
+from arena.launch.cache import cached, note_use, place_of
 from arena.launch.files import Files, write_files
 from arena.launch.program import Conditions
 from arena.records.game import Clock, Game, GameInfo
@@ -97,4 +97,7 @@ def _write(read: Callable[[], Files], folder: Path) -> None:
 
 def located(bot: Bot) -> Bot:
     """An entry's `folder` is just its digest, which means the same on every machine. Any other bot's is absolute."""
-    return bot if bot.folder.is_absolute() else replace(bot, folder=cache_root() / "entries" / bot.folder)
+    if bot.folder.is_absolute() or bot.house or not bot.folder.name:
+        return bot
+    note_use([folder := place_of("entries", bot.folder.name)])
+    return replace(bot, folder=folder)

@@ -44,6 +44,8 @@ class Verified(NamedTuple):
     standings: list[Standing] | None = None
     rules: Rules = PLAIN
     """Of the standings."""
+    trusted: bool = False
+    """Whether the terms say that entries ran without a sandbox."""
 
 
 class _Seen(NamedTuple):
@@ -125,7 +127,7 @@ def _verify(
     _check_schedule(terms, secret, seen, summaries)
     rows = standings(summaries, schedule.scope(terms))
     _check_standings(data.items("standings", 1, MOST_ENTRIES), rows)
-    return Verified(count, True, ours, rows, terms.rules), summaries
+    return Verified(count, True, ours, rows, terms.rules, terms.conditions.get("sandbox") == "off"), summaries
 
 
 def _of_a_contest(game: Game) -> Game:

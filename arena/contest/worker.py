@@ -16,8 +16,9 @@ import trio
 from arena.client.driver import BotError
 from arena.client.running import release_standard_input
 from arena.contest.runner import GameRunner
-from arena.contest.tasks import Job, Task
+from arena.contest.tasks import Job, Played, Task
 from arena.errors import ArenaError, MachineError
+from arena.launch.cache import check_used
 from arena.launch.files import is_bad_name
 from arena.launch.process import end_all_descendants, leaving_nothing, shut_down
 from arena.net.reactor import open_reactor
@@ -60,6 +61,10 @@ async def _work(tasks: "queue.SimpleQueue[_Work | None]", busy: threading.Event,
                 result = await runner.play(task) if isinstance(task, Task) else _run(task)
             except Exception as error:
                 result = _whose(error)
+            try:
+                check_used(went_wrong=not isinstance(result, Played) or bool(result.incidents))
+            except MachineError as error:
+                result = error
             busy.clear()
             with suppress(BrokenPipeError):
                 pickle.dump(result, results)

@@ -32,11 +32,11 @@ class StagedCheck(NamedTuple):
         return f"the check of {self.bot.name}"
 
     def run(self) -> list[Result]:
-        bot, setup = located(self.bot), self.setup
+        bot, setup = self.bot if self.problem else located(self.bot), self.setup
         if bot.house:
             return [Result("it is a house bot", True)]
         results = list(staged_games(bot, self.problem, setup.rules, setup.conditions, setup.clock, lambda _: None))
-        if not has_passed(results) and bot.folder.is_dir():
+        if not (has_passed(results) or self.problem) and bot.folder.is_dir():
             names = packages.requirement_files([path.name for path in bot.folder.iterdir()])
             if unmet := packages.unmet([read_source(bot.folder / name) for name in names], setup.conditions):
                 results.append(Result("it has the packages that it asks for", False, unmet))

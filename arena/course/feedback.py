@@ -146,6 +146,12 @@ def gradescope_results(grade: Grade, baselines: Sequence[str], rules: Rules) -> 
     }
 
 
+def gradescope_refusal(reason: str) -> dict[str, Any]:
+    """Gradescope shows nothing of a file that has no score."""
+    apology = "Your submission has not been marked, through no fault of yours. Show this to your teacher:"
+    return {"score": 0, "output": f"{apology}\n\n{reason}", "output_format": "text"}
+
+
 def _test(name: str, score: float, most: int, passed: bool, text: str) -> dict[str, Any]:
     status = "passed" if passed else "failed"
     return {"name": name, "score": score, "max_score": most, "status": status, "output": printable_lines(text, 1000)}

@@ -3,12 +3,14 @@
 import time
 from collections import Counter
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from arena.contest.tasks import Supplies
 from arena.contest.versions import bot_of, files_of
 from arena.launch.bots import Bot
+from arena.launch.files import Files
 from arena.protocol.house import HOUSE_NAMES
 from arena.records.ladder import LadderSettings, Version, playing
 from arena.stats.ratings import Rating, rate
@@ -56,7 +58,7 @@ class Field:
     def supplies(self, seated: list[Version]) -> Supplies:
         """The files of those who play, wait for their check, or are still `seated` in a set."""
         needed = [*self.playing.values(), *self.waiting, *seated]
-        return {version.digest: partial(files_of, self._database, version) for version in needed}
+        return {version.digest: partial(_read_files, self._database.path, version) for version in needed}
 
     def sets_played(self) -> Counter[str]:
         self._games = games = read_summaries(self._database, self._games)
@@ -78,3 +80,9 @@ class Field:
         self.unrated.clear()
         self._fit_at = time.monotonic() + (time.thread_time() - began) / _FITTING_SHARE
         return ratings
+
+
+def _read_files(path: Path, version: Version) -> Files:
+    """Any thread may ask, so it has a connection of its own."""
+    with Database(path) as database:
+        return files_of(database, version)

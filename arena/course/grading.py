@@ -22,6 +22,7 @@ from arena.course.checking import StagedCheck, stored_report
 from arena.errors import ArenaError
 from arena.games.deals import new_secret
 from arena.games.interface import Rules
+from arena.launch.sandbox import UNCONTAINED
 from arena.protocol.house import distinct
 from arena.records.ladder import Version
 from arena.stats.intervals import hearts_point
@@ -161,6 +162,7 @@ class Grading:
     def _grade(self, name: str, version: Version, games: Summaries) -> Grade:
         check, notes = stored_report(self._database, version), versions.details(self._database, version, "bot")["notes"]
         notes += dict.fromkeys(result.note for result in check if result.passed and result.note)
+        notes += [UNCONTAINED] * (self._run.settings["sandbox"] == "off")
         if version.state == "failed":
             return Grade(name, status="failed", problem=check[-1].note, check=check, notes=notes)
         outcomes = []

@@ -47,9 +47,11 @@ _TICK_SECONDS = 0.1
 
 def begin(database: Database, plan: Plan, settings: LadderSettings, log: Callable[[str], None]) -> Run:
     secret = new_secret(plan.seed and f"{plan.seed}/ladder/{len(all_runs(database))}")
-    stored = {"ladder": settings.to_json(), "file": plan.text, "base": str(plan.base)}
+    stored: dict[str, object] = {"ladder": settings.to_json(), "file": plan.text, "base": str(plan.base)}
+    stored |= {"sandboxed": plan.sandbox != "off"}
     if last := ladder_run(database):
         then = read_plan(database.path).stated_conditions() | last.ladder.to_json()
+        then |= {} if last.settings.get("sandboxed", True) else {"sandbox": "off"}
         for change in differences(then, plan.stated_conditions() | settings.to_json()):
             log(f"since the last start, {change}")
     return start_run(database, "ladder", secret, stored)

@@ -6,7 +6,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -38,6 +38,7 @@ from arena.launch.program import Conditions, Limits, Program
 from arena.launch.python import python_command, with_player_started
 from arena.launch.recipes import c, go, java, rust
 from arena.launch.recipes.recipe import Job, Recipe
+from arena.launch.scratch import Scratch, remove_tree, take_back, tree_of
 from arena.launch.stopwatch import Stopwatch
 from arena.launch.tools import (
     PYTHON_NAMES,
@@ -45,7 +46,6 @@ from arena.launch.tools import (
     installed_tools,
     language_tool,
     named_tool,
-    prefixes_of,
     running_module,
 )
 from arena.launch.watchdog import LOOK_SECONDS, Watchdog
@@ -54,6 +54,8 @@ from arena.text import printable_lines, start_of
 
 BUILD_SECONDS = 120
 BUILD_LIMITS = Limits(memory_mb=2048, processes=64, scratch_mb=512)
+MOST_DEPTH, LONGEST_PATH = 100, 2000
+"""Of the paths that an entry's build leaves."""
 MESSAGE_LINES = 40
 LEAST_FREE_MB = 64
 """With less room than this on the disk, an entry's build that fails is not held against it."""
@@ -90,7 +92,7 @@ def build(bot: Bot, conditions: Conditions, announce: Announce) -> Program:
     """Raises `ArenaError` with the compiler's own message, or with how to get the compiler."""
     if bot.uploaded and not (conditions.limits and sandbox.applies(conditions)):
         raise sandbox.SandboxError(
-            f"{bot.name} was uploaded, and runs only in the sandbox; use Linux with bubblewrap, and leave it on"
+            f"{bot.name} was uploaded, and runs only in the sandbox; use Linux, and leave the sandbox on"
         )
     if bot.build:
         bot = replace(bot, folder=_built_as_told(bot, conditions, announce))
@@ -105,14 +107,17 @@ def _command(bot: Bot, conditions: Conditions) -> Program:
         raise LaunchError(f"'{first}' is not installed, and is no file of the bot's; install it, or check its path")
     tools = [*(installed_tools() if bot.has_toml else []), *filter(None, [tool])]
     command = with_player_started([tool.path if tool else str(bot.folder / first), *rest], bot.folder)
-    return Program(command, bot.folder, prefixes_of(tools), python_first=bot.has_toml)
+    return Program(command, bot.folder, tools, python_first=bot.has_toml)
 
 
 def _tool(word: str, bot: Bot, conditions: Conditions) -> Tool | None:
     """The installed program that the first word of a command means."""
     if word in PYTHON_NAMES and (conditions.limits or bot.has_toml or not shutil.which(word)):
         return python_for(conditions)
-    return named_tool(word) if Path(word).name == word or Path(word).is_absolute() else None
+    tool = named_tool(word) if Path(word).name == word or Path(word).is_absolute() else None
+    if tool and bot.has_toml and conditions.limits and str(Path(tool.path).parent) not in os.get_exec_path():
+        return tool._replace(installation=())  # or an entry could have any program of ours shown, just by naming it
+    return tool
 
 
 def _built_as_told(bot: Bot, conditions: Conditions, announce: Announce) -> Path:
@@ -143,14 +148,14 @@ def _from_main(bot: Bot, main: str, conditions: Conditions, announce: Announce) 
         return Program(with_player_started([str(path)], bot.folder), bot.folder)
     if language is PYTHON:
         tool = python_for(conditions)
-        return Program(python_command([tool.path], path, bot.folder), bot.folder, tool.prefixes)
+        return Program(python_command([tool.path], path, bot.folder), bot.folder, [tool])
     if language is JAR:
         return java.jar_program(path, bot.folder, conditions.limits)
     if language.flags is None:
         if language is SHELL and b"\r\n" in start_of(path, 4096) and os.name != "nt":
             raise LaunchError(f"{main} has Windows line ends, which a shell cannot run; save it with LF")
         tool = language_tool(language)
-        return Program([tool.path, str(path)], bot.folder, tool.prefixes, python_first=bot.has_toml)
+        return Program([tool.path, str(path)], bot.folder, [tool], python_first=bot.has_toml)
 
     def flags(language: Language) -> list[str]:
         return list(conditions.flags.get(language.name, language.flags or ()))
@@ -171,71 +176,59 @@ def _cached_build(bot: Bot, recipes: Sequence[Recipe], conditions: Conditions, a
             if not recipe.missing:
                 if (output := _follow(recipe, folder / str(number), conditions, time_left, bot)) is None:
                     return
-                if conditions.limits and shutil.disk_usage(folder).free < LEAST_FREE_MB << 20:
-                    raise MachineError(f"cannot build {bot.name}: the disk of {folder.parent} is full; free some space")
                 failures.append((recipe, output))
-                shutil.rmtree(folder / str(number), ignore_errors=True)
+                remove_tree(folder / str(number))
         raise LaunchError(_explain(bot, failures, [each.missing for each in recipes if each.missing], conditions))
 
     described = [(digest(each.files), each.steps, each.missing) for each in recipes]
     versions = [Path(tool.path).stat().st_mtime for each in recipes for tool in each.tools]
     key = digest({}, described, versions, sandbox.applies(conditions), bool(conditions.limits), conditions.installed)
-    built = max(cached("builds", key, fill).iterdir())
+    built = max(cached("builds", key, fill, unchanging=bool(conditions.limits)).iterdir())
     recipe = recipes[int(built.name)]
-    return replace(
-        recipe.program(built), prefixes=prefixes_of(recipe.tools), warning=recipe.warning, classroom=recipe.classroom
-    )
+    return replace(recipe.program(built), tools=recipe.tools, warning=recipe.warning, classroom=recipe.classroom)
 
 
 def _follow(recipe: Recipe, folder: Path, conditions: Conditions, time_left: _TimeLeft, bot: Bot) -> str | None:
     """What was printed, if it fails."""
+    if not conditions.limits:
+        return _take_steps(recipe, folder, conditions, time_left, bot)
+    with closing(Scratch()) as scratch:
+        site = scratch.path / "build"
+        if output := _take_steps(recipe, site, replace(conditions, limits=BUILD_LIMITS), time_left, bot):
+            if shutil.disk_usage(site).free < LEAST_FREE_MB << 20:
+                raise MachineError(f"cannot build {bot.name}: the disk of {site.parent} is full; free some space")
+            return output
+        if problem := _why_not_copied(site):
+            return problem
+        shutil.move(site, folder)
+    return None
+
+
+def _take_steps(recipe: Recipe, folder: Path, conditions: Conditions, time_left: _TimeLeft, bot: Bot) -> str | None:
     folder.mkdir()
     write_files(recipe.files, folder)
-    building = replace(conditions, limits=conditions.limits and BUILD_LIMITS)
     try:
         for step in recipe.steps:
-            compiler = Program(
-                step, folder, prefixes_of(recipe.tools), environment=recipe.environment, python_first=True
-            )
-            with Process(compiler, building, "build") as process:
-                _wait(process, building, time_left, bot.main or "its bot.toml")
+            compiler = Program(step, folder, recipe.tools, environment=recipe.environment, python_first=True)
+            with Process(compiler, conditions, "build") as process:
+                _wait(process, conditions, time_left, bot.main or "its bot.toml")
                 if process.sandbox_was_killed():
                     raise MachineError(f"the sandbox was killed while it built {bot.name}; check this machine's memory")
                 if status := process.stop():
                     return process.output.take()[:20_000].decode("utf-8", "replace") or f"exit status {status}"
+            if conditions.limits:
+                take_back(folder)
         recipe.program(folder)
     except LaunchError as error:
         return str(error)
-    if not conditions.limits:
-        return None
-    _remove_pipes_and_sockets(folder)
-    return _why_not_copied(folder, conditions)
+    return None
 
 
-def _remove_pipes_and_sockets(built: Path) -> None:
-    """All of an entry's processes see this folder. Though it is read-only there, two seats could talk through these."""
-    for parent, _, names in os.walk(built):
-        for path in (Path(parent, name) for name in names):
-            if not path.is_symlink() and (path.is_fifo() or path.is_socket()):
-                Path(parent).chmod(0o755)
-                path.unlink()
-
-
-def _why_not_copied(built: Path, conditions: Conditions) -> str | None:
+def _why_not_copied(built: Path) -> str | None:
     """Every game begins by copying this folder, and a failure there is the machine's. So a build must not cause one."""
-
-    def start_in(folder: Path) -> None:
-        with Process(Program([python_for(conditions).path, "-c", ""], folder), conditions) as process, process.stdout:
-            pass
-
-    with suppress(MachineError):
-        start_in(built)
-        return None
-    start_in(cached("empty", "folder", lambda _: None))  # if the machine is to blame, this raises
-    try:
-        start_in(built)
-    except MachineError as error:
-        return f"it leaves files that cannot be read or copied: {str(error).rpartition(';')[0]}"
+    paths = (path.relative_to(built) for path in tree_of(built))
+    if any(len(path.parts) > MOST_DEPTH or len(bytes(path)) > LONGEST_PATH for path in paths):
+        return f"it leaves a path of more than {MOST_DEPTH} folders or {LONGEST_PATH:,} bytes"
     return None
 
 

@@ -175,14 +175,20 @@ def write_files(files: Files, folder: Path) -> None:
             path.chmod(0o755 if file.executable else 0o644)
 
 
-def room_taken(folder: Path) -> int:
-    """The bytes that a folder's files take, each in whole pages, as in the sandbox's file system."""
-    pages = 0
-    for parent, _, names in os.walk(folder):
-        for name in names:
-            with suppress(OSError):
-                pages += -(-Path(parent, name).lstat().st_size // mmap.PAGESIZE)
-    return pages * mmap.PAGESIZE
+def room_taken(folder: Path, if_unknown: int = 0) -> int:
+    """The bytes that a folder's contents take, each in whole pages. `if_unknown` is for each that cannot be seen."""
+    total, waiting = 0, [str(folder)]
+    while waiting:
+        try:
+            with os.scandir(waiting.pop()) as listing:
+                for each in listing:
+                    with suppress(FileNotFoundError):
+                        size = 0 if each.is_dir(follow_symlinks=False) else each.stat(follow_symlinks=False).st_size
+                        total += max(1, -(-size // mmap.PAGESIZE)) * mmap.PAGESIZE
+                        waiting += [each.path] * each.is_dir(follow_symlinks=False)
+        except OSError as error:
+            total += 0 if isinstance(error, FileNotFoundError | NotADirectoryError) else if_unknown
+    return total
 
 
 def digest(files: Files, *further: object) -> str:

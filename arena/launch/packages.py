@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.launch.cache import cached
+from arena.launch.cache import ENVIRONMENTS, cached
 from arena.launch.files import digest
 from arena.launch.languages import read_source
 from arena.launch.program import Conditions
@@ -60,9 +60,9 @@ def _environment(python: str | None, packages: tuple[str, ...], exactly: tuple[s
         client = f"import sys; sys.path.insert(0, {str(PACKAGE.parent)!a}); import arena; del sys.path[0]\n"
         Path(ast.literal_eval(site), "card-arena.pth").write_text(client, encoding="ascii")
 
-    folder = cached("packages", digest({}, base, str(PACKAGE), packages)[:32], fill)
+    folder = cached(ENVIRONMENTS, digest({}, base, str(PACKAGE), packages)[:32], fill, unchanging=False)
     if exactly and _installed(folder) != exactly:
-        folder = cached("packages", digest({}, base, str(PACKAGE), packages, exactly)[:32], fill)
+        folder = cached(ENVIRONMENTS, digest({}, base, str(PACKAGE), packages, exactly)[:32], fill, unchanging=False)
     return folder
 
 

@@ -3,15 +3,12 @@
 import errno
 import os
 import select
-import shutil
 import socket
 import subprocess
-import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import IO, Literal, Self, cast
 
@@ -19,11 +16,11 @@ from arena import system
 from arena.client.running import STARTED_BY_ARENA
 from arena.errors import ArenaError, MachineError
 from arena.launch import sandbox
-from arena.launch.files import room_taken
+from arena.launch.cache import note_use
 from arena.launch.output import MarkedOutput, Output
 from arena.launch.packages import python_for
 from arena.launch.program import Conditions, Program
-from arena.launch.tools import PACKAGE
+from arena.launch.scratch import Growth, Scratch, close_all
 from arena.text import printable
 
 SANDBOX_SECONDS = 60
@@ -34,7 +31,6 @@ _REPEATABLE = {STARTED_BY_ARENA: "1", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
 _KEPT = ("LANG", "SYSTEMROOT", "PATHEXT", "COMSPEC")
 _starting = threading.RLock()
-_scratch_folders: set[str] = set()
 _inherited: set[int] = set()
 """Children that a shell started before it became this process, as in `arena serve & exec arena connect BOT`."""
 
@@ -55,9 +51,9 @@ class Process:
         Raises `LaunchError` if the program is to blame, and `MachineError` if it is not.
         """
         self.sandboxed = sandbox.applies(conditions)
-        self._scratch: str | None = None
-        self._writes_in: Path | None = None
-        self._room_at_start = 0
+        self.sandbox: sandbox.Sandbox | None = None
+        self._scratch: Scratch | None = None
+        self._growth: Growth | None = None
         self._status: int | None = None
         self._drainer: threading.Thread | None = None
         try:
@@ -65,7 +61,7 @@ class Process:
             self.output = self.marked or Output()
             command, folder, environment = self._surroundings(program, conditions, role == "build")
         except OSError as error:
-            self._remove_scratch()
+            self._clear_up()
             reason = printable(str(error.strerror or error))
             raise MachineError(f"cannot copy a bot's files ({reason}); {_CHECK_THE_MACHINE}") from None
         usual = {"bot": subprocess.PIPE, "build": subprocess.STDOUT}.get(role)
@@ -79,19 +75,20 @@ class Process:
                     stderr=self.marked.writing_end if self.marked else usual,
                     cwd=folder,
                     env=environment,
+                    pass_fds=self.sandbox.descriptors if self.sandbox else (),
                     start_new_session=system.POSIX,
                     creationflags=system.OWN_GROUP_FLAGS,
                 )
         except (OSError, ValueError) as error:
-            self._remove_scratch()
+            self._clear_up()
             raise self._not_started(program, error) from None
         self.pid = self._popen.pid
         self.stdin, self.stdout = cast(IO[bytes], self._popen.stdin), cast(IO[bytes], self._popen.stdout)
         try:
             if errors := self.marked.reading_end if self.marked else self._popen.stderr:
                 self._drainer = self.output.drain(errors)
-            if self.sandboxed:
-                self._await_sandbox()
+            if self.sandbox:
+                self._await_sandbox(self.sandbox.user, errors)
             if role == "build":
                 self._drainer = self.output.drain(self.stdout)
         except (OSError, RuntimeError) as error:  # the second, when there can be no more threads
@@ -104,12 +101,12 @@ class Process:
     def _not_started(self, program: Program, error: OSError | ValueError) -> ArenaError:
         number, reason = getattr(error, "errno", None), getattr(error, "strerror", error)
         if number in _SHORTAGES or (self.sandboxed and number not in (None, errno.E2BIG)):
-            what = "bubblewrap" if self.sandboxed else "a process"
+            what = "the sandbox" if self.sandboxed else "a process"
             return MachineError(f"cannot start {what} ({reason}); {_CHECK_THE_MACHINE}")
         cure = "check that it is a program for this system, or a script whose first line is #! and an interpreter"
         return LaunchError(f"cannot start {program.command[0]}: {reason}; {cure}")
 
-    def _await_sandbox(self) -> None:
+    def _await_sandbox(self, user: int | None, errors: IO[bytes] | None) -> None:
         said, poller = b"", select.poll()
         poller.register(self.stdout, select.POLLIN)
         while not said.endswith(sandbox.READY):
@@ -119,6 +116,9 @@ class Process:
                 self.output.add(said)
                 raise ChildProcessError("it ended without a word")
             said = said[-4096:] + more
+        if user:  # or it could not open /dev/stderr
+            for pipe in filter(None, (self.stdin, self.stdout, errors)):
+                system.give(pipe.fileno(), user)
         self.stdin.write(b"\n")
 
     def _surroundings(
@@ -127,33 +127,29 @@ class Process:
         limits, python = conditions.limits, python_for(conditions)
         command, folder = list(program.command), program.folder
         path = [os.environ.get("PATH", os.defpath)]
+        if limits:
+            note_use([folder, *program.shown, Path(python.path)])
         if limits is None:
             # With PYTHONUNBUFFERED, a bot that forgets to flush would work here and nowhere else.
             kept = {key: value for key, value in os.environ.items() if key not in ("PYTHONUNBUFFERED", "ARENA_TOKEN")}
         elif self.sandboxed:
-            # Any entry may run Python: a script names it after #!, and a shell script by its name.
-            program = replace(program, prefixes=[*program.prefixes, *python.prefixes], shown=[*program.shown, PACKAGE])
-            command, folder = sandbox.wrap(program, limits, conditions.hidden, building), Path("/")
-            path = [*(f"{prefix}/bin" for prefix in program.prefixes), "/usr/local/bin", "/usr/bin", "/bin"]
-            kept = {"LANG": "C.UTF-8"} | _at_home("/tmp" if building else sandbox.SCRATCH) | {"TMPDIR": "/tmp"}
+            self.sandbox = sandbox.around(program, conditions, building)
+            command, folder, kept = self.sandbox.command, Path("/"), self.sandbox.environment | _ONE_THREAD
+            path = [kept["PATH"]]
         else:
-            home = self._scratch = os.path.realpath(tempfile.mkdtemp(prefix="arena-scratch-"))
-            _scratch_folders.add(home)
-            if not building:  # it runs from a copy, so that what it writes beside its files is gone after the game
-                folder = Path(shutil.copytree(folder, home, True, copy_function=_copy, dirs_exist_ok=True))
-                command = program.moved(home)
-            command = system.under_limits(command, limits.memory_mb, limits.threads, None)
-            kept = {key: os.environ[key] for key in _KEPT if key in os.environ} | _at_home(home)
-        if limits and (building or not self.sandboxed):
-            self._writes_in = program.folder if building else folder
-            self._room_at_start = room_taken(self._writes_in)
+            self._scratch = Scratch()
+            folder = program.folder if building else self._scratch.copy_of(folder)
+            self._growth, home = Growth(folder), self._scratch.path if building else folder
+            command = system.under_limits(program.moved(str(folder)), limits.memory_mb, limits.threads, None)
+            kept = {key: os.environ[key] for key in _KEPT if key in os.environ} | _ONE_THREAD
+            kept |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(home))
         if program.python_first or conditions.packages:
             path.insert(0, str(Path(python.path).parent))
         return command, folder, {**kept, "PATH": os.pathsep.join(path), **_REPEATABLE, **program.environment}
 
-    def written(self) -> int:
-        """The bytes that it has added to its folder. A bot in the sandbox needs no counting: its disk fills up."""
-        return room_taken(self._writes_in) - self._room_at_start if self._writes_in else 0
+    def written(self, pids: Sequence[int]) -> int:
+        """The bytes that it has added to its folder. `pids` are its own and those of all that it has started."""
+        return self.sandbox.written(pids) if self.sandbox else self._growth.bytes() if self._growth else 0
 
     def watchable_ends(self) -> socket.socket | tuple[int, int]:
         """Its standard output and input, for a `Link` to take over. Windows can watch only sockets, so it gets one."""
@@ -182,7 +178,7 @@ class Process:
         return ended
 
     def sandbox_was_killed(self) -> bool:
-        """Whether bubblewrap itself died of a signal. Nothing inside can send it one; a bot's own gives 128 + n."""
+        """Whether the sandbox itself died of a signal. Nothing inside can send it one; a bot's own gives 128 + n."""
         return self.sandboxed and self.has_ended() and self.stop() < 0
 
     def stop(self) -> int:
@@ -197,13 +193,12 @@ class Process:
                 self.marked.writing_end.close()
             if self._drainer:
                 self._drainer.join(0.2)  # a child that slipped away may still hold the pipe
-            self._remove_scratch()
+            self._clear_up()
         return self._status
 
-    def _remove_scratch(self) -> None:
-        if self._scratch:
-            shutil.rmtree(self._scratch, ignore_errors=True)
-            _scratch_folders.discard(self._scratch)
+    def _clear_up(self) -> None:
+        if surroundings := self.sandbox or self._scratch:
+            surroundings.close()
 
     def __enter__(self) -> Self:
         return self
@@ -211,16 +206,6 @@ class Process:
     def __exit__(self, *error: object) -> None:
         self.stop()
         self.stdin.close()
-
-
-def _at_home(home: str) -> dict[str, str]:
-    """The environment of a stranger's program."""
-    return dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), home) | _ONE_THREAD
-
-
-def _copy(source: str, target: str) -> None:
-    if Path(source).is_file():  # a build may have left a pipe or a socket
-        shutil.copy(source, target)
 
 
 def _carry(read: Callable[[int], bytes], write: Callable[[bytes], object], finish: Callable[[], None]) -> None:
@@ -253,8 +238,7 @@ def shut_down() -> None:
     """End every process that this one has started, and start no more. Any thread may call it."""
     _starting.acquire(timeout=1)
     end_all_descendants()
-    for folder in list(_scratch_folders):
-        shutil.rmtree(folder, ignore_errors=True)
+    close_all()
 
 
 @contextmanager

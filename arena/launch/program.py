@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from arena.launch.tools import Tool
+
 STARTUP_MS = 20_000
 
 
@@ -34,6 +36,7 @@ class Conditions:
     limits: Limits | None = None
     """With limits, a bot is a stranger's: it gets a bare environment and a scratch folder, and is watched."""
     sandbox: Literal["off", "auto", "required"] = "off"
+    """With "auto", which is for an author's own bot, there is a sandbox if the machine has one."""
     hidden: Sequence[Path] = ()
     """What a sandbox must not show, even if it lies inside something that is shown."""
     packages: tuple[str, ...] = ()
@@ -49,8 +52,8 @@ class Program:
     command: Sequence[str]
     folder: Path
     """Its own files."""
-    prefixes: Sequence[Path] = ()
-    """Where its tools are installed."""
+    tools: Sequence[Tool] = ()
+    """The installed programs that it runs."""
     shown: Sequence[Path] = ()
     """Any other folders that it reads."""
     warning: str | None = None

@@ -1,7 +1,6 @@
 """Finding compilers and interpreters, and the folders that each needs to be shown inside a sandbox."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 import arena
 from arena.errors import ArenaError
+from arena.launch.installations import installation_of
 from arena.launch.languages import GO, JAVA, JAVASCRIPT, RUST, Language
 
 PACKAGE = Path(arena.__file__).resolve().parent
@@ -30,8 +30,8 @@ class Tool(NamedTuple):
     """A compiler, an interpreter or another installed program."""
 
     path: str
-    prefixes: tuple[Path, ...]
-    """Where it is installed: each is a folder like /usr/local, with bin and lib in it."""
+    installation: tuple[Path, ...]
+    """The files and folders that it needs."""
 
 
 def running_module(python: Sequence[str], module: str, *arguments: str) -> list[str]:
@@ -50,10 +50,7 @@ def python_tool(chosen: str | None = None) -> Tool:
             raise ArenaError(f"cannot run the Python '{chosen}'; give the path of an interpreter") from None
         if version < [3, 11]:
             raise ArenaError(f"'{chosen}' is Python {version[0]}.{version[1]}; choose 3.11 or later")
-    links = [Path(path)]
-    while links[-1].is_symlink():
-        links.append(links[-1].parent / links[-1].readlink())
-    return Tool(path, (Path(prefix), Path(base_prefix), *(link.parent.parent for link in links)))
+    return Tool(path, installation_of(path, Path(prefix), Path(base_prefix)))
 
 
 def language_tool(language: Language) -> Tool:
@@ -72,16 +69,12 @@ def named_tool(name: str) -> Tool | None:
         return None
     if name in ("rustc", "cargo"):  # rustup's are stand-ins that look for the real ones in the home folder
         path = shutil.which(name, path=Path(ask(["rustc", "--print", "sysroot"]).strip(), "bin")) or path
-    return Tool(path, (Path(path).absolute().parent.parent, Path(os.path.realpath(path)).parent.parent))
+    return Tool(path, installation_of(path))
 
 
 def installed_tools() -> list[Tool]:
     """Those that a project's own commands may call, and that may be installed outside /usr."""
     return [tool for language in (RUST, GO, JAVA, JAVASCRIPT) if (tool := named_tool(language.tools[0]))]
-
-
-def prefixes_of(tools: Sequence[Tool]) -> list[Path]:
-    return [prefix for tool in tools for prefix in tool.prefixes]
 
 
 def ask(command: list[str]) -> str:

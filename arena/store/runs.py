@@ -40,9 +40,14 @@ def finish_run(database: Database, run: Run, outcome: dict[str, Any]) -> Run:
     return run._replace(outcome=outcome)
 
 
+def change_settings(database: Database, run: Run, **changes: object) -> Run:
+    _durably(database, "UPDATE runs SET settings = ? WHERE id = ?", json.dumps(run.settings | changes), run.id)
+    return run._replace(settings=run.settings | changes)
+
+
 def reserve_ids(database: Database, run: Run, up_to: int) -> None:
     """Note that a server may give out game ids up to this one, so that no later run gives them out again."""
-    _durably(database, "UPDATE runs SET settings = ? WHERE id = ?", json.dumps(run.settings | {"ids": up_to}), run.id)
+    change_settings(database, run, ids=up_to)
 
 
 def reserved_id(database: Database) -> int:

@@ -1,6 +1,5 @@
 """Running one bot as a contest would, for `arena check`."""
 
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -17,7 +16,7 @@ from arena.games.interface import Rules
 from arena.launch import classroom
 from arena.launch.bots import Bot
 from arena.launch.building import build
-from arena.launch.cache import cache_root
+from arena.launch.cache import temporary_folder
 from arena.launch.files import write_files
 from arena.launch.program import Conditions
 from arena.records.game import Clock
@@ -28,9 +27,9 @@ from arena.workbench.check import BUILDS_AND_STARTS, Result, check
 def as_entry(argument: str, name: str) -> Iterator[Entry]:
     """The bot in a copy that holds only what a contest would take."""
     entry = read_entry(name, Finder(partial(listed_bot, Listed(argument), Path.cwd()), argument))
-    with tempfile.TemporaryDirectory(prefix="check-", dir=cache_root(), ignore_cleanup_errors=True) as folder:
-        write_files(entry.files, Path(folder))
-        yield entry._replace(bot=replace(entry.bot, folder=Path(folder)))
+    with temporary_folder() as folder:
+        write_files(entry.files, folder)
+        yield entry._replace(bot=replace(entry.bot, folder=folder))
 
 
 def try_entry(

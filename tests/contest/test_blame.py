@@ -26,7 +26,7 @@ from tests import portable
 from tests.bots import cards_of, write_bot
 from tests.projects import write
 from tests.scenarios import fairness
-from tests.support import arena, exported, linux_only, meanwhile, until
+from tests.support import arena, exported, linux_only, meanwhile, need, until
 
 pytestmark = linux_only
 BOXED = Conditions(limits=Limits(), sandbox="required")
@@ -34,6 +34,7 @@ BOXED = Conditions(limits=Limits(), sandbox="required")
 
 def failing_bwrap(folder, condition):
     """An environment whose bwrap fails when this holds of `n`, the count of bots that it has been asked to start."""
+    need("bwrap")
     script = f"""#!/bin/sh
 case "$*" in *bot.py*) echo >>{folder}/calls; n=$(wc -l <{folder}/calls)
     if {condition}; then echo "bwrap: Creating new namespace failed: Cannot allocate memory" >&2; exit 1; fi
@@ -64,8 +65,9 @@ def test_a_sandbox_that_keeps_failing_stops_the_contest_which_resumes(tmp_path, 
     assert "no bot is to blame" in done.stderr and "left out" not in done.stdout and "Card Shark" not in done.stdout
     assert forfeits(tmp_path) == (kept or [])
     if kept:
-        (tmp_path / "bin/bwrap").write_text("#!/bin/sh\nexit 1")
-        assert "began in the sandbox" in arena("contest", "c.toml", cwd=tmp_path, env=broken, status=2).stderr
+        assert (
+            "sandbox has been turned off" in arena("contest", "c.toml", "--no-sandbox", cwd=tmp_path, status=2).stderr
+        )
     arena("contest", "c.toml", cwd=tmp_path)
     arena("verify", cwd=tmp_path)
     assert forfeits(tmp_path) == [0] * 4
@@ -93,11 +95,12 @@ def test_no_bot_earns_a_second_try(tmp_path, boxed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("victim", ["arena.contest.worker", "bwrap"])
+@pytest.mark.parametrize("victim", ["arena.contest.worker", "bwrap", "arena.launch.keeper"])
 def test_a_game_whose_worker_or_sandbox_is_killed_is_played_again(tmp_path, boxed, victim):
     write_bot(tmp_path, think="turn == '30' and time.sleep(1)")
     (tmp_path / "c.toml").write_text('games = 4\nmove_ms = 5000\n[bots]\nbot = "bot.py"')
-    contest = meanwhile(arena, "contest", "c.toml", "--jobs", 1, cwd=tmp_path)
+    env = {"ARENA_SANDBOX": "landlock"} if "keeper" in victim else None
+    contest = meanwhile(arena, "contest", "c.toml", "--jobs", 1, cwd=tmp_path, env=env)
     until(lambda: arena("export", cwd=tmp_path, status=None).stdout)
 
     def kill():
@@ -135,8 +138,11 @@ def test_a_process_that_cannot_be_made_is_not_the_bots_fault(tmp_path):
 
 
 def test_a_build_cannot_leave_what_would_fail_every_sandbox(tmp_path, boxed):
-    write({"bot.toml": 'build = "touch x && chmod 0 x"\nrun = "true"'}, tmp_path)
-    with pytest.raises(LaunchError, match="cannot be read or copied"):
+    write({"bot.toml": 'build = "echo kept >x && chmod 0 x && mkfifo y"\nrun = "cat x y"'}, tmp_path)
+    with Process(building.build(find_bot(str(tmp_path)), BOXED, len), BOXED) as process, process.stdout:
+        assert process.stdout.readall() == b"kept\n"
+    write({"bot.toml": f'build = "mkdir -p {"d/" * 101}"\nrun = "true"'}, tmp_path)
+    with pytest.raises(LaunchError, match="a path of more than 100 folders"):
         building.build(find_bot(str(tmp_path)), BOXED, len)
 
 

@@ -19,6 +19,7 @@ from arena.launch.tools import language_tool
 from arena.text import decoded, start_of
 
 _QUICK_JVM = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
+_BESIDE_THE_HEAP_MB = 64
 _MAIN_METHOD = b"\x00\x04main"
 _TYPE = r"(?:class|interface|enum|record)\s+([\w$]+)"
 
@@ -95,14 +96,14 @@ def jar_program(jar: Path, folder: Path, limits: Limits | None) -> Program:
     try:
         with zipfile.ZipFile(jar) as archive:
             if any(b"Main-Class:" in data for _, data in _members(archive, "META-INF/MANIFEST.MF")):
-                return Program([*_jvm(tool.path, limits), "-jar", str(jar)], folder, tool.prefixes)
+                return Program([*_jvm(tool.path, limits), "-jar", str(jar)], folder, [tool])
             runnable = [name for name, data in _members(archive, ".class") if _MAIN_METHOD in data]
     except Exception as error:  # zipfile raises many kinds for a damaged archive
         raise LaunchError(f"{jar.name} cannot be read ({error}); build it again") from None
     if len(runnable) != 1:
         raise LaunchError(f"{jar.name} names no Main-Class; build it with `jar --create --main-class NAME`")
     main = runnable[0].removesuffix(".class").replace("/", ".")
-    return Program([*_jvm(tool.path, limits), "-cp", str(jar), main], folder, tool.prefixes)
+    return Program([*_jvm(tool.path, limits), "-cp", str(jar), main], folder, [tool])
 
 
 def _members(archive: zipfile.ZipFile, ending: str) -> Iterable[tuple[str, bytes]]:
@@ -113,4 +114,8 @@ def _members(archive: zipfile.ZipFile, ending: str) -> Iterable[tuple[str, bytes
 
 
 def _jvm(java: str, limits: Limits | None) -> list[str]:
-    return [java, *_QUICK_JVM, *([f"-Xmx{limits.memory_mb // 2}m"] if limits else [])]
+    """The young generation is small, since one large array has to fit in the rest."""
+    if not limits:
+        return [java, *_QUICK_JVM]
+    heap = max(limits.memory_mb // 2, limits.memory_mb - _BESIDE_THE_HEAP_MB - limits.memory_mb // 64)
+    return [java, *_QUICK_JVM, f"-Xmx{heap}m", "-XX:NewRatio=8"]

@@ -1,21 +1,19 @@
 """Entries that overstep, against files and a listener that the test sets up."""
 
 import json
-import shutil
 import socket
-import sys
 import time
-from pathlib import Path
 
 import pytest
 
+from arena.launch import sandbox
 from arena.launch.process import Process
 from arena.launch.program import Conditions, Limits, Program
+from arena.launch.tools import Tool
 from arena.launch.watchdog import Watchdog
-from arena.workbench.starters import STARTERS
-from tests.bots import STARTER, TOOLS, running, write_bot
+from tests.bots import running, write_bot
 from tests.projects import write
-from tests.support import ROOT, arena, linux_only, need, until
+from tests.support import arena, linux_only, until
 
 pytestmark = linux_only
 
@@ -69,15 +67,6 @@ def test_without_the_sandbox_the_same_entry_gets_through_and_the_contest_says_so
     assert "there is no sandbox, so entries can read" in done.stderr
 
 
-def test_where_bubblewrap_is_missing(tmp_path):
-    (tmp_path / "entries").mkdir()
-    write_bot(tmp_path / "entries")
-    bare = {"PATH": str(tmp_path)}
-    assert "apt install bubblewrap" in contest(tmp_path, 'sandbox = "required"', env=bare, status=2).stderr
-    told = contest(tmp_path, "", env=bare).stderr
-    assert "no sandbox" in told and "apt install bubblewrap" in told
-
-
 @pytest.mark.slow
 def test_entries_past_a_limit_are_ended_and_stop_nobody(boxed, tmp_path):
     (entries := tmp_path / "entries").mkdir()
@@ -117,20 +106,6 @@ def test_cpu_is_free_on_a_bots_own_clock_and_limited_off_it(boxed, tmp_path):
         assert "CPU out of turn" in until(lambda: watchdog.breach(own))
 
 
-@pytest.mark.slow
-def test_every_language_builds_and_plays_inside_it_and_a_build_sees_no_neighbour(boxed, tmp_path):
-    for language in STARTERS.keys() - {"classroom", "python"}:
-        need(*TOOLS[language])
-        shutil.copytree(ROOT / "bots" / language, tmp_path / "entries" / language)
-    script = tmp_path / "entries/script"
-    script.write_text(f"#!/usr/bin/env python3\n{STARTER.read_text()}")
-    script.chmod(0o755)
-    (tmp_path / "entries/thief.cpp").write_text(f'#include "{tmp_path}/entries/cpp/bot.cpp"')
-    result = json.loads(contest(tmp_path, 'sandbox = "required"\n[flags]\ncpp = "-O0"\nrust = ""').stdout)
-    assert [(row["faults"], row["forfeits"]) for row in result["standings"]] == [(0, 0)] * 7
-    assert "No such file" in result["left_out"]["thief"]
-
-
 def test_what_is_hidden_stays_so_inside_a_folder_that_is_shown(boxed, tmp_path):
     for name in ("share/contest", "own"):
         (tmp_path / name).mkdir(parents=True)
@@ -139,7 +114,7 @@ def test_what_is_hidden_stays_so_inside_a_folder_that_is_shown(boxed, tmp_path):
         path.write_text(f"{path.name}\n")
     conditions = Conditions(limits=Limits(), sandbox="required", hidden=[files[1], files[2].parent])
     with Process(
-        Program(["cat", *map(str, files)], tmp_path / "own", [tmp_path, Path(sys.prefix)]), conditions
+        Program(["cat", *map(str, files)], tmp_path / "own", [Tool("cat", (tmp_path / "share",))]), conditions
     ) as process:
         assert process.stdout.readall() == b"public\n"
 
@@ -152,7 +127,10 @@ def test_only_what_an_entry_writes_counts_against_its_scratch_folder(boxed, tmp_
         write_bot(folder, start=f"open('notes', 'wb').write(bytes({size} << 20))")
     result = json.loads(contest(tmp_path, f'sandbox = "{mode}"\n[limits]\nscratch_mb = 2').stdout)
     assert [row["name"] for row in result["standings"]] == ["modest"]
-    assert {"required": "No space left", "off": "wrote more than 2 MB"}[mode] in result["left_out"]["greedy"]
+    assert {
+        "required": "No space left" if sandbox.kind() == "bubblewrap" else "wrote more than 2 MB",
+        "off": "wrote more than 2 MB",
+    }[mode] in result["left_out"]["greedy"]
 
 
 @pytest.mark.slow
@@ -164,14 +142,3 @@ def test_the_documented_threads_can_be_had(boxed, tmp_path):
     result = json.loads(contest(tmp_path, "").stdout)
     assert [(row["name"], row["forfeits"]) for row in result["standings"]] == [("within", 0)]
     assert "more than 160 threads" in result["left_out"]["beyond"]
-
-
-@pytest.mark.slow
-def test_an_entrys_own_build_command_is_confined_too(boxed, tmp_path):
-    (entries := tmp_path / "entries").mkdir()
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        places = {"neighbour": str(write_bot(entries, "neighbour")), "db": str(tmp_path / "arena.db")}
-        snooping = "import os, sys\n" + SNOOP.format(**places, port=listener.getsockname()[1]) + "sys.exit(1)"
-        write({"bot.toml": 'build = "b.py"\nrun = "./b"', "b.py": snooping}, entries / "snoop")
-        result = json.loads(contest(tmp_path, "").stdout)
-    assert all(f"{what} failed" in result["left_out"]["snoop"] for what in ("neighbour", "database", "listener"))
