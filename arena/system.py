@@ -4,6 +4,7 @@ import math
 import os
 import shlex
 import signal
+import stat
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -91,14 +92,45 @@ def is_ours(path: Path) -> bool:
     return not hasattr(os, "getuid") or path.lstat().st_uid == os.getuid()
 
 
-def sync(path: Path) -> None:
-    """Wait until a file, or a folder's list of names, is on the disk. Some systems cannot do that for a folder."""
+def sync(path: Path, fully: bool = True) -> None:
+    """Wait until a file, or a folder's list of names, is on the disk. Some systems cannot do that for a folder.
+
+    On macOS it gets past the drive's own cache, with all that went before, only if it is synced `fully`.
+    """
     with suppress(*([OSError] if path.is_dir() else [])):
         descriptor = os.open(path, os.O_RDONLY if POSIX or not os.access(path, os.W_OK) else os.O_RDWR)
         try:
             os.fsync(descriptor)
+            if fully and sys.platform == "darwin":
+                import fcntl
+
+                with suppress(OSError):  # some file systems cannot
+                    fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
         finally:
             os.close(descriptor)
+
+
+def sync_tree(folder: Path) -> None:
+    """With every plain file and folder in it."""
+    for parent, _, names in os.walk(folder, topdown=False):
+        for path in (Path(parent, name) for name in names):
+            if path.is_file() and not path.is_symlink():
+                sync(path, fully=False)
+        sync(Path(parent), fully=Path(parent) == folder)
+
+
+def keep_private(file: Path | int) -> None:
+    """Take from a plain file the rights of all but its owner, where it is ours to change and the system has modes."""
+    with suppress(OSError):
+        if POSIX and stat.S_ISREG(mode := os.stat(file).st_mode):  # noqa: PTH116 (it may be a descriptor)
+            os.chmod(file, stat.S_IMODE(mode) & 0o700)  # noqa: PTH101
+
+
+def write_private(path: Path, data: bytes) -> None:
+    """For its owner alone."""
+    with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        keep_private(file.fileno())
+        file.write(data)
 
 
 def lock_exclusively(descriptor: int) -> bool:

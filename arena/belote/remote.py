@@ -35,13 +35,12 @@ class Remote(NamedTuple):
     name: str
     connect: Callable[[], socket.socket]
     """Gives a socket whose time-out is how long to wait for `READY`."""
-    token: str | None
+    token: Callable[[socket.socket], object]
+    """Gives any token to send on it."""
 
 
 def score(files: Sequence[str], server: Remote) -> int:
     """Like `scoring.score`, with the server as the referee."""
-    if server.token and server.token.split() != [server.token]:
-        raise ArenaError("a token cannot hold a space; check --token and $ARENA_TOKEN")
     report = standard_report()
     for file in files or [STANDARD_INPUT]:
         report.file = None if file == STANDARD_INPUT else file
@@ -87,6 +86,9 @@ class _Call:
 
     def __init__(self, server: Remote, sock: socket.socket, source: Source, report: Report, *, typed: bool) -> None:
         self._server, self._source, self._report, self._typed = server, source, report, typed
+        self._token = str(server.token(sock) or "")
+        if self._token and self._token.split() != [self._token]:
+            raise ArenaError("a token cannot hold a space; check --token and $ARENA_TOKEN")
         self._wire = _SharedSocket(sock)
         self._titles = notation.Titles()
         self._titles.over = typed
@@ -95,7 +97,7 @@ class _Call:
         self._failure: Exception | None = None
 
     def run(self) -> None:
-        name, token = self._server.name, self._server.token
+        name, token = self._server.name, self._token
         self._wire.send(f"BELOTE token={token}\n" if token else "BELOTE\n")
         goodbye = self._listen()
         if self._failure:

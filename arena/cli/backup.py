@@ -15,7 +15,8 @@ def command(
 ) -> None:
     """Copy a database to one file, even while a server or a contest is writing it.
 
-    The copy holds every game that had ended, the roster and the secrets, so keep it private. Use it as any --db.
+    The copy holds every game that had ended, the roster and the secrets, and only you can read it. Use it as any
+    --db. A damaged database is refused, and an earlier backup is then kept.
     """
     from arena.cli.signals import interrupt_on_any_signal
     from arena.store.backup import back_up

@@ -1,6 +1,5 @@
 """`arena belote`: score Belote deals and catch misplays."""
 
-import os
 from typing import Annotated
 
 import typer
@@ -61,8 +60,8 @@ def command(
         from arena.client.connection import Endpoint
 
         endpoint = Endpoint.parse(server, trust or tls)
-        token = token or os.environ.get("ARENA_TOKEN")
-        raise typer.Exit(remote.score(files, remote.Remote(str(endpoint), endpoint.connect, token)))
+        referee = remote.Remote(str(endpoint), endpoint.connect, lambda sock: endpoint.token_for(sock, token))
+        raise typer.Exit(remote.score(files, referee))
     if token or tls or trust:
         raise ArenaError("--token, --tls and --trust are for a server; add --server HOST:PORT")
     if expect is None:

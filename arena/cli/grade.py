@@ -84,7 +84,7 @@ def command(
     students = read_class_file(class_list, column) if class_list else None
     baselines = _baselines(against)
     if reports:
-        reports.mkdir(parents=True, exist_ok=True)
+        reports.mkdir(0o700, parents=True, exist_ok=True)
     plan = replace(plan if gradescope else entrants.unpacked(plan, display.tell), seed=seed or plan.seed)
     with ExitStack() as stack:
         if db is None:

@@ -18,14 +18,15 @@ from arena.course.ladder import Ladder, begin, continued
 from arena.course.routes import private_pages
 from arena.course.settings import read_settings
 from arena.errors import ArenaError
-from arena.net.sockets import tls_context
+from arena.net.sockets import given_tls, stays_on_loopback
 from arena.records.ladder import LadderSettings
+from arena.server.certificate import own_tls
 from arena.server.log import Log, open_log
 from arena.store import roster
 from arena.store.database import Database
 from arena.store.versions import versions_of
 from arena.store.writer import sole_writer
-from arena.web.play_policy import read_origins
+from arena.web.play_policy import has_https_proxy, read_origins
 from arena.web.viewer import open_viewer
 
 
@@ -39,7 +40,8 @@ def command(
     web_host: options.WebHost = "127.0.0.1",
     web_port: options.WebPort = None,
     certificate: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Serve the pages over TLS, with this PEM certificate.")
+        Path | None,
+        typer.Option(metavar="FILE", help="A PEM certificate for TLS.  [default: beyond loopback, its own]"),
     ] = None,
     key: options.Key = None,
     origin: Annotated[
@@ -54,7 +56,7 @@ def command(
     streams.outlive_reader("the ladder goes on")
     plan, tls, origins = (
         _plan(source, rules).trusting(no_sandbox),
-        tls_context(certificate, key),
+        given_tls(certificate, key),
         read_origins(origin or []),
     )
     _settings(source, plan)
@@ -68,11 +70,15 @@ def command(
             is_sandboxed = setup.conditions.sandbox == "required"
             _tell_terms(database, settings, is_sandboxed, log)
 
+            if not (tls or stays_on_loopback(web_host) or has_https_proxy(origins)):
+                tls = own_tls(database)
+
             async def serve(stopped: Callable[[], Awaitable[None]]) -> None:
-                pages = private_pages(Accounts(for_entrants, settings, is_sandboxed, log), settings.upload_mb, origins)
+                accounts = Accounts(for_entrants, settings, is_sandboxed, log)
+                pages = private_pages(accounts, settings.upload_mb, origins, tls)
                 stopping = threading.Event()
                 async with (
-                    open_viewer(db, web_host, web_port, log, pages=pages, tls=tls) as url,
+                    open_viewer(db, web_host, web_port, log, pages=pages) as url,
                     trio.open_nursery() as nursery,
                 ):
                     print(f"watch at {url}", flush=True)

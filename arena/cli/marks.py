@@ -11,6 +11,7 @@ from arena.course.grading import Grade
 from arena.games.interface import Rules
 from arena.launch.sandbox import UNCONTAINED
 from arena.protocol.house import distinct
+from arena.system import write_private
 from arena.text import printable
 
 GRADESCOPE_RESULTS = Path("/autograder/results")
@@ -19,7 +20,7 @@ _FIGURES = ("verdict", "lead", "low", "high")
 
 def write_reports(grades: Sequence[Grade], baselines: int, rules: Rules, folder: Path) -> None:
     for grade, name in zip(grades, distinct(file_name_for(each.name) for each in grades), strict=True):
-        (folder / f"{name.replace(':', '+')}.html").write_text(feedback.page(grade, baselines, rules), encoding="utf-8")
+        write_private(folder / f"{name.replace(':', '+')}.html", feedback.page(grade, baselines, rules).encode())
     display.tell(f"wrote a page for each student in {folder}")
 
 

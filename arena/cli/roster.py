@@ -1,6 +1,7 @@
 """`arena roster`: the tokens of a server's entrants."""
 
 import sys
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -15,6 +16,7 @@ from arena.server.class_list import read_class_file
 from arena.store import roster
 from arena.store.database import Database
 from arena.store.runs import all_runs, is_being_served
+from arena.system import keep_private
 from arena.text import listed, printable
 
 
@@ -82,6 +84,8 @@ def _issue(db: Path, names: dict[str, str]) -> None:
         if kept := [name for name in names if name not in tokens]:
             cure = "for a new one, revoke the old first"
             display.tell(f"already on the roster, with tokens unchanged: {listed(kept, 10)}; {cure}")
+        with suppress(OSError):
+            keep_private(sys.stdout.fileno())  # as with > tokens.csv
         display.print_csv(
             ["name", "token", "listed_as"], ([name, token, names[name]] for name, token in tokens.items())
         )
@@ -101,5 +105,6 @@ def _issue(db: Path, names: dict[str, str]) -> None:
                 f"warning: a server is running on {db}, and was open to all. It will now turn away everyone who has no "
                 f"token{' from its rated lobby' if guests else ''}, those in a game when that ends. "
                 + "To let them play unrated games, restart it with --guests. " * (not guests)
+                + "If it has no TLS, it takes tokens from other machines only once it is restarted. "
                 + "To remove one bot, there is `arena kick`."
             )

@@ -48,9 +48,12 @@ def command(
         bool, typer.Option("--guests", help="With a roster, let others play at unrated tables, with no token.")
     ] = False,
     certificate: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Speak TLS to bots, with this PEM certificate.")
+        Path | None, typer.Option(metavar="FILE", help="A PEM certificate for TLS.  [default: its own, with a roster]")
     ] = None,
     key: options.Key = None,
+    allow_plain: Annotated[
+        bool, typer.Option("--allow-plain", help="For a trusted room: also take bots, and their tokens, with no TLS.")
+    ] = False,
     log_wire: Annotated[bool, typer.Option("--log-wire", help="Log every line: < from a bot, > to it.")] = False,
     web_host: options.WebHost = "127.0.0.1",
     web_port: options.WebPort = None,
@@ -88,7 +91,20 @@ def command(
     if len(lobbies) > MOST_LOBBIES:
         raise ArenaError(f"a server has at most {MOST_LOBBIES} lobbies; give --rules fewer times")
     settings = Settings(
-        db, host, port, seed, move_ms, bank_ms, fill_after, certificate, key, log_wire, guests, games_at_once, lobbies
+        db,
+        host,
+        port,
+        seed,
+        move_ms,
+        bank_ms,
+        fill_after,
+        certificate,
+        key,
+        log_wire,
+        guests,
+        games_at_once,
+        lobbies,
+        allow_plain,
     )
 
     if not no_web:
@@ -102,7 +118,7 @@ def command(
 
     async def serve(stopped: Callable[[], Awaitable[None]]) -> None:
         async with open_server(settings, log) as server, viewer(server) as url:
-            print(f"listening on {server.endpoint}", flush=True)
+            print(f"listening on {server.endpoint.address}", flush=True)
             if url:
                 print(f"watch at {url}", flush=True)
             # Play makes no reference cycles, and a full collection with 10,000 bots seated would pause every table.

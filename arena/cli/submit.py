@@ -26,8 +26,6 @@ def command(
         raise ArenaError("this needs your token, from the organiser; set ARENA_TOKEN to it, or give --token")
     ladder = LadderClient(url, token, trust)
     file_name, data, left_behind = pack(argument)
-    if ladder.is_exposed:
-        display.tell("warning: this address is not https, so your token crosses the network in the clear")
     if left_behind:
         display.tell(f"left behind: {listed(left_behind, 20)}")
     version = ladder.hand_in(file_name, data)

@@ -2,6 +2,7 @@
 
 import os
 import socket
+import ssl
 import sys
 import threading
 import time
@@ -11,12 +12,13 @@ from enum import Enum, auto
 from math import inf
 from typing import NamedTuple, Self
 
+from arena.client import trust
 from arena.client.driver import BotError
 from arena.errors import ArenaError, CheckError
 from arena.games.interface import Rules
 from arena.games.rule_sets import PLAIN
 from arena.protocol import notices
-from arena.protocol.lines import DEFAULT_PORT, SERVER_LINE_LIMIT, LineSplitter
+from arena.protocol.lines import DEFAULT_PORT, FINGERPRINT_MARK, SERVER_LINE_LIMIT, LineSplitter
 from arena.text import printable
 
 CONNECT_SECONDS = 10
@@ -48,19 +50,39 @@ class Endpoint(NamedTuple):
     port: int
     tls: bool | str = False
     """True to trust the system's authorities, or the path of a certificate to trust."""
+    fingerprint: str | None = None
+    """Of the one certificate to trust, whatever `tls` says."""
 
     @classmethod
     def parse(cls, text: str, tls: bool | str = False) -> Self:
-        """Reads HOST:PORT, HOST, :PORT, PORT or [IPv6]:PORT."""
+        """Reads HOST:PORT, HOST, :PORT, PORT or [IPv6]:PORT. A fingerprint may follow."""
+        text, fingerprint = trust.split_fingerprint(text)
         host, colon, port = text.rpartition(":")
         if text.endswith("]") or not (colon or text.isdigit()):
             host, port = text, str(DEFAULT_PORT)
         if not (port.isascii() and port.isdigit() and len(port) < 6 and 0 < int(port) < 65536) or "/" in host:
             raise ArenaError(f"'{printable(text)}' is not a server's address; write HOST:PORT, as in 127.0.0.1:2626")
-        return cls(host.strip("[]") or "127.0.0.1", int(port), tls)
+        return cls(host.strip("[]") or "127.0.0.1", int(port), tls or bool(fingerprint), fingerprint)
 
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    @property
+    def address(self) -> str:
+        """As it is given to a client."""
+        return f"{self}{FINGERPRINT_MARK}{self.fingerprint}" if self.fingerprint else str(self)
+
+    def token_for(self, sock: socket.socket, given: object) -> object:
+        """The token to send on a connection to it: the one that was `given`, or else ARENA_TOKEN if that is safe."""
+        token = given or os.environ.get("ARENA_TOKEN") or None
+        if not token or trust.is_private(sock):
+            return token
+        danger = f"the connection to {self} has no TLS, so others could read a token"
+        if given:
+            sock.close()
+            raise ArenaError(f"{danger}, and none was sent; {trust.USE_ITS_ADDRESS}, or --tls if it has none")
+        _tell(f"note: {danger}, and ARENA_TOKEN is not sent. If it needs one, {trust.USE_ITS_ADDRESS}")
+        return None
 
     def connect(self) -> socket.socket:
         """A blocking socket with `CONNECT_SECONDS` as its time-out."""
@@ -77,11 +99,10 @@ class Endpoint(NamedTuple):
         return self._secure(sock) if self.tls else sock
 
     def _secure(self, sock: socket.socket) -> socket.socket:
-        import ssl
-
         with sock:
             try:
-                context = ssl.create_default_context(cafile=self.tls if isinstance(self.tls, str) else None)
+                authority = self.tls if isinstance(self.tls, str) else None
+                context = trust.pinning_context() if self.fingerprint else ssl.create_default_context(cafile=authority)
             except OSError as error:
                 raise ArenaError(f"cannot read the certificate {self.tls}: {error.strerror}; give a PEM file") from None
             # Python 3.13 added both flags. With the first, a server's own certificate can be trusted. With the second,
@@ -89,14 +110,17 @@ class Endpoint(NamedTuple):
             if isinstance(self.tls, str):
                 context.verify_flags = (context.verify_flags | ssl.VERIFY_X509_PARTIAL_CHAIN) & ~ssl.VERIFY_X509_STRICT
             try:
-                return context.wrap_socket(sock, server_hostname=self.host)
+                secure = context.wrap_socket(sock, server_hostname=self.host)
             except ssl.SSLCertVerificationError as error:
-                cure = "check the host's name, or get its certificate from the organiser and pass it with --trust"
+                cure = f"check the host's name, and {trust.USE_ITS_ADDRESS}, or pass its certificate with --trust"
                 raise ArenaError(f"cannot trust {self}: {error.verify_message.rstrip('.')}; {cure}") from None
             except OSError as error:
                 cure = "leave TLS off if it has no certificate"
                 kind = ArenaError if getattr(error, "reason", None) == "WRONG_VERSION_NUMBER" else UnavailableError
                 raise kind(f"{self} did not answer in TLS; {cure}") from error
+        if self.fingerprint:
+            trust.check_fingerprint(secure, self.fingerprint, str(self))
+        return secure
 
 
 class _State(Enum):
@@ -126,15 +150,8 @@ class Connection:
     ) -> None:
         """Under `plain` neither `rules` nor `answers` is sent, since a server of the first release refuses both."""
         self._endpoint, self._name = endpoint, name
-        fields = {
-            **fields,
-            "token": fields.get("token") or os.environ.get("ARENA_TOKEN") or None,
-            **rules.to_field(),
-            "answers": ",".join(rules.prompts_among(answers)) or None,
-        }
-        words = [name, *(f"{key}={value}" for key, value in fields.items() if value is not None)]
-        if any(len(word.split()) != 1 for word in words):
-            raise ArenaError("a name, table, opponent or token cannot be empty or hold a space; check each")
+        fields = {**fields, **rules.to_field(), "answers": ",".join(rules.prompts_among(answers)) or None}
+        _hello(name, {**fields, "token": fields.get("token") or None})  # a bad word is told before any connection
         self._lock = threading.Lock()
         self._state = _State.GREETING
         self._key: str | None = None
@@ -146,7 +163,7 @@ class Connection:
         self._answer: str | None = None
         self._quit: str | None = None
         self._socket = endpoint.connect()
-        self.send(f"HELLO {' '.join(words)}\n")
+        self.send(_hello(name, {**fields, "token": endpoint.token_for(self._socket, fields.get("token"))}))
 
     def __enter__(self) -> Self:
         return self
@@ -222,8 +239,6 @@ class Connection:
 
     def _receive_securely(self) -> bytes:
         """OpenSSL lets only one thread use a connection at a time, so wait outside the lock and read inside it."""
-        import ssl
-
         sock, timeout = self._socket, self._socket.gettimeout()
         while self._wait_readable():
             with self._lock:
@@ -287,6 +302,13 @@ class Connection:
         with self._lock, suppress(OSError):
             self._socket = sock
             sock.sendall(f"HELLO {self._name} resume={self._key}\n{self._quit or ''}".encode())
+
+
+def _hello(name: str, fields: Mapping[str, object]) -> str:
+    words = [name, *(f"{key}={value}" for key, value in fields.items() if value is not None)]
+    if any(len(word.split()) != 1 for word in words):
+        raise ArenaError("a name, table, opponent or token cannot be empty or hold a space; check each")
+    return f"HELLO {' '.join(words)}\n"
 
 
 def describe(lines: Iterable[str]) -> Iterator[str]:

@@ -40,7 +40,8 @@ def run(
     With no `server`, it is the program's first argument, or else this machine's. `name` defaults to the class's.
     `games`, `table`, `against`, `ms`, `token` and `rules` are the fields of `HELLO`; the token may also come from
     `ARENA_TOKEN`, and the rules are by default "plain", or "belote" for a `BelotePlayer`.
-    `tls` is true to trust the system's authorities, or the path of a certificate to trust.
+    An address that ends in a fingerprint needs no `tls`. Otherwise that is true to trust the system's authorities, or
+    the path of a certificate to trust. A token goes to another machine only under TLS.
     When the arena started this program, or a game's lines are piped in, it plays over those instead, and then exits.
     On any failure this prints the reason and raises `SystemExit`.
     """

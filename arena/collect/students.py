@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import json
+import os
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -23,9 +24,10 @@ from arena.launch.layout import NoBotError, may_speak, run_value
 from arena.names import name_for, names_apart
 from arena.protocol.house import distinct
 from arena.records.run import MOST_ENTRIES
+from arena.system import sync, sync_tree
 from arena.text import listed, printable, read_text
 
-RECORD = ".collected.json"
+RECORD, UNFINISHED = ".collected.json", ".unfinished"
 MOST_BYTES_IN_ALL = 4 << 30
 _MOST_IGNORED = 50
 
@@ -56,6 +58,8 @@ class Collected(NamedTuple):
 
 
 def collect(download: Path, folder: Path) -> Collected:
+    """Until all is on the disk, the folder has a mark for which `read_record` refuses it."""
+    _check_finished(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise ArenaError(
             f"{folder} is already there, and was left as it is; give the download first, then a new or empty folder"
@@ -70,6 +74,9 @@ def collect(download: Path, folder: Path) -> Collected:
         names = names_apart(
             [file_name_for(each.student) for each in hand_ins], [f"{each.student} {each.id}" for each in hand_ins]
         )
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        (folder / UNFINISHED).touch()
+        sync(folder)
         students, size = [], 0
         for name, hand_in in sorted(zip(distinct(names), hand_ins, strict=True), key=lambda pair: pair[0].lower()):
             students.append(_write(hand_in, home := folder / name.replace(":", "-"), site == "Canvas"))
@@ -78,7 +85,16 @@ def collect(download: Path, folder: Path) -> Collected:
     collected = Collected(site, students, list(map(printable, strays)))
     record = collected._asdict() | {"students": [each._asdict() for each in students]}
     (folder / RECORD).write_text(json.dumps(record, indent=1), encoding="utf-8")
+    sync_tree(folder)
+    (folder / UNFINISHED).unlink()
+    sync(folder)
     return collected
+
+
+def _check_finished(folder: Path) -> None:
+    if os.path.lexists(folder / UNFINISHED):
+        cure = "if that is not still running, delete the folder and collect again"
+        raise ArenaError(f"`arena collect` has not finished {folder}, so some students may be missing; {cure}")
 
 
 def collected_in_cache(download: Path) -> Path:
@@ -109,6 +125,7 @@ def _key(archive: Path) -> str:
 
 def read_record(folder: Path) -> Collected | None:
     """What `collect` wrote, if it made this folder."""
+    _check_finished(folder)
     if not (path := folder / RECORD).is_file():
         return None
     try:

@@ -15,6 +15,7 @@ from arena.store.database import Database, StoreError
 from arena.store.games import add_games, last_used_id
 from arena.store.runs import start_run
 from arena.store.writer import RETRY_SECONDS, sole_writer
+from arena.system import write_private
 from arena.text import listed
 
 STORE_SECONDS = 60
@@ -46,7 +47,7 @@ class ResultWriter:
         self._first: dict[str, tuple[Game, Trouble]] = {}
         self._noted: set[str] = set()
         if log:
-            log.mkdir(parents=True, exist_ok=True)
+            log.mkdir(0o700, parents=True, exist_ok=True)
 
     def write(self, played: Played) -> Game:
         game = played.game
@@ -54,7 +55,7 @@ class ResultWriter:
             _store(self._database, game)
         if self._log:
             for name, data in played.logs.items():
-                (self._log / name).write_bytes(data)
+                write_private(self._log / name, data)
         for seat, text, errors, _ in played.incidents:
             name = game.players[seat]
             if name not in self._first or game.id < self._first[name][0].id:
@@ -98,7 +99,7 @@ def _store(database: Database, game: Game) -> None:
     deadline = time.monotonic() + STORE_SECONDS
     while True:
         try:
-            return add_games(database, [game])
+            return add_games(database, [game], durable=False)  # the command syncs them all before it reports
         except StoreError:
             if time.monotonic() > deadline:
                 raise

@@ -23,6 +23,7 @@ from arena.store.database import Database
 from arena.store.games import all_games
 from arena.store.publishing import manifest
 from arena.store.runs import all_runs
+from arena.store.soundness import check_sound
 from arena.store.summaries import read_summaries
 from arena.text import printable
 
@@ -72,6 +73,7 @@ def verify(path: Path, commitment: str | None) -> Verified:
         games = _fitting_their_runs(all_games(database, checked=False), {run.id: run for run in runs})
         verified, summaries = _verify(games, {run.id: run.secret for run in runs}, contest, commitment)
         _check_summaries(read_summaries(database), summaries)
+        check_sound(database)
     return verified
 
 

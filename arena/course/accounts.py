@@ -73,7 +73,7 @@ class Accounts:
         self._check(self._why_no_change(self._owner(token)))
 
     def hand_in(self, token: str, entry: Entry, notes: Sequence[str]) -> Json:
-        with self._database.durable_transaction():
+        with self._database.transaction():
             self._check(self._why_no_upload(owner := self._owner(token)))
             own = versions.versions_of(self._database, owner)
             is_known = any(each.digest == entry.digest and each.state != "failed" for each in own)
@@ -87,7 +87,7 @@ class Accounts:
 
     def restore(self, token: str, number: int) -> Json:
         self._count_try(owner := self._owner(token))
-        with self._database.durable_transaction():
+        with self._database.transaction():
             self._check(self._why_no_change(owner))
             version = _numbered(versions.versions_of(self._database, owner), number)
             if version.state != "good":

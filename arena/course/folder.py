@@ -58,7 +58,7 @@ class FolderWatcher:
             self._log(f"{name} has changed, but the deadline has passed; to take it, move the deadline and start again")
             return
         try:
-            with self._database.durable_transaction():
+            with self._database.transaction():
                 version = keep(self._database, entry, "folder")
             self._log(f"{version.name} is taken from {finder.origin}")
         except QuotaError as error:

@@ -136,7 +136,7 @@ class Grading:
         for played in pool.play(self._task(version, game, setup) for version, game in missing):
             game, version = played.game, owners[played.game.id]
             name = self._ids[version.id]
-            versions.add_played(self._database, [game], incidents_of(played, {name: version}))
+            versions.add_played(self._database, [game], incidents_of(played, {name: version}), durable=False)
             for each in played.incidents:
                 if (baseline := game.players[each.seat]) != name and baseline not in troubled:
                     troubled.add(baseline)

@@ -19,8 +19,9 @@ from arena.course.accounts import Accounts
 from arena.course.settings import MOST_UPLOAD_MB
 from arena.course.uploads import read_upload
 from arena.launch.cache import temporary_folder
+from arena.net.sockets import Tls
 from arena.web.answers import Json, RefusalError, encode
-from arena.web.play_policy import check_own_page
+from arena.web.play_policy import check_own_page, is_exposed
 from arena.web.viewer import PrivatePages
 
 _T = TypeVar("_T")
@@ -29,7 +30,7 @@ MOST_RECEIVED = 2 * MOST_UPLOAD_MB << 20
 LONGEST_FILE_NAME = 200
 
 
-def private_pages(accounts: Accounts, upload_mb: int, origins: Sequence[str]) -> PrivatePages:
+def private_pages(accounts: Accounts, upload_mb: int, origins: Sequence[str], tls: Tls | None) -> PrivatePages:
     asking, unpacking = trio.CapacityLimiter(1), trio.CapacityLimiter(1)
     uploading = defaultdict[str, trio.Lock](trio.Lock)
     """One at a time for each entrant, so that nobody takes more than a share."""
@@ -66,6 +67,8 @@ def private_pages(accounts: Accounts, upload_mb: int, origins: Sequence[str]) ->
         async def respond(request: Request) -> Response:
             try:
                 check_own_page(request.headers, origins, "hand in")
+                if not tls:
+                    _check_unexposed(request, origins)
                 scheme, _, token = request.headers.get("authorization", "").partition(" ")
                 body = encode(await answer(request, token.strip() if scheme.lower() == "bearer" else ""))
             except ClientDisconnect:
@@ -88,7 +91,14 @@ def private_pages(accounts: Accounts, upload_mb: int, origins: Sequence[str]) ->
         route("/api/me/versions/{number:int}", "GET", version),
         route("/api/me/versions/{number:int}/restore", "POST", restore),
     ]
-    return PrivatePages(routes, origins, MOST_RECEIVED)
+    return PrivatePages(routes, origins, MOST_RECEIVED, tls)
+
+
+def _check_unexposed(request: Request, origins: Sequence[str]) -> None:
+    peer = request.client.host if request.client else "0.0.0.0"
+    if is_exposed(peer, request.headers, origins):
+        cure = "use its https:// address. If a proxy gives it that, the organiser has to name it with --origin"
+        raise RefusalError(403, f"this ladder takes a token from another machine only under TLS; {cure}")
 
 
 async def _receive(request: Request, file: IO[bytes], most_mb: int) -> None:

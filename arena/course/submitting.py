@@ -4,6 +4,7 @@ import io
 import json
 import os
 import re
+import socket
 import ssl
 import time
 import zipfile
@@ -13,6 +14,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
+from arena.client.trust import USE_ITS_ADDRESS, check_fingerprint, is_private, pinning_context, split_fingerprint
 from arena.course.settings import MOST_UPLOAD_MB
 from arena.errors import ArenaError, CheckError
 from arena.launch.bots import find_bot
@@ -58,8 +60,9 @@ class LadderClient:
     """One entrant's requests to one ladder. What the ladder refuses is a `CheckError`."""
 
     def __init__(self, url: str, token: str, trust: str | None) -> None:
+        url, self._fingerprint = split_fingerprint(url.strip())
         try:
-            self._url = parts = urlsplit(url.strip())
+            self._url = parts = urlsplit(url)
             if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or parts.username:
                 raise ValueError
         except ValueError:
@@ -67,15 +70,16 @@ class LadderClient:
             raise ArenaError(f"the URL must begin with http:// or https://, and name a host; {cure}") from None
         if not re.fullmatch("[A-Za-z0-9_]+", token):
             raise ArenaError("a token is arena_ and 32 letters and digits, with nothing around it; copy just that")
-        if trust and parts.scheme == "http":
-            raise ArenaError("--trust is for an address that begins with https://; check the address")
+        if (trust or self._fingerprint) and parts.scheme == "http":
+            raise ArenaError("--trust and #sha256= are for an address that begins with https://; check the address")
         try:
             self._tls = ssl.create_default_context(cafile=trust) if parts.scheme == "https" else None
         except OSError as error:
             raise ArenaError(f"cannot trust {trust}: {error.strerror}; give the ladder's certificate, in PEM") from None
+        if self._fingerprint:
+            self._tls = pinning_context()
         self._token = token
         self.page = f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/')}/"
-        self.is_exposed = not self._tls and parts.hostname not in ("localhost", "127.0.0.1", "::1")
 
     def hand_in(self, file_name: str, data: bytes) -> dict[str, Any]:
         me = self._ask("GET", "me")
@@ -111,13 +115,15 @@ class LadderClient:
             else:
                 connection = HTTPConnection(url.netloc, timeout=ANSWER_SECONDS)
             try:
+                connection.connect()
+                self._check(connection.sock)
                 connection.request(method, f"{url.path.rstrip('/')}/api/{path}", body, headers)
                 response = connection.getresponse()
                 text = response.read(_MOST_ANSWER)
             finally:
                 connection.close()
         except ssl.SSLCertVerificationError as error:
-            cure = "if the organiser made it, ask them for it, and give it as --trust FILE"
+            cure = f"{USE_ITS_ADDRESS}, or ask the organiser for the certificate, and give it as --trust FILE"
             raise ArenaError(
                 f"the certificate of {self.page} is not trusted ({error.verify_message}); {cure}"
             ) from None
@@ -125,6 +131,13 @@ class LadderClient:
             cure = "check the address, http or https included, and that the ladder runs; it is safe to try again"
             raise UnreachableError(f"no answer from {self.page} ({printable(str(error))}); {cure}") from None
         return self._read(response.status, text, is_first=path == "me")
+
+    def _check(self, sock: socket.socket) -> None:
+        if self._fingerprint and isinstance(sock, ssl.SSLSocket):
+            check_fingerprint(sock, self._fingerprint, self.page)
+        if not is_private(sock):
+            cure = "ask the organiser for the ladder's address that begins with https://"
+            raise ArenaError(f"{self.page} has no TLS, so others could read your token, and nothing was sent; {cure}")
 
     def _read(self, status: int, text: bytes, is_first: bool) -> dict[str, Any]:
         try:

@@ -15,7 +15,7 @@ from functools import cache
 from pathlib import Path
 
 from arena.errors import ArenaError, MachineError
-from arena.system import is_ours, sync
+from arena.system import is_ours, sync_tree
 
 KEPT_DAYS = 30
 ENVIRONMENTS = "packages"
@@ -105,10 +105,10 @@ def _seal(folder: Path, unchanging: bool) -> None:
     hashes: dict[str, str | None] = {".": None}
     for parent, folders, names in os.walk(folder):
         for path in (Path(parent, name) for name in (*folders, *names)):
-            if is_plain := not path.is_symlink() and path.is_file():
-                sync(path)
+            is_plain = not path.is_symlink() and path.is_file()
             hashes[path.relative_to(folder).as_posix()] = _hash_of(path) if is_plain and unchanging else None
     folder.with_name(_SEAL).write_text(json.dumps(hashes), encoding="ascii")
+    sync_tree(folder.parent)
 
 
 def _hash_of(path: Path) -> str:

@@ -4,13 +4,23 @@ import errno
 import ipaddress
 import socket
 import ssl
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from arena.errors import ArenaError
 from arena.text import printable
 
 PER_ADDRESS = 1000
 """Connections from one address other than loopback: enough for a class behind one router."""
+
+
+class Tls(NamedTuple):
+    """What a port speaks TLS with."""
+
+    context: ssl.SSLContext
+    fingerprint: str | None = None
+    """Of a certificate that the arena has made, which is all that its clients know it by."""
 
 
 class PortInUseError(ArenaError):
@@ -20,8 +30,7 @@ class PortInUseError(ArenaError):
 def listen(host: str, port: int, flags: tuple[str, str] = ("--host", "--port")) -> socket.socket:
     """A listening socket. `flags` are those that chose the host and the port."""
     try:
-        found = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
-        family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+        family, address = _address_for(host, port)
         return socket.create_server(address, family=family, backlog=4096)
     except (OSError, UnicodeError) as error:
         place = f"cannot listen on {printable(host)}:{port}"
@@ -34,12 +43,30 @@ def listen(host: str, port: int, flags: tuple[str, str] = ("--host", "--port")) 
         raise ArenaError(f"{place}: {reason}; choose {cure}") from None
 
 
+def _address_for(host: str, port: int) -> tuple[socket.AddressFamily, Any]:
+    found = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
+    family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+    return family, address
+
+
+def stays_on_loopback(host: str) -> bool:
+    """Whether only this machine could reach a socket that listens there."""
+    with suppress(OSError, UnicodeError):
+        return is_loopback(_address_for(host, 0)[1][0])
+    return False
+
+
 def is_loopback(host: str) -> bool:
     address = ipaddress.ip_address(host)
     return (getattr(address, "ipv4_mapped", None) or address).is_loopback
 
 
-def tls_context(certificate: Path | None, key: Path | None) -> ssl.SSLContext | None:
+def public_name(bound: str) -> str:
+    """What other machines are likely to call a socket that listens at this address."""
+    return socket.gethostname() if ipaddress.ip_address(bound).is_unspecified else bound
+
+
+def given_tls(certificate: Path | None, key: Path | None) -> Tls | None:
     if certificate is None:
         if key:
             raise ArenaError("--key needs --certificate too")
@@ -52,4 +79,4 @@ def tls_context(certificate: Path | None, key: Path | None) -> ssl.SSLContext | 
         reason = unfit if isinstance(error, ssl.SSLError) else error.strerror
         cure = "give a PEM certificate, and its key with no passphrase in the same file or with --key"
         raise ArenaError(f"cannot use the certificate {certificate} and its key: {reason}; {cure}") from None
-    return context
+    return Tls(context)

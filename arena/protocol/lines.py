@@ -3,6 +3,8 @@
 CLIENT_LINE_LIMIT = 1024
 SERVER_LINE_LIMIT = 4096
 DEFAULT_PORT = 2626
+FINGERPRINT_MARK = "#sha256="
+"""In an address, what comes before the hash of the server's certificate."""
 
 
 class LineSplitter:

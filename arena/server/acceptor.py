@@ -11,7 +11,7 @@ import trio
 
 from arena.net.link import Link
 from arena.net.reactor import Reactor
-from arena.net.sockets import PER_ADDRESS, is_loopback
+from arena.net.sockets import PER_ADDRESS, Tls, is_loopback
 from arena.net.websocket import TimeShare, WebSocketLink
 from arena.protocol import notices
 from arena.server.admission import HELLO_SECONDS
@@ -23,7 +23,13 @@ BATCH = 32
 """How many are accepted before the tables get a turn."""
 MOST_REFUSED = 8
 """How many refused connections are held open at once, so that their `BYE` is not lost in a reset."""
+PLAIN_SECONDS = 1.0
+"""Where a port takes both, a client that is silent so long is taken to wait for the greeting, with no TLS."""
 _TLS_HANDSHAKE = b"\x16"
+_ONLY_TLS = (
+    "this server speaks only TLS; connect to the whole address that it printed, with any #sha256= part, "
+    "or else with --tls, or with --trust and its certificate"
+)
 
 
 class Acceptor:
@@ -33,15 +39,16 @@ class Acceptor:
         self,
         reactor: Reactor,
         sock: socket.socket,
-        tls: ssl.SSLContext | None,
+        tls: Tls | None,
         capacity: int,
         log: Log,
         on_link: Callable[[Link, Caller], None],
+        allow_plain: bool = False,
     ) -> None:
         self.links: set[Link] = set()
         self.wake_at = 0.0
         self._reactor, self._socket, self._tls, self._capacity = reactor, sock, tls, capacity
-        self._log, self._on_link = log, on_link
+        self._log, self._on_link, self._allow_plain = log, on_link, allow_plain
         self._by_host: Counter[str] = Counter()
         self._count = 0
         self._visitors, self._visitors_time = VisitorCount(capacity), TimeShare(reactor)
@@ -74,10 +81,11 @@ class Acceptor:
                 self.wake_at = self._reactor.now() + 1
                 self._reactor.add_timer(self)
                 return
-            self.admit(sock, Caller(host))
+            self.admit(sock, Caller(host, is_exposed=not (self._tls or is_loopback(host))))
 
     def admit(self, sock: socket.socket, caller: Caller) -> None:
         """Take a connection from the listening socket, or a visitor's once the viewer has made it a WebSocket."""
+        caller = caller._replace(is_exposed=caller.is_exposed and not self._allow_plain)
         with suppress(OSError):
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
@@ -94,7 +102,7 @@ class Acceptor:
             self._count > self._capacity + MOST_REFUSED or self._by_host[host] > PER_ADDRESS + MOST_REFUSED
         )
         if self._tls and not (hurried or caller.is_visitor):
-            self._reactor.spawn(partial(self._shake_hands, self._tls, sock, caller, refusal))
+            self._reactor.spawn(partial(self._shake_hands, self._tls.context, sock, caller, refusal))
         else:
             link = self._open(sock, caller, refusal)
             if hurried:
@@ -132,10 +140,10 @@ class Acceptor:
         opened = False
         try:
             sock.setblocking(False)
-            with trio.move_on_at(deadline) as silence:
+            with trio.move_on_at(trio.current_time() + PLAIN_SECONDS if self._allow_plain else deadline) as silence:
                 await trio.lowlevel.wait_readable(sock)
             if silence.cancelled_caught or sock.recv(1, socket.MSG_PEEK) != _TLS_HANDSHAKE:
-                refusal = "tls", "this server speaks only TLS; connect with --tls, or with --trust and its certificate"
+                refusal = refusal if self._allow_plain else ("tls", _ONLY_TLS)
             else:
                 sock = secure = context.wrap_socket(sock, server_side=True, do_handshake_on_connect=False)
                 with trio.fail_at(deadline):

@@ -13,7 +13,7 @@ import trio
 from arena.errors import ArenaError
 from arena.protocol.requests import Hello, PeerError
 from arena.server.recorder import Recorder
-from arena.server.session import Goodbye
+from arena.server.session import Caller, Goodbye
 from arena.server.settings import Settings
 from arena.store import roster, sanctions
 from arena.store.database import Database, StoreError
@@ -44,6 +44,19 @@ class Access:
             raise PeerError("token", f"this server has a roster; {cure}{as_guest}")
         if rated:
             raise PeerError("token", "the rated lobby needs a token; a guest asks for against= (--against) or table=")
+
+    def check_exposure(self, token: str | None, caller: Caller) -> None:
+        """With no roster a token means nothing, and is passed over."""
+        if not (token and caller.is_exposed):
+            return
+        with suppress(StoreError):
+            if not (self._settings.certificate or roster.in_force(self._reader)):
+                return
+        if caller.is_visitor:
+            cure = "use its port for bots, or its page through a proxy with HTTPS"
+            raise PeerError("tls", f"this server takes no token over a plain WebSocket from elsewhere; {cure}")
+        cure = "ask its organiser to restart it, which turns TLS on, and for a new token"
+        raise PeerError("tls", f"this server has no TLS, and takes no token from another machine; {cure}")
 
     def refusal(self, hello: Hello) -> Goodbye | None:
         """For a bot that was admitted earlier: its token may have been revoked, or a roster made, since then."""

@@ -63,7 +63,7 @@ class Sessions:
         if hello.resume is not None:
             self._resume(hello.name, hello.resume, peer, caller)
             return
-        _check_exposure(hello, caller)
+        self.access.check_exposure(hello.token, caller)
         try:
             rules = read_rules(hello.rules)
         except ArenaError as error:
@@ -122,7 +122,7 @@ class Sessions:
         if session is None or session.state is State.LEFT or session.name.lower() != name.lower():
             cause = "the server has restarted, or that key is wrong or over a minute past its END"
             raise PeerError("resume", f"no place is kept: {cause}; say HELLO without resume=")
-        _check_exposure(session.hello, caller)
+        self.access.check_exposure(session.hello.token, caller)
         if session.table is None and (refusal := self.access.refusal(session.hello)):  # a game in play may be finished
             session.dismiss(*refusal)
         self._log(f"{session.name} resumed from {caller.host}")
@@ -151,12 +151,6 @@ class Sessions:
         self._seating.update(session)
 
 
-def _check_exposure(hello: Hello, caller: Caller) -> None:
-    if hello.token and caller.is_exposed:
-        cure = "use its port for bots, or its page through a proxy with HTTPS"
-        raise PeerError("tls", f"this server has TLS, and takes no token over a plain WebSocket from elsewhere; {cure}")
-
-
 class Handshakes:
     """Greets each new connection, and passes it on once it has said what it wants."""
 
@@ -180,7 +174,8 @@ class Handshakes:
         elif caller.is_visitor:
             raise PeerError("unsupported", "the referee is not on the WebSocket; say BELOTE on the port for bots")
         else:
-            self._sessions.access.check(None, requests.read_belote(opening.words))
+            self._sessions.access.check_exposure(token := requests.read_belote(opening.words), caller)
+            self._sessions.access.check(None, token)
             self.log(f"{caller.host} connected, for Belote")
             self._referee.serve(peer)
 

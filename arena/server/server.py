@@ -10,10 +10,11 @@ import trio
 from arena.client.connection import Endpoint
 from arena.games.deals import new_secret
 from arena.net.reactor import TICK, open_reactor
-from arena.net.sockets import is_loopback, listen, tls_context
+from arena.net.sockets import given_tls, is_loopback, listen, public_name
 from arena.server.acceptor import Acceptor
 from arena.server.access import Access, obey_kicks
 from arena.server.admission import Handshakes, Sessions
+from arena.server.certificate import own_tls
 from arena.server.game_end import end_games
 from arena.server.house import OwnBots
 from arena.server.log import Log
@@ -49,7 +50,7 @@ class Server:
 
 @asynccontextmanager
 async def open_server(settings: Settings, log: Log, own_bots: OwnBots | None = None) -> AsyncIterator[Server]:
-    tls = tls_context(settings.certificate, settings.key)
+    tls = given_tls(settings.certificate, settings.key)
     descriptors = raise_descriptor_limit(MOST_BOTS + 1000)
     reserve = max(32, min(descriptors // 4, 1000))
     capacity = max(4, descriptors - reserve)
@@ -62,11 +63,17 @@ async def open_server(settings: Settings, log: Log, own_bots: OwnBots | None = N
         stated = {"move_ms": settings.move_ms, "bank_ms": settings.bank_ms, "guests": settings.guests}
         run = start_run(writer, "serve", new_secret(settings.seed), stated)
         host, port, *_ = sock.getsockname()
-        endpoint = Endpoint(host, port, tls is not None)
+        if not (tls or is_loopback(host)) and (roster.in_force(reader) or settings.allow_plain):
+            tls = own_tls(writer)
+        endpoint = Endpoint(host, port, tls is not None, tls.fingerprint if tls else None)
         log(f"room for {capacity:,} bots; games go to {settings.db}")
         log(f"lobbies: {'; '.join(rules.title for rules in settings.lobbies)}")
         if not is_loopback(endpoint.host) and not roster.in_force(reader):
             log("warning: with no roster, anyone who can reach this port can play under any name; see `arena roster`")
+        if settings.allow_plain:
+            log("warning: with --allow-plain, anyone on the network can read the token of a bot that uses no TLS")
+        if endpoint.fingerprint:
+            log(f"entrants use this address: {endpoint._replace(host=public_name(host)).address}")
         async with open_reactor(may_spin=True) as reactor:
             tables, access = Tables(reactor, settings, writer, run, log), Access(reader, settings)
             seating = Seating(reactor, settings, tables, access, own_bots or {})
@@ -76,7 +83,7 @@ async def open_server(settings: Settings, log: Log, own_bots: OwnBots | None = N
             reactor.on_error = tables.log_error
             reactor.spawn(partial(end_games, tables, sessions))
             reactor.spawn(partial(obey_kicks, reader, tables.recorder, sessions.kick))
-            acceptor = Acceptor(reactor, sock, tls, capacity, log, handshakes.greet)
+            acceptor = Acceptor(reactor, sock, tls, capacity, log, handshakes.greet, settings.allow_plain)
             try:
                 yield Server(endpoint, settings, tables, seating, sessions, acceptor, capacity, max(0, reserve - 32))
                 await _close(acceptor, handshakes, sessions, tables, log)

@@ -24,7 +24,7 @@ class Caller(NamedTuple):
     is_visitor: bool = False
     """It came through the viewer's WebSocket."""
     is_exposed: bool = False
-    """Its lines may cross a network in the clear, on a server that has TLS to prevent that."""
+    """Its lines may cross a network in the clear, and the organiser has not allowed that for tokens."""
 
 
 class State(Enum):

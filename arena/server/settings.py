@@ -31,6 +31,8 @@ class Settings:
     games_at_once: int = 1
     """How many rated games one name may sit in."""
     lobbies: tuple[Rules, ...] = USUAL_LOBBIES
+    allow_plain: bool = False
+    """Whether other machines may do without TLS, tokens and all."""
 
     def is_rated(self, hello: Hello) -> bool:
         return not (hello.table or hello.against or self.seed is not None)

@@ -1,49 +1,85 @@
 """Copying a database as it stood at one moment, whatever is writing to it."""
 
 import os
+import shutil
 import sqlite3
 import tempfile
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, CheckError
 from arena.store.database import SIDE_FILE, DamageError, Database, StoreError
-from arena.store.games import last_id
+from arena.store.games import game_ids, get_game, last_id
 from arena.store.runs import all_runs
+from arena.store.soundness import check_sound, is_hashed
+from arena.system import sync
 from arena.text import start_of
 
 _NO_LOG = b"\x01\x01"
 """Bytes 18 and 19 of an SQLite file that has no write-ahead log. Whatever stores games in a database gives it one."""
+_DRAFT = ".arena-backup-"
 
 
 def back_up(database: Database, target: Path) -> int:
-    """Write one self-contained file, which appears whole or not at all, and say how many games it holds."""
+    """Write one self-contained file, which appears sound and whole or not at all, and say how many games it holds."""
     _check_target(database, target)
-    descriptor, name = tempfile.mkstemp(".part", f"{target.name[:100]}.", target.parent)
-    os.close(descriptor)
-    draft = Path(name)
-    try:
-        games = _copy(database, draft)
+    with _draft_beside(target) as draft:
+        _copy(database, draft)
+        with Database(draft) as copy:
+            copy.path = database.path  # which is where any damage lies
+            check_sound(copy)
+            if not is_hashed(copy):
+                _check_unhashed_games(copy, target)
+            games = len(game_ids(copy))
+        sync(draft)
         draft.replace(target)
-    finally:
-        for suffix in ("", "-journal", "-wal", "-shm"):
-            Path(f"{draft}{suffix}").unlink(missing_ok=True)
+        sync(target.parent)
     return games
 
 
-def _copy(database: Database, draft: Path) -> int:
+@contextmanager
+def _draft_beside(target: Path) -> Iterator[Path]:
+    """In a folder that is locked while it is in use, so that the next backup can tell what a killed one has left."""
+    from filelock import FileLock
+
+    for left in target.parent.glob(f"{_DRAFT}*"):
+        with suppress(OSError):
+            with FileLock(left / "lock", blocking=False):
+                pass
+            shutil.rmtree(left)
+    with (
+        tempfile.TemporaryDirectory(prefix=_DRAFT, dir=target.parent, ignore_cleanup_errors=True) as folder,
+        FileLock(Path(folder, "lock")),
+    ):
+        (draft := Path(folder, "copy.db")).touch(0o600)
+        yield draft
+
+
+def _copy(database: Database, draft: Path) -> None:
     try:
         with closing(sqlite3.connect(draft)) as copy:
             database.sql.backup(copy)  # in one step, which is one snapshot, and holds up no writer
             copy.execute("PRAGMA journal_mode = DELETE")
-            if copy.execute("PRAGMA quick_check(1)").fetchone() == ("ok",):
-                return int(copy.execute("SELECT count(*) FROM games").fetchone()[0])
     except sqlite3.OperationalError as error:
         cure = "check the free space and the permissions there"
-        raise StoreError(f"cannot copy {database.path} to {draft.parent}: {error}; {cure}") from None
+        raise StoreError(f"cannot copy {database.path} to {draft.parent.parent}: {error}; {cure}") from None
     except (sqlite3.DatabaseError, UnicodeDecodeError):
-        pass
-    raise DamageError("a page", database.path)
+        raise DamageError("a page", database.path) from None
+
+
+def _check_unhashed_games(copy: Database, target: Path) -> None:
+    """Each game of an earlier format must be as it is in the backup that would be lost, or else follow the rules."""
+    row, ids = "SELECT details, moves FROM games WHERE id = ?", game_ids(copy)
+    if target.exists():
+        with Database(target) as earlier:
+            for number in (known := game_ids(earlier)):
+                if earlier.query(row, number) != copy.query(row, number):
+                    cure = "keep both, and run `arena verify` on each"
+                    raise CheckError(f"game {number} in {copy.path} is not as in {target}, so one is damaged; {cure}")
+        ids -= known
+    for number in sorted(ids):
+        get_game(copy, number)
 
 
 def _check_target(database: Database, target: Path) -> None:

@@ -4,17 +4,21 @@ import os
 import re
 import shutil
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from arena.errors import ArenaError, CheckError
 from arena.store.schema import APPLICATION_ID, FORMAT, migrate
+from arena.system import keep_private, sync
 from arena.text import listed, printable, start_of
 
 BUSY_SECONDS = 2.0
 LEAST_FREE_BYTES = 1 << 20
+LOG_BYTES = 4 << 20
+"""A write-ahead log that outgrows this is moved into the main file."""
 SIDE_FILE = re.compile(r"(-wal|-shm|-journal|\.lock)$")
 """The endings of the files that lie beside a database."""
 
@@ -28,6 +32,12 @@ _CURES = {
     "SQLITE_READONLY": "it cannot be written; check its permissions and its folder's, or choose another --db",
     "SQLITE_CANTOPEN": "it cannot be opened; check that its folder exists and is writable, or choose another --db",
 }
+_FOR_WRITING = (
+    "fullfsync = ON",  # on macOS, a plain sync leaves the data in the drive's cache
+    "journal_mode = WAL",
+    "wal_autocheckpoint = 0",  # see `checkpoint`
+    f"journal_size_limit = {LOG_BYTES}",
+)
 _open_paths: "dict[Database, str]" = {}
 """These must not be opened as plain files: to close one would drop all of this process's SQLite locks on it."""
 
@@ -54,10 +64,14 @@ class Database:
         """To "salvage" is to read a file that SQLite would refuse as a whole, such as one that has been cut short."""
         self.path, self._mode = path, mode
         self._tables: set[str] = set()
+        self._log = Path(f"{os.path.realpath(path)}-wal")
         if mode != "write" and not path.is_file():
             raise StoreError(f"there is no database at {path}; {_to_find_one(path)}")
         if path.is_dir():
             raise StoreError(f"cannot use {path}: it is a folder; give --db a file, as in {path / 'arena.db'}")
+        if mode == "write":
+            with suppress(OSError):  # SQLite gives its side files the same mode, and puts any trouble into words
+                os.close(os.open(os.path.realpath(path), os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
         with self.translated():
             try:
                 self._open("mode=rwc" if mode == "write" else "mode=rw", mode)
@@ -70,17 +84,15 @@ class Database:
         _open_paths[self] = os.path.realpath(path)
 
     def _open(self, options: str, mode: str) -> None:
-        uri = f"{self.path.absolute().as_uri()}?{options}"
-        self.sql = sqlite3.connect(uri, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+        self.sql = self._connect(options, BUSY_SECONDS)
         try:
             if mode == "salvage":  # this also makes SQLite pass over a wrong file size and a broken schema
                 self.sql.executescript("PRAGMA query_only = ON; PRAGMA writable_schema = ON")
             version = self._version(may_be_new=mode == "write")
             self._file = self.path.stat()
             if mode == "write":
-                # With NORMAL a commit outlives the process but not a power cut, and costs no wait for the disk.
-                self.sql.execute("PRAGMA journal_mode = WAL")
-                self.sql.execute("PRAGMA synchronous = NORMAL")
+                for setting in _FOR_WRITING:
+                    self.sql.execute(f"PRAGMA {setting}")
                 with self.transaction(migrating=version == 0):  # a locked or read-only file is refused at once
                     pass
             if mode == "read":
@@ -88,6 +100,10 @@ class Database:
         except BaseException:
             self.sql.close()
             raise
+
+    def _connect(self, options: str, patience: float) -> sqlite3.Connection:
+        uri = f"{self.path.absolute().as_uri()}?{options}"
+        return sqlite3.connect(uri, timeout=patience, isolation_level=None, check_same_thread=False, uri=True)
 
     def _version(self, may_be_new: bool) -> int:
         application, version, tables = self.sql.execute(
@@ -112,29 +128,33 @@ class Database:
             raise kind(f"cannot use {self.path}: {_CURES.get(_kind(error), unknown)}") from None
 
     @contextmanager
-    def transaction(self, migrating: bool = True) -> Iterator[sqlite3.Connection]:
-        """The first that changes an old database also migrates it, so that both happen or neither does."""
+    def transaction(self, migrating: bool = True, durable: bool = True) -> Iterator[sqlite3.Connection]:
+        """The first that changes an old database also migrates it, so that both happen or neither does.
+
+        A `durable` one ends only when it is on the disk, with all earlier ones. Any other outlives the process, but
+        perhaps not a power cut.
+        """
         self._check_in_place()
         with self.translated():
+            self.sql.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             self.sql.execute("BEGIN IMMEDIATE")
             try:
                 if migrating and self.sql.execute("PRAGMA user_version").fetchone()[0] != FORMAT:
-                    migrate(self.sql, self._version(may_be_new=True))
+                    self._migrate()
                 yield self.sql
                 self.sql.execute("COMMIT")
             finally:
                 if self.sql.in_transaction:
                     self.sql.execute("ROLLBACK")
+        with suppress(OSError, StoreError):  # what is committed stays safe in the log
+            if self._log.stat().st_size > LOG_BYTES:
+                self.checkpoint()
 
-    @contextmanager
-    def durable_transaction(self) -> Iterator[sqlite3.Connection]:
-        """Its commit outlives a power cut, and takes all earlier ones to the disk with it."""
-        self.query("PRAGMA synchronous = FULL")
-        try:
-            with self.transaction() as sql:
-                yield sql
-        finally:
-            self.query("PRAGMA synchronous = NORMAL")
+    def _migrate(self) -> None:
+        """Earlier releases left a database readable by all."""
+        migrate(self.sql, self._version(may_be_new=True))
+        for suffix in ("", "-wal", "-shm"):
+            keep_private(Path(f"{self.path.resolve()}{suffix}"))
 
     def _check_in_place(self) -> None:
         """SQLite would go on writing to a file that has been deleted, and all of that would be lost."""
@@ -150,13 +170,30 @@ class Database:
             if shutil.disk_usage(self.path.resolve().parent).free < LEAST_FREE_BYTES:
                 raise StoreError(f"cannot use {self.path}: {_CURES['SQLITE_FULL']}")
 
-    def checkpoint(self, wait: bool = False) -> bool:
-        """Move the write-ahead log into the main file. False if a reader of an older state keeps some of it back.
+    def checkpoint(self) -> bool:
+        """Move the write-ahead log into the main file. False if a writer, or a reader of an older state, prevents it.
 
-        To `wait` for such a reader holds up every other writer meanwhile.
+        SQLite before 3.51.3 can lose commits if another connection starts the log afresh while a checkpoint begins: see
+        "The WAL-Reset Bug" in sqlite.org/wal.html. So it makes none by itself, and we shut out all writers for ours.
         """
-        ((busy, logged, moved),) = self.query(f"PRAGMA wal_checkpoint({'TRUNCATE' if wait else 'PASSIVE'})")
+        self._check_in_place()
+        with self.translated(), closing(self._connect("mode=rw", 0)) as guard:
+            try:
+                guard.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                if _kind(error) == "SQLITE_BUSY":
+                    return False
+                raise
+            busy, logged, moved = self.sql.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
         return not busy and logged == moved
+
+    def settle(self) -> None:
+        """Put every commit on the disk, and in the main file unless a reader holds out for `BUSY_SECONDS`."""
+        with suppress(FileNotFoundError):
+            sync(self._log)
+        deadline = time.monotonic() + BUSY_SECONDS
+        while not self.checkpoint() and time.monotonic() < deadline:
+            time.sleep(0.02)
 
     def query(self, statement: str, *values: object) -> list[Any]:
         with self.translated():
@@ -171,7 +208,7 @@ class Database:
     def close(self) -> None:
         """SQLite itself checkpoints only when the last connection closes, and a viewer may keep one open for days."""
         if self._mode == "write":
-            with suppress(StoreError):  # what is committed stays safe in the log
+            with suppress(StoreError):
                 self.checkpoint()
         self.sql.close()
         _open_paths.pop(self, None)

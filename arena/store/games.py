@@ -19,6 +19,7 @@ from arena.records.export import read_export
 from arena.records.game import Game
 from arena.store.database import CorruptError, DamageError, Database, StoreError, is_database_file
 from arena.store.encoding import decode, encode
+from arena.store.hashes import has_changed, seal
 from arena.store.runs import reserved_id
 from arena.text import printable
 
@@ -27,9 +28,9 @@ class ClashError(ArenaError):
     """Another game has the id of one that was to be stored. To try again would not help."""
 
 
-def add_games(database: Database, games: Sequence[Game]) -> None:
+def add_games(database: Database, games: Sequence[Game], durable: bool = True) -> None:
     """Store all of the games or none. The very same record again is stored once, so a write can be repeated."""
-    with database.transaction():
+    with database.transaction(durable=durable):
         for game in games:
             insert_game(database, game)
 
@@ -40,19 +41,22 @@ def insert_game(database: Database, game: Game) -> None:
     if sql.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", (game.id, *row)).rowcount:
         players = [_number_of(sql, "players", name) for name in game.players]
         rule_set = 0 if game.rules == PLAIN else _number_of(sql, "rule_sets", game.rules.name)
-        sql.execute("INSERT INTO summaries VALUES (NULL, ?)", (summary.pack(game, players, rule_set),))
+        packed = summary.pack(game, players, rule_set)
+        seal(sql, "summaries", sql.execute("INSERT INTO summaries VALUES (NULL, ?)", (packed,)).lastrowid)
+        seal(sql, "games", game.id)
     elif sql.execute("SELECT details, moves FROM games WHERE id = ?", (game.id,)).fetchone() != row:
         cure = "another arena is writing to it, so stop that one"
         raise ClashError(f"{database.path} already has a different game {game.id}; {cure}")
 
 
 def _number_of(sql: sqlite3.Connection, table: Literal["players", "rule_sets"], name: str) -> int:
-    found = sql.execute(f"SELECT id FROM {table} WHERE name = ?", (name,)).fetchone()
-    return int(found[0] if found else sql.execute(f"INSERT INTO {table} VALUES (NULL, ?)", (name,)).lastrowid or 0)
+    if found := sql.execute(f"SELECT id FROM {table} WHERE name = ?", (name,)).fetchone():
+        return int(found[0])
+    return seal(sql, table, sql.execute(f"INSERT INTO {table} VALUES (NULL, ?)", (name,)).lastrowid)
 
 
 def get_game(database: Database, game_id: int, checked: bool = True) -> Game | None:
-    """Raises `DamageError` unless its values make sense and, if it is to be `checked`, its cards and scores too."""
+    """Raises `DamageError` unless its values make sense and, if it is `checked`, its cards, scores and hash too."""
     with suppress(ValueError, TypeError, KeyError, RecursionError, struct.error, CheckError):
         rows = database.query("SELECT details, moves FROM games WHERE id = ?", game_id) if 0 <= game_id < 2**63 else []
         if not rows:
@@ -60,8 +64,9 @@ def get_game(database: Database, game_id: int, checked: bool = True) -> Game | N
         game = decode(*rows[0])
         if checked:
             check_play(game)
-        if game.id == game_id:
-            return game
+        with database.translated():
+            if game.id == game_id and not (checked and has_changed(database.sql, "games", game_id)):
+                return game
     raise DamageError(f"game {game_id}", database.path)
 
 

@@ -2,12 +2,13 @@
 
 import json
 from contextlib import suppress
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from arena.errors import ArenaError, CheckError
 from arena.records.game import timestamp
 from arena.records.run import Kind, Run
 from arena.store.database import DamageError, Database
+from arena.store.hashes import has_changed, seal
 from arena.store.writer import has_writer
 from arena.text import is_deep_or_huge
 
@@ -29,19 +30,19 @@ def check_room(database: Database, kind: Kind) -> None:
 
 def start_run(database: Database, kind: Kind, secret: bytes, settings: dict[str, Any]) -> Run:
     check_room(database, kind)
-    run_id = _durably(
-        database, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, NULL)", kind, timestamp(), secret, json.dumps(settings)
-    )
+    with database.transaction() as sql:
+        row = kind, timestamp(), secret, json.dumps(settings)
+        run_id = seal(sql, "runs", sql.execute("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, NULL)", row).lastrowid)
     return next(run for run in all_runs(database) if run.id == run_id)
 
 
 def finish_run(database: Database, run: Run, outcome: dict[str, Any]) -> Run:
-    _durably(database, "UPDATE runs SET outcome = ? WHERE id = ?", json.dumps(outcome), run.id)
+    _change(database, run, "outcome", outcome)
     return run._replace(outcome=outcome)
 
 
 def change_settings(database: Database, run: Run, **changes: object) -> Run:
-    _durably(database, "UPDATE runs SET settings = ? WHERE id = ?", json.dumps(run.settings | changes), run.id)
+    _change(database, run, "settings", run.settings | changes)
     return run._replace(settings=run.settings | changes)
 
 
@@ -73,9 +74,12 @@ def is_being_served(database: Database) -> bool:
     return [run.kind for run in all_runs(database)[-1:]] == ["serve"] and has_writer(database)
 
 
-def _durably(database: Database, statement: str, *values: object) -> int | None:
-    with database.durable_transaction() as sql:
-        return sql.execute(statement, values).lastrowid
+def _change(database: Database, run: Run, column: Literal["settings", "outcome"], value: dict[str, Any]) -> None:
+    with database.transaction() as sql:
+        is_sound = not has_changed(sql, "runs", run.id)
+        sql.execute(f"UPDATE runs SET {column} = ? WHERE id = ?", (json.dumps(value), run.id))
+        if is_sound:  # or a new hash would hide the damage
+            seal(sql, "runs", run.id)
 
 
 def _decode(database: Database, row: tuple[Any, ...]) -> Run:

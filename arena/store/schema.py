@@ -6,6 +6,8 @@ ever rewritten, and an old database is read just as it is.
 
 import sqlite3
 
+from arena.store.hashes import seal_all
+
 APPLICATION_ID = 0x43415244  # "CARD"
 
 _MIGRATIONS = (
@@ -37,15 +39,23 @@ _MIGRATIONS = (
         "CREATE INDEX incidents_by_version ON incidents (version)",
         "CREATE TABLE ratings (player TEXT PRIMARY KEY, rating REAL NOT NULL, low REAL NOT NULL, high REAL NOT NULL)",
     ),
+    (
+        """CREATE TABLE hashes (
+            kind TEXT NOT NULL, row INTEGER NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (kind, row)) WITHOUT ROWID""",
+        "CREATE TABLE certificate (certificate TEXT NOT NULL, key TEXT NOT NULL)",
+    ),
 )
 """Entry n takes a database from format n to n + 1. Released entries never change."""
 FORMAT = len(_MIGRATIONS)
+HASHED_FROM = 3
 
 
-def migrate(sql: sqlite3.Connection, version: int) -> None:
+def migrate(sql: sqlite3.Connection, version: int, to: int = FORMAT) -> None:
     """Within the caller's transaction."""
-    for statements in _MIGRATIONS[version:]:
+    for statements in _MIGRATIONS[version:to]:
         for statement in statements:
             sql.execute(statement)
+    if version < HASHED_FROM:
+        seal_all(sql)
     sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    sql.execute(f"PRAGMA user_version = {FORMAT}")
+    sql.execute(f"PRAGMA user_version = {to}")

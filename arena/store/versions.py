@@ -14,6 +14,7 @@ from arena.records.game import Game, timestamp
 from arena.records.ladder import State, Version
 from arena.store.database import DamageError, Database
 from arena.store.games import insert_game
+from arena.store.hashes import has_changed, seal
 
 MOST_VERSIONS_EACH = 1000
 MOST_BYTES_EACH = 512 << 20
@@ -53,13 +54,15 @@ def add_version(
         limits = f"{MOST_VERSIONS_EACH:,} versions, with {MOST_BYTES_EACH >> 20} MB of different files"
         raise QuotaError(f"an entrant may have {limits}; hand in less, or go back to an earlier version")
     row = spelling or owner, count + 1, digest, code, timestamp(), size, json.dumps(bot), json.dumps(listing)
-    database.query("INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, 'waiting', ?, '[]', ?, ?)", *row)
+    added = database.sql.execute("INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, 'waiting', ?, '[]', ?, ?)", row)
+    seal(database.sql, "versions", added.lastrowid)
     return next(version for version in versions_of(database, owner) if version.digest == digest)
 
 
 def hand_in(database: Database, version: Version, way: Way) -> None:
     """Within the caller's transaction. One that has failed is checked again, as the ladder may have changed."""
-    database.query("INSERT INTO hand_ins VALUES (NULL, ?, ?, ?)", version.id, timestamp(), way)
+    added = database.sql.execute("INSERT INTO hand_ins VALUES (NULL, ?, ?, ?)", (version.id, timestamp(), way))
+    seal(database.sql, "hand_ins", added.lastrowid)
     database.query("UPDATE versions SET state = 'waiting', report = '[]' WHERE id = ? AND state = 'failed'", version.id)
 
 
@@ -87,7 +90,7 @@ def hand_ins_of(database: Database, owner: str, way: Way, since: str = "") -> li
 
 
 def record_check(database: Database, version: Version, state: State, report: Sequence[object]) -> None:
-    with database.durable_transaction() as sql:
+    with database.transaction() as sql:
         sql.execute("UPDATE versions SET state = ?, report = ? WHERE id = ?", (state, json.dumps(report), version.id))
 
 
@@ -99,6 +102,9 @@ def details(database: Database, version: Version, column: Literal["report", "bot
 
 
 def files_of(database: Database, version: Version) -> StoredFiles:
+    with database.translated():
+        if has_changed(database.sql, "versions", version.id):
+            raise DamageError(f"the version {version.name}", database.path)
     files = {}
     for path, (key, executable) in details(database, version, "files").items():
         rows = database.query("SELECT CAST(data AS BLOB) FROM files WHERE hash = ?", key)
@@ -108,10 +114,12 @@ def files_of(database: Database, version: Version) -> StoredFiles:
     return files
 
 
-def add_played(database: Database, games: Sequence[Game], incidents: Iterable[tuple[int, StoredIncident]]) -> None:
+def add_played(
+    database: Database, games: Sequence[Game], incidents: Iterable[tuple[int, StoredIncident]], durable: bool = True
+) -> None:
     """All of the games and their incidents, each with its version's id, or none."""
     older = "SELECT id FROM incidents WHERE version = ? ORDER BY id DESC LIMIT -1 OFFSET ?"
-    with database.transaction() as sql:
+    with database.transaction(durable=durable) as sql:
         for game in games:
             insert_game(database, game)
         for version, incident in incidents:

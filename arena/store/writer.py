@@ -21,7 +21,7 @@ def sole_writer(path: Path) -> Iterator[Database]:
             yield database
         finally:
             with suppress(StoreError):
-                database.checkpoint(wait=True)
+                database.settle()
 
 
 def has_writer(database: Database) -> bool:

@@ -33,9 +33,10 @@ class Feed:
     """Samples the arena at each tick, once for all spectators."""
 
     def __init__(
-        self, reader: Reader, server: Server | None, play: PlayPolicy | None, most_spectators: int, has_accounts: bool
+        self, reader: Reader, server: Server | None, play: PlayPolicy | None, most_spectators: int, facts: Json
     ) -> None:
-        self._has_accounts = has_accounts
+        """`facts` go out with the arena's state, where there is no server."""
+        self._facts = facts
         self._reader, self._server, self._most_spectators = reader, server, most_spectators
         self._offer = server and play and _offer(server, play)
         self._spectators: Counter[int | None] = Counter()
@@ -111,13 +112,14 @@ class Feed:
 
     def _with_tables(self, stored: Json) -> Json:
         if self._server is None:
-            return stored | {"accounts": self._has_accounts}
-        host, port, tls = self._server.endpoint
+            return stored | self._facts
+        host, port, tls, fingerprint = self._server.endpoint
         live, lobbies = self._server.tables.live, self._server.seating.lobbies
         server = {
             "host": None if ipaddress.ip_address(host).is_unspecified else host,
             "port": port,
             "tls": bool(tls),
+            "fingerprint": fingerprint,
             "playing": len(live),
             "tables": [table_in_play(table) for table in islice(live.values(), TABLES_LISTED)],
             "waiting": lobbies.count_waiting(),

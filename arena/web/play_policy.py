@@ -33,14 +33,32 @@ class PlayPolicy:
             raise RefusalError(403, "this server seats only browsers on its own machine; start it with --play")
         check_own_page(headers, self.origins, "play")
 
-    def caller(self, peer: str, headers: Headers, has_tls: bool) -> Caller:
-        """Only a proxy on this machine is believed, on who its client is and on whether they spoke HTTPS."""
-        host, is_private = peer, _is_from_this_machine(peer, headers)
-        if is_loopback(peer) and not is_private:
+    def caller(self, peer: str, headers: Headers) -> Caller:
+        """Only a proxy on this machine is believed on who its client is."""
+        host = peer
+        if is_loopback(peer) and not _is_from_this_machine(peer, headers):
             with suppress(ValueError):
                 host = str(ipaddress.ip_address(",".join(headers.getlist("x-forwarded-for")).split(",")[-1].strip()))
-            is_private = headers.get("origin", f"{headers.get('x-forwarded-proto')}:").lower().startswith("https:")
-        return Caller(host, is_visitor=True, is_exposed=has_tls and not is_private)
+        return Caller(host, is_visitor=True, is_exposed=is_exposed(peer, headers, self.origins))
+
+
+def has_https_proxy(origins: Sequence[str]) -> bool:
+    return any(origin.startswith("https:") for origin in origins)
+
+
+def is_exposed(peer: str, headers: Headers, origins: Sequence[str]) -> bool:
+    """Whether a request that came with no TLS has crossed a network so.
+
+    A proxy is believed on whether its client spoke HTTPS if it is on this machine, or if `origins` name one that does.
+    """
+    if _is_from_this_machine(peer, headers):
+        return False
+    if not (is_loopback(peer) or has_https_proxy(origins)):
+        return True
+    if scheme := headers.get("origin") or headers.get("x-forwarded-proto"):
+        return scheme.lower().partition(":")[0] != "https"
+    is_proxied = is_loopback(peer) or any(name in headers for name in _PROXY_HEADERS)
+    return not (has_https_proxy(origins) and (is_proxied or f"https://{headers.get('host', '')}".lower() in origins))
 
 
 def check_own_page(headers: Headers, origins: Sequence[str], action: str) -> None:

@@ -47,7 +47,7 @@ class Upgrader:
         if self._server is None or self._policy is None:
             raise RefusalError(403, "nobody may play here; that needs `arena serve`, without --no-play")
         self._policy.check(peer, headers)
-        return self._server, self._policy.caller(peer, headers, bool(self._server.endpoint.tls))
+        return self._server, self._policy.caller(peer, headers)
 
 
 def _headers(handshake: WSConnection, head: bytes) -> Headers:

@@ -2,7 +2,6 @@
 
 import ipaddress
 import socket
-import ssl
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -13,12 +12,14 @@ import trio
 from starlette.routing import Route
 
 from arena.client.connection import Endpoint
-from arena.net.sockets import PortInUseError, is_loopback, listen
+from arena.net.sockets import PortInUseError, Tls, is_loopback, listen, public_name
+from arena.protocol.lines import FINGERPRINT_MARK
 from arena.server.log import Log
 from arena.server.server import Server
 from arena.store.database import Database
 from arena.store.games import last_id
 from arena.system import raise_descriptor_limit
+from arena.web.answers import Json
 from arena.web.connections import MOST_RECEIVED, check_hypercorn, serve_connections
 from arena.web.feed import Feed
 from arena.web.guard import Guard
@@ -49,6 +50,7 @@ class PrivatePages(NamedTuple):
     origins: Sequence[str]
     most_received: int
     """On one connection."""
+    tls: Tls | None
 
 
 @asynccontextmanager
@@ -60,10 +62,10 @@ async def open_viewer(
     server: Server | None = None,
     play: PlayPolicy | None = _THIS_MACHINE,
     pages: PrivatePages | None = None,
-    tls: ssl.SSLContext | None = None,
 ) -> AsyncIterator[str]:
     """Serve the viewer, and give its URL. With no `port` it takes the usual one, or any if that is in use."""
-    play = play if server else None
+    play, tls = play if server else None, pages.tls if pages else None
+    fingerprint = tls.fingerprint if tls else None
     await check_hypercorn()
     if server:
         spare = server.spare_descriptors
@@ -75,8 +77,9 @@ async def open_viewer(
         private = is_loopback(bound)
         if not private:
             log(f"the viewer is open to all who can reach {Endpoint(bound, port)}")
-        if pages and not (private or tls):
-            log("warning: tokens will cross the network in the clear; give a --certificate")
+        pinned = f"{FINGERPRINT_MARK}{fingerprint}" if fingerprint else ""
+        if pinned:
+            log(f"entrants use this address: https://{Endpoint(public_name(bound), port)}/{pinned}")
         if play and play.for_anyone:
             log("all who can reach the viewer may play there, at unrated tables or as bots")
         elif play and not private:
@@ -84,20 +87,22 @@ async def open_viewer(
         if ipaddress.ip_address(bound).is_unspecified:  # browsers refuse such an address
             bound = "::1" if ":" in bound else "127.0.0.1"
         reader = Reader(database, beside_tables=server is not None)
-        feed, reviews = Feed(reader, server, play, connections * 2 // 3, has_accounts=pages is not None), Reviews(log)
+        facts: Json = {"accounts": pages is not None} | ({"fingerprint": fingerprint} if fingerprint else {})
+        feed, reviews = Feed(reader, server, play, connections * 2 // 3, facts), Reviews(log)
         origins = pages.origins if pages else play.origins if play else ()
         names = [host, *(str(urlsplit(origin).hostname) for origin in origins)]
         routes = application(reader, feed, Monitoring(reader, server), reviews, play, pages.routes if pages else ())
         app = Guard(routes, names if private else None, log)
         async with trio.open_nursery() as nursery:
             upgrader, most_received = Upgrader(server, play, app, log), pages.most_received if pages else MOST_RECEIVED
-            nursery.start_soon(serve_connections, sock, app, upgrader, connections, log, most_received, tls)
+            context = tls.context if tls else None
+            nursery.start_soon(serve_connections, sock, app, upgrader, connections, log, most_received, context)
             nursery.start_soon(reviews.run)
             nursery.start_soon(feed.run)
             if server is None or last_id(database) >= WARM_UP_GAMES:
                 with trio.move_on_after(WARM_UP_SECONDS):
                     await reader.warm_up()
-            yield f"{'https' if tls else 'http'}://{Endpoint(bound, port)}/"
+            yield f"{'https' if tls else 'http'}://{Endpoint(bound, port)}/{pinned}"
             nursery.cancel_scope.cancel()
 
 

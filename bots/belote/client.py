@@ -2,9 +2,10 @@
 
     python client.py [HOST:PORT] < deals.txt
 
-Score lines go to standard output and errors to standard error. Set ARENA_TOKEN if the server has a roster.
+Score lines go to standard output and errors to standard error. Set ARENA_TOKEN for a roster on this machine.
 """
 
+import ipaddress
 import os
 import socket
 import sys
@@ -23,6 +24,9 @@ def send_deals(server: socket.socket) -> None:
 def referee(server: socket.socket) -> int:
     """Returns the exit status: 0 if all is well, 1 after an error in a deal, 2 if the server left early."""
     token = os.environ.get("ARENA_TOKEN")
+    if token and not ipaddress.ip_address(server.getpeername()[0]).is_loopback:
+        print("ARENA_TOKEN is not sent, since this client has no TLS; `arena belote --server` has", file=sys.stderr)
+        token = None
     server.sendall(f"BELOTE token={token}\n".encode() if token else b"BELOTE\n")
     status = 0
     for line in server.makefile(encoding="utf-8"):

@@ -13,6 +13,7 @@ from arena.records.export import to_line
 from arena.store import sanctions
 from arena.store.database import Database
 from arena.store.games import add_games, all_games
+from arena.store.schema import FORMAT
 from arena.store.summaries import read_summaries
 from arena.store.writer import sole_writer
 from arena.web.site import write_site
@@ -77,7 +78,7 @@ def test_a_reader_goes_on_through_a_migration_and_sees_both_formats(db, whist):
         summaries = read_summaries(reader, summaries)
         assert summaries.are_under(whist).tolist() == [False] * 4 + [True]
         assert (summaries.matrix == read_summaries(reader).matrix).all()
-    assert shape(db) == (2, True, True, 0)
+    assert shape(db) == (FORMAT, True, True, 0)
 
 
 def test_bans_that_were_kept_in_format_1_hold(db):
@@ -90,7 +91,7 @@ def test_bans_that_were_kept_in_format_1_hold(db):
     with Database(db, "write") as database:
         sanctions.set_sanction(database, sanctions.Sanction("shy", hidden=True))
         assert [each.name for each in sanctions.all_sanctions(database)] == ["rude", "shy"]
-    assert shape(db)[0] == 2
+    assert shape(db)[0] == FORMAT
 
 
 @pytest.mark.slow
@@ -100,5 +101,5 @@ def test_a_kill_at_any_statement_of_the_first_write_leaves_format_1_whole(db):
         assert status == 9 and shape(db) == (1, False, False, 0)
         assert run_here("export", "--db", db) == (0, (V1 / "server.jsonl").read_text())
         statement += 1
-    assert statement > 10 and shape(db) == (2, True, True, 1)
+    assert statement > 10 and shape(db) == (FORMAT, True, True, 1)
     assert run_here("verify", db)[0] == 0

@@ -127,10 +127,8 @@ def test_only_what_an_entry_writes_counts_against_its_scratch_folder(boxed, tmp_
         write_bot(folder, start=f"open('notes', 'wb').write(bytes({size} << 20))")
     result = json.loads(contest(tmp_path, f'sandbox = "{mode}"\n[limits]\nscratch_mb = 2').stdout)
     assert [row["name"] for row in result["standings"]] == ["modest"]
-    assert {
-        "required": "No space left" if sandbox.kind() == "bubblewrap" else "wrote more than 2 MB",
-        "off": "wrote more than 2 MB",
-    }[mode] in result["left_out"]["greedy"]
+    has_own_disk = mode == "required" and sandbox.kind() == "bubblewrap"
+    assert ("No space left" if has_own_disk else "wrote more than 2 MB") in result["left_out"]["greedy"]
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from arena.client.connection import Endpoint
 from arena.errors import ArenaError
-from arena.net.sockets import tls_context
+from arena.net.sockets import given_tls
 from arena.store import roster, sanctions
 from arena.store.database import Database
 from arena.store.games import game_ids
@@ -190,7 +190,7 @@ def certificates(tmp_path_factory):
 )
 def test_trust_is_the_same_with_each_pythons_defaults(certificates, monkeypatch, flags, served, trusted, works):
     context, usual = (
-        tls_context(certificates / f"{served}.pem", certificates / f"{served}.key"),
+        given_tls(certificates / f"{served}.pem", certificates / f"{served}.key").context,
         ssl.create_default_context,
     )
 

@@ -11,12 +11,12 @@ from pathlib import Path
 from arena.errors import ArenaError
 from arena.launch.cache import cached
 from arena.launch.program import Conditions, Limits, Program
-from arena.launch.sandbox.base import READY, Sandbox, SandboxError
+from arena.launch.sandbox.base import READY as READY
+from arena.launch.sandbox.base import Sandbox as Sandbox
+from arena.launch.sandbox.base import SandboxError as SandboxError
 from arena.launch.tools import PACKAGE, python_tool
 from arena.system import LINUX
 from arena.text import in_brief, printable
-
-__all__ = ["READY", "UNCONTAINED", "UNPROTECTED", "Sandbox", "SandboxError", "applies", "around", "kind", "problem"]
 
 CHOICE = "ARENA_SANDBOX"
 UNCONTAINED = "The entries were run without a sandbox."

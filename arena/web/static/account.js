@@ -28,12 +28,13 @@ function signInPage(scene, problem) {
       "div.setup",
       panel(
         "Who are you?",
-        form(
-          signIn,
-          el("div.fields", field("Your token, from the organiser", input)),
-          el("div.actions", el("button.primary", "Open my page")),
-        ),
-        isExposed && el("p.hint", "This page is not encrypted, so others on the network could read your token."),
+        isExposed
+          ? el("p.hint", "This page is not encrypted, so it takes no token. Use the ladder's https:// address.")
+          : form(
+              signIn,
+              el("div.fields", field("Your token, from the organiser", input)),
+              el("div.actions", el("button.primary", "Open my page")),
+            ),
       ),
     ),
   );

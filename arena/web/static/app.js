@@ -27,7 +27,7 @@ let current = null;
 async function route() {
   current?.end();
   const scene = (current = new Scene(current));
-  const path = location.hash.replace(/^#\/?|\/$/g, "").replace(/%3a|%2c/gi, decodeURIComponent);
+  const path = location.hash.replace(/^#(sha256=.*|\/?)|\/$/g, "").replace(/%3a|%2c/gi, decodeURIComponent);
   const section = `#/${path.replace(/^(standings|play)\/.*/, "$1")}`;
   for (const link of document.querySelectorAll(".masthead nav a"))
     link.ariaCurrent = link.hash === section ? "page" : null;

@@ -4,15 +4,15 @@
 /** A quick bot changes the lists many times a second. */
 const LISTS_REST_MS = 2000;
 
-function connectLine({ host, port, tls, roster }, { rules, rules_title }, table) {
+function connectLine({ host, port, tls, fingerprint, roster }, { rules, rules_title }, table) {
   const name = host === null ? location.hostname : host.includes(":") ? `[${host}]` : host;
   const flags = [
     table && `--table ${table}`,
     rules !== "plain" && `--rules ${rules_title}`,
-    tls && "--tls",
+    tls && !fingerprint && "--tls",
     roster && "--name NAME --token TOKEN",
   ];
-  return [`arena connect BOT ${name}:${port}`, ...flags.filter(Boolean)].join(" ");
+  return [`arena connect BOT ${name}:${port}${fingerprint ? `#sha256=${fingerprint}` : ""}`, ...flags.filter(Boolean)].join(" ");
 }
 
 /** The line for the first lobby, and word of the others. */

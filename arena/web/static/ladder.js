@@ -12,7 +12,8 @@ function deadlineInWords({ deadline }) {
 
 /** The command that hands in to this ladder. */
 function submitLine() {
-  return commandLine(`arena submit BOT ${new URL(".", location.href)} --token TOKEN`);
+  const pinned = feed.arena.fingerprint ? `#sha256=${feed.arena.fingerprint}` : "";
+  return commandLine(`arena submit BOT ${new URL(".", location.href)}${pinned} --token TOKEN`);
 }
 
 function ladderPanel({ ladder, accounts }) {

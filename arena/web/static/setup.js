@@ -63,7 +63,7 @@ function identityFields() {
     pattern: String.raw`\s*\S+\s*`,
     ...plain,
   });
-  const isExposed = server.tls && location.protocol === "http:" && !isOnThisMachine();
+  const isExposed = location.protocol === "http:" && !isOnThisMachine();
   const tokenField = isExposed
     ? el("p.hint", "This page is not encrypted, so it takes no token.")
     : field(server.play.guests ? "Your token, if you have one" : "Your token, from the organiser", tokenInput);
