@@ -107,7 +107,7 @@ class Server:
         first = self.process.stdout.readline()
         assert first.startswith("listening on "), self.log
         self.address = first.split()[-1]
-        self.port = int(self.address.rpartition(":")[2])
+        self.port = int(self.address.partition("#")[0].rpartition(":")[2])
         self.url = self.process.stdout.readline().split()[-1] if web else None
         self._clients = []
 

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from tests.course.running import QUICK, STARTER, Ladder, make_roster
 from tests.support import PATIENCE, ROOT, Server, arena, linux_only, missing, need, until
 from tests.web.viewing import Visitor, request
 
@@ -33,6 +34,11 @@ http {{
 
 def line(start):
     return re.search(rf"^{start}.*", PAGE, re.MULTILINE)[0]
+
+
+def make_certificate(folder):
+    need("openssl")
+    subprocess.run(shlex.split(line("openssl req")), cwd=folder, check=True, capture_output=True)
 
 
 def start_nginx(folder, viewer_port, stack):
@@ -58,10 +64,11 @@ def start_nginx(folder, viewer_port, stack):
 @linux_only
 @pytest.mark.slow
 def test_a_hosted_server_is_played_on_and_watched_through_nginx(tmp_path):
-    need("openssl")
-    subprocess.run(shlex.split(line("openssl req")), cwd=tmp_path, check=True, capture_output=True)
+    make_certificate(tmp_path)
     flags = shlex.split(line("ExecStart=").replace("0.0.0.0", "127.0.0.1").replace("2627", "0"))[2:]
     flags += re.search("add `(--origin .*?)`", PAGE)[1].split()
+    flags += ["--certificate", "cert.pem", "--key", "key.pem"]
+    token = make_roster(tmp_path / "arena.db", "red")["red"]
     with Server(tmp_path, *flags, web=True, cwd=tmp_path) as server, ExitStack() as stack:
         port = start_nginx(tmp_path, urlsplit(server.url).port, stack)
         trust = ssl.create_default_context(cafile=tmp_path / "cert.pem")
@@ -76,13 +83,37 @@ def test_a_hosted_server_is_played_on_and_watched_through_nginx(tmp_path):
         assert [get(path).status for path in ("/", "/api/arena", "/healthz", "/metrics")] == [200, 200, 200, 403]
         events = get("/api/events")
         assert any(b'"games":0' in event for event in events)
-        playing = ["--trust", tmp_path / "cert.pem", "--against", "duck", "--games", 1]
+        playing = [
+            "--trust",
+            tmp_path / "cert.pem",
+            "--against",
+            "duck",
+            "--games",
+            1,
+            "--name",
+            "red",
+            "--token",
+            token,
+        ]
         arena("connect", "fox", f"localhost:{server.port}", *playing)
         assert any(b'"games":1' in event for event in events)
         page = {"headers": {"Origin": "https://localhost"}, "ssl": trust}
-        with Visitor(f"https://localhost:{port}/", "guest against=duck games=1", **page) as visitor:
+        with Visitor(f"https://localhost:{port}/", f"red against=duck games=1 token={token}", **page) as visitor:
             assert visitor.play_to("BYE") == "BYE done"
 
         metrics = set(re.findall(r"^arena_\w+", request(server.url, "metrics").text, re.MULTILINE))
         assert metrics == set(re.findall(r"`(arena_\w+)`", PAGE))
         assert "with 2 games" in arena("backup", "backup-Mon.db", cwd=tmp_path).stdout
+
+
+@linux_only
+@pytest.mark.slow
+def test_a_ladder_takes_a_large_hand_in_through_nginx(boxed, tmp_path):
+    make_certificate(tmp_path)
+    (bot := tmp_path / "mine").mkdir()
+    (bot / "bot.py").write_text(STARTER)
+    (bot / "weights.bin").write_bytes(os.urandom(2 << 20))
+    with Ladder(tmp_path, QUICK, "--origin", "https://localhost", names=["ann"]) as ladder, ExitStack() as stack:
+        url = f"https://localhost:{start_nginx(tmp_path, ladder.port, stack)}/"
+        sent = arena("submit", bot, url, "--trust", tmp_path / "cert.pem", "--token", ladder.tokens["ann"])
+        assert "accepted: ann:v1" in sent.stdout

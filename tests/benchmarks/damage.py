@@ -7,7 +7,7 @@ import json
 import sys
 import tempfile
 
-from tests.scenarios.damage import flip_databases, flip_exports
+from tests.scenarios.damage import change_ladder_bytes, flip_databases, flip_exports
 
 
 def main(count=2000, seed=1):
@@ -16,6 +16,8 @@ def main(count=2000, seed=1):
             tally = flip(count, folder, seed)
         print(f"{flip.__name__}: {count} flips, no traceback; by exit status:")
         print(json.dumps({f"{what}: {value}": times for (what, value), times in sorted(tally.items())}, indent=2))
+    with tempfile.TemporaryDirectory() as folder:
+        print(f"backups of a ladder with one byte changed: {dict(change_ladder_bytes(count, folder, seed))}")
 
 
 if __name__ == "__main__":

@@ -112,7 +112,7 @@ def test_a_browser_on_another_machine_needs_play():
         PlayPolicy().check("192.0.2.9", headers)
     policy = play_policy(True, [])
     policy.check("192.0.2.9", headers)
-    assert policy.caller("192.0.2.9", headers, has_tls=True) == Caller("192.0.2.9", True, is_exposed=True)
+    assert policy.caller("192.0.2.9", headers) == Caller("192.0.2.9", True, is_exposed=True)
 
 
 def test_origin_lets_a_proxys_visitors_in_and_tls_keeps_tokens_off_plain_connections(serve, tmp_path):

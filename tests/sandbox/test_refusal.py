@@ -1,0 +1,108 @@
+"""A machine with no sandbox runs no stranger's code, unless it is told to trust it."""
+
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from arena.cli import no_sandbox
+from tests.bots import write_bot
+from tests.support import arena, until
+
+GRADE = ("grade", "entries", "--against", "duck", "--games", 8)
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Runs commands where bubblewrap alone is allowed, and is not there. The entry leaves a mark if it is started."""
+    (tmp_path / "entries").mkdir()
+    write_bot(tmp_path / "entries", start=f"open({str(tmp_path / 'ran')!r}, 'w')")
+    bare = {"PATH": str(tmp_path), "ARENA_SANDBOX": "bubblewrap"}
+    return lambda *words, **options: arena(*words, cwd=tmp_path, env=bare, **options)
+
+
+@pytest.mark.parametrize("command", ["contest", "grade", "audit", "ladder"])
+def test_each_command_refuses_and_names_the_cures(run, tmp_path, command):
+    told = run(command, "entries", status=2).stderr
+    assert "only in a sandbox" in told and "apt install bubblewrap" in told and "--no-sandbox" in told
+    assert not (tmp_path / "ran").exists()
+
+
+def test_gradescope_is_told_the_cure(run, tmp_path):
+    run(*GRADE, "--gradescope", status=2)
+    results = json.loads((tmp_path / "results.json").read_text())
+    assert "has not been marked" in results["output"] and "apt install bubblewrap" in results["output"]
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.slow
+def test_trust_is_recorded_in_every_result(run, tmp_path):
+    (tmp_path / "c.toml").write_text('games = 4\nfolder = "entries"')
+    assert "without a sandbox" in run("contest", "c.toml", "--no-sandbox").stdout
+    assert json.loads(run("contest", "c.toml", "--json").stdout)["sandboxed"] is False
+    assert json.loads(run("export").stdout.splitlines()[0])["contest"]["terms"]["conditions"]["sandbox"] == "off"
+    assert 'sandbox = "off"' in run("verify").stdout
+    assert "without a sandbox" in run(*GRADE, "--no-sandbox", "--reports", "pages").stdout
+    assert "without a sandbox" in next(tmp_path.glob("pages/*")).read_text()
+    assert run(*GRADE, "--no-sandbox", "--csv").stdout.endswith(",off\n")
+    assert json.loads(run(*GRADE, "--no-sandbox", "--json").stdout)[0]["sandboxed"] is False
+    assert "sandbox went from off to auto" in arena(*GRADE, cwd=tmp_path, status=2).stderr
+    run(*GRADE, "--no-sandbox", "--gradescope")
+    assert "without a sandbox" in (tmp_path / "results.json").read_text()
+    assert json.loads(run("audit", "entries", "--no-sandbox", "--json").stdout)["sandboxed"] is False
+
+
+@pytest.mark.slow
+def test_house_bots_and_ones_own_need_none(run, tmp_path):
+    (tmp_path / "c.toml").write_text('games = 4\n[bots]\na = "duck"\nb = "fox"')
+    assert "sandbox" not in run("contest", "c.toml").stdout
+    run("match", "entries/bot.py", "--games", 1)
+    assert "is ready for a contest" in run("check", "--contest", "entries/bot.py").stdout
+
+
+@pytest.mark.slow
+def test_a_clusters_worker_without_one_is_named(tmp_path):
+    from distributed import LocalCluster
+
+    (tmp_path / "entries").mkdir()
+    write_bot(tmp_path / "entries")
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, processes=True) as cluster:
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address, "--no-nanny"]
+        bare = {"PATH": str(tmp_path), "ARENA_SANDBOX": "bubblewrap", "ARENA_CACHE": str(tmp_path / "cache")}
+        with subprocess.Popen([*command, "--no-dashboard"], env=bare, stderr=subprocess.DEVNULL) as worker:
+            try:
+                until(lambda: cluster.scheduler.workers)
+                told = arena("contest", "entries", "--cluster", cluster.scheduler_address, cwd=tmp_path, status=2)
+            finally:
+                worker.kill()
+    assert "only in a sandbox, but on the worker tcp://" in told.stderr
+
+
+def test_a_mistyped_choice_of_sandbox_is_refused(tmp_path):
+    write_bot(tmp_path)
+    told = arena("contest", ".", "--db", tmp_path.parent / "a.db", cwd=tmp_path, env={"ARENA_SANDBOX": "no"}, status=2)
+    assert "ARENA_SANDBOX is bubblewrap, landlock" in told.stderr
+
+
+def test_the_command_for_macos_runs_the_same_contest_in_a_container(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    words = shlex.split(no_sandbox.cure("darwin", ["contest", f"{tmp_path}/Tom's class.zip"]).splitlines()[2])
+    assert words[:2] == ["docker", "run"] and f"{tmp_path}:/work" in words
+    assert shlex.split(words[-1])[-3:] == ["arena", "contest", "Tom's class.zip"]
+
+
+@pytest.mark.parametrize(
+    ("source", "wanted"),
+    [
+        ("/C:/Users/A B/card-arena", "/mnt/c/Users/A B/card-arena[shark]"),
+        ("git+https://example.org/a.git@1f", "card-arena[shark] @ git+https://example.org/a.git@1f"),
+    ],
+)
+def test_the_command_for_windows_installs_the_same_arena_in_wsl(monkeypatch, source, wanted):
+    monkeypatch.setattr(no_sandbox, "_source", lambda: source)
+    line = no_sandbox.cure("win32", ["grade", r"D:\My class\all.zip"]).splitlines()[2]
+    start, script, rest = line.split('"')
+    assert (start, rest) == ("wsl -u root -e sh -c ", "") and wanted in shlex.split(script)
+    assert shlex.split(script)[-2:] == ["grade", "/mnt/d/My class/all.zip"]
