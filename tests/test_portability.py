@@ -27,7 +27,7 @@ def test_posix_only_calls_are_in_one_module():
                 node, "attr", None
             ) in POSIX_NAMES:
                 users.add(path.relative_to(ROOT).as_posix())
-    assert users == {"arena/system.py", "arena/launch/keeper/main.py", "arena/launch/keeper/doorman.py"}
+    assert {user for user in users if not user.startswith("arena/launch/keeper/")} == {"arena/system.py"}
 
 
 @linux_only

@@ -20,11 +20,14 @@ from arena.launch.cache import note_use
 from arena.launch.output import MarkedOutput, Output
 from arena.launch.packages import python_for
 from arena.launch.program import Conditions, Program
+from arena.launch.sandbox.base import Child, Errors, helpers
 from arena.launch.scratch import Growth, Scratch, close_all
 from arena.text import printable
 
 SANDBOX_SECONDS = 60
 """How long a sandbox may take to be set up."""
+MOST_WORDS, LONGEST_WORD, LONGEST_COMMAND = 4000, 100 << 10, 1 << 20
+"""Of a command in a sandbox."""
 _SHORTAGES = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.ENOSPC, errno.EIO)
 _CHECK_THE_MACHINE = "check this machine's free memory and disk, and its limits on processes and open files"
 _REPEATABLE = {STARTED_BY_ARENA: "1", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
@@ -51,6 +54,8 @@ class Process:
         Raises `LaunchError` if the program is to blame, and `MachineError` if it is not.
         """
         self.sandboxed = sandbox.applies(conditions)
+        if self.sandboxed:
+            _check_command(program.command)
         self.sandbox: sandbox.Sandbox | None = None
         self._scratch: Scratch | None = None
         self._growth: Growth | None = None
@@ -67,17 +72,8 @@ class Process:
         usual = {"bot": subprocess.PIPE, "build": subprocess.STDOUT}.get(role)
         try:
             with _starting:
-                self._popen = subprocess.Popen(
-                    command,
-                    bufsize=0,
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=self.marked.writing_end if self.marked else usual,
-                    cwd=folder,
-                    env=environment,
-                    pass_fds=self.sandbox.descriptors if self.sandbox else (),
-                    start_new_session=system.POSIX,
-                    creationflags=system.OWN_GROUP_FLAGS,
+                self._popen = self._start(
+                    command, folder, environment, self.marked.writing_end if self.marked else usual
                 )
         except (OSError, ValueError) as error:
             self._clear_up()
@@ -98,9 +94,24 @@ class Process:
             reason = printable(self.output.tail() or str(error))
             raise MachineError(f"{what} did not start ({reason}); {_CHECK_THE_MACHINE}") from None
 
+    def _start(self, command: list[str], folder: Path, environment: dict[str, str], errors: Errors) -> Child:
+        if self.sandbox:
+            return self.sandbox.start(environment, errors)
+        return subprocess.Popen(
+            command,
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            cwd=folder,
+            env=environment,
+            start_new_session=system.POSIX,
+            creationflags=system.OWN_GROUP_FLAGS,
+        )
+
     def _not_started(self, program: Program, error: OSError | ValueError) -> ArenaError:
-        number, reason = getattr(error, "errno", None), getattr(error, "strerror", error)
-        if number in _SHORTAGES or (self.sandboxed and number not in (None, errno.E2BIG)):
+        number, reason = getattr(error, "errno", None), getattr(error, "strerror", None) or error
+        if number in _SHORTAGES or (self.sandboxed and isinstance(error, OSError) and number != errno.E2BIG):
             what = "the sandbox" if self.sandboxed else "a process"
             return MachineError(f"cannot start {what} ({reason}); {_CHECK_THE_MACHINE}")
         cure = "check that it is a program for this system, or a script whose first line is #! and an interpreter"
@@ -123,7 +134,7 @@ class Process:
 
     def _surroundings(
         self, program: Program, conditions: Conditions, building: bool
-    ) -> tuple[list[str], Path | str, dict[str, str]]:
+    ) -> tuple[list[str], Path, dict[str, str]]:
         limits, python = conditions.limits, python_for(conditions)
         command, folder = list(program.command), program.folder
         path = [os.environ.get("PATH", os.defpath)]
@@ -134,7 +145,7 @@ class Process:
             kept = {key: value for key, value in os.environ.items() if key not in ("PYTHONUNBUFFERED", "ARENA_TOKEN")}
         elif self.sandboxed:
             self.sandbox = sandbox.around(program, conditions, building)
-            command, folder, kept = self.sandbox.command, Path("/"), self.sandbox.environment | _ONE_THREAD
+            kept = self.sandbox.environment | _ONE_THREAD
             path = [kept["PATH"]]
         else:
             self._scratch = Scratch()
@@ -208,6 +219,15 @@ class Process:
         self.stdin.close()
 
 
+def _check_command(command: Sequence[str]) -> None:
+    """One that a sandbox could not pass on would look like the sandbox's own failure."""
+    sizes = [len(word.encode(errors="replace")) for word in command]
+    if any("\0" in word for word in command):
+        raise LaunchError("cannot start it: its command has a null character; remove that")
+    if len(sizes) > MOST_WORDS or max(sizes) > LONGEST_WORD or sum(sizes) > LONGEST_COMMAND:
+        raise LaunchError(f"cannot start {printable(command[0], 100)}: its command is too long; shorten it")
+
+
 def _carry(read: Callable[[int], bytes], write: Callable[[bytes], object], finish: Callable[[], None]) -> None:
     def carry() -> None:
         with suppress(OSError, ValueError):
@@ -221,7 +241,7 @@ def _carry(read: Callable[[int], bytes], write: Callable[[bytes], object], finis
 
 def _our_descendants() -> list[int]:
     theirs = {each for pid in _inherited for each in (pid, *system.descendants(pid))}
-    return [pid for pid in system.descendants(os.getpid()) if pid not in theirs]
+    return [pid for pid in system.descendants(os.getpid()) if pid not in theirs and pid not in helpers]
 
 
 def end_all_descendants() -> None:
@@ -237,6 +257,7 @@ def end_all_descendants() -> None:
 def shut_down() -> None:
     """End every process that this one has started, and start no more. Any thread may call it."""
     _starting.acquire(timeout=1)
+    helpers.clear()
     end_all_descendants()
     close_all()
 

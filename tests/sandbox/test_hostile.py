@@ -126,6 +126,8 @@ def test_a_greedy_entry_is_ended_and_costs_the_others_nothing(machine):
     (entries := machine.home / "entries").mkdir()
     for name, (deed, _) in GREEDY.items():
         write_bot(entries, f"greedy{os.getpid()}-{name}", start=deed)
+    for name, run in {"null": "true a\\u0000b", "wordy": "true" + " a" * 9000}.items():
+        write({"bot.toml": f'run = "{run}"'}, entries / name)
     write_bot(entries, "honest", start="[os.system('true | true') and sys.exit(1) for _ in range(100)]")
     result = machine.contest("[limits]\nmemory_mb = 128\nprocesses = 4\nscratch_mb = 2")
     for name, (_, cause) in GREEDY.items():

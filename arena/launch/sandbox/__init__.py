@@ -4,9 +4,8 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cache, partial
-from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.launch.cache import cached
@@ -16,7 +15,7 @@ from arena.launch.sandbox.base import Sandbox as Sandbox
 from arena.launch.sandbox.base import SandboxError as SandboxError
 from arena.launch.tools import PACKAGE, python_tool
 from arena.system import LINUX
-from arena.text import in_brief, printable
+from arena.text import printable
 
 CHOICE = "ARENA_SANDBOX"
 UNCONTAINED = "The entries were run without a sandbox."
@@ -92,16 +91,13 @@ def _failure_of(maker: _Maker) -> str | None:
     program = Program(command, cached("empty", "folder", lambda _: None), [python_tool()])
     try:
         with closing(maker(program, Conditions(limits=Limits()), False)) as box:
-            tried = subprocess.run(
-                box.command,
-                input=b"\n",
-                capture_output=True,
-                cwd=Path("/"),
-                env=box.environment,
-                pass_fds=box.descriptors,
-                timeout=60,
-            )
-    except (OSError, SandboxError, subprocess.TimeoutExpired) as error:
-        return str(error) if isinstance(error, SandboxError) else in_brief(error)
-    said = tried.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-    return said or f"exit status {tried.returncode}" if tried.returncode else None
+            child = box.start(box.environment, subprocess.STDOUT)
+            assert child.stdin and child.stdout
+            with child.stdin, suppress(BrokenPipeError):
+                child.stdin.write(b"\n")
+            with child.stdout:
+                said = child.stdout.read().replace(READY, b"").decode(errors="replace").strip().rpartition("\n")[2]
+            status = child.wait()
+    except (OSError, SandboxError) as error:
+        return str(error)
+    return said or f"exit status {status}" if status else None

@@ -2,8 +2,9 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import IO, Protocol
 
 from arena.errors import MachineError
 from arena.launch.packages import python_for
@@ -18,6 +19,24 @@ READY = b"the sandbox is ready\n"
 So nothing of an entry has run until we have seen it, and no entry can make its own failure pass for the sandbox's.
 """
 _HANDSHAKE = f"umask 022; echo {READY.decode().strip()}; read -r answer || exit; "
+Errors = IO[bytes] | int | None
+"""Where standard error goes, as `Popen` takes it."""
+helpers: set[int] = set()
+"""Processes that serve every sandbox of this process, and so outlive a game."""
+
+
+class Child(Protocol):
+    """As much of `Popen` as a `Process` uses."""
+
+    pid: int
+    returncode: int | None
+    stdin: IO[bytes] | None
+    stdout: IO[bytes] | None
+    stderr: IO[bytes] | None
+
+    def poll(self) -> int | None: ...
+
+    def wait(self) -> int: ...
 
 
 class SandboxError(MachineError):
@@ -29,18 +48,19 @@ class Sandbox(ABC):
 
     own_processes: int
     """How many of the tree, from its top, are the sandbox's and not the program's."""
-    command: list[str]
     user: int | None = None
     """Whom the program runs as, if we are root."""
 
     def __init__(self, program: Program, conditions: Conditions) -> None:
         self.limits = conditions.limits or Limits()
-        self.descriptors: list[int] = []
-        """What the command has to inherit."""
         # Any entry may run Python: a script names it after #!, and a shell script by its name.
         tools = (*program.tools, python_for(conditions))
         self.view = view_of(tools, (*program.shown, PACKAGE), tuple(conditions.hidden))
         self.environment = {"LANG": "C.UTF-8", "PATH": os.pathsep.join(self.view.search_path)}
+
+    @abstractmethod
+    def start(self, environment: Mapping[str, str], errors: Errors) -> Child:
+        """With pipes for its standard input and output, in a session of its own."""
 
     @abstractmethod
     def written(self, pids: Sequence[int]) -> int:
@@ -50,9 +70,8 @@ class Sandbox(ABC):
         """The bytes in its /dev/shm."""
         return 0
 
-    def close(self) -> None:
-        while self.descriptors:
-            os.close(self.descriptors.pop())
+    @abstractmethod
+    def close(self) -> None: ...
 
     def _limited(self, command: list[str], tasks: int | None) -> list[str]:
         return under_limits(command, self.limits.memory_mb, self.limits.threads, tasks, _HANDSHAKE)
@@ -60,9 +79,3 @@ class Sandbox(ABC):
     def _settle(self, home: Path | str, temporary: Path | str, name: str) -> None:
         self.environment |= {"HOME": str(home), "USER": name, "LOGNAME": name}
         self.environment |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(temporary))
-
-    def _passed(self, data: bytes) -> str:
-        """The number of a descriptor from which the command can read this."""
-        self.descriptors.append(descriptor := os.memfd_create("arena"))
-        os.pwrite(descriptor, data, 0)
-        return str(descriptor)

@@ -4,16 +4,17 @@ import itertools
 import os
 import shutil
 import stat
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 from arena import system
 from arena.launch.files import room_taken
 from arena.launch.program import Conditions, Program
 from arena.launch.sandbox import filters
-from arena.launch.sandbox.base import Sandbox, SandboxError
+from arena.launch.sandbox.base import Child, Errors, Sandbox, SandboxError
 from arena.launch.sandbox.view import View
 from arena.launch.scratch import Growth
 from arena.launch.tools import ask
@@ -38,6 +39,7 @@ class Bubblewrap(Sandbox):
         super().__init__(program, conditions)
         if not (bwrap := shutil.which("bwrap")):
             raise SandboxError("it is not installed")
+        self._descriptors: list[int] = []
         self._build = Growth(program.folder) if building else None
         self._copied = 0 if building else _room_for(program.folder)
         self._has_sizes = _has_sizes(bwrap)
@@ -61,7 +63,7 @@ class Bubblewrap(Sandbox):
         words += [*self._tmpfs("/tmp", (self.limits.scratch_mb << 20) + self._copied), "--dir", SCRATCH]
         words += [*_mounts(self.view), *self._identity()]
         words += ["--bind", program.folder, SCRATCH] if building else ["--ro-bind", program.folder, _ORIGINAL]
-        self.command = [*map(str, words), "--remount-ro", "/", "--chdir", SCRATCH, "--", *command]
+        self._command = [*map(str, words), "--remount-ro", "/", "--chdir", SCRATCH, "--", *command]
 
     def _tmpfs(self, place: str, size: int) -> list[object]:
         return [*(["--size", size] if self._has_sizes else []), "--perms", "1777", "--tmpfs", place]
@@ -75,6 +77,29 @@ class Bubblewrap(Sandbox):
         }
         passed = {name: self._passed(f"{text}\n".encode()) for name, text in files.items()}
         return [word for name, descriptor in passed.items() for word in ("--file", descriptor, f"/etc/{name}")]
+
+    def _passed(self, data: bytes) -> str:
+        """The number of a descriptor from which bubblewrap can read this."""
+        self._descriptors.append(descriptor := os.memfd_create("arena"))
+        os.pwrite(descriptor, data, 0)
+        return str(descriptor)
+
+    def start(self, environment: Mapping[str, str], errors: Errors) -> Child:
+        return Popen(
+            self._command,
+            bufsize=0,
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=errors,
+            cwd="/",
+            env=environment,
+            start_new_session=True,
+            pass_fds=self._descriptors,
+        )
+
+    def close(self) -> None:
+        while self._descriptors:
+            os.close(self._descriptors.pop())
 
     def written(self, pids: Sequence[int]) -> int:
         """Where its disk has a size, that just fills up."""

@@ -1,22 +1,22 @@
 """Landlock with a seccomp filter: a sandbox that needs no namespace, and so nothing installed or permitted."""
 
-import marshal
 import os
 import stat
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from arena import system
 from arena.launch.keeper import kernel
-from arena.launch.keeper.main import Orders
+from arena.launch.keeper.keeper import Orders
 from arena.launch.program import Conditions, Program
 from arena.launch.sandbox import filters
-from arena.launch.sandbox.base import Sandbox, SandboxError
+from arena.launch.sandbox.base import Child, Errors, Sandbox, SandboxError
+from arena.launch.sandbox.founding import Keeper
 from arena.launch.sandbox.view import View
 from arena.launch.scratch import Growth, Scratch, tree_of
-from arena.launch.tools import PACKAGE, running_module
+from arena.launch.tools import PACKAGE
 
 _NOBODY = 65534
 _DEVICES = ("null", "zero", "full")
@@ -45,9 +45,7 @@ class Landlock(Sandbox):
         try:
             folders = self._make_folders(program, building)
             self._growth = Growth(*folders)
-            orders = self._orders(version, program.moved(str(folders[0])), folders)
-            keeper = running_module([sys.executable, "-I", "-S"], "arena.launch.keeper.main")
-            self.command = [*keeper, self._passed(marshal.dumps(vars(orders)))]
+            self._orders = self._draw_up_orders(version, program.moved(str(folders[0])), folders)
         except BaseException:
             self.close()
             raise
@@ -64,7 +62,7 @@ class Landlock(Sandbox):
                 system.give(path, self.user)
         return [own, temporary]
 
-    def _orders(self, version: int, command: list[str], folders: list[Path]) -> Orders:
+    def _draw_up_orders(self, version: int, command: list[str], folders: list[Path]) -> Orders:
         orders, (readable, is_closed) = Orders(), _readable(self.view)
         orders.command, orders.tasks = self._limited(command, None), 2 * self.limits.threads
         orders.version, orders.seccomp = version, filters.number_of("seccomp")
@@ -75,11 +73,14 @@ class Landlock(Sandbox):
         orders.past_modes = is_closed or any(map(_is_closed, folders))
         return orders
 
+    def start(self, environment: Mapping[str, str], errors: Errors) -> Child:
+        self._orders.environment = dict(environment)
+        return Keeper(self._orders, errors)
+
     def written(self, pids: Sequence[int]) -> int:
         return self._growth.bytes() + system.nameless_files(pids[1:]).on_disk
 
     def close(self) -> None:
-        super().close()
         self._scratch.close()
 
 

@@ -3,12 +3,10 @@
 The filter keeps everything in one process group, which a single signal ends.
 """
 
-import _signal as signal  # type: ignore[import-not-found]
-import _socket
-import _thread
-import marshal
 import os
-import sys
+import signal
+import socket
+import threading
 
 from arena.launch.keeper import kernel
 from arena.launch.keeper.doorman import Doorman
@@ -21,6 +19,7 @@ class Orders:
     """All that a keeper is told."""
 
     command: list[str]
+    environment: dict[str, str]
     version: int
     """Of Landlock."""
     readable: list[str]
@@ -36,17 +35,8 @@ class Orders:
     questions: dict[int, str]
 
 
-def main(descriptor: str) -> None:
-    orders = Orders()
-    with open(int(descriptor), "rb") as file:
-        vars(orders).update(marshal.loads(file.read()))
-    try:
-        os._exit(_keep(orders))
-    except OSError as error:
-        sys.exit(f"Landlock's keeper: {error}")
-
-
-def _keep(orders: Orders) -> int:
+def keep(orders: Orders) -> int:
+    """The command's exit status, as a shell would give it."""
     ruleset = kernel.Ruleset(orders.version)
     for path in orders.readable:
         ruleset.allow(path, kernel.READING)
@@ -55,7 +45,7 @@ def _keep(orders: Orders) -> int:
     os.chdir(orders.folders[0])
     kernel.give_up_privileges(orders.user, orders.past_modes)
     kernel.set_option(kernel.SUBREAPER, 1)
-    ours, theirs = _socket.socketpair()
+    ours, theirs = socket.socketpair()
     if not (first := os.fork()):
         ours.close()
         _enter(orders, ruleset, theirs)
@@ -66,9 +56,8 @@ def _keep(orders: Orders) -> int:
     signal.signal(signal.SIGTERM, lambda *_: _abandon(first))
     kernel.set_option(kernel.PARENT_DEATH_SIGNAL, signal.SIGTERM)
     ours.send(b".")
-    for _, _, listener in ours.recvmsg(1, _socket.CMSG_SPACE(4))[1]:
-        doorman = Doorman(int.from_bytes(listener, sys.byteorder), orders.questions, first, orders.folders)
-        _thread.start_new_thread(doorman.serve, ())
+    for listener in socket.recv_fds(ours, 1, 1)[1]:
+        threading.Thread(target=Doorman(listener, orders.questions, first, orders.folders).serve).start()
     for pipe in (0, 1, 2):  # so that we hide no end that the bot closes
         os.dup2(ours.fileno(), pipe)
     status = _follow(first, orders.tasks)
@@ -76,7 +65,7 @@ def _keep(orders: Orders) -> int:
     return 128 + os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
 
 
-def _enter(orders: Orders, ruleset: kernel.Ruleset, keeper: _socket.socket) -> None:
+def _enter(orders: Orders, ruleset: kernel.Ruleset, keeper: socket.socket) -> None:
     os.setsid()
     kernel.set_option(kernel.PARENT_DEATH_SIGNAL, signal.SIGKILL)
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
@@ -85,8 +74,8 @@ def _enter(orders: Orders, ruleset: kernel.Ruleset, keeper: _socket.socket) -> N
         os._exit(1)
     ruleset.enforce()
     listener = kernel.install_filter(orders.seccomp, orders.filter)
-    keeper.sendmsg([b"."], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, listener.to_bytes(4, sys.byteorder))])
-    os.execv(orders.command[0], orders.command)
+    socket.send_fds(keeper, [b"."], [listener])
+    os.execve(orders.command[0], orders.command, orders.environment)
 
 
 def _follow(first: int, most: int) -> int:
