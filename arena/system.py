@@ -162,9 +162,9 @@ def descendants(pid: int) -> list[int]:
     found = [pid]  # psutil reads every process of the machine for this, which a watchdog cannot afford
     for parent in found:
         with suppress(OSError):
-            for task in Path(f"/proc/{parent}/task").iterdir():
-                with suppress(OSError):
-                    found += map(int, (task / "children").read_bytes().split())
+            for task in os.listdir(f"/proc/{parent}/task"):  # noqa: PTH208 (speed)
+                with suppress(OSError), open(f"/proc/{parent}/task/{task}/children", "rb", 0) as children:  # noqa: PTH123
+                    found += map(int, children.read().split())
     return found[1:]
 
 
@@ -215,10 +215,10 @@ def nameless_files(pids: Sequence[int]) -> NamelessFiles:
     sizes: dict[bool, dict[int, int]] = {True: {}, False: {}}
     for pid in pids:
         with suppress(OSError), _as_owner_of(pid):
-            for link in Path(f"/proc/{pid}/fd").iterdir():
+            for link in list(os.scandir(f"/proc/{pid}/fd")):
                 with suppress(OSError):
                     if (file := link.stat()).st_nlink == 0:
-                        sizes[str(link.readlink()).startswith("/memfd:")][file.st_ino] = 512 * file.st_blocks
+                        sizes[str(Path(link).readlink()).startswith("/memfd:")][file.st_ino] = 512 * file.st_blocks
     return NamelessFiles(sum(sizes[True].values()), sum(sizes[False].values()))
 
 

@@ -1,6 +1,7 @@
 """Holding a process tree to its limits on processes, memory, CPU and disk."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 
 import psutil
@@ -29,7 +30,7 @@ class Watchdog:
 
         With `None`, its CPU is not limited.
         """
-        limits, pids = self._limits, self._pids()
+        limits, pids = self._limits, [self._pid, *system.descendants(self._pid)]
         if len(pids) - self._not_its_own > limits.processes:
             return f"ran more than {limits.processes} processes"
         cpu, threads, resident = 0.0, 0, {}
@@ -45,10 +46,7 @@ class Watchdog:
             return f"used more than {limits.memory_mb} MB of memory"
         if own_seconds is not None and self._spare(cpu, own_seconds) > limits.spare_cpu_ms / 1000:
             return f"used more than {limits.spare_cpu_ms} ms of CPU out of turn, or on further cores"
-        return self.overflow() if time.monotonic() >= self._count_files_at else None
-
-    def _pids(self) -> list[int]:
-        return [self._pid, *system.descendants(self._pid)]
+        return self.overflow(pids) if time.monotonic() >= self._count_files_at else None
 
     def _has_too_much_memory(self, pids: list[int], resident: dict[int, int]) -> bool:
         """A page that its processes share counts once. That is slow to find out, so the plain sum is tried first."""
@@ -68,8 +66,8 @@ class Watchdog:
         self._spare_used += max(-balance, 0.0)
         return self._spare_used
 
-    def overflow(self) -> str | None:
+    def overflow(self, pids: Sequence[int] = ()) -> str | None:
         """Whether it has written too much. A large folder is counted less often, to take a fiftieth of our time."""
-        began, written = time.monotonic(), self._process.written(self._pids())
+        began, written = time.monotonic(), self._process.written(pids)
         self._count_files_at = began + 50 * (time.monotonic() - began)
         return f"wrote more than {self._limits.scratch_mb} MB" if written > self._limits.scratch_mb << 20 else None

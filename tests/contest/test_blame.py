@@ -95,18 +95,24 @@ def test_no_bot_earns_a_second_try(tmp_path, boxed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("victim", ["arena.contest.worker", "bwrap", "arena.launch.keeper"])
+@pytest.mark.parametrize("victim", ["worker", "bwrap", "keeper", "founder"])
 def test_a_game_whose_worker_or_sandbox_is_killed_is_played_again(tmp_path, boxed, victim):
     write_bot(tmp_path, think="turn == '30' and time.sleep(1)")
     (tmp_path / "c.toml").write_text('games = 4\nmove_ms = 5000\n[bots]\nbot = "bot.py"')
-    env = {"ARENA_SANDBOX": "landlock"} if "keeper" in victim else None
+    env = {"ARENA_SANDBOX": "landlock"} if victim in ("keeper", "founder") else None
     contest = meanwhile(arena, "contest", "c.toml", "--jobs", 1, cwd=tmp_path, env=env)
     until(lambda: arena("export", cwd=tmp_path, status=None).stdout)
+
+    def role(process):
+        command = " ".join(process.cmdline())
+        if "arena.launch.keeper" in command and role(process.parent()) == "worker":
+            return "keeper" if process.children() else "founder"
+        return "worker" if "arena.contest.worker" in command else process.name()
 
     def kill():
         for each in psutil.Process().children(recursive=True):
             with suppress(psutil.Error):
-                if victim in " ".join(each.cmdline()):
+                if role(each) == victim:
                     each.kill()
                     return True
         return False

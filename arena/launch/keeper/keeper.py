@@ -3,10 +3,10 @@
 The filter keeps everything in one process group, which a single signal ends.
 """
 
+import _signal as signal  # type: ignore[import-not-found]
+import _socket
+import _thread
 import os
-import signal
-import socket
-import threading
 
 from arena.launch.keeper import kernel
 from arena.launch.keeper.doorman import Doorman
@@ -45,7 +45,7 @@ def keep(orders: Orders) -> int:
     os.chdir(orders.folders[0])
     kernel.give_up_privileges(orders.user, orders.past_modes)
     kernel.set_option(kernel.SUBREAPER, 1)
-    ours, theirs = socket.socketpair()
+    ours, theirs = _socket.socketpair()
     if not (first := os.fork()):
         ours.close()
         _enter(orders, ruleset, theirs)
@@ -56,8 +56,8 @@ def keep(orders: Orders) -> int:
     signal.signal(signal.SIGTERM, lambda *_: _abandon(first))
     kernel.set_option(kernel.PARENT_DEATH_SIGNAL, signal.SIGTERM)
     ours.send(b".")
-    for listener in socket.recv_fds(ours, 1, 1)[1]:
-        threading.Thread(target=Doorman(listener, orders.questions, first, orders.folders).serve).start()
+    for listener in kernel.receive_descriptors(ours.fileno()):
+        _thread.start_new_thread(Doorman(listener, orders.questions, first, orders.folders).serve, ())
     for pipe in (0, 1, 2):  # so that we hide no end that the bot closes
         os.dup2(ours.fileno(), pipe)
     status = _follow(first, orders.tasks)
@@ -65,7 +65,7 @@ def keep(orders: Orders) -> int:
     return 128 + os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
 
 
-def _enter(orders: Orders, ruleset: kernel.Ruleset, keeper: socket.socket) -> None:
+def _enter(orders: Orders, ruleset: kernel.Ruleset, keeper: _socket.socket) -> None:
     os.setsid()
     kernel.set_option(kernel.PARENT_DEATH_SIGNAL, signal.SIGKILL)
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
@@ -74,7 +74,7 @@ def _enter(orders: Orders, ruleset: kernel.Ruleset, keeper: socket.socket) -> No
         os._exit(1)
     ruleset.enforce()
     listener = kernel.install_filter(orders.seccomp, orders.filter)
-    socket.send_fds(keeper, [b"."], [listener])
+    kernel.send_descriptor(keeper, listener)
     os.execve(orders.command[0], orders.command, orders.environment)
 
 

@@ -1,5 +1,6 @@
 """The calls of Linux that Python's standard library lacks: Landlock, seccomp, capabilities and tracing."""
 
+import _socket
 import ctypes
 import os
 import stat
@@ -23,7 +24,7 @@ _OVERRIDE_MODES = 1
 """CAP_DAC_OVERRIDE. The narrower one for reading is not granted in a container, and runs no program."""
 
 _CONTINUE, _EVENT_MESSAGE, _SEIZE, _LISTEN = 7, 0x4201, 0x4206, 0x4208
-_LIMIT_ON_TASKS = 6
+_LIMIT_ON_TASKS, _SIBLING = 6, 0x8000
 _FOLLOW_ALL_AND_KILL_ON_EXIT = 0b1110 | 1 << 20
 
 _RECEIVE, _SEND = 0xC0502100, 0xC0182101
@@ -40,6 +41,25 @@ def call(function: str, *arguments: int | bytes | ctypes.Array[ctypes.c_char] | 
 
 def set_option(option: int, value: int, detail: int = 0) -> None:
     call("prctl", option, value, detail, 0, 0)
+
+
+def fork_sibling(clone: int) -> int:
+    """Like `os.fork` in a process with one thread, but the new process is a child of this one's parent."""
+    return call("syscall", clone, _SIBLING, 0, 0, 0, 0)
+
+
+def receive_descriptors(line: int) -> list[int]:
+    """Those of the next message on a socket. There are none at its end."""
+    sock = _socket.socket(fileno=line)
+    try:
+        sent = b"".join(data for _, _, data in sock.recvmsg(1, _socket.CMSG_SPACE(16))[1])
+    finally:
+        sock.detach()
+    return list(memoryview(sent).cast("i"))
+
+
+def send_descriptor(line: _socket.socket, descriptor: int) -> None:
+    line.sendmsg([b"."], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack("i", descriptor))])
 
 
 def landlock_version() -> int:

@@ -10,9 +10,9 @@ from contextlib import ExitStack, suppress
 from io import FileIO
 from typing import IO
 
-from arena import system
 from arena.launch.keeper.keeper import Orders
 from arena.launch.sandbox.base import Errors, helpers
+from arena.launch.sandbox.filters import number_of
 from arena.launch.tools import running_module
 
 ANSWER_SECONDS = 60
@@ -39,7 +39,7 @@ class Keeper:
             else:
                 its_errors = its_output if isinstance(errors, int) else (errors or sys.stderr).fileno()
             theirs.callback(os.close, paper := os.memfd_create("orders"))
-            os.write(paper, bytes(4) + marshal.dumps(vars(orders)))  # the keeper's pid goes at the start
+            os.write(paper, marshal.dumps(vars(orders)))
             self.pid = _founder.ask([its_input, its_output, its_errors, paper])
             ours.pop_all()
 
@@ -82,13 +82,10 @@ class _Founder:
 
     @staticmethod
     def _start() -> tuple[subprocess.Popen[bytes], socket.socket]:
-        system.adopt_orphans()
         ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         ours.settimeout(ANSWER_SECONDS)
-        command, nothing = (
-            running_module([sys.executable, "-I", "-S"], "arena.launch.keeper.founder"),
-            subprocess.DEVNULL,
-        )
+        python, nothing = [sys.executable, "-I", "-S"], subprocess.DEVNULL
+        command = running_module(python, "arena.launch.keeper.founder", str(number_of("clone")))
         with theirs:
             process = subprocess.Popen(
                 command, stdin=theirs.fileno(), stdout=nothing, stderr=nothing, cwd="/", start_new_session=True
