@@ -10,7 +10,7 @@ from arena.course import accounts, collusion, feedback, field, folder, ladder, p
 from arena.launch import building, files, languages, packages, process, python_source, stopwatch, toml_file
 from arena.net import websocket
 from arena.records.run import MOST_ENTRIES
-from arena.server import access, house, lobby, recorder, visitors
+from arena.server import acceptor, access, certificate, house, lobby, recorder, visitors
 from arena.stats import likeness
 from arena.store import database, sanctions, versions
 from arena.web import connections, play_policy, reviews, site, upgrade
@@ -31,6 +31,8 @@ NUMBERS = {
     "Python that is parsed": [python_source._MOST_PARSED, python_source._MOST_PARSED_IN_ALL],
     "a build's time": [building.BUILD_SECONDS],
     "a build in a contest": [BUILD.memory_mb << 20, BUILD.processes, BUILD.scratch_mb << 20],
+    "a path that a build": [building.MOST_DEPTH, building.LONGEST_PATH],
+    "a sandboxed command": [process.MOST_WORDS, process.LONGEST_WORD, process.LONGEST_COMMAND],
     "an upload (": [settings.UPLOAD_MB << 20, settings.MOST_UPLOAD_MB],
     "an upload's file name": [routes.LONGEST_FILE_NAME],
     "new versions": [settings.VERSIONS_A_DAY, accounts._DAY.total_seconds(), settings.MOST_VERSIONS_A_DAY],
@@ -72,6 +74,8 @@ NUMBERS = {
     "positions that two": [likeness.FEWEST_POSITIONS],
     "games that an audit": [collusion.MOST_GAMES_EACH],
     "pairs of copies": [findings.PAIRS_SHOWN],
+    "silence before a server": [acceptor.PLAIN_SECONDS],
+    "the life of": [certificate.YEARS],
     "lobbies": [serve.MOST_LOBBIES],
     "tables against": [house.MOST_SHARK_TABLES, house.MOST_VISITORS_SHARK_TABLES],
     "names that are banned": [sanctions.MOST_SANCTIONS],

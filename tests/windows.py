@@ -82,7 +82,8 @@ def contest():
             for name, text in files.items():
                 download.writestr(f"{student}_assignsubmission_file/{name}", text)
     arena("collect", "download.zip", "entries")
-    result = json.loads(arena("contest", "c.toml", "--json").stdout)
+    assert "wsl -u root" in arena("contest", "c.toml", status=2).stderr
+    result = json.loads(arena("contest", "c.toml", "--no-sandbox", "--json").stdout)
     assert list(result["left_out"]) == ["Broken", "Escapes"], result["left_out"]
     assert {row["name"]: row["forfeits"] for row in result["standings"]} == {"Zolta-Lodz": 0, "HongDui": 0, "my-Aux": 0}
     arena("verify")

@@ -1,6 +1,7 @@
 """Containing strangers' code: by bubblewrap where that works, and elsewhere by Landlock."""
 
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -76,8 +77,8 @@ def _candidates() -> Iterator[tuple[str, _Maker]]:
     from arena.launch.sandbox.bubblewrap import Bubblewrap
     from arena.launch.sandbox.landlock import Landlock
 
-    chosen, _, version = os.environ.get(CHOICE, "").lower().partition("-")
-    if (chosen, version.strip("123456789")) not in (("", ""), ("bubblewrap", ""), ("landlock", "")):
+    chosen, _, version = (choice := os.environ.get(CHOICE, "").lower()).partition("-")
+    if not re.fullmatch("|bubblewrap|landlock(-[1-9][0-9]?)?", choice):
         raise ArenaError(f"{CHOICE} is bubblewrap, landlock, or landlock with a version, as in landlock-3; or unset it")
     if chosen != "landlock":
         yield "bubblewrap", Bubblewrap
