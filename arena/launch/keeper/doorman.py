@@ -3,6 +3,7 @@
 import ctypes
 import errno
 import os
+import select
 
 from arena.launch.keeper import kernel
 
@@ -28,7 +29,9 @@ class Doorman:
         self._opened: list[int] = []
 
     def serve(self) -> None:
-        while True:
+        """Until nobody is left to ask."""
+        (questions := select.poll()).register(self._listener, select.POLLIN)
+        while questions.poll()[0][1] & (select.POLLIN | select.POLLHUP) != select.POLLHUP:
             try:
                 question, self._caller, number, arguments = kernel.next_question(self._listener)
                 kernel.answer(self._listener, question, self._decide(self._names[number], arguments))

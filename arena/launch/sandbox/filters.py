@@ -5,6 +5,7 @@ import os
 import socket
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 
 import pyseccomp as seccomp
@@ -52,6 +53,7 @@ _ONLY_WITH = {
 }
 """By call and argument, the values that are allowed."""
 _NAMESPACES, _NEW_USER, _UNTRACED, _SIBLING = 0x7E020000, 0x10000000, 0x800000, 0x8000
+_AS_A_TREE = 2
 _BEYOND_NAMESPACES = """
     clone3 unshare setns keyctl add_key request_key bpf perf_event_open userfaultfd io_uring_setup syslog
     open_by_handle_at shmget msgget semget"""
@@ -108,6 +110,9 @@ def _add(rules: seccomp.SyscallFilter, action: int, names: Iterable[str], *condi
 
 
 def _compiled(rules: seccomp.SyscallFilter) -> bytes:
+    """At each start the kernel runs the filter for every call, which takes a millisecond if it is one long list."""
+    with suppress(OSError):  # before libseccomp 2.5
+        rules.set_attr(seccomp.Attr.CTL_OPTIMIZE, _AS_A_TREE)
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)
