@@ -92,7 +92,7 @@ class GameRunner:
 
 
 def _dismiss(seats: list[ProcessSeat], grace: float) -> None:
-    for seat in seats:
+    for seat in seats if grace else ():  # with none, a bot would only waste a core on an exit that is cut short
         seat.say_goodbye()
     for seat in seats:
         seat.stop(grace)
