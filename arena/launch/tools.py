@@ -18,9 +18,10 @@ PACKAGE = Path(arena.__file__).resolve().parent
 PYTHON_NAMES = ("python", "python3", "py")
 
 _BOOT = (
-    "import sys; sys.path.insert(0, sys.argv[1]); import arena; del sys.path[0]; "
-    "from {module} import main; main(*sys.argv[2:])"
+    "import gc, sys; gc.disable(); sys.path.insert(0, sys.argv[1]); import arena; del sys.path[0]; "
+    "from {module} import main; gc.freeze(); gc.enable(); main(*sys.argv[2:])"
 )
+"""Our imports leave no garbage, and looking for it would take a twentieth of a bot's start."""
 _ABOUT_PYTHON = (
     "import json, sys; print(json.dumps([sys.executable, sys.prefix, sys.base_prefix, sys.version_info[:2]]))"
 )
