@@ -63,7 +63,7 @@ def watcher(request, tmp_path_factory):
 
 @pytest.fixture
 def boxed():
-    if problem := sandbox.problem():
+    if problem := sandbox.offer().problem:
         missing(problem)
 
 

@@ -128,7 +128,9 @@ def test_a_ladder_beyond_loopback_speaks_tls_to_submit_and_to_a_browser(network,
         assert bare.startswith(f"https://{FAR}:") and fingerprint
         assert "impostor" in arena("submit", bot, with_another_fingerprint(ladder.url), *token, status=2).stderr
         assert "#sha256=" in arena("submit", bot, bare, *token, status=2).stderr
+        assert "begins with https://" in request(bare.replace("https", "http"), "api/arena").text
         assert "accepted: ann:v1" in arena("submit", bot, ladder.url, *token).stdout
+        arena("submit", bot, ladder.url.removeprefix("https://"), *token)
         with chromium() as browser:
             page = browser.new_page(ignore_https_errors=True, viewport={"width": 360, "height": 640})
             page.goto(ladder.url)
@@ -149,5 +151,8 @@ def test_a_fingerprint_may_be_typed_as_a_browser_shows_it():
     plain = "ab" * 32
     assert Endpoint.parse(f"[::1]:7#SHA256={':'.join(['AB'] * 32)}") == Endpoint("::1", 7, True, plain)
     assert split_fingerprint("https://host/#/me") == ("https://host/#/me", None)
+    assert Endpoint.parse(f" host:7#sha256={plain} ") == Endpoint("host", 7, True, plain)
+    with pytest.raises(ArenaError, match="arena submit"):
+        Endpoint.parse(f"https://host:7/#sha256={plain}")
     with pytest.raises(ArenaError, match="copy all of it"):
         Endpoint.parse(f"host:7#sha256={plain[:-1]}")

@@ -88,8 +88,8 @@ def _copies(
     entries = {name: entry for name, entry in entries.items() if not entry.bot.house}
     known = known_bots(entries, plan.rules)
     everyone = entries | known
-    with entrants.open_pool(plan, jobs, cluster) as (pool, problem):
-        setup = entrants.setup_for(plan, [entry.bot for entry in entries.values()], hidden, problem)
+    with entrants.open_pool(plan, jobs, cluster) as (pool, offer):
+        setup = entrants.setup_for(plan, [entry.bot for entry in entries.values()], hidden, offer)
         setup = setup._replace(secret=new_secret(seed))
         entrants.supply(pool, everyone.values())
         with display.progress("bots questioned", len(everyone)) as advance:
@@ -101,6 +101,8 @@ def _collusion(database: Database, games: Summaries, scope: Scope) -> Collusion:
     played = suspects(games := scope.select(games), scope)
     if any(len(ids) > MOST_GAMES_EACH for ids in played.values()):
         display.tell(f"note: only the latest {MOST_GAMES_EACH:,} games of each player are read")
+    if not played:
+        return Collusion(len(games), [], {})
     table = CollusionTable(scope.rules, pricing.load(scope.rules, display.tell))
     with display.progress("players priced", len(played)) as advance:
         for player, ids in played.items():

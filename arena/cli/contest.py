@@ -64,9 +64,9 @@ def command(
         else:
             check_room(database, "contest")
         if contest is None or contest.run.outcome is None:
-            with entrants.open_pool(plan, jobs, cluster) as (pool, problem):
+            with entrants.open_pool(plan, jobs, cluster, contest.sandbox_kind if contest else "") as (pool, offer):
                 bots = [entry.bot for entry in entries.values()]
-                setup = entrants.setup_for(plan, bots, hidden, problem, contest.installed if contest else ())
+                setup = entrants.setup_for(plan, bots, hidden, offer, contest.installed if contest else ())
                 setup = setup._replace(keep_logs=log is not None)
                 entrants.supply(pool, entries.values())
                 contest = contest or _begin(database, plan, entries, setup, pool, say)

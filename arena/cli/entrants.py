@@ -58,12 +58,15 @@ def read(plan: Plan, db: Path, begun: Mapping[str, str] | None = None) -> dict[s
 
 
 @contextmanager
-def open_pool(plan: Plan, jobs: int | None, cluster: str | None) -> Iterator[tuple[Pool, str | None]]:
-    """The pool, and why it can have no sandbox."""
+def open_pool(
+    plan: Plan, jobs: int | None, cluster: str | None, began_under: str = ""
+) -> Iterator[tuple[Pool, sandbox.Offer]]:
+    """The pool and its sandbox, for an event that may have begun under some kind."""
+    kind = sandbox.kept_kind(began_under)
     if cluster:
         from arena.contest.cluster import cluster_pool
 
-        with cluster_pool(cluster, jobs) as opened:
+        with cluster_pool(cluster, jobs, kind) as opened:
             yield opened
         return
     python_tool(plan.conditions(()).python)  # a wrong interpreter is the file's fault, and not every entry's
@@ -72,7 +75,7 @@ def open_pool(plan: Plan, jobs: int | None, cluster: str | None) -> Iterator[tup
             f"warning: --jobs {jobs} on {usable_cores()} cores is no faster, since the bots wait for each other"
         )
     with local_pool(jobs) as pool:
-        yield pool, None if plan.sandbox == "off" else sandbox.problem()
+        yield pool, sandbox.Offer() if plan.sandbox == "off" else sandbox.offer(kind)
 
 
 def supply(pool: Pool, entries: Iterable[Entry]) -> None:
@@ -83,14 +86,14 @@ def setup_for(
     plan: Plan,
     bots: Collection[Bot],
     hidden: Iterable[Path | None],
-    problem: str | None,
+    offer: sandbox.Offer,
     installed: tuple[str, ...] = (),
     more_to_come: bool = False,
 ) -> Setup:
     """With its packages prepared, in the versions that were `installed` before, and with no secret yet.
 
-    `problem` is why there can be no sandbox. `hidden` are the files and databases that no entry may see. House
-    bots need no sandbox, unless there are `more_to_come`.
+    `hidden` are the files and databases that no entry may see. House bots need no sandbox, unless there are
+    `more_to_come`.
     """
     paths = [path.resolve() for path in hidden if path]
     logs = [Path(f"{path}{suffix}") for path in paths for suffix in ("-wal", "-shm")]
@@ -101,10 +104,11 @@ def setup_for(
             cure = 'leave out --no-sandbox, and sandbox = "off"'
             raise sandbox.SandboxError(f"uploaded code ({listed(uploaded)}) runs only in the sandbox; {cure}")
         display.tell(f"warning: there is no sandbox, so {sandbox.UNPROTECTED}")
-    elif not problem:
-        conditions = replace(conditions, sandbox="required")  # also of a worker that joins a cluster later
+    elif not offer.problem:  # it is also required of a worker that joins a cluster later
+        conditions = replace(conditions, sandbox="required", sandbox_kind=offer.kind)
+        display.tell(f"sandbox: {sandbox.NAMES[offer.kind]}")
     elif more_to_come or not all(bot.house for bot in bots):
         cures = [no_sandbox.here(), *[no_sandbox.TRUST] * (not uploaded)]
-        raise sandbox.SandboxError("\n".join([f"entries run only in a sandbox, but {problem}.", *cures]))
+        raise sandbox.SandboxError("\n".join([f"entries run only in a sandbox, but {offer.problem}.", *cures]))
     conditions = hand_ins.with_packages(replace(conditions, installed=installed))
     return Setup(b"", plan.clock, conditions, False, plan.rules, bool(plan.anonymous))

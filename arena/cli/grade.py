@@ -90,10 +90,10 @@ def command(
         if db is None:
             db = Path(stack.enter_context(tempfile.TemporaryDirectory()), USUAL_DB) if gradescope else USUAL_DB
         entries = _submission(plan) if gradescope else entrants.read(plan, db)
-        pool, problem = stack.enter_context(entrants.open_pool(plan, jobs, cluster))
+        pool, offer = stack.enter_context(entrants.open_pool(plan, jobs, cluster))
         everyone = [*entries.values(), *baselines]
         try:
-            setup = entrants.setup_for(plan, [entry.bot for entry in everyone], hidden, problem)
+            setup = entrants.setup_for(plan, [entry.bot for entry in everyone], hidden, offer)
         except SandboxError as error:
             if gradescope:
                 marks.write_gradescope(feedback.gradescope_refusal(str(error)))

@@ -24,6 +24,7 @@ from arena.server.certificate import own_tls
 from arena.server.log import Log, open_log
 from arena.store import roster
 from arena.store.database import Database
+from arena.store.runs import ladder_run
 from arena.store.versions import versions_of
 from arena.store.writer import sole_writer
 from arena.web.play_policy import has_https_proxy, read_origins
@@ -62,11 +63,12 @@ def command(
     _settings(source, plan)
     with sole_writer(db) as database, Database(db, "write") as for_entrants, open_log() as log:
         settings = _settings(source, plan := continued(plan, database))
-        with entrants.open_pool(plan, jobs, cluster) as (pool, problem):
+        began_under = last.settings.get("sandbox_kind", "") if (last := ladder_run(database)) else ""
+        with entrants.open_pool(plan, jobs, cluster, began_under) as (pool, offer):
             bots = [bot_of(database, each, each.name) for each in versions_of(database) if each.state != "failed"]
             hidden = [source, db, plan.folder, certificate, key]
-            setup = entrants.setup_for(plan, bots, hidden, problem, more_to_come=True)
-            ladder = Ladder(database, begin(database, plan, settings, log), plan, setup, pool, log)
+            setup = entrants.setup_for(plan, bots, hidden, offer, more_to_come=True)
+            ladder = Ladder(database, begin(database, plan, settings, offer.kind, log), plan, setup, pool, log)
             is_sandboxed = setup.conditions.sandbox == "required"
             _tell_terms(database, settings, is_sandboxed, log)
 

@@ -57,6 +57,9 @@ class Endpoint(NamedTuple):
     def parse(cls, text: str, tls: bool | str = False) -> Self:
         """Reads HOST:PORT, HOST, :PORT, PORT or [IPv6]:PORT. A fingerprint may follow."""
         text, fingerprint = trust.split_fingerprint(text)
+        if text.lower().startswith(("http://", "https://")):
+            cure = "to hand in to a ladder, use `arena submit`; to play on a server, write HOST:PORT"
+            raise ArenaError(f"'{printable(text)}' is the address of a page; {cure}")
         host, colon, port = text.rpartition(":")
         if text.endswith("]") or not (colon or text.isdigit()):
             host, port = text, str(DEFAULT_PORT)
@@ -80,8 +83,8 @@ class Endpoint(NamedTuple):
         danger = f"the connection to {self} has no TLS, so others could read a token"
         if given:
             sock.close()
-            raise ArenaError(f"{danger}, and none was sent; {trust.USE_ITS_ADDRESS}, or --tls if it has none")
-        _tell(f"note: {danger}, and ARENA_TOKEN is not sent. If it needs one, {trust.USE_ITS_ADDRESS}")
+            raise ArenaError(f"{danger}, and none was sent; {trust.USE_ITS_ADDRESS}, or else --tls")
+        _tell(f"note: {danger}, and ARENA_TOKEN is not sent. If you need one, {trust.USE_ITS_ADDRESS}")
         return None
 
     def connect(self) -> socket.socket:
@@ -115,7 +118,9 @@ class Endpoint(NamedTuple):
                 cure = f"check the host's name, and {trust.USE_ITS_ADDRESS}, or pass its certificate with --trust"
                 raise ArenaError(f"cannot trust {self}: {error.verify_message.rstrip('.')}; {cure}") from None
             except OSError as error:
-                cure = "leave TLS off if it has no certificate"
+                cure = (
+                    "ask its organiser to restart it" if self.fingerprint else "leave TLS off if it has no certificate"
+                )
                 kind = ArenaError if getattr(error, "reason", None) == "WRONG_VERSION_NUMBER" else UnavailableError
                 raise kind(f"{self} did not answer in TLS; {cure}") from error
         if self.fingerprint:

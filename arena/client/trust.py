@@ -9,17 +9,18 @@ import ssl
 from arena.errors import ArenaError
 from arena.protocol.lines import FINGERPRINT_MARK
 
-USE_ITS_ADDRESS = f"use the whole address that it printed, with {FINGERPRINT_MARK} and all that follows"
+USE_ITS_ADDRESS = f"use the organiser's whole address, with {FINGERPRINT_MARK} and all that follows"
 
 
 def split_fingerprint(address: str) -> tuple[str, str | None]:
     """An address without the fingerprint at its end, and that in lower case."""
-    place, _, rest = address.partition("#")
+    place, _, rest = (address := address.strip()).partition("#")
     if not f"#{rest}".lower().startswith(FINGERPRINT_MARK):
         return address, None
     fingerprint = rest.partition("=")[2].replace(":", "").strip().lower()
     if not re.fullmatch("[0-9a-f]{64}", fingerprint):
-        raise ArenaError(f"64 hexadecimal digits follow {FINGERPRINT_MARK} in an address; copy all of it again")
+        cure = "copy all of it again, and nothing after it"
+        raise ArenaError(f"an address must end in 64 hexadecimal digits after {FINGERPRINT_MARK}; {cure}")
     return place, fingerprint
 
 

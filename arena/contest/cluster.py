@@ -51,8 +51,8 @@ def _perform(task: Task | Job[Any]) -> Any:
 
 
 @contextmanager
-def cluster_pool(address: str, jobs: int | None) -> Iterator[tuple[Pool, str | None]]:
-    """The pool, and why some worker of it can have no sandbox."""
+def cluster_pool(address: str, jobs: int | None, kind: str) -> Iterator[tuple[Pool, sandbox.Offer]]:
+    """The pool, and the sandbox that all of its workers give: that `kind`, if one is named."""
     logging.disable()  # Dask logs a traceback for each failure that is put into words below
     where = f"the cluster at {printable(address)}"
     try:
@@ -74,11 +74,12 @@ def cluster_pool(address: str, jobs: int | None) -> Iterator[tuple[Pool, str | N
             supplied.symmetric_difference_update([digest])
 
     try:
-        problem = _inspect(client, where)
+        _inspect(client, where)
+        offer = _common_sandbox(client, kind)
         client.register_plugin(_Dismissal(), name=name)
         threads = sum(client.nthreads().values())
         executor = client.get_executor(pure=False)
-        yield Pool(executor, _perform, min(jobs or threads, threads), jobs or 2 * threads, supply), problem
+        yield Pool(executor, _perform, min(jobs or threads, threads), jobs or 2 * threads, supply), offer
     except (CancelledError, distributed.KilledWorker, distributed.comm.CommClosedError):
         raise PoolError(f"lost {where}, or its workers; when it is back, run this again to resume") from None
     finally:
@@ -89,7 +90,7 @@ def cluster_pool(address: str, jobs: int | None) -> Iterator[tuple[Pool, str | N
             client.close(timeout=5)
 
 
-def _inspect(client: Any, where: str) -> str | None:
+def _inspect(client: Any, where: str) -> None:
     try:
         client.wait_for_workers(1, timeout=WAIT_SECONDS)
     except TimeoutError:
@@ -98,5 +99,13 @@ def _inspect(client: Any, where: str) -> str | None:
     for worker, theirs in client.run(version, "card-arena", on_error="return").items():
         if theirs != ours:
             raise PoolError(f"the worker {worker} lacks card-arena {ours}; install that release there")
-    problems = client.run(sandbox.problem)
-    return next((f"on the worker {worker}, {problem}" for worker, problem in problems.items() if problem), None)
+
+
+def _common_sandbox(client: Any, kind: str) -> sandbox.Offer:
+    offers: dict[str, sandbox.Offer] = client.run(sandbox.offer, kind)
+    for worker, offer in offers.items():
+        if offer.problem:
+            return sandbox.Offer(problem=f"on the worker {worker}, {offer.problem}")
+    if len(set(offers.values())) > 1:
+        return _common_sandbox(client, "landlock")
+    return next(iter(offers.values()), sandbox.Offer(kind))

@@ -66,6 +66,7 @@ class Contest:
             "sources": {name: entry.origin for name, entry in entries.items()},
             "left_out": dict(sorted(left_out.items())),
             "sandboxed": conditions.sandbox != "off",
+            "sandbox_kind": conditions.sandbox_kind,
             "seconds_a_game": 4 * sum(seconds) / max(len(seconds), 4) + _OVERHEAD_SECONDS,
         }
         return cls(database, start_run(database, "contest", new_secret(plan.seed), settings))
@@ -74,6 +75,11 @@ class Contest:
     def sandboxed(self) -> bool | None:
         """Whether all its entries have been contained so far. The first release did not record it."""
         return self.run.settings.get("sandboxed")
+
+    @property
+    def sandbox_kind(self) -> str:
+        """The one that it began under, if that is known. Version 2.0.0 had only one."""
+        return str(self.run.settings.get("sandbox_kind", "bubblewrap" if self.sandboxed else ""))
 
     def go_on_under(self, conditions: Conditions) -> None:
         if conditions.sandbox == "off" and self.sandboxed is None:
@@ -93,6 +99,9 @@ class Contest:
             changes.append(f"the rules went from {then.rules.title} to {plan.rules.title}")
         if self.sandboxed and plan.sandbox == "off":
             changes.append("the sandbox has been turned off")
+        if self.sandboxed is False and plan.sandbox != "off" and self.run.outcome is None:
+            cure = "add --no-sandbox to finish it so, or choose another --db to start afresh in one"
+            raise ArenaError(f"the contest in {self.database.path} began with no sandbox; {cure}")
         changes += differences(_settings(then), _settings(now))
         if changes:
             cure = "put that back to go on, or choose another --db to start afresh"

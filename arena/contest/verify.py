@@ -23,7 +23,7 @@ from arena.store.database import Database
 from arena.store.games import all_games
 from arena.store.publishing import manifest
 from arena.store.runs import all_runs
-from arena.store.soundness import check_sound
+from arena.store.soundness import checked_for_damage
 from arena.store.summaries import read_summaries
 from arena.text import printable
 
@@ -68,12 +68,12 @@ def verify(path: Path, commitment: str | None) -> Verified:
         return _verify(_exported(path, contest), {}, contest, commitment)[0]
     with Database(path) as database:
         database.query("BEGIN")  # one snapshot, though a server may be writing
-        runs = all_runs(database)
-        contest = manifest(runs[0]) if runs and runs[0].kind == "contest" else None
-        games = _fitting_their_runs(all_games(database, checked=False), {run.id: run for run in runs})
-        verified, summaries = _verify(games, {run.id: run.secret for run in runs}, contest, commitment)
-        _check_summaries(read_summaries(database), summaries)
-        check_sound(database)
+        with checked_for_damage(database):
+            runs = all_runs(database)
+            contest = manifest(runs[0]) if runs and runs[0].kind == "contest" else None
+            games = _fitting_their_runs(all_games(database, checked=False), {run.id: run for run in runs})
+            verified, summaries = _verify(games, {run.id: run.secret for run in runs}, contest, commitment)
+            _check_summaries(read_summaries(database), summaries)
     return verified
 
 

@@ -45,10 +45,12 @@ PAUSE_SECONDS = 60.0
 _TICK_SECONDS = 0.1
 
 
-def begin(database: Database, plan: Plan, settings: LadderSettings, log: Callable[[str], None]) -> Run:
+def begin(
+    database: Database, plan: Plan, settings: LadderSettings, sandbox_kind: str, log: Callable[[str], None]
+) -> Run:
     secret = new_secret(plan.seed and f"{plan.seed}/ladder/{len(all_runs(database))}")
     stored: dict[str, object] = {"ladder": settings.to_json(), "file": plan.text, "base": str(plan.base)}
-    stored |= {"sandboxed": plan.sandbox != "off"}
+    stored |= {"sandboxed": plan.sandbox != "off", "sandbox_kind": sandbox_kind}
     if last := ladder_run(database):
         then = read_plan(database.path).stated_conditions() | last.ladder.to_json()
         then |= {} if last.settings.get("sandboxed", True) else {"sandbox": "off"}

@@ -60,7 +60,8 @@ class LadderClient:
     """One entrant's requests to one ladder. What the ladder refuses is a `CheckError`."""
 
     def __init__(self, url: str, token: str, trust: str | None) -> None:
-        url, self._fingerprint = split_fingerprint(url.strip())
+        url, self._fingerprint = split_fingerprint(url)
+        url = f"https://{url}" if self._fingerprint and "//" not in url else url
         try:
             self._url = parts = urlsplit(url)
             if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or parts.username:

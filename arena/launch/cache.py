@@ -63,7 +63,8 @@ def cached(kind: str, key: str, fill: Callable[[Path], object], unchanging: bool
 
 
 def place_of(kind: str, key: str) -> Path:
-    return cache_root() / kind / key / _CONTENT
+    """Version 2.0.0, which may share the cache, would take a folder named by the key alone for the content."""
+    return cache_root() / kind / f"{key}.sealed" / _CONTENT
 
 
 def is_whole(folder: Path, by_content: bool = True) -> bool:
@@ -84,7 +85,7 @@ def note_use(paths: Iterable[Path]) -> None:
     root = cache_root().parts
     for parts in {path.parts[len(root) : len(root) + 3] for path in paths if path.parts[: len(root)] == root}:
         if parts[2:] == (_CONTENT,):
-            _used.add(folder := place_of(*parts[:2]))
+            _used.add(folder := Path(*root, *parts))
             with suppress(OSError):
                 os.utime(folder.parent)
 

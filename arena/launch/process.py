@@ -204,6 +204,8 @@ class Process:
                 self.marked.writing_end.close()
             if self._drainer:
                 self._drainer.join(0.2)  # a child that slipped away may still hold the pipe
+            if self.sandbox and self._status > 0:
+                self.output.add(self.sandbox.advice(self.output.tail()).encode())
             self._clear_up()
         return self._status
 

@@ -43,6 +43,8 @@ class Conditions:
     """What a contest installs for its Python bots."""
     installed: tuple[str, ...] = ()
     """The exact versions that those came to, once they are known."""
+    sandbox_kind: str = ""
+    """Where it matters which: all the games of an event are played under one."""
 
 
 @dataclass(frozen=True)

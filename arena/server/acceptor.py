@@ -27,8 +27,8 @@ PLAIN_SECONDS = 1.0
 """Where a port takes both, a client that is silent so long is taken to wait for the greeting, with no TLS."""
 _TLS_HANDSHAKE = b"\x16"
 _ONLY_TLS = (
-    "this server speaks only TLS; connect to the whole address that it printed, with any #sha256= part, "
-    "or else with --tls, or with --trust and its certificate"
+    "this server speaks only TLS; use the organiser's whole address, with any #sha256= part (which needs a later arena "
+    "than 2.0.0), or else --tls, or --trust and its certificate"
 )
 
 

@@ -9,12 +9,13 @@ from pathlib import Path
 from arena.errors import ArenaError
 from arena.net.sockets import Tls, given_tls
 from arena.store.database import DamageError, Database
+from arena.store.hashes import resealing
 
 YEARS = 20
 
 
 def own_tls(database: Database) -> Tls:
-    with database.transaction() as sql:
+    with database.transaction() as sql, resealing(sql, "certificate"):
         if not (row := sql.execute("SELECT certificate, key FROM certificate").fetchone()):
             sql.execute("INSERT INTO certificate VALUES (?, ?)", row := _make())
     with tempfile.TemporaryDirectory() as private:  # `ssl` reads only files

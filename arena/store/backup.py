@@ -98,5 +98,6 @@ def _check_target(database: Database, target: Path) -> None:
             theirs, ours = ([run[:4] for run in all_runs(each)] for each in (earlier, database))
             if theirs == ours[: len(theirs)] and last_id(earlier) <= last_id(database):
                 return
+        check_sound(database)  # which may be why the two do not match
     cure = f"name a new file, as in {Path('backups', 'arena-monday.db')}"
     raise ArenaError(f"{target} exists, and is no earlier backup of {database.path}; {cure}")

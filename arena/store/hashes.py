@@ -3,7 +3,8 @@
 import hashlib
 import sqlite3
 from collections.abc import Iterator
-from typing import Literal
+from contextlib import contextmanager
+from typing import Literal, get_args
 
 Table = Literal["games", "summaries", "players", "rule_sets", "runs", "versions", "hand_ins"]
 _COLUMNS: dict[Table, str] = {
@@ -15,6 +16,8 @@ _COLUMNS: dict[Table, str] = {
     "versions": "owner number digest code received bot files",
     "hand_ins": "version at way",
 }
+SmallTable = Literal["roster", "sanctions", "certificate"]
+"""Their rows have no lasting numbers, so each has one hash for all of them, which is kept as that of row 0."""
 _BYTES = 16
 
 
@@ -28,6 +31,17 @@ def seal(sql: sqlite3.Connection, table: Table, row: int | None) -> int:
 def seal_all(sql: sqlite3.Connection) -> None:
     for table in _COLUMNS:
         sql.executemany("REPLACE INTO hashes VALUES (?, ?, ?)", ((table, *each) for each in _hashes_now(sql, table)))
+    for small in get_args(SmallTable):
+        _seal_whole(sql, small)
+
+
+@contextmanager
+def resealing(sql: sqlite3.Connection, table: SmallTable) -> Iterator[None]:
+    """Around a change, within its transaction. Damage from before it stays in view."""
+    was_whole = _is_whole(sql, table)
+    yield
+    if was_whole:
+        _seal_whole(sql, table)
 
 
 def has_changed(sql: sqlite3.Connection, table: Table, row: int) -> bool:
@@ -39,7 +53,7 @@ def has_changed(sql: sqlite3.Connection, table: Table, row: int) -> bool:
     return bool(known) and known != list(_hashes_now(sql, table, row))
 
 
-def first_changed(sql: sqlite3.Connection) -> tuple[Table, int] | None:
+def first_changed(sql: sqlite3.Connection) -> tuple[Table | SmallTable, int] | None:
     """A row that differs from its hash, has none, or is gone."""
     for table in _COLUMNS:
         known = sql.execute("SELECT row, hash FROM hashes WHERE kind = ? ORDER BY row", (table,))
@@ -48,7 +62,20 @@ def first_changed(sql: sqlite3.Connection) -> tuple[Table, int] | None:
                 return table, min(now[0], then[0]) if then and type(then[0]) is int else now[0]
         if then := known.fetchone():
             return table, then[0]
-    return None
+    return next(((small, 0) for small in get_args(SmallTable) if not _is_whole(sql, small)), None)
+
+
+def _seal_whole(sql: sqlite3.Connection, table: SmallTable) -> None:
+    sql.execute("REPLACE INTO hashes VALUES (?, 0, ?)", (table, _hash_of_whole(sql, table)))
+
+
+def _is_whole(sql: sqlite3.Connection, table: SmallTable) -> bool:
+    return sql.execute("SELECT hash FROM hashes WHERE kind = ?", (table,)).fetchall() == [(_hash_of_whole(sql, table),)]
+
+
+def _hash_of_whole(sql: sqlite3.Connection, table: SmallTable) -> bytes:
+    rows = sorted(map(ascii, sql.execute(f"SELECT * FROM {table}")))
+    return hashlib.sha256("".join(rows).encode()).digest()[:_BYTES]
 
 
 def _hashes_now(sql: sqlite3.Connection, table: Table, row: int | None = None) -> Iterator[tuple[int, bytes]]:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 
 from arena.errors import ArenaError
 from arena.store.database import Database
+from arena.store.hashes import resealing
 
 MOST_ENTRANTS = 20_000
 
@@ -26,12 +27,14 @@ def issue(database: Database, names: Sequence[str], deliver: Callable[[dict[str,
         tokens = {name: f"arena_{secrets.token_hex(16)}" for name in names if name.lower() not in holders}
         if len(holders) + len(tokens) > MOST_ENTRANTS:
             raise ArenaError(f"a roster holds at most {MOST_ENTRANTS:,} tokens; revoke some first")
-        sql.executemany("REPLACE INTO roster VALUES (?, ?)", [(name, _digest(token)) for name, token in tokens.items()])
+        with resealing(sql, "roster"):
+            rows = [(name, _digest(token)) for name, token in tokens.items()]
+            sql.executemany("REPLACE INTO roster VALUES (?, ?)", rows)
         deliver(tokens)
 
 
 def revoke(database: Database, names: Sequence[str]) -> None:
-    with database.transaction() as sql:
+    with database.transaction() as sql, resealing(sql, "roster"):
         for name in names:
             if not sql.execute("UPDATE roster SET digest = NULL WHERE name = ?", (name,)).rowcount:
                 raise ArenaError(f"{name} is not on the roster, so nothing was revoked; see `arena roster list`")

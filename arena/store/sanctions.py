@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from arena.errors import ArenaError
 from arena.store.database import Database
+from arena.store.hashes import resealing
 
 MOST_SANCTIONS = 20_000
 
@@ -36,7 +37,7 @@ def banned_names(database: Database) -> frozenset[str]:
 
 
 def set_sanction(database: Database, sanction: Sanction) -> None:
-    with database.transaction() as sql:
+    with database.transaction() as sql, resealing(sql, "sanctions"):
         sql.execute("DELETE FROM sanctions WHERE name = ?", (sanction.name,))
         if sanction.banned or sanction.hidden:
             if sql.execute("SELECT count(*) FROM sanctions").fetchone()[0] >= MOST_SANCTIONS:

@@ -3,13 +3,22 @@
 import hashlib
 import json
 import sqlite3
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 
+from arena.errors import CheckError
 from arena.store.database import DamageError, Database
 from arena.store.hashes import first_changed
 from arena.store.schema import HASHED_FROM, migrate
 
-_IN_WORDS = {"games": "game", "runs": "the record of run", "versions": "the stored version"}
+_IN_WORDS = {
+    "games": "game {}",
+    "runs": "the record of run {}",
+    "versions": "the stored version {}",
+    "roster": "the roster",
+    "sanctions": "the list of banned and hidden names",
+    "certificate": "the arena's own certificate",
+}
 
 
 def check_sound(database: Database) -> None:
@@ -21,8 +30,24 @@ def check_sound(database: Database) -> None:
         with database.translated():
             if changed := first_changed(database.sql):
                 table, row = changed
-                raise DamageError(f"{_IN_WORDS.get(table, f'the table {table}, at row')} {row}", database.path)
+                raise DamageError(_IN_WORDS.get(table, f"row {{}} of the table {table}").format(row), database.path)
     _check_files(database)
+
+
+@contextmanager
+def checked_for_damage(database: Database) -> Iterator[None]:
+    """After other checks. If one of those fails, any damage is told too, so that it is not taken for cheating."""
+    try:
+        yield
+    except DamageError:
+        raise
+    except CheckError as finding:
+        try:
+            check_sound(database)
+        except DamageError as damage:
+            raise CheckError(f"{finding}\nThe likely cause: {damage}") from None
+        raise
+    check_sound(database)
 
 
 def is_hashed(database: Database) -> bool:

@@ -28,6 +28,10 @@ MOST_RECEIVED = 1 << 20
 UPLOAD_STEP = 1 << 16
 """To have sent us this much counts as much as to have taken something."""
 SEND_BUFFER = 1 << 16
+_ONLY_HTTPS = (
+    b"HTTP/1.1 400 Bad Request\r\nContent-Type: application/json\r\nConnection: close\r\n\r\n"
+    b'{"error": "this ladder speaks only TLS; use its whole address, which begins with https://"}'
+)
 
 
 class _Stream:
@@ -94,6 +98,14 @@ async def check_hypercorn() -> None:
             ) from None
 
 
+async def _refuse_plain(stream: trio.SocketStream) -> None:
+    """The request is read to its end, or the answer could be lost in a reset."""
+    await stream.send_all(_ONLY_HTTPS)
+    await stream.send_eof()
+    while await stream.receive_some():
+        pass
+
+
 async def serve_connections(
     sock: socket.socket,
     app: ASGIApp,
@@ -110,6 +122,8 @@ async def serve_connections(
     async def speak(stream: _Stream, scope: trio.CancelScope) -> None:
         with suppress(Exception):  # whatever a peer's bytes provoke ends its own connection alone
             with trio.fail_after(FIRST_REQUEST_SECONDS):
+                if tls and (await stream.socket.recv(1, socket.MSG_PEEK)).isalpha():
+                    await _refuse_plain(stream.plain)
                 start = await stream.peek(len(REQUEST_STARTS[0]))
             is_upgrade = start.startswith(REQUEST_STARTS) and not tls  # a server takes over only a plain socket
             await (upgrader.answer(stream.plain, start) if is_upgrade else speak_http(stream))

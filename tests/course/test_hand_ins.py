@@ -18,7 +18,7 @@ SECRET_WORD = "anns-own-idea"
 @pytest.fixture(scope="module")
 def ladder(tmp_path_factory):
     """ann's first version plays, with faults, and her second has failed."""
-    if problem := sandbox.problem():
+    if problem := sandbox.offer().problem:
         missing(problem)
     text = f"upload_mb = 1\n{QUICK}"
     with Ladder(tmp_path_factory.mktemp("ladder"), text, "--jobs", 1, names=["ann", "bob", "cyd", "gone"]) as running:

@@ -43,7 +43,11 @@ def db(tmp_path):
         ("UPDATE files SET data = CAST(data || ' ' AS BLOB)", "a file of .* is damaged"),
         ("DELETE FROM files", "a file of .* is damaged"),
         ("UPDATE versions SET files = replace(files, 'false', 'true')", "stored version 1 is damaged"),
-        ("UPDATE hand_ins SET at = '2026-01-01T00:00:00Z'", "hand_ins, at row 1 is damaged"),
+        ("UPDATE hand_ins SET at = '2026-01-01T00:00:00Z'", "row 1 of the table hand_ins is damaged"),
+        ("UPDATE runs SET secret = zeroblob(32)", "record of run 1 is damaged"),
+        ("UPDATE roster SET digest = zeroblob(32)", "the roster is damaged"),
+        ("INSERT INTO sanctions VALUES ('red', 1, 0)", "banned and hidden names is damaged"),
+        ("INSERT INTO certificate VALUES ('', '')", "certificate is damaged"),
     ],
 )
 def test_damage_fails_a_backup_and_verify_and_the_good_copy_is_kept(db, tmp_path, statement, named):
@@ -51,7 +55,14 @@ def test_damage_fails_a_backup_and_verify_and_the_good_copy_is_kept(db, tmp_path
     good = copy.read_bytes()
     change(db, statement)
     assert re.search(named, arena("backup", copy, "--db", db, status=1).stderr)
-    assert run_here("verify", db)[0] == 1 and copy.read_bytes() == good
+    assert "restore a backup" in arena("verify", db, status=1).stderr and copy.read_bytes() == good
+
+
+def test_a_change_to_the_roster_is_no_damage_and_hides_none(db, tmp_path):
+    for words in (["roster", "add", "new"], ["roster", "revoke", "new"], ["kick", "red", "--ban"], ["verify"]):
+        assert run_here(*words, "--db", db)[0] == 0
+    change(db, "UPDATE roster SET digest = zeroblob(32)")
+    assert [run_here(*words, "--db", db)[0] for words in (["roster", "add", "later"], ["verify"])] == [0, 1]
 
 
 def test_a_damaged_game_is_not_shown_and_a_damaged_version_is_not_run(db):

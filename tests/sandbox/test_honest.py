@@ -40,7 +40,7 @@ def test_every_starter_builds_and_plays_with_numpy_make_and_cargo(machine):
 
 
 @each(SANDBOXES)
-def test_memory_is_there_to_be_used(machine):
+def test_memory_is_there_to_be_used_and_java_finds_its_folders(machine):
     need("javac")
     (entries := machine.home / "entries").mkdir()
     forks = "table = b'x' * (150 << 20); [os.fork() or time.sleep(60) for _ in range(3)]; time.sleep(0.3)"
@@ -48,6 +48,8 @@ def test_memory_is_there_to_be_used(machine):
     java = next((ROOT / "bots/java").glob("*.java"))
     head, start, rest = java.read_text().partition("public static void main")
     table = "static byte[] table = new byte[370 << 20]; static { java.util.Arrays.fill(table, (byte) 1); } "
+    table += """static { try { java.io.File.createTempFile("own", ""); new java.util.logging.FileHandler("%h/log"); }
+        catch (java.io.IOException error) { throw new Error(error); } } """
     write({java.name: head + table + start + rest}, entries / "java")
     assert_all_play(machine.contest(), 2)
 

@@ -127,7 +127,7 @@ def test_only_what_an_entry_writes_counts_against_its_scratch_folder(boxed, tmp_
         write_bot(folder, start=f"open('notes', 'wb').write(bytes({size} << 20))")
     result = json.loads(contest(tmp_path, f'sandbox = "{mode}"\n[limits]\nscratch_mb = 2').stdout)
     assert [row["name"] for row in result["standings"]] == ["modest"]
-    has_own_disk = mode == "required" and sandbox.kind() == "bubblewrap"
+    has_own_disk = mode == "required" and sandbox.offer().kind == "bubblewrap"
     assert ("No space left" if has_own_disk else "wrote more than 2 MB") in result["left_out"]["greedy"]
 
 

@@ -1,15 +1,19 @@
 """A machine with no sandbox runs no stranger's code, unless it is told to trust it."""
 
 import json
+import os
 import shlex
+import sqlite3
 import subprocess
 import sys
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 
 from arena.cli import no_sandbox
+from arena.store.hashes import seal_all
 from tests.bots import write_bot
-from tests.support import arena, until
+from tests.support import arena, need, until
 
 GRADE = ("grade", "entries", "--against", "duck", "--games", 8)
 
@@ -27,6 +31,7 @@ def run(tmp_path):
 def test_each_command_refuses_and_names_the_cures(run, tmp_path, command):
     told = run(command, "entries", status=2).stderr
     assert "only in a sandbox" in told and "apt install bubblewrap" in told and "--no-sandbox" in told
+    assert "try without that variable" in told
     assert not (tmp_path / "ran").exists()
 
 
@@ -54,6 +59,51 @@ def test_trust_is_recorded_in_every_result(run, tmp_path):
     assert json.loads(run("audit", "entries", "--no-sandbox", "--json").stdout)["sandboxed"] is False
 
 
+def interrupted(folder, *flags, env=None):
+    """A contest with a bot that needs /dev/shm, less its last games."""
+    (folder / "entries").mkdir()
+    write_bot(folder / "entries", "plain")
+    write_bot(folder / "entries", "locks", start="import multiprocessing; multiprocessing.Lock()")
+    (folder / "c.toml").write_text('games = 4\nfolder = "entries"\nmove_ms = 5000')
+    done = arena("contest", "c.toml", *flags, cwd=folder, env=env)
+    with closing(sqlite3.connect(folder / "arena.db")) as sql:
+        sql.executescript("DELETE FROM games WHERE id > 2; DELETE FROM summaries WHERE arrival > 2")
+        sql.executescript("UPDATE runs SET outcome = NULL; DELETE FROM hashes")
+        seal_all(sql)
+        sql.commit()
+    return done
+
+
+@pytest.mark.slow
+def test_a_contest_that_began_with_none_does_not_move_into_one(boxed, tmp_path):
+    interrupted(tmp_path, "--no-sandbox")
+    assert "add --no-sandbox" in arena("contest", "c.toml", cwd=tmp_path, status=2).stderr
+    assert "Card Shark" in arena("contest", "c.toml", "--no-sandbox", cwd=tmp_path).stdout
+
+
+@pytest.mark.slow
+def test_a_contest_that_began_under_bubblewrap_does_not_slip_into_landlock(boxed, tmp_path):
+    need("bwrap")
+    interrupted(tmp_path)
+    told = arena("contest", "c.toml", cwd=tmp_path, env={"PATH": str(tmp_path)}, status=2).stderr
+    assert "has to go on under that" in told
+
+
+@pytest.mark.slow
+def test_a_contest_under_landlock_names_it_and_stays_there(boxed, tmp_path):
+    first = interrupted(tmp_path, env={"ARENA_SANDBOX": "landlock"})
+    assert "left out: locks" in first.stdout and "Landlock, which gives a bot no /dev/shm" in first.stdout
+    assert "sandbox: Landlock" in arena("contest", "c.toml", cwd=tmp_path).stderr
+
+
+@pytest.mark.slow
+def test_a_cluster_of_both_kinds_plays_under_landlock(boxed, tmp_path):
+    need("bwrap")
+    with cluster_of({}, {"PATH": str(tmp_path)}) as address:
+        assert "sandbox: Landlock" in (done := interrupted(tmp_path, "--cluster", address)).stderr
+    assert "left out: locks" in done.stdout
+
+
 @pytest.mark.slow
 def test_house_bots_and_ones_own_need_none(run, tmp_path):
     (tmp_path / "c.toml").write_text('games = 4\n[bots]\na = "duck"\nb = "fox"')
@@ -62,21 +112,25 @@ def test_house_bots_and_ones_own_need_none(run, tmp_path):
     assert "is ready for a contest" in run("check", "--contest", "entries/bot.py").stdout
 
 
-@pytest.mark.slow
-def test_a_clusters_worker_without_one_is_named(tmp_path):
+@contextmanager
+def cluster_of(*environments):
     from distributed import LocalCluster
 
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster, ExitStack() as stack:
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address, "--no-nanny"]
+        for env in environments:
+            worker = subprocess.Popen([*command, "--no-dashboard"], env=os.environ | env, stderr=subprocess.DEVNULL)
+            stack.callback(stack.enter_context(worker).kill)
+        until(lambda: len(cluster.scheduler.workers) == len(environments))
+        yield cluster.scheduler_address
+
+
+@pytest.mark.slow
+def test_a_clusters_worker_without_one_is_named(tmp_path):
     (tmp_path / "entries").mkdir()
     write_bot(tmp_path / "entries")
-    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, processes=True) as cluster:
-        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address, "--no-nanny"]
-        bare = {"PATH": str(tmp_path), "ARENA_SANDBOX": "bubblewrap", "ARENA_CACHE": str(tmp_path / "cache")}
-        with subprocess.Popen([*command, "--no-dashboard"], env=bare, stderr=subprocess.DEVNULL) as worker:
-            try:
-                until(lambda: cluster.scheduler.workers)
-                told = arena("contest", "entries", "--cluster", cluster.scheduler_address, cwd=tmp_path, status=2)
-            finally:
-                worker.kill()
+    with cluster_of({"PATH": str(tmp_path), "ARENA_SANDBOX": "bubblewrap"}) as address:
+        told = arena("contest", "entries", "--cluster", address, cwd=tmp_path, status=2)
     assert "only in a sandbox, but on the worker tcp://" in told.stderr
 
 

@@ -4,9 +4,10 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import cache, partial
+from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.launch.cache import cached
@@ -19,6 +20,7 @@ from arena.system import LINUX
 from arena.text import printable
 
 CHOICE = "ARENA_SANDBOX"
+NAMES = {"bubblewrap": "bubblewrap", "landlock": "Landlock"}
 UNCONTAINED = "The entries were run without a sandbox."
 UNPROTECTED = (
     "entries can read and change your files, each other's and the database with its secret, and use the network"
@@ -33,57 +35,74 @@ sys.exit("it hides nothing" if os.system(f"cat /proc/{sys.argv[2]}/cmdline >/dev
 """
 
 
-def problem() -> str | None:
-    """Why there can be no sandbox on this machine."""
-    return None if isinstance(found := _found(), tuple) else found
+class Offer(NamedTuple):
+    """The sandbox that a machine gives, or why it gives none."""
+
+    kind: str = ""
+    """A value of ARENA_SANDBOX, with no version."""
+    problem: str | None = None
 
 
-def kind() -> str | None:
-    """The name of the sandbox that this machine gives."""
-    return found[0] if isinstance(found := _found(), tuple) else None
+def offer(kind: str = "") -> Offer:
+    """One of that kind, or else the best."""
+    return _found(kind)[0]
+
+
+def kept_kind(began_under: str) -> str:
+    """An honest bot may play under one kind and fail under the other, so an event keeps its own unless it is told."""
+    return "" if os.environ.get(CHOICE) else began_under
 
 
 def applies(conditions: Conditions) -> bool:
-    if conditions.sandbox == "required" and problem():
-        raise SandboxError(f"strangers' code runs only in a sandbox, but {problem()}")
-    return conditions.sandbox != "off" and not problem()
+    if conditions.sandbox == "off":
+        return False
+    if (problem := offer(conditions.sandbox_kind).problem) and conditions.sandbox == "required":
+        raise SandboxError(f"strangers' code runs only in a sandbox, but {problem}")
+    return not problem
 
 
 def around(program: Program, conditions: Conditions, building: bool) -> Sandbox:
     """Where one `applies`. A bot starts in a fresh copy of its folder, and a build in the folder itself."""
-    found = _found()
-    assert isinstance(found, tuple)
-    return found[1](program, conditions, building)
+    maker = _found(conditions.sandbox_kind)[1]
+    assert maker is not None
+    return maker(program, conditions, building)
 
 
 @cache
-def _found() -> tuple[str, _Maker] | str:
-    """The first sandbox that passes its probe, or else the problem."""
+def _found(wanted: str) -> tuple[Offer, _Maker | None]:
+    """The first sandbox that passes its probe."""
     if not LINUX:
-        return f"a sandbox needs Linux, and this is {'Windows' if os.name == 'nt' else 'not Linux'}"
+        return Offer(
+            problem=f"a sandbox needs Linux, and this is {'Windows' if os.name == 'nt' else 'not Linux'}"
+        ), None
     try:
         import pyseccomp  # noqa: F401
     except (ImportError, RuntimeError):
-        return "libseccomp is not installed (`apt install libseccomp2`, or `dnf install libseccomp`)"
-    failures = []
-    for name, maker in _candidates():
+        return Offer(problem="libseccomp is missing (`apt install libseccomp2`, or `dnf install libseccomp`)"), None
+    failures, candidates = [], _candidates(wanted)
+    for kind, maker in candidates.items():
         if not (failure := _failure_of(maker)):
-            return name, maker
-        failures.append(f"{name} cannot work here ({printable(failure, 300)})")
-    return ", and ".join(failures)
+            return Offer(kind), maker
+        failures.append(f"{NAMES[kind]} cannot work here ({printable(failure, 300)})")
+    if wanted:
+        failures.append(f"this event has to go on under that, unless the organiser sets {CHOICE} to the other")
+    elif len(candidates) == 1:
+        failures.append(f"{CHOICE} rules out the other, so try without that variable")
+    return Offer(problem=", and ".join(failures)), None
 
 
-def _candidates() -> Iterator[tuple[str, _Maker]]:
+def _candidates(wanted: str) -> dict[str, _Maker]:
     from arena.launch.sandbox.bubblewrap import Bubblewrap
     from arena.launch.sandbox.landlock import Landlock
 
     chosen, _, version = (choice := os.environ.get(CHOICE, "").lower()).partition("-")
     if not re.fullmatch("|bubblewrap|landlock(-[1-9][0-9]?)?", choice):
         raise ArenaError(f"{CHOICE} is bubblewrap, landlock, or landlock with a version, as in landlock-3; or unset it")
-    if chosen != "landlock":
-        yield "bubblewrap", Bubblewrap
-    if chosen != "bubblewrap":
-        yield "Landlock", partial(Landlock, at_most=int(version) if version else None)
+    makers: dict[str, _Maker] = {
+        "bubblewrap": Bubblewrap,
+        "landlock": partial(Landlock, at_most=int(version) if version else None),
+    }
+    return {kind: maker for kind, maker in makers.items() if (wanted or chosen) in ("", kind)}
 
 
 def _failure_of(maker: _Maker) -> str | None:

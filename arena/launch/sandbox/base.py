@@ -70,6 +70,10 @@ class Sandbox(ABC):
         """The bytes in its /dev/shm."""
         return 0
 
+    def advice(self, printed: str) -> str:
+        """Lines for the author of a program that has failed, if what it printed points to the sandbox."""
+        return ""
+
     @abstractmethod
     def close(self) -> None: ...
 

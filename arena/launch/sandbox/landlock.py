@@ -1,6 +1,7 @@
 """Landlock with a seccomp filter: a sandbox that needs no namespace, and so nothing installed or permitted."""
 
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,6 +27,10 @@ _HARMLESS = (
     *("etc/ssl/openssl.cnf", "etc/pki/tls/openssl.cnf", "etc/pki/tls/openssl.d", "etc/crypto-policies"),
 )
 """Landlock cannot make a file seem absent, and some programs give up at one that is there and cannot be read."""
+_LACKING = (
+    "arena: this sandbox is Landlock, which gives a bot no /dev/shm, no sockets, and no /tmp but $TMPDIR.\n"
+    "arena: do without those, or ask the organiser for bubblewrap, which has them.\n"
+)
 
 
 class Landlock(Sandbox):
@@ -54,6 +59,10 @@ class Landlock(Sandbox):
         own = program.folder.resolve() if building else self._scratch.copy_of(program.folder)
         (temporary := self._scratch.path / "tmp").mkdir()
         self._settle(temporary if building else own, temporary, system.user_name(self.user))
+        for_java = (
+            f'-Djava.io.tmpdir="{temporary}" -Duser.home="{self.environment["HOME"]}"'  # it reads neither variable
+        )
+        self.environment["JAVA_TOOL_OPTIONS"] = for_java
         if PACKAGE in self.view.others:  # Python could not list the folder that holds it
             (self._scratch.path / PACKAGE.name).symlink_to(PACKAGE)
             self.environment["PYTHONPATH"] = str(self._scratch.path)
@@ -79,6 +88,9 @@ class Landlock(Sandbox):
 
     def written(self, pids: Sequence[int]) -> int:
         return self._growth.bytes() + system.nameless_files(pids[1:]).on_disk
+
+    def advice(self, printed: str) -> str:
+        return _LACKING if re.search("Permission denied|AccessDenied|EACCES", printed) else ""
 
     def close(self) -> None:
         self._scratch.close()
