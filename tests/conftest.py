@@ -86,3 +86,10 @@ def server(tmp_path_factory):
     """A server with default settings that many tests share. Use `against=` or a table name of your own."""
     with Server(tmp_path_factory.mktemp("server")) as shared:
         yield shared
+
+
+@pytest.fixture
+def bubblewrapped():
+    """For a test that needs bubblewrap itself, which may be installed and yet not be allowed to work."""
+    if sandbox.offer().kind != "bubblewrap":
+        missing("bubblewrap is not the sandbox here")

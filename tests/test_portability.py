@@ -53,6 +53,7 @@ def test_with_posix_hidden(tmp_path):
 
 
 @linux_only
+@pytest.mark.slow
 def test_broken_bots_with_posix_hidden(tmp_path):
     hidden = portable.environment(tmp_path / "site")
     (entries := tmp_path / "entries").mkdir()

@@ -22,6 +22,7 @@ RELEASED = (ROOT / "tests/release/v1/surface.txt").read_text().splitlines()
 NEW_NAMES = [name for name in vars(Player) if name[0] != "_" and f"arena.client.Player.{name}" not in RELEASED]
 
 
+@pytest.mark.slow
 def test_the_bookkeeping_matches_the_whole_state_under_every_rule_set():
     random, inferred = Random(1), 0
     for rules in VARIANTS:

@@ -123,6 +123,7 @@ HAND_INS = {
 
 
 @pytest.mark.parametrize("name", HAND_INS)
+@pytest.mark.slow
 def test_a_hand_in_is_refused_for_its_student_alone(name, tmp_path):
     make, cause = HAND_INS[name]
     other, tried = collected(tmp_path, {"other_1_1_bot.py": PLAYER, "tried_2_2_p.zip": make()}).students

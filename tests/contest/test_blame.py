@@ -26,7 +26,7 @@ from tests import portable
 from tests.bots import cards_of, write_bot
 from tests.projects import write
 from tests.scenarios import fairness
-from tests.support import arena, exported, linux_only, meanwhile, need, until
+from tests.support import arena, exported, linux_only, meanwhile, until
 
 pytestmark = linux_only
 BOXED = Conditions(limits=Limits(), sandbox="required")
@@ -34,7 +34,6 @@ BOXED = Conditions(limits=Limits(), sandbox="required")
 
 def failing_bwrap(folder, condition):
     """An environment whose bwrap fails when this holds of `n`, the count of bots that it has been asked to start."""
-    need("bwrap")
     script = f"""#!/bin/sh
 case "$*" in *bot.py*) echo >>{folder}/calls; n=$(wc -l <{folder}/calls)
     if {condition}; then echo "bwrap: Creating new namespace failed: Cannot allocate memory" >&2; exit 1; fi
@@ -51,7 +50,8 @@ def forfeits(folder):
     return [len(game["forfeits"]) for game in exported(folder / "arena.db")]
 
 
-def test_a_game_whose_sandbox_fails_is_played_again(tmp_path, boxed):
+@pytest.mark.slow
+def test_a_game_whose_sandbox_fails_is_played_again(tmp_path, bubblewrapped):
     done = arena("contest", "c.toml", "--jobs", 1, cwd=tmp_path, env=failing_bwrap(tmp_path, "[ $n = 3 ]"))
     assert "game 2 was played again" in done.stderr and "Cannot allocate memory" in done.stderr
     assert forfeits(tmp_path) == [0] * 4
@@ -59,7 +59,7 @@ def test_a_game_whose_sandbox_fails_is_played_again(tmp_path, boxed):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("works", "kept"), [(0, None), (3, [0, 0])], ids=["in the trial", "in play"])
-def test_a_sandbox_that_keeps_failing_stops_the_contest_which_resumes(tmp_path, boxed, works, kept):
+def test_a_sandbox_that_keeps_failing_stops_the_contest_which_resumes(tmp_path, bubblewrapped, works, kept):
     broken = failing_bwrap(tmp_path, f"[ $n -gt {works} ]")
     done = arena("contest", "c.toml", "--jobs", 1, cwd=tmp_path, env=broken, status=2)
     assert "no bot is to blame" in done.stderr and "left out" not in done.stdout and "Card Shark" not in done.stdout
@@ -96,7 +96,7 @@ def test_no_bot_earns_a_second_try(tmp_path, boxed):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("victim", ["worker", "bwrap", "keeper", "founder"])
-def test_a_game_whose_worker_or_sandbox_is_killed_is_played_again(tmp_path, boxed, victim):
+def test_a_game_whose_worker_or_sandbox_is_killed_is_played_again(tmp_path, bubblewrapped, victim):
     write_bot(tmp_path, think="turn == '30' and time.sleep(1)")
     (tmp_path / "c.toml").write_text('games = 4\nmove_ms = 5000\n[bots]\nbot = "bot.py"')
     env = {"ARENA_SANDBOX": "landlock"} if victim in ("keeper", "founder") else None

@@ -60,11 +60,11 @@ def test_attempts_at_a_game(monkeypatch, past):
 
 
 @linux_only
-def test_the_time_to_set_up_a_sandbox(boxed, tmp_path, monkeypatch):
+def test_the_time_to_set_up_a_sandbox(bubblewrapped, tmp_path, monkeypatch):
     program, conditions = Program(["echo", "in"], tmp_path), Conditions(limits=Limits(), sandbox="required")
     with Process(program, conditions) as started:
         assert started.stdout.readall() == b"in\n"
-    (write({"bwrap": "#!/bin/sh\nexec sleep 100"}, tmp_path / "bin") / "bwrap").chmod(0o755)
+    (write({"bwrap": '#!/bin/sh\n[ "$1" = --help ] || exec sleep 100'}, tmp_path / "bin") / "bwrap").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}:{os.environ['PATH']}")
     monkeypatch.setattr(process, "SANDBOX_SECONDS", 0.05)
     with pytest.raises(MachineError, match=r"0\.05 s"):

@@ -127,6 +127,7 @@ def test_only_whole_sets_are_stored_and_bots_are_told_no_names(ladder):
     assert f"players={','.join('ann:v1' if at == seat else f'seat:{at}' for at in range(4))} " in lines
 
 
+@pytest.mark.slow
 def test_submit_says_why_not(ladder, tmp_path):
     (tmp_path / "bot.py").write_text(BROKEN)
     token = {"ARENA_TOKEN": ladder.tokens["cyd"]}

@@ -191,7 +191,7 @@ def test_the_pause_after_a_worker_fails(database, clock, state):
     stopping.set()  # so that no step rests
     hand_in(database, "1")
     record_check(database, versions_of(database)[0], state, [])
-    run = ladder.begin(database, plan, settings("rungs = []"), len)
+    run = ladder.begin(database, plan, settings("rungs = []"), "", len)
     running = ladder.Ladder(database, run, plan, SETUP, Pool(SimpleNamespace(submit=fail), None, 1, 1, len), len)
     assert [is_tried_at(now) for now in (0, 59.9, 60)] == [True, False, True]
 

@@ -130,6 +130,7 @@ def test_bad_arguments_are_explained(call, message):
 
 
 @pytest.mark.parametrize(("rules", "bots"), [("plain", "fox random duck duck"), ("belote", "fox random")])
+@pytest.mark.slow
 def test_a_seeded_game_is_the_first_of_that_match(rules, bots, tmp_path):
     flags = "--rules", rules, "--seed", 7, "--games", 1, "--move-ms", 0, "--bank-ms", 0, "--db", tmp_path / "a.db"
     arena("match", *bots.split(), *flags)

@@ -231,6 +231,7 @@ def test_a_bots_files_and_bytes(tmp_path):
 
 
 @linux_only
+@pytest.mark.slow
 def test_a_builds_time_and_message(tmp_path, monkeypatch):
     need("cc")
     (tmp_path / "a.c").write_text("#error no\n" * 5000)
@@ -332,6 +333,7 @@ def test_a_contests_patience_with_its_database(tmp_path, monkeypatch):
             results._store(database, house_game())
 
 
+@pytest.mark.slow
 def test_the_roster(tmp_path):
     names = [f"n{number}" for number in range(100_000)]
     assert len(read_class_list("\n".join(names[:20_000])).names) == 20_000

@@ -16,6 +16,7 @@ def test_what_the_fuzzer_found(path):
 
 
 @pytest.mark.parametrize("name", PARSERS)
+@pytest.mark.slow
 def test_mutations_get_an_answer_or_a_clear_error(name):
     random, seeds = Random(name), samples(name)
     for _ in range(150):

@@ -30,6 +30,7 @@ def change(db, statement):
 
 
 @pytest.mark.parametrize("count", [20, pytest.param(400, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_a_flipped_bit_gives_no_traceback(tmp_path, count):
     assert damage.flip_databases(count, tmp_path)["verify", 1] and damage.flip_exports(count, tmp_path)["verify", 1]
 

@@ -50,6 +50,7 @@ def db(tmp_path):
         ("INSERT INTO certificate VALUES ('', '')", "certificate is damaged"),
     ],
 )
+@pytest.mark.slow
 def test_damage_fails_a_backup_and_verify_and_the_good_copy_is_kept(db, tmp_path, statement, named):
     run_here("backup", copy := tmp_path / "copy.db", "--db", db)
     good = copy.read_bytes()

@@ -48,6 +48,7 @@ def random_game(number=1, names="abcd", **options):
     return seated_game([RandomSeat(name, Random(number), ["BID"], **options) for name in names], number, BELOTE)
 
 
+@pytest.mark.slow
 def test_the_referee_and_an_outside_engine_agree_with_the_dealer():
     assert set(agree(400)) == {"rounds", "made", "failed", "capot", "belote", "ties"}
 

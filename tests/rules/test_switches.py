@@ -202,6 +202,7 @@ def test_an_export_has_the_hands_as_dealt_and_the_passes_and_both_are_checked(ch
         check_game(from_line(json.dumps(data))[0])
 
 
+@pytest.mark.slow
 def test_the_simple_house_bots_play_legally_under_every_rule_set_and_rank_as_usual():
     bots, totals = [SIMPLE_BOTS[name] for name in ("fox", "duck", "random", "fox")], Counter()
     for rules in VARIANTS:

@@ -55,11 +55,13 @@ def snoop(folder, settings):
     return done, {line.split()[0] for line in reports.pop().splitlines() if line.endswith("worked")}
 
 
+@pytest.mark.slow
 def test_an_entry_reaches_only_its_own_files_and_a_fresh_scratch_folder(boxed, tmp_path):
     settings = 'sandbox = "required"\n[limits]\nscratch_mb = 2'
     assert snoop(tmp_path, settings)[1] == {"scratch", "own-data", "rewrite"}
 
 
+@pytest.mark.slow
 def test_without_the_sandbox_the_same_entry_gets_through_and_the_contest_says_so(tmp_path):
     """Its file fits the scratch limit. Over it, the entry would be ended whenever the watchdog looked in time."""
     done, worked = snoop(tmp_path, 'sandbox = "off"')

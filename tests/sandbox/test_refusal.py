@@ -13,7 +13,7 @@ import pytest
 from arena.cli import no_sandbox
 from arena.store.hashes import seal_all
 from tests.bots import write_bot
-from tests.support import arena, need, until
+from tests.support import arena, until
 
 GRADE = ("grade", "entries", "--against", "duck", "--games", 8)
 
@@ -82,8 +82,7 @@ def test_a_contest_that_began_with_none_does_not_move_into_one(boxed, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_contest_that_began_under_bubblewrap_does_not_slip_into_landlock(boxed, tmp_path):
-    need("bwrap")
+def test_a_contest_that_began_under_bubblewrap_does_not_slip_into_landlock(bubblewrapped, tmp_path):
     interrupted(tmp_path)
     told = arena("contest", "c.toml", cwd=tmp_path, env={"PATH": str(tmp_path)}, status=2).stderr
     assert "has to go on under that" in told
@@ -97,8 +96,7 @@ def test_a_contest_under_landlock_names_it_and_stays_there(boxed, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_cluster_of_both_kinds_plays_under_landlock(boxed, tmp_path):
-    need("bwrap")
+def test_a_cluster_of_both_kinds_plays_under_landlock(bubblewrapped, tmp_path):
     with cluster_of({}, {"PATH": str(tmp_path)}) as address:
         assert "sandbox: Landlock" in (done := interrupted(tmp_path, "--cluster", address)).stderr
     assert "left out: locks" in done.stdout

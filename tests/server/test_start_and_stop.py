@@ -37,6 +37,7 @@ def test_a_database_that_cannot_be_made(tmp_path):
         (True, "BEGIN IMMEDIATE", "locked by another program"),
     ],
 )
+@pytest.mark.slow
 def test_a_database_that_is_not_for_us_is_left_alone(tmp_path, ours, statement, cause):
     db = tmp_path / "a.db"
     if ours:

@@ -29,6 +29,7 @@ def test_an_unknown_level_lists_the_known():
 
 
 @pytest.mark.usefixtures("levels")
+@pytest.mark.slow
 def test_a_second_process_compiles_nothing_in_loading_or_playing():
     script = """
 from numba.core import event

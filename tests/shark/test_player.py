@@ -35,6 +35,7 @@ def test_the_same_seed_gives_the_same_game_with_or_without_a_roomy_clock(levels,
     assert first == again == in_slices
 
 
+@pytest.mark.slow
 def test_hidden_hands_change_neither_the_move_nor_the_review(levels):
     from arena.shark import costliest_decisions as review
 

@@ -135,6 +135,7 @@ def test_on_loopback_a_foreign_name_is_refused(contest_url, host, status):
     assert request(contest_url, "api/arena", headers={"Host": host}).status == status
 
 
+@pytest.mark.slow
 def test_watch_follows_a_database_that_is_being_written(serve):
     server = serve()
     with watching(server.db) as url, Stream(url) as stream:
@@ -147,6 +148,7 @@ def test_watch_follows_a_database_that_is_being_written(serve):
         assert until(lambda: api(url, "bots/duck%3A2"))["standing"] is None
 
 
+@pytest.mark.slow
 def test_a_port_in_use_is_an_error_before_any_output(tmp_path, contest):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

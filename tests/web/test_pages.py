@@ -111,6 +111,7 @@ def test_a_replay_steps_to_the_stored_score(page, contest_url, contest_games):
     expect(page.locator("code")).to_have_text(f"arena rerun {download.value.suggested_filename} BOT --seat 2")
 
 
+@pytest.mark.slow
 def test_cards_fly_unless_motion_is_to_be_reduced(page, contest_url):
     flying = """() => {
         document.querySelector("[aria-label='Next card']").click();

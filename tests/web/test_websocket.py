@@ -150,6 +150,7 @@ def test_nobody_plays_under_no_play(serve):
         ("play --web --name me", "--web takes only"),
     ],
 )
+@pytest.mark.slow
 def test_flags_that_cannot_be_met(tmp_path, flags, cause):
     assert cause in arena(*flags.split(), status=2, cwd=tmp_path).stderr
     assert not list(tmp_path.iterdir())

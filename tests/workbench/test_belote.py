@@ -148,6 +148,7 @@ def test_each_staged_situation_comes_about():
         ("pass", "no answer to BID"),
     ],
 )
+@pytest.mark.slow
 def test_check_diagnoses_a_bot_that_claims_to_bid(answer, diagnosis, tmp_path):
     bot = find_bot(str(write_bot(tmp_path, hello=BIDS, each=f"if verb == 'BID': {answer}")))
     results = check(prepare(bot, BELOTE, print), BELOTE, Clock(500, 1000), Conditions())

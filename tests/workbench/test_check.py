@@ -37,6 +37,7 @@ def first_failure(bot, clock):
 
 
 @pytest.mark.parametrize("name", BROKEN)
+@pytest.mark.slow
 def test_diagnosis(name, tmp_path):
     parts, stage, diagnosis = BROKEN[name]
     failure = first_failure(write_bot(tmp_path, **parts), Clock(1000, 0))

@@ -82,6 +82,7 @@ def test_a_fault_shows_standard_error_as_it_was_then(tmp_path):
     assert "| turn 3\nFor a" in told
 
 
+@pytest.mark.slow
 def test_rerun_agrees_differs_and_prints_the_lines(tmp_path):
     db = tmp_path / "a.db"
     arena("match", STARTER, "random", "--games", 2, "--jobs", 1, "--db", db)

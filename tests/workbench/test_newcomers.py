@@ -157,6 +157,7 @@ def test_one_project_is_told_from_a_folder_of_entries(tmp_path, files, is_one):
 
 
 @pytest.mark.parametrize(("source", "name"), [("mine", "mine"), ("mine/bot.py", "bot")])
+@pytest.mark.slow
 def test_one_bot_is_graded_as_one_entry(boxed, desk, tmp_path, source, name):
     flags = "--against", "duck", "--games", 8, "--jobs", 1, "--csv", "--db", tmp_path / "g.db"
     rows = arena("grade", source, *flags, cwd=desk).stdout.splitlines()[1:]

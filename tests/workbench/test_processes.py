@@ -49,6 +49,7 @@ def test_a_bot_whose_child_keeps_its_output_open_has_still_left(tmp_path):
     assert "exited with status 3" in arena("match", bot, "--games", 1, "--move-ms", 0).stderr
 
 
+@pytest.mark.slow
 def test_a_gigabyte_on_standard_error_takes_no_memory(tmp_path):
     start = """\
 for _ in range(1024):

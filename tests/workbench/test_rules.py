@@ -38,6 +38,7 @@ def test_an_unknown_word_is_refused_before_anything_starts(command, tmp_path, mo
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_a_match_tells_once_who_is_passed_for_and_its_record_is_shown_rerun_and_verified(tmp_path):
     old = write_bot(tmp_path, "old")
     done = arena(
@@ -75,6 +76,7 @@ def test_a_match_tells_once_who_is_passed_for_and_its_record_is_shown_rerun_and_
     ],
     ids=["silent", "wrong verb", "three at once"],
 )
+@pytest.mark.slow
 def test_check_diagnoses_a_bot_that_claims_to_pass(each, diagnosis, tmp_path):
     program = prepare(find_bot(str(write_bot(tmp_path, hello=CLAIMS, each=each))), PLAIN, print)
     *played, passing, after_it = check(program, PLAIN, Clock(1000, 0), Conditions())
