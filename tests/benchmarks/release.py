@@ -17,7 +17,7 @@ from pathlib import Path
 from arena.system import activity, raise_descriptor_limit
 from tests.benchmarks.server import LOAD, WORK, bots, cards_a_second, compile_load, report
 
-TURNS = {"contest": 9, "match": 9, "speed": 5, "cpu": 5}
+TURNS = {"contest": 9, "match": 9, "speed": 21, "cpu": 5}
 
 
 def run(arena, folder, *arguments):
