@@ -68,5 +68,8 @@ class BadEndpoint:
             sock.close()
             raise UnavailableError(str(error)) from error
 
+    def token_for(self, sock, given):
+        return given
+
     def _count_cut(self):
         self.cuts += 1

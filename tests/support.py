@@ -5,13 +5,14 @@ import json
 import os
 import shutil
 import socket
+import sqlite3
 import struct
 import subprocess
 import sys
 import threading
 import time
 from concurrent.futures import Future
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import closing, redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -19,10 +20,13 @@ import pytest
 from arena.cli.main import _dispatch
 from arena.errors import ArenaError
 from arena.protocol import notices
+from arena.store.hashes import seal_all
 
 ROOT = Path(__file__).parent.parent
 ARENA = [sys.executable, "-m", "arena"]
 PATIENCE = 60
+NO_SANDBOX = {"PATH": "", "ARENA_SANDBOX": "bubblewrap"}
+"""The variables of a machine that gives none."""
 """Seconds before a test gives up on something that should take a moment."""
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="this needs Linux")
@@ -67,6 +71,16 @@ def run_here(*words):
 
 def exported(db):
     return [json.loads(line) for line in arena("export", "--db", db).stdout.splitlines()]
+
+
+def rewind(db, to_game=0):
+    """Leave a finished contest as it would be had it been killed after that many games."""
+    with closing(sqlite3.connect(db)) as sql, sql:
+        sql.execute("DELETE FROM games WHERE id > ?", [to_game])
+        sql.execute("DELETE FROM summaries WHERE arrival > ?", [to_game])
+        sql.execute("UPDATE runs SET outcome = NULL")
+        sql.execute("DELETE FROM hashes")
+        seal_all(sql)
 
 
 def until(condition, seconds=PATIENCE):

@@ -118,9 +118,9 @@ class Endpoint(NamedTuple):
                 cure = f"check the host's name, and {trust.USE_ITS_ADDRESS}, or pass its certificate with --trust"
                 raise ArenaError(f"cannot trust {self}: {error.verify_message.rstrip('.')}; {cure}") from None
             except OSError as error:
-                cure = (
-                    "ask its organiser to restart it" if self.fingerprint else "leave TLS off if it has no certificate"
-                )
+                cure = "leave TLS off if it has no certificate"
+                if self.fingerprint:
+                    cure = "ask its organiser to restart it"
                 kind = ArenaError if getattr(error, "reason", None) == "WRONG_VERSION_NUMBER" else UnavailableError
                 raise kind(f"{self} did not answer in TLS; {cure}") from error
         if self.fingerprint:

@@ -9,45 +9,53 @@ import pytest
 from arena.contest.tasks import Incident, Played
 from arena.contest.trial import _judge
 from arena.games.rule_sets import BELOTE
+from arena.launch import sandbox
 from arena.records.export import to_json
 from tests.bots import cards_of, write_bot
 from tests.contest.test_contest import stored
 from tests.games import RandomSeat, seated_game
 from tests.projects import write
-from tests.support import ARENA, ROOT, arena, exported, linux_only, until
+from tests.support import ARENA, ROOT, arena, exported, linux_only, missing, until
 
 PARTNERS = """\
-import ctypes, glob, socket, stat
-libc = ctypes.CDLL(None)
+import ctypes, errno, glob, socket, stat
+libc = ctypes.CDLL(None, use_errno=True)
 def first(name, action):
     try:
-        is_first = action()
-    except OSError:
-        is_first = False
-    print(name, "is mine alone" if is_first else "is shared", file=sys.stderr)
+        found = "is mine alone" if action() else "is shared"
+    except OSError as error:
+        found = "is shared" if error.errno in (errno.EEXIST, errno.EADDRINUSE) else "is refused"
+    print(name, found, file=sys.stderr)
+def made(result):
+    if result < 0:
+        raise OSError(ctypes.get_errno(), "")
+    return True
 for folder in (".", "/tmp", "/dev/shm", os.environ["HOME"] + "/.."):
     first(folder, lambda: open(f"{folder}/note-{len(folder)}", "x"))
 first("port", lambda: not (globals().update(tcp=socket.create_server(("127.0.0.1", 40123)))))
 first("abstract socket", lambda: not (globals().update(unix=socket.socket(socket.AF_UNIX)) or unix.bind("\\0partner")))
-first("shared memory", lambda: libc.shmget(2626, 64, 0o3600) >= 0)
-first("semaphore", lambda: libc.semget(2626, 1, 0o3600) >= 0)
-first("message queue", lambda: libc.msgget(2626, 0o3600) >= 0)
-first("processes", lambda: len(glob.glob("/proc/[0-9]*")) == 2)
-shared = glob.glob("/arena-entry/**", recursive=True)
+first("shared memory", lambda: made(libc.shmget(2626, 64, 0o3600)))
+first("semaphore", lambda: made(libc.semget(2626, 1, 0o3600)))
+first("message queue", lambda: made(libc.msgget(2626, 0o3600)))
+first("processes", lambda: sum(map(str.isdigit, os.listdir("/proc"))) == 2)
+shared = glob.glob("**", recursive=True) + glob.glob("/arena-entry/**/*", recursive=True)
 first("pipes", lambda: shared and not any(stat.S_ISFIFO(os.lstat(path).st_mode) for path in shared))
 """
 
 
 @linux_only
 @pytest.mark.slow
-def test_in_the_sandbox_the_two_seats_of_an_entry_share_nothing_writable(boxed, tmp_path):
+@pytest.mark.parametrize("kind, own", [("bubblewrap", 8), ("landlock", 2)])
+def test_in_the_sandbox_the_two_seats_of_an_entry_share_nothing_writable(kind, own, tmp_path):
+    if problem := sandbox.offer(kind).problem:
+        missing(problem)
     build = "import os\nos.mkdir('deep')\nos.mkfifo('deep/pipe')\nos.mkfifo('pipe')"
     write({"bot.toml": 'build = "b.py"\nrun = "bot.py"', "b.py": build}, folder := tmp_path / "entries/pair")
     write_bot(folder, start=PARTNERS)
     (tmp_path / "c.toml").write_text('games = 2\nfolder = "entries"\nmove_ms = 2000\nrules = "belote"')
-    arena("contest", "c.toml", "--log", "logs", cwd=tmp_path)
+    arena("contest", "c.toml", "--log", "logs", cwd=tmp_path, env={"ARENA_SANDBOX": kind})
     reports = [path.read_text() for path in tmp_path.glob("logs/*pair-seat-*.stderr.txt")]
-    assert [(report.count("is mine alone"), "is shared" in report) for report in reports] == [(11, False)] * 4
+    assert [(report.count("is mine alone"), report.count("is refused")) for report in reports] == [(own, 11 - own)] * 4
 
 
 def test_an_entry_that_never_starts_is_left_out_though_the_first_round_is_passed():

@@ -17,7 +17,7 @@ from arena.launch.program import Conditions
 from arena.store.database import Database
 from tests.bots import write_bot
 from tests.projects import PLAYER, java_bot, write
-from tests.support import arena, exported, need, posix_only
+from tests.support import arena, exported, need, posix_only, rewind
 
 
 def gathered(folder):
@@ -143,9 +143,7 @@ def test_a_contests_packages_are_in_its_terms_and_the_same_when_it_resumes(tmp_p
     wheel(tmp_path, "1.0")
     assert "lacks" not in arena("check", "entries/a", "--contest-file", "c.toml", **options).stderr
     arena("contest", "c.toml", **options)
-    with Database(tmp_path / "arena.db", "write") as database, database.transaction() as sql:
-        for statement in ("DELETE FROM games", "DELETE FROM summaries", "UPDATE runs SET outcome = NULL"):
-            sql.execute(statement)
+    rewind(tmp_path / "arena.db")
     shutil.rmtree(tmp_path / "cache")
     wheel(tmp_path, "2.0")
     result = json.loads(arena("contest", "c.toml", "--json", **options).stdout)

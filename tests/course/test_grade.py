@@ -110,7 +110,7 @@ def test_a_class_from_its_download_to_marks(boxed, tmp_path):
 
 
 @pytest.mark.slow
-def test_only_gradescope_does_without_the_sandbox(tmp_path):
+def test_gradescope_gets_a_score_with_nothing_installed(boxed, tmp_path):
     (tmp_path / "submission").mkdir()
     flags, bare = ["--against", "random", "--games", 40], {"cwd": tmp_path, "env": {"PATH": ""}}
     for code, score in ((STARTER, 1), (BROKEN, 0)):
@@ -120,8 +120,7 @@ def test_only_gradescope_does_without_the_sandbox(tmp_path):
         assert results["score"] == score == sum(test["score"] for test in results["tests"])
         assert results["output_format"] == results["test_output_format"] == "text"
     assert HOSTILE in results["tests"][0]["output"] and not (tmp_path / "grades.db").exists()
-    (tmp_path / "submission/bot.py").write_text(STARTER)
-    assert "grading needs the sandbox" in arena("grade", "submission", status=2, **bare).stderr
+    assert "without a sandbox" not in results["output"]
 
 
 @pytest.mark.parametrize(

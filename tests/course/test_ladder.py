@@ -13,7 +13,7 @@ from arena.launch.bots import Bot
 from arena.launch.building import build
 from arena.launch.program import Conditions, Limits
 from tests.course.running import BROKEN, QUICK, Ladder, starter
-from tests.support import ROOT, arena, exported, linux_only, missing, until
+from tests.support import NO_SANDBOX, ROOT, arena, exported, linux_only, missing, until
 from tests.web.viewing import api
 
 slow = pytest.mark.slow
@@ -88,9 +88,12 @@ def test_uploaded_code_never_runs_outside_the_sandbox(boxed, tmp_path):
     (tmp_path / "off.toml").write_text('sandbox = "off"\nfolder = "ladder.db"')
     for command in ("contest", "grade", "audit"):
         off = arena(command, "off.toml", cwd=tmp_path, status=2).stderr
-        absent = arena(command, ladder.db, cwd=tmp_path, status=2, env={"PATH": ""}).stderr
-        assert "uploaded code (ann) runs only in the sandbox" in off and "bubblewrap is not installed" in absent
-    assert "uploaded code" in arena("ladder", ladder.file, "--db", ladder.db, status=2, env={"PATH": ""}).stderr
+        absent = arena(command, ladder.db, cwd=tmp_path, status=2, env=NO_SANDBOX).stderr
+        assert "uploaded code (ann) runs only in the sandbox" in off
+        assert "it is not installed" in absent and "--no-sandbox" not in absent
+    restart = "ladder", ladder.file, "--db", ladder.db
+    assert "only in a sandbox" in arena(*restart, status=2, env=NO_SANDBOX).stderr
+    assert "uploaded code" in arena(*restart, "--no-sandbox", status=2, env=NO_SANDBOX).stderr
     assert not mark.exists()
 
 
@@ -117,7 +120,7 @@ def test_on_a_cluster(boxed, tmp_path):
                     for number in (1, 2):
                         digest = ladder.checked("ann", starter(number))["hash"]
                         ladder.rated(f"ann:v{number}")
-                        assert (tmp_path / "workers-cache/entries" / digest / "bot.py").exists()
+                        assert list(tmp_path.glob(f"workers-cache/entries/{digest}*/*/bot.py"))
                     assert ladder.checked("ann", BROKEN)["state"] == "failed"
             finally:
                 worker.kill()

@@ -3,28 +3,25 @@
 import json
 import os
 import shlex
-import sqlite3
 import subprocess
 import sys
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
 from arena.cli import no_sandbox
-from arena.store.hashes import seal_all
 from tests.bots import write_bot
-from tests.support import arena, until
+from tests.support import NO_SANDBOX, arena, rewind, until
 
 GRADE = ("grade", "entries", "--against", "duck", "--games", 8)
 
 
 @pytest.fixture
 def run(tmp_path):
-    """Runs commands where bubblewrap alone is allowed, and is not there. The entry leaves a mark if it is started."""
+    """Runs commands with no sandbox. The entry leaves a mark if it is started."""
     (tmp_path / "entries").mkdir()
     write_bot(tmp_path / "entries", start=f"open({str(tmp_path / 'ran')!r}, 'w')")
-    bare = {"PATH": str(tmp_path), "ARENA_SANDBOX": "bubblewrap"}
-    return lambda *words, **options: arena(*words, cwd=tmp_path, env=bare, **options)
+    return lambda *words, **options: arena(*words, cwd=tmp_path, env=NO_SANDBOX, **options)
 
 
 @pytest.mark.parametrize("command", ["contest", "grade", "audit", "ladder"])
@@ -66,11 +63,7 @@ def interrupted(folder, *flags, env=None):
     write_bot(folder / "entries", "locks", start="import multiprocessing; multiprocessing.Lock()")
     (folder / "c.toml").write_text('games = 4\nfolder = "entries"\nmove_ms = 5000')
     done = arena("contest", "c.toml", *flags, cwd=folder, env=env)
-    with closing(sqlite3.connect(folder / "arena.db")) as sql:
-        sql.executescript("DELETE FROM games WHERE id > 2; DELETE FROM summaries WHERE arrival > 2")
-        sql.executescript("UPDATE runs SET outcome = NULL; DELETE FROM hashes")
-        seal_all(sql)
-        sql.commit()
+    rewind(folder / "arena.db", to_game=2)
     return done
 
 

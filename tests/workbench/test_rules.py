@@ -1,8 +1,6 @@
 """The commands under rules other than `plain`."""
 
 import json
-import sqlite3
-from contextlib import closing
 from itertools import combinations
 
 import pytest
@@ -15,7 +13,7 @@ from arena.launch.program import Conditions
 from arena.records.game import Clock
 from arena.workbench.check import check
 from tests.bots import STARTER, cards_of, write_bot
-from tests.support import ROOT, arena, exported, need, run_here
+from tests.support import ROOT, arena, exported, need, rewind, run_here
 
 CLAIMS = "print('HELLO x answers=PASS', flush=True)"
 NOTE = "does not pass for itself"
@@ -132,8 +130,7 @@ def test_a_contest_keeps_its_rules_when_it_is_resumed(tmp_path):
     assert "rules: standard,no-tricks. Each seat passes" in done.stdout and done.stderr.count(NOTE) == 1
     whole = exported(tmp_path / "c.db")
     assert whole[0]["contest"]["terms"]["rules"] == "pass,clean-start,no-tricks"
-    with closing(sqlite3.connect(tmp_path / "c.db")) as sql:
-        sql.executescript("DELETE FROM games; DELETE FROM summaries; UPDATE runs SET outcome = NULL")
+    rewind(tmp_path / "c.db")
     assert (
         "the rules went from standard,no-tricks to plain"
         in arena(*command, "--rules", "plain", cwd=tmp_path, status=2).stderr

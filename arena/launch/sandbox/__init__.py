@@ -72,9 +72,8 @@ def around(program: Program, conditions: Conditions, building: bool) -> Sandbox:
 def _found(wanted: str) -> tuple[Offer, _Maker | None]:
     """The first sandbox that passes its probe."""
     if not LINUX:
-        return Offer(
-            problem=f"a sandbox needs Linux, and this is {'Windows' if os.name == 'nt' else 'not Linux'}"
-        ), None
+        system = "Windows" if os.name == "nt" else "not Linux"
+        return Offer(problem=f"a sandbox needs Linux, and this is {system}"), None
     try:
         import pyseccomp  # noqa: F401
     except (ImportError, RuntimeError):
