@@ -15,5 +15,9 @@ class CheckError(ArenaError):
     status = 1
 
 
+class MissingToolError(ArenaError):
+    """A bot needs a compiler or an interpreter that this machine lacks. The bot is not to blame."""
+
+
 class MachineError(ArenaError):
     """The arena or its machine failed: a sandbox, a new process, the disk or a worker. No bot is to blame."""

@@ -20,7 +20,7 @@ from arena.launch import packages, sandbox
 from arena.launch.bots import Bot, find_bot
 from arena.launch.building import prepare
 from arena.launch.languages import read_source
-from arena.launch.layout import AmbiguousError, holds_many_bots
+from arena.launch.layout import UnsettledError
 from arena.launch.process import LaunchError, leaving_nothing
 from arena.launch.program import STARTUP_MS, Conditions
 from arena.records.game import MOST_MS, USUAL_CLOCK, Clock
@@ -64,9 +64,6 @@ def command(
     if SUFFIX.search(argument) and os.path.isfile(argument):  # noqa: PTH113 (it never raises)
         argument = str(hand_in_in_cache(Path(argument)))
     bot = _one_bot(argument)
-    if bot.choice:
-        print(f"{bot.name}: {bot.choice}", flush=True)
-    bot = replace(bot, choice=None)
     with leaving_nothing():
         passed = (_as_entry if contest and not bot.house else _as_own)(argument, bot, plan, clock)
     if not passed:
@@ -79,15 +76,12 @@ def command(
 
 
 def _one_bot(argument: str) -> Bot:
-    contest = f"to play them against each other: {display.command_line('contest', argument)}"
     try:
-        bot = find_bot(argument)
-    except AmbiguousError as error:
-        raise ArenaError(f"{error}\nIf these are different bots, {contest}") from None
-    if bot.main and not (bot.only or bot.has_toml) and holds_many_bots(bot.folder, bot.main):
-        one = display.command_line("check", bot.folder / bot.main.partition("/")[0])
-        raise ArenaError(f"{argument} holds many bots; {contest}\nTo check one of them: {one}")
-    return bot
+        return find_bot(argument)
+    except UnsettledError as error:
+        contest = display.command_line("contest", argument)
+        others = f"\nIf these are different authors' bots, to play them against each other: {contest}"
+        raise ArenaError(f"{error}{others * (len(error.starts) > 1)}") from None
 
 
 def _as_own(argument: str, bot: Bot, plan: Plan, clock: Clock) -> bool:

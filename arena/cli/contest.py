@@ -12,19 +12,20 @@ import typer
 
 from arena.cli import display, entrants, hand_ins, options, reports, streams
 from arena.cli.signals import interrupt_on_any_signal
-from arena.contest import first_release, schedule
+from arena.contest import schedule
 from arena.contest.contest import Contest, draft_terms
-from arena.contest.entries import Entry, identical
-from arena.contest.plan import Plan, read_plan
+from arena.contest.entries import Entry, how_to_settle, identical
+from arena.contest.plan import Plan, heading_for, read_plan
 from arena.contest.pool import Pool
 from arena.contest.results import ResultWriter
 from arena.contest.tasks import Setup
 from arena.contest.trial import Trial, try_entries
-from arena.errors import MachineError
+from arena.errors import MachineError, MissingToolError
 from arena.launch import packages, sandbox
 from arena.launch.program import Conditions
 from arena.store.database import Database, StoreError
 from arena.store.games import game_ids
+from arena.store.remarks import all_remarks
 from arena.store.runs import check_room, contest_run
 from arena.store.writer import sole_writer
 from arena.text import listed, printable_lines
@@ -83,8 +84,6 @@ def _entries(plan: Plan, db: Path) -> dict[str, Entry]:
     run = None
     with suppress(StoreError), Database(db) as database:  # a new database, or one whose problem is told later
         run = contest_run(database)
-    if run and not run.sources:
-        return first_release.gather(plan, db, run.terms)
     return entrants.read(plan, db, run.terms.entries if run else None)
 
 
@@ -95,9 +94,7 @@ def _left_out(name: str, reason: str) -> str:
 
 def _begin(database: Database, plan: Plan, entries: Mapping[str, Entry], setup: Setup, pool: Pool, say: Say) -> Contest:
     trials: list[Trial] = []
-    for name, entry in entries.items():
-        if entry.bot.choice:
-            display.tell(f"{name}: {entry.bot.choice}")
+    for entry in entries.values():
         for note in hand_ins.entry_notes(entry, setup.conditions):
             display.tell(note)
     for names in identical(entries):
@@ -106,7 +103,14 @@ def _begin(database: Database, plan: Plan, entries: Mapping[str, Entry], setup: 
         for trial in try_entries(entries, setup, pool):
             trials.append(_explained(trial, entries[trial.name], setup.conditions))
             advance(1)
-    for trial in sorted(trials, key=lambda trial: trial.name):
+    trials.sort(key=lambda trial: trial.name)
+    if lacking := [trial for trial in trials if trial.lack]:
+        cure = f'mend that, or else put leave_out = "why" under {heading_for(lacking[0].name)} in a contest file'
+        lines = "".join(f"\n  {trial.name}: {trial.lack}" for trial in lacking)
+        raise MissingToolError(
+            f"the contest has not begun, since this machine lacks what an entry needs; {cure}{lines}"
+        )
+    for trial in trials:
         if trial.problem:
             say(_left_out(trial.name, trial.problem))
         for warning in (*trial.warnings, *trial.faults):
@@ -118,7 +122,10 @@ def _explained(trial: Trial, entry: Entry, conditions: Conditions) -> Trial:
     """The reason that is stored must stand alone."""
     if not trial.problem:
         return trial
-    notes = filter(None, [entry.bot.choice, packages.unmet(entry.requirements(), conditions)])
+    ran = f"the program: {trial.program}" if trial.program else entry.bot.choice
+    notes = filter(
+        None, [ran, packages.unmet(entry.requirements(), conditions), how_to_settle(trial.name, trial.problem)]
+    )
     return trial._replace(problem="\n".join([trial.problem, *(f"({note})" for note in notes)]))
 
 
@@ -152,7 +159,7 @@ def _play(
     except (MachineError, StoreError, OSError):
         display.tell("Stopped, with every finished game kept. Mend what follows; the same command then plays the rest.")
         raise
-    contest.finish()
+    contest.finish(entries)
 
 
 def _argument(entry: Entry) -> str:
@@ -160,19 +167,24 @@ def _argument(entry: Entry) -> str:
     bot = entry.bot
     if not bot.source:
         return bot.house or "BOT"
-    return shlex.join([str(bot.source), *bot.arguments]) if bot.arguments and not bot.has_toml else str(bot.source)
+    return shlex.join([str(bot.source), *bot.variant]) if bot.variant else str(bot.source)
 
 
 def _report_winner(contest: Contest, as_json: bool) -> None:
     rows, secret = contest.standings(), contest.run.secret.hex()
+    remarks = all_remarks(contest.database)
     if as_json:
         result = {"commitment": contest.commitment, "secret": secret, "standings": [row.to_json() for row in rows]}
         others = {"left_out": contest.left_out, "sources": contest.run.sources, "sandboxed": contest.sandboxed}
-        display.print_json(contest.terms.rules.to_field() | result | others)
+        display.print_json(
+            contest.terms.rules.to_field() | result | others | {"programs": contest.programs, "remarks": remarks}
+        )
         return
     winners = [row for row in rows if row.rank == 1]
     caveat = f" (not told apart from {rows[len(winners)].name})" if winners[-1].close_to_next else ""
-    print(f"\n{reports.standings_table(rows, contest.terms.rules)}\n")
+    if contest.programs:
+        print("\nWhat played:", *(f"{name}: {how}" for name, how in contest.programs.items()), sep="\n  ")
+    print(f"\n{reports.standings_table(rows, contest.terms.rules, remarks=remarks)}\n")
     print(f"Card Shark: {' and '.join(row.name for row in winners)}{caveat}\n")
     if contest.sandboxed is False:
         print(sandbox.UNCONTAINED)

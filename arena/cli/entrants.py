@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arena.cli import display, hand_ins, no_sandbox
 from arena.collect.students import collected_in_cache, read_record
-from arena.contest.entries import Entry, gather, listed_finders, read_entries
+from arena.contest.entries import Entry, check_settled_names, gather, listed_finders, read_entries
 from arena.contest.plan import Plan
 from arena.contest.pool import Pool, local_pool
 from arena.contest.tasks import Setup
@@ -49,11 +49,12 @@ def read(plan: Plan, db: Path, begun: Mapping[str, str] | None = None) -> dict[s
     """`begun` has the digests of a contest that is resumed, which keeps a ladder's versions as they were."""
     if not plan.ladder:
         return gather(plan, db, display.tell)
-    entries = latest_entries(plan.ladder, display.tell, begun)
+    entries = latest_entries(plan.ladder, plan, display.tell, begun)
     if twice := [name for name in entries if name.lower() in map(str.lower, plan.bots)]:
         raise ArenaError(f"{listed(twice)} is both on the ladder and under [bots]; give it another name in [bots]")
     if not entries:
         raise ArenaError(f"nobody has handed in on the ladder in {plan.ladder}; check that it is the right database")
+    check_settled_names(plan, [*entries, *plan.bots])
     return entries | (read_entries(listed_finders(plan), db) if plan.bots else {})
 
 

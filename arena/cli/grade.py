@@ -100,8 +100,8 @@ def command(
             raise
         entrants.supply(pool, everyone)
         for trial in try_entries({each.bot.name: each for each in baselines}, setup, pool):
-            if trial.problem:
-                raise ArenaError(f"the baseline {trial.name} cannot play: {trial.problem}")
+            if trial.problem or trial.lack:
+                raise ArenaError(f"the baseline {trial.name} cannot play: {trial.problem or trial.lack}")
         grading = Grading(stack.enter_context(sole_writer(db)), plan, entries, baselines, games)
         _play(grading, setup, pool)
         grades = _with_students(grading.grades(), plan, students)
@@ -115,6 +115,8 @@ def command(
         marks.write_reports(grades, len(names), plan.rules, reports)
     if gradescope:
         marks.write_gradescope(feedback.gradescope_results(grades[0], names, plan.rules))
+    else:
+        marks.check_all_marked(grades)
 
 
 def _plan(source: Path, gradescope: bool) -> Plan:

@@ -22,9 +22,10 @@ def collected_list(collected: Collected) -> str:
     for each in collected.students:
         lines.append(f"{each.name}: {each.student}" + f" ({each.id})" * bool(each.id))
         lines.append(f"    from: {each.source}")
-        lines.append(f"    runs: {each.runs}" if each.runs else f"    NO BOT: {each.problem}")
+        lines.append(f"    runs: {each.runs}" if each.runs else indent(f"NO BOT: {each.problem}", "    "))
         lines += [f"    note: {each.choice}"] * bool(each.choice)
         lines += [f"    ignored: {', '.join(each.ignored)}"] * bool(each.ignored)
+        lines += [f"    renamed: {', '.join(each.renamed)}"] * bool(each.renamed)
     lines += [f"ignored, as nobody's: {listed(collected.strays, 20)}"] * bool(collected.strays)
     without = [each.name for each in collected.students if not each.runs]
     count = f"{len(collected.students)} student{'s' * (len(collected.students) > 1)}"

@@ -6,13 +6,15 @@ from pathlib import Path
 
 from arena.cli import display
 from arena.collect.students import file_name_for
+from arena.contest.entries import how_to_settle
 from arena.course import feedback
 from arena.course.grading import Grade
+from arena.errors import CheckError
 from arena.games.interface import Rules
 from arena.launch.sandbox import UNCONTAINED
 from arena.protocol.house import distinct
 from arena.system import write_private
-from arena.text import printable
+from arena.text import listed, printable
 
 GRADESCOPE_RESULTS = Path("/autograder/results")
 _FIGURES = ("verdict", "lead", "low", "high")
@@ -37,7 +39,7 @@ def print_grades(
     if as_json:
         display.print_json(
             [
-                {key: getattr(grade, key) for key in (*head, "problem")}
+                {key: getattr(grade, key) for key in (*head, "problem", "program", "remark")}
                 | {"against": [outcome._asdict() for outcome in grade.outcomes], "sandboxed": sandboxed}
                 for grade in grades
             ]
@@ -46,16 +48,30 @@ def print_grades(
         against = [f"{name}_{figure}" for name in baselines for figure in _FIGURES]
         trust = {} if sandboxed else {"sandbox": "off"}
         lines = ([*row, *trust.values()] for row in _rows(grades, head, len(against)))
-        display.print_csv([*head, *against, "faults", "forfeits", "problem", *trust], lines)
+        display.print_csv([*head, *against, "faults", "forfeits", "problem", "program", "remark", *trust], lines)
     else:
-        rows = [[each.name, f"{each.mark:g}", *_cells(each, len(baselines))] for each in grades]
+        rows = [
+            [each.name, "" if each.mark is None else f"{each.mark:g}", *_cells(each, len(baselines))] for each in grades
+        ]
         print(display.table(["name", "mark", *baselines], rows, left=[0, *range(2, 2 + len(baselines))]))
         print("\nEach figure is a lead in points a round, with its 95% interval. Better earns 1, and too close 0.5.")
         for grade in grades:
             if grade.status == "failed":
                 print(f"{grade.name} failed: {_in_brief(grade)}")
+            if grade.remark:
+                print(f"{grade.name} {grade.remark}.")
         if not sandboxed:
             print(UNCONTAINED)
+
+
+def check_all_marked(grades: Sequence[Grade]) -> None:
+    unsettled = [each for each in grades if each.status == "unsettled"]
+    for grade in unsettled:
+        cure = how_to_settle(grade.name, grade.problem)
+        display.tell(f"{grade.name} has no mark: {grade.problem}" + f"\n({cure})" * bool(cure))
+    if unsettled:
+        names = listed([each.name for each in unsettled])
+        raise CheckError(f"there is no mark yet for {names}; mend the above, and run this again")
 
 
 def _rows(grades: Sequence[Grade], head: Sequence[str], figures: int) -> Iterator[list[object]]:
@@ -63,7 +79,13 @@ def _rows(grades: Sequence[Grade], head: Sequence[str], figures: int) -> Iterato
         played = [getattr(outcome, figure) for outcome in grade.outcomes for figure in _FIGURES]
         played += [sum(getattr(outcome, kind) for outcome in grade.outcomes) for kind in ("faults", "forfeits")]
         own = [getattr(grade, key) for key in head]
-        yield [*own, *(played if grade.outcomes else [""] * (figures + 2)), _in_brief(grade)]
+        yield [
+            *own,
+            *(played if grade.outcomes else [""] * (figures + 2)),
+            _in_brief(grade),
+            grade.program,
+            grade.remark,
+        ]
 
 
 def _cells(grade: Grade, count: int) -> list[str]:

@@ -10,6 +10,7 @@ from arena.launch.bots import Bot
 from arena.launch.output import quoted_tail
 from arena.stats.scorecard import Score
 from arena.stats.standings import Standing
+from arena.text import printable
 
 
 def under(rules: Rules) -> str:
@@ -37,7 +38,9 @@ def scorecard_table(scores: Sequence[Score], rules: Rules) -> str:
     return table([*header, "faults", "forfeits", "ms a move"], lines)
 
 
-def standings_table(rows: Sequence[Standing], rules: Rules, on_ladder: bool = False) -> str:
+def standings_table(
+    rows: Sequence[Standing], rules: Rules, on_ladder: bool = False, remarks: Mapping[str, str] | None = None
+) -> str:
     staged = len({row.stage for row in rows}) > 1
     header = ["rank", "name", "strength", "95% interval", "", *["stage"] * staged]
     header += ["games", _points_heading(rules), "wins", *rules.feats, "faults", "forfeits"]
@@ -60,6 +63,7 @@ def standings_table(rows: Sequence[Standing], rules: Rules, on_ladder: bool = Fa
     if any(row.provisional for row in rows):
         why = "its interval is still wide" if on_ladder else "too few games to be ranked among the rest"
         notes.append(f"* provisional: {why}.")
+    notes += [printable(f"{row.name} {remarks[row.name]}.", 400) for row in rows if remarks and row.name in remarks]
     return "\n".join([table(header, lines, left=[1]), "", *notes])
 
 

@@ -1,6 +1,8 @@
 """`arena review`: where a bot loses its points."""
 
+import os
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -10,6 +12,8 @@ from arena.cli import display, options
 from arena.errors import ArenaError
 from arena.games.interface import Rules
 from arena.launch.bots import find_bot
+from arena.launch.python import is_player
+from arena.launch.python_source import Project
 from arena.shark.decisions import Decision
 from arena.store.database import Database
 from arena.store.games import has_played, stored_game
@@ -58,13 +62,27 @@ def command(
     if as_json:
         display.print_json(_to_json(name, named, len(played), found, costliest))
     else:
-        _print(name, len(played), found, costliest)
+        _print(name, len(played), found, costliest, bot, db)
 
 
 def _name_of(bot: str, database: Database) -> str:
     with suppress(ArenaError):
         return bot if has_played(database, bot) else find_bot(bot).name
     return bot
+
+
+def _is_python_player(bot: str) -> bool:
+    """Whether `ask` is known to work for it."""
+    with suppress(ArenaError):
+        found = find_bot(bot)
+        return bool(found.house or (found.main and is_player(Project(found.folder).module(found.main))))
+    return False
+
+
+def _rerun_line(bot: str, game: int, seat: int, decision: Decision, db: Path) -> str:
+    """For a bot in any language."""
+    program = bot if os.path.exists(bot) or " " in bot else "BOT"  # noqa: PTH110 (it never raises)
+    return display.command_line("rerun", game, program, "--seat", seat, "--round", decision.round, "--db", db)
 
 
 def _ask_line(decision: Decision) -> str:
@@ -76,7 +94,7 @@ def _in_words(habit: Habit, which: str) -> str:
     return f"{habit.habit} at a {habit.kind}, {habit.points:.2f} points a round over {which.format(habit.times)}"
 
 
-def _print(name: str, games: int, found: Review, costliest: int) -> None:
+def _print(name: str, games: int, found: Review, costliest: int, bot: str, db: Path) -> None:
     for habit in found.easy_habits[:1]:
         print(f"Mend first: {_in_words(habit, 'the {:,} times when even duck and fox do better')}")
     for at, habit in enumerate(found.habits[:HABITS_SHOWN]):
@@ -89,9 +107,10 @@ def _print(name: str, games: int, found: Review, costliest: int) -> None:
     extent = f"{found.rounds:,} round{'s' * (found.rounds > 1)} of {games:,} game{'s' * (games > 1)}"
     print(f"\n{name}, in {extent}: {', '.join(events)}.")
     print("Points are those that it is expected to lose, at the times when shark would have chosen otherwise.")
+    can_ask = _is_python_player(bot)
     for game, seat, decision, *_ in found.mistakes[:costliest]:
         print(f"\nGame {game}, seat {seat}, round {decision.round}, {decision_text(decision, display.cards)}")
-        print(f"    {_ask_line(decision)}")
+        print(f"    {_ask_line(decision) if can_ask else _rerun_line(bot, game, seat, decision, db)}")
 
 
 def _to_json(name: str, rules: Rules, games: int, found: Review, costliest: int) -> dict[str, Any]:

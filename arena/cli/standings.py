@@ -21,6 +21,7 @@ def command(
     from arena.stats.standings import Scope, Standing, scopes_of, standings, yet_to_play
     from arena.store.database import Database
     from arena.store.ratings import listed_ratings
+    from arena.store.remarks import all_remarks
     from arena.store.runs import all_runs
     from arena.store.sanctions import hidden_names
     from arena.store.summaries import read_summaries
@@ -31,6 +32,7 @@ def command(
     with Database(db) as database:
         runs, ladder, games = all_runs(database), listed_ratings(database), read_summaries(database)
         scopes = scopes_of(runs, games, hidden_names(database), ladder)
+        remarks = all_remarks(database)
     wanted = named or next(iter(scopes))
     scope = scopes.get(wanted) or Scope("rated", rules=wanted)
     rows = standings(games, scope)
@@ -41,16 +43,15 @@ def command(
     if scope.hidden:
         display.tell(f"Names that the organiser has hidden: {len(scope.hidden):,}; see `arena kick --list`.")
     sources = runs[0].sources if scope.kind == "contest" else {}
-    objects = [
-        row.to_json() | ({"source": sources.get(row.name)} if sources else {}) | wanted.to_field() for row in rows
-    ]
+    further = {key: each for key, each in {"source": sources, "remark": remarks}.items() if each}
+    objects = [row.to_json() | {key: further[key].get(row.name) for key in further} | wanted.to_field() for row in rows]
     if as_json:
         display.print_json(objects)
     elif as_csv:
         keys = with_feats({field.name: None for field in fields(Standing)} | {"feats": dict.fromkeys(wanted.feats)})
-        display.print_csv([*keys, *["source"] * bool(sources), *wanted.to_field()], [each.values() for each in objects])
+        display.print_csv([*keys, *further, *wanted.to_field()], [each.values() for each in objects])
     elif rows:
-        print(reports.standings_table(rows, wanted, on_ladder=ladder is not None))
+        print(reports.standings_table(rows, wanted, ladder is not None, remarks))
         if wanted.to_field() or len(scopes) > 1:
             print(f"rules: {wanted.title}", flush=True)
     else:

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 STARTED_BY_ARENA = "ARENA_STDIO"
 """Set in the environment of each bot that the arena starts."""
+_USAGE = """usage: python {file} [HOST:PORT]
+
+It plays on that server, or else on this machine's. With no server, try: arena match {file}"""
 _wire: list[int] = []
 """The real standard output, once it has been claimed."""
 
@@ -47,6 +50,9 @@ def run(
     """
     check_is_a_bot(bot, "run")
     answers = answers_of(bot)
+    if not server and sys.argv[1:2] in (["--help"], ["-h"]):
+        print(_USAGE.format(file=printable(sys.argv[0])))
+        sys.exit(0)
     try:
         if os.environ.get(STARTED_BY_ARENA) or (not (server or sys.argv[1:]) and _greeted_on_standard_input()):
             _play_on_pipes(bot, answers)

@@ -3,14 +3,18 @@
 import os
 import sys
 import types
+from collections.abc import Callable
 
 from arena.client.base import BasePlayer
 from arena.client.driver import bots_traceback
 from arena.client.running import claim_standard_output, run
 
 
-def _load(path: str, package: str, roots: list[str]) -> types.ModuleType:
-    """Run the file as Python would run a script, or a package's module. If it calls `run`, this never returns."""
+def _load(path: str, package: str, roots: list[str], function: str) -> types.ModuleType:
+    """Run the file as Python would run a script, a package's module, or a `function` that pyproject.toml names.
+
+    If it calls `run`, this never returns.
+    """
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     module.__file__ = path
     package = package and _unused(package)
@@ -20,11 +24,21 @@ def _load(path: str, package: str, roots: list[str]) -> types.ModuleType:
         if package:
             module.__package__ = package
             _import_package(package, path)
+        if function:
+            sys.exit(_function_in(path, package, function)())
         with open(path, "rb") as file:
             exec(compile(file.read(), path, "exec"), vars(module))
     except Exception as error:
         sys.exit(bots_traceback(error).rstrip())
     return module
+
+
+def _function_in(path: str, package: str, function: str) -> Callable[[], int | None]:
+    from pkgutil import resolve_name
+
+    module = f"{package}.{os.path.basename(path).removesuffix('.py')}".removesuffix(".__init__" if package else "")
+    found: Callable[[], int | None] = resolve_name(f"{module.lstrip('.')}:{function}")
+    return found
 
 
 def _unused(package: str) -> str:
@@ -66,10 +80,13 @@ def _the_player(module: types.ModuleType) -> type[BasePlayer]:
 
 
 def main(path: str, kind: str, package: str, roots: str, *arguments: str) -> None:
-    """`roots` are folders to import from, relative to the file's own, with | between. The first leads `sys.path`."""
+    """`roots` are folders to import from, relative to the file's own, with | between. The first leads `sys.path`.
+
+    `kind` is "player", "script", or a function to call, as in "main()".
+    """
     sys.argv = [path, *arguments]
     if kind == "player":
         claim_standard_output()
-    module = _load(path, package, roots.split("|"))
+    module = _load(path, package, roots.split("|"), kind[:-2] if kind.endswith("()") else "")
     if kind == "player":
         run(_the_player(module))

@@ -11,7 +11,7 @@ import tarfile
 import time
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
@@ -48,6 +48,8 @@ class Member(NamedTuple):
     size: int
     executable: bool
     open: Callable[[], IO[bytes]]
+    old_code_page: bool = False
+    """Whether its name is in one. The archive does not say which, so it is read as code page 437."""
 
     def read(self) -> bytes:
         """Never more than the size that it declares."""
@@ -155,18 +157,19 @@ def _zip_members(file: IO[bytes], name: str) -> list[Member]:
 
     members = []
     for info in archive.infolist():
-        path, mode = _zip_name(info).replace("\\", "/"), info.external_attr >> 16 if info.create_system == 3 else 0
+        utf_8 = info.filename if info.flag_bits & 0x800 else _as_utf_8(info.filename)
+        path, mode = (utf_8 or info.filename).replace("\\", "/"), (info.external_attr >> 16) * (info.create_system == 3)
         kind = "folder" if path.endswith("/") else _kind(mode)
-        members.append(Member(path, kind, info.file_size, bool(mode & 0o100), partial(opened, info)))
+        members.append(Member(path, kind, info.file_size, bool(mode & 0o100), partial(opened, info), not utf_8))
     return members
 
 
-def _zip_name(info: zipfile.ZipInfo) -> str:
-    """Many tools write UTF-8 without setting the flag that says so."""
-    if not info.flag_bits & 0x800:
-        with suppress(UnicodeError):
-            return info.filename.encode("cp437").decode()
-    return info.filename
+def _as_utf_8(name: str) -> str | None:
+    """Many tools write UTF-8 without saying so."""
+    try:
+        return name.encode("cp437").decode()
+    except UnicodeError as error:  # one that is not even in code page 437 came from a field that is in UTF-8
+        return name if isinstance(error, UnicodeEncodeError) else None
 
 
 class _TarHeaders(io.BytesIO):
@@ -184,14 +187,17 @@ class _TarHeaders(io.BytesIO):
 
 def _tar_members(data: bytes, name: str) -> list[Member]:
     source = _TarHeaders(data)
-    archive, members = tarfile.TarFile(fileobj=source, encoding="utf-8", errors="replace"), []
+    archive, members = tarfile.TarFile(fileobj=source, encoding="cp437"), []
 
     def opened(info: tarfile.TarInfo) -> IO[bytes]:
         return archive.extractfile(info) or io.BytesIO()
 
     for info in archive:
         kind = _kind(stat.S_IFDIR if info.isdir() else stat.S_IFREG if info.isfile() else stat.S_IFLNK)
-        members.append(Member(info.name, kind, max(info.size, 0), bool(info.mode & 0o100), partial(opened, info)))
+        utf_8, size = info.name if "path" in info.pax_headers else _as_utf_8(info.name), max(info.size, 0)
+        members.append(
+            Member(utf_8 or info.name, kind, size, bool(info.mode & 0o100), partial(opened, info), not utf_8)
+        )
         _check_count(len(members), MOST_MEMBERS, name)
     source.deadline = None
     return members

@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from arena.collect.archives import SUFFIX, Allowance, Member, RefusedError, unpack
-from arena.launch.candidates import is_helper
 from arena.launch.files import (
     MOST_BYTES,
     MOST_FILES,
@@ -17,7 +17,7 @@ from arena.launch.files import (
     is_litter_name,
     is_native,
 )
-from arena.launch.languages import HEADERS, SCANNED_BYTES, language_of
+from arena.launch.languages import BUILD_FILES, SCANNED_BYTES, is_code
 from arena.launch.layout import names_folder
 from arena.text import decoded, printable
 
@@ -27,29 +27,41 @@ MOST_FOLDERS_DEEP = 32
 WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com[0-9]|lpt[0-9])(\..*)?")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".mp4", ".mov")
 _UNREAD_ARCHIVES = (".rar", ".7z")
-_PROJECT_FILES = ("bot.toml", "Makefile", "makefile", "Cargo.toml", "package.json", "go.mod")
+_PROJECT_FILES = (
+    *BUILD_FILES,
+    "bot.toml",
+    "package.json",
+    "pyproject.toml",
+    "pom.xml",
+    "build.gradle",
+    "requirements.txt",
+)
 _NOTE = re.compile(r"(?i)readme[^/]*|[^/]*\.(md|html)")
 _CANVAS_REPEAT = re.compile(r"(.+?)-(?:[0-9]{1,3}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})((?:\.[A-Za-z]\w*)*)")
 
 
 class Unpacking:
-    """Works out `files` from one attempt, and notes in `ignored` all that is not among them."""
+    """Works out `files` from one attempt, and notes all that is not among them, or is there under another name."""
 
     def __init__(self) -> None:
         self.ignored: list[str] = []
-        self.wrapper: str | None = None
-        """The name of the innermost folder that was removed from around the bot."""
+        self.renamed: list[str] = []
         self._allowance = Allowance()
 
-    def files(self, members: Sequence[Member], renumbered: bool) -> Files:
-        """`renumbered` says that the site adds -1 to a name that it has seen before. Raises `RefusedError`."""
-        members = self._kept(members)
-        if renumbered:
-            members = _original_names(members)
-        members = self._unwrapped(self._unpacked(members, 0))
+    def files(self, members: Sequence[Member], is_canvas: bool) -> Files:
+        """Canvas gives the uploads in order, and adds -1 to a name that it has seen before. Raises `RefusedError`."""
+        uploads = self._kept(members)
+        if is_canvas:
+            uploads = self._usual_names(self._original_names(uploads, uploads, of_code=True))
+        members = self._unpacked(uploads, 0, is_canvas)
+        members = self._unwrapped(self._original_names(members, uploads, of_code=False) if is_canvas else members)
         latest = {member.path: member for member in members}
-        self.ignored += [
-            f"an earlier {each.path}" for each in members if each.kind == "file" and latest[each.path] is not each
+        replaced = (each.path for each in members if each.kind == "file" and latest[each.path] is not each)
+        self.ignored += [f"an earlier {path} (a later one has its name)" for path in replaced]
+        self.renamed += [
+            f"{path} (its name is in an older code page, and may have been misread; to be sure, zip it again)"
+            for path, member in latest.items()
+            if member.old_code_page and member.kind == "file"
         ]
         _check_size(list(latest.values()))
         has_code = _has_code(members)
@@ -72,41 +84,57 @@ class Unpacking:
         if link := next((each for each in kept if each.kind == "link"), None):
             raise RefusedError(f"{printable(link.path)} is a link; hand in a copy in its place")
         self.ignored += ignored
-        return _usual_names(kept)
+        return self._usual_names(kept)
 
-    def _unpacked(self, members: list[Member], depth: int) -> list[Member]:
-        """An archive beside code is left as it is, unless it was handed in by itself and the code does not name it."""
-        has_code = _has_code(members)
+    def _unpacked(self, members: list[Member], depth: int, in_order: bool) -> list[Member]:
+        """With each archive's contents in its place. Beside code, only one is opened that came by itself, unnamed."""
         archives = [each for each in members if each.kind == "file" and SUFFIX.search(each.path)]
-        if has_code and archives:
-            text = "\n".join(_sources(members))
-            archives = [each for each in archives if not (depth or "/" in each.path or each.path in text)]
+        if has_code := _has_code(members):
+            text = "\n".join(_sources(members)) if archives else ""
+            archives = [each for each in archives if not (depth or "/" in each.path or _asks_for(each.path, text))]
         if not (has_code or archives) and (
             unread := [each.path for each in members if each.path.lower().endswith(_UNREAD_ARCHIVES)]
         ):
             raise RefusedError(f"{printable(unread[0])} is a kind of archive that cannot be opened; hand in a zip")
         if archives and depth >= MOST_NESTING:
             raise RefusedError(f"it has archives more than {MOST_NESTING} deep; hand in one zip")
-        contents: dict[str, list[Member]] = {}
-        for archive in sorted(archives, key=lambda each: not is_helper(each.path)):  # old.zip is an earlier one
-            inside = self._unpacked(self._kept(unpack(archive, self._allowance)), depth + 1)
-            inside = inside if has_code or not _has_code(inside) else self._unwrapped(inside)
-            code = {each.path for each in inside if _is_code(each.path)}
-            for earlier, held in list(contents.items()):
-                if earlier == archive.path or any(each.path in code for each in held):
-                    self.ignored.append(f"{earlier}, as an earlier version of {archive.path}")
-                    del contents[earlier]
-            contents[archive.path] = inside
+        contents: dict[Member, list[Member]] = {}
+        for archive in archives:
+            inside = self._unpacked(self._kept(unpack(archive, self._allowance)), depth + 1, False)
+            inside = self._unwrapped(inside) if _has_code(inside) else inside
+            code = {each.path for each in inside if is_code(each.path)}
+            for earlier, held in contents.items() if in_order else ():
+                if any(each.path in code for each in held):
+                    self.ignored.append(f"{earlier.path} (an earlier version of {archive.path})")
+                    held.clear()
+            contents[archive] = inside
             _check_size([each for held in contents.values() for each in held])
-        apart = sum(map(_has_code, contents.values())) > 1
-        opened = set(map(id, archives))
-        return [
-            each._replace(
-                path=str(PurePosixPath(SUFFIX.sub("", path) if apart else PurePosixPath(path).parent, each.path))
-            )
-            for path, inside in contents.items()
-            for each in inside
-        ] + [each for each in members if id(each) not in opened]
+        return _in_place(members, contents, in_order) if contents else members
+
+    def _usual_names(self, members: list[Member]) -> list[Member]:
+        """Notepad, and people whose site takes no code, make bot.py.txt. A browser makes helper (2).py."""
+        taken, names = {each.path for each in members}, dict[str, str]()
+        for path in sorted(taken, reverse=True):
+            usual = re.sub(r" ?\([0-9]+\)(?=\.\w+$)", "", re.sub(r"(?i)\.txt$", "", path))
+            if usual not in taken and _is_source(usual):
+                taken.add(names.setdefault(path, usual))
+        return self._with_names(members, names)
+
+    def _original_names(self, members: list[Member], uploads: list[Member], of_code: bool) -> list[Member]:
+        """helper-1.py has to be helper.py to be imported. Data loses its number only if the code asks for it so."""
+        text, names = "\n".join(_sources(members)), {}
+        for path in (each.path for each in uploads):
+            repeat = _CANVAS_REPEAT.fullmatch(path)
+            original = repeat[1] + repeat[2] if repeat else ""
+            if repeat and of_code == (_is_source(original) or _is_source(original.removesuffix(".txt"))):
+                numbered = re.escape(PurePosixPath(path).stem if of_code else f"{repeat[1]}-")
+                if not re.search(f"[\"'/]{numbered}", text) and (of_code or _asks_for(repeat[1], text)):
+                    names[path] = original
+        return self._with_names(members, names)
+
+    def _with_names(self, members: list[Member], names: Mapping[str, str]) -> list[Member]:
+        self.renamed += [f"{each.path} to {names[each.path]}" for each in members if each.path in names]
+        return [each._replace(path=names.get(each.path, each.path)) for each in members]
 
     def _unwrapped(self, members: list[Member]) -> list[Member]:
         """Without the folder that holds all but the notes, unless the code names it."""
@@ -116,8 +144,8 @@ class Unpacking:
             tops = {"".join(path.partition("/")[:2]) for path in paths}
             if len(tops) != 1 or not (top := tops.pop()).endswith("/") or names_folder(_sources(members), top[:-1]):
                 return members
-            self.wrapper = top[:-1]
-            members = notes + [
+            beside = [each for each in members if each.kind == "folder" and not f"{each.path}/".startswith(top)]
+            members = [*notes, *beside] + [
                 each._replace(path=each.path[len(top) :]) for each in members if each.path.startswith(top)
             ]
 
@@ -129,7 +157,13 @@ def _sorted_out(members: Sequence[Member], tools: set[str]) -> tuple[list[Member
         parts = member.path.split("/")
         ends = (at for at, part in enumerate(parts, 1) if is_litter_name(part) or "/".join(parts[:at]) in tools)
         if end := next(ends, len(parts) if member.path.lower().endswith(_DOCUMENTS) else 0):
-            ignored.append("/".join(parts[:end]) + "/" * (end < len(parts) or member.kind == "folder"))
+            path = "/".join(parts[:end])
+            why = (
+                "hidden, or left by a tool"
+                if is_litter_name(parts[end - 1]) or path in tools
+                else "a document or video"
+            )
+            ignored.append(f"{path}{'/' * (end < len(parts) or member.kind == 'folder')} ({why})")
             if end > 1:  # a folder that holds only .gitkeep is still meant to be there
                 kept.append(member._replace(path="/".join(parts[: end - 1]), kind="folder"))
         else:
@@ -168,16 +202,12 @@ def is_note(path: str) -> bool:
     return bool(_NOTE.fullmatch(path))
 
 
-def _is_code(path: str) -> bool:
-    return bool(language_of(path)) or path.endswith(HEADERS)
-
-
 def _is_source(path: str) -> bool:
-    return _is_code(path) or PurePosixPath(path).name in _PROJECT_FILES
+    return is_code(path) or PurePosixPath(path).name in _PROJECT_FILES
 
 
 def _has_code(members: Iterable[Member]) -> bool:
-    return any(each.kind == "file" and _is_code(each.path) for each in members)
+    return any(each.kind == "file" and is_code(each.path) for each in members)
 
 
 def _sources(members: Sequence[Member]) -> Iterable[str]:
@@ -186,23 +216,29 @@ def _sources(members: Sequence[Member]) -> Iterable[str]:
     return (decoded(each._replace(size=min(each.size, SCANNED_BYTES)).read()) for each in sources)
 
 
-def _usual_names(members: list[Member]) -> list[Member]:
-    """Notepad, and people whose site takes no code, make bot.py.txt. A browser makes helper (2).py."""
-    taken, renamed = {each.path for each in members}, dict[str, str]()
-    for path in sorted(taken, reverse=True):
-        usual = re.sub(r" ?\([0-9]+\)(?=\.\w+$)", "", re.sub(r"(?i)\.txt$", "", path))
-        if usual not in taken and _is_source(usual):
-            taken.add(renamed.setdefault(path, usual))
-    return [each._replace(path=renamed.get(each.path, each.path)) for each in members]
+def _asks_for(name: str, code: str) -> bool:
+    return bool(re.search(rf"""["'/\\]{re.escape(name)}(?![\w-])""", code))
 
 
-def _original_names(members: list[Member]) -> list[Member]:
-    """helper-1.py has to be helper.py to be imported. A data file keeps its number if the code may ask for it so."""
-    text, renamed = "\n".join(_sources(members)), []
+def _in_place(members: list[Member], contents: Mapping[Member, list[Member]], in_order: bool) -> list[Member]:
+    """An archive with no code is the bot's data, and stays. It is unpacked too if the code asks for what it holds.
+
+    Rivals of unknown order each get a folder of their own.
+    """
+    loose = [each for each in members if each not in contents]
+    code = "\n".join(_sources([*loose, *(each for held in contents.values() for each in held)]))
+    words = set(re.findall(r"""["'/\\]([^"'/\\\n]+)""", code))
+    paths = Counter(each.path for held in (loose, *contents.values()) for each in held if each.kind == "file")
+    placed, has_several = [], sum(map(_has_code, contents.values())) > 1
     for member in members:
-        repeat = _CANVAS_REPEAT.fullmatch(member.path)
-        asked_for = PurePosixPath(member.path).stem if _is_source(member.path) else f"{repeat and repeat[1]}-"
-        if repeat and not re.search(rf"""["'/]{re.escape(asked_for)}""", text):
-            member = member._replace(path=repeat[1] + repeat[2])
-        renamed.append(member)
-    return _usual_names(renamed)
+        inside = contents.get(member, [])
+        is_data = bool(inside) and not _has_code(inside) and sum(each.kind == "file" for each in members) > 1
+        placed += [member] * (member not in contents or is_data)
+        parts = {part for each in inside for part in each.path.split("/")}
+        is_loaded_whole = not words.isdisjoint({member.path, SUFFIX.sub("", member.path)} - parts)
+        if not (is_data and code) or (words & parts and not is_loaded_whole):
+            is_rival = not in_order and any(paths[each.path] > 1 and not is_note(each.path) for each in inside)
+            is_apart = is_rival or (has_several and _has_code(inside))
+            folder = SUFFIX.sub("", member.path) if is_apart else PurePosixPath(member.path).parent
+            placed += [each._replace(path=str(PurePosixPath(folder, each.path))) for each in inside]
+    return placed

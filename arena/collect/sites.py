@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from arena.collect.archives import SUFFIX, Member, RefusedError
 from arena.errors import ArenaError
 from arena.launch.files import is_litter_name
-from arena.launch.languages import HEADERS, language_of
+from arena.launch.languages import is_code
 from arena.text import decoded, printable, shared_length
 
 MOST_METADATA_BYTES = 64 << 20
@@ -210,8 +210,8 @@ def _by_folder(members: Sequence[Member], name: str, clones: bool) -> tuple[str,
         elif (
             member.kind == "link"
             or SUFFIX.search(top)
-            or language_of(top.removesuffix(".txt"))
-            or top.endswith((*HEADERS, ".rar", ".7z"))
+            or is_code(top.removesuffix(".txt"))
+            or top.endswith((".rar", ".7z"))
         ):
             claims.append((member, _Claim(stem, "", top)))
     return "GitHub Classroom" if clones or (prefix and folders) else "a folder or file for each student", claims

@@ -5,9 +5,7 @@ import hashlib
 import json
 import os
 import shutil
-import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
@@ -16,20 +14,23 @@ from arena.collect.archives import SUFFIX, Member, RefusedError, file_member, op
 from arena.collect.hand_in import WINDOWS_DEVICE, Unpacking
 from arena.collect.sites import HandIn, sort_download
 from arena.errors import ArenaError, CheckError
+from arena.launch.bot_toml import as_line
 from arena.launch.bots import Bot, find_bot
 from arena.launch.cache import cached
+from arena.launch.candidates import Candidates
 from arena.launch.files import Files, write_files
-from arena.launch.languages import language_of
-from arena.launch.layout import NoBotError, may_speak, run_value
+from arena.launch.layout import NoBotError
 from arena.names import name_for, names_apart
 from arena.protocol.house import distinct
 from arena.records.run import MOST_ENTRIES
 from arena.system import sync, sync_tree
-from arena.text import listed, printable, read_text
+from arena.text import listed, printable, printable_lines, read_text
 
 RECORD, UNFINISHED = ".collected.json", ".unfinished"
 MOST_BYTES_IN_ALL = 4 << 30
 _MOST_IGNORED = 50
+_UNPACKING = 2
+"""Raise it when the same archive comes to give other files, so that the cache does not answer for it."""
 
 
 class Student(NamedTuple):
@@ -43,9 +44,10 @@ class Student(NamedTuple):
     """The files of the download that it came from."""
     runs: str | None
     choice: str | None
-    """Which other files could have been run, in words."""
+    """What the project declares, in words."""
     ignored: list[str]
     problem: str | None
+    renamed: Sequence[str] = ()
 
 
 class Collected(NamedTuple):
@@ -120,7 +122,7 @@ def unpack_alone(members: list[Member], folder: Path) -> Student:
 
 def _key(archive: Path) -> str:
     with archive.open("rb") as file:
-        return f"{hashlib.file_digest(file, 'sha256').hexdigest()[:20]}-{version('card-arena')}"
+        return f"{hashlib.file_digest(file, 'sha256').hexdigest()[:20]}-{version('card-arena')}-{_UNPACKING}"
 
 
 def read_record(folder: Path) -> Collected | None:
@@ -134,7 +136,14 @@ def read_record(folder: Path) -> Collected | None:
         texts = [
             text
             for each in students
-            for text in (*each[:4], each.runs or "", each.choice or "", *each.ignored, each.problem or "")
+            for text in (
+                *each[:4],
+                each.runs or "",
+                each.choice or "",
+                *each.ignored,
+                *each.renamed,
+                each.problem or "",
+            )
         ]
         "".join([record["site"], *texts, *record["strays"]])  # raises unless all are text
         return Collected(record["site"], students, record["strays"])
@@ -148,43 +157,45 @@ def file_name_for(student: str) -> str:
     return name_for(f"my-{name}") if WINDOWS_DEVICE.fullmatch(name) else name
 
 
-def _write(hand_in: HandIn, folder: Path, renumbered: bool) -> Student:
+def _write(hand_in: HandIn, folder: Path, is_canvas: bool) -> Student:
     """The latest attempt that holds a bot counts, so that a report or a damaged file sent afterwards does no harm."""
-    attempts = sorted(hand_in.attempts, reverse=True)
+    attempts, why_not = sorted(hand_in.attempts, reverse=True), dict[str, str]()
     for attempt in [*attempts, attempts[0]] if attempts[1:] else attempts:  # if none has a bot, the latest stands
         unpacking, bot, problem = Unpacking(), None, None
         try:
-            bot = _unpack(unpacking, hand_in.attempts[attempt], folder, renumbered)
+            bot = _unpack(unpacking, hand_in.attempts[attempt], folder, is_canvas)
         except ArenaError as error:
-            problem = printable(str(error).replace(str(folder.resolve()), folder.name), 1000)
-        if bot and (not attempts[1:] or bot.has_toml or may_speak(bot.folder, str(bot.main))):
+            problem = printable_lines(str(error).replace(str(folder.resolve()), folder.name), 1000)
+        if not attempts[1:] or (bot and bot.declared_in) or Candidates(folder).speakers:
             break
+        why_not[attempt] = printable(problem or "nothing in it speaks the protocol")
     others = [
-        f"{source}, of another attempt" for each in attempts if each != attempt for source in hand_in.sources[each]
+        f"{source} (of a later attempt: {why_not[each]})" if each > attempt else f"{source} (of an earlier attempt)"
+        for each in attempts
+        for source in hand_in.sources[each] * (each != attempt)
     ]
     return Student(
         folder.name,
         printable(hand_in.student),
         printable(hand_in.id),
         listed(hand_in.sources[attempt], 10),
-        printable(bot.main or " ".join(bot.command)) if bot else None,
+        printable(bot.main or as_line(bot.command)) if bot else None,
         bot.choice if bot else None,
         _shortened([*unpacking.ignored, *others]),
         problem,
+        _shortened(unpacking.renamed),
     )
 
 
-def _unpack(unpacking: Unpacking, members: Sequence[Member], folder: Path, renumbered: bool) -> Bot:
+def _unpack(unpacking: Unpacking, members: Sequence[Member], folder: Path, is_canvas: bool) -> Bot:
     """A refused hand-in leaves an empty folder."""
     _empty(folder)
     try:
-        files = unpacking.files(members, renumbered)
+        files = unpacking.files(members, is_canvas)
         _write_checked(files, folder)
     except RefusedError as error:
         _empty(folder)
         raise RefusedError(f"refused: {error}") from None
-    if unpacking.wrapper and "bot.toml" not in files:
-        _keep_choice(files, unpacking.wrapper, folder)
     try:
         return find_bot(str(folder.resolve()))
     except NoBotError:
@@ -201,18 +212,6 @@ def _write_checked(files: Files, folder: Path) -> None:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise
         raise RefusedError(f"its files cannot be written ({getattr(error, 'strerror', error)}); rename them") from None
-
-
-def _keep_choice(files: Files, wrapper: str, folder: Path) -> None:
-    """hearts.py is the main file of a folder called hearts. It must stay so in a folder called after the student."""
-    sources = [name for name in files if language_of(name)]
-    if sources[1:] and wrapper.lower() in (Path(name).stem.lower() for name in sources):
-        with tempfile.TemporaryDirectory() as place, suppress(ArenaError):
-            write_files(files, Path(place, wrapper))
-            main = find_bot(str(Path(place, wrapper))).main
-            if main and Path(main).stem.lower() == wrapper.lower():
-                note = f"# Written by arena collect, since the folder was called {printable(wrapper)}."
-                (folder / "bot.toml").write_text(f"{note}\nrun = {run_value(main)}\n", encoding="utf-8")
 
 
 def _empty(folder: Path) -> None:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from arena.contest import schedule
+from arena.contest.borrowing import GAMES_READ, borrowing
 from arena.contest.entries import Entry
 from arena.contest.plan import Plan
 from arena.contest.tasks import Setup, Task
@@ -13,13 +14,16 @@ from arena.errors import ArenaError, CheckError
 from arena.games.deals import new_secret
 from arena.launch.bots import Bot
 from arena.launch.program import Conditions
+from arena.records.game import Game
 from arena.records.run import Run, Terms
 from arena.stats.standings import Standing, standings
 from arena.stats.summaries import Summaries
 from arena.store.database import Database
-from arena.store.games import game_ids
+from arena.store.games import all_games, game_ids
+from arena.store.remarks import store_remarks
 from arena.store.runs import change_settings, finish_run, start_run
 from arena.store.summaries import read_summaries
+from arena.text import listed
 
 MOST_GAMES = 1_000_000
 _OVERHEAD_SECONDS = 0.04
@@ -45,6 +49,7 @@ class Contest:
         self.terms = run.terms
         self.commitment = self.terms.commitment(run.secret)
         self.left_out: dict[str, str] = run.settings["left_out"]
+        self.programs: dict[str, str] = run.settings.get("programs", {})
         self.games = sum(size.games for size in schedule.sizes(self.terms))
         self.installed: tuple[str, ...] = tuple(self.terms.conditions.get("installed", ()))
 
@@ -64,6 +69,7 @@ class Contest:
         settings = {
             "terms": draft_terms(plan, entries, list(left_out), conditions.installed).to_json(),
             "sources": {name: entry.origin for name, entry in entries.items()},
+            "programs": dict(sorted((trial.name, trial.program) for trial in trials if not trial.problem)),
             "left_out": dict(sorted(left_out.items())),
             "sandboxed": conditions.sandbox != "off",
             "sandbox_kind": conditions.sandbox_kind,
@@ -89,8 +95,12 @@ class Contest:
         now, then = draft_terms(plan, entries, (), self.installed), self.terms
         changes = [f"the entry {name} is new" for name in now.entries if name not in then.entries]
         for name, digest in then.entries.items():
-            if now.entries.get(name) != digest:
+            if now.entries.get(name) != digest and (self.programs or name not in then.left_out):
                 changes.append(f"the entry {name} {'has changed' if name in now.entries else 'is gone'}")
+        if changes and not self.programs:
+            cause = f"began under an earlier release, and this one does not find the same programs ({listed(changes)})"
+            cure = "go on with that release and the same files, or choose another --db to start afresh"
+            raise ArenaError(f"the contest in {self.database.path} {cause}; {cure}")
         if (plan.seed is not None) != then.conditions["seeded"] or (
             plan.seed and new_secret(plan.seed) != self.run.secret
         ):
@@ -129,8 +139,18 @@ class Contest:
     def standings(self) -> list[Standing]:
         return standings(self._results(), schedule.scope(self.terms))
 
-    def finish(self) -> None:
+    def finish(self, entries: Mapping[str, Entry]) -> None:
         """From here on, the secret is in every export."""
+        games: dict[str, list[Game]] = {name: [] for name in self.terms.entrants if not entries[name].bot.house}
+        waiting = set(games)
+        for game in all_games(self.database):
+            for name in waiting.intersection(game.players):
+                games[name].append(game)
+                waiting -= {name} if len(games[name]) == GAMES_READ else set()
+            if not waiting:
+                break
+        remarks = {name: borrowing(name, own, entries[name].files) for name, own in games.items()}
+        store_remarks(self.database, {name: remark for name, remark in remarks.items() if remark})
         self.run = finish_run(self.database, self.run, {"standings": [row.to_json() for row in self.standings()]})
 
     def _results(self) -> Summaries:

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,20 +12,21 @@ from arena.collect.archives import SUFFIX
 from arena.collect.hand_in import is_note
 from arena.collect.sites import site_of
 from arena.collect.students import read_record
-from arena.contest.plan import Listed, Plan
+from arena.contest.plan import SETTLED_IN, Listed, Plan, heading_for
 from arena.errors import ArenaError
+from arena.launch.bot_toml import Start
 from arena.launch.bots import Bot, find_bot
 from arena.launch.candidates import is_program
 from arena.launch.files import Files, digest, is_litter, read_files
 from arena.launch.languages import HEADERS, language_of
-from arena.launch.layout import AmbiguousError, NoBotError
+from arena.launch.layout import ADD_BOT_TOML, NoBotError
 from arena.launch.packages import requirement_files
 from arena.names import names_apart
 from arena.protocol.house import distinct
 from arena.records.run import MOST_ENTRIES
 from arena.store.database import is_database_file
 from arena.system import split_command
-from arena.text import decoded, printable
+from arena.text import decoded, printable, suggestion
 
 MOST_BYTES_IN_ALL = 1 << 30
 
@@ -56,7 +57,21 @@ class Finder(NamedTuple):
 
 
 def gather(plan: Plan, db: Path, announce: Callable[[str], None]) -> dict[str, Entry]:
-    return read_entries(all_finders(plan, announce), db)
+    check_settled_names(plan, finders := all_finders(plan, announce))
+    return read_entries(finders, db)
+
+
+def check_settled_names(plan: Plan, names: Collection[str]) -> None:
+    for name in (plan.told.keys() | plan.left_out.keys()).difference(names):
+        raise ArenaError(
+            f"the contest file has {printable(heading_for(name))}, but no such entry; {suggestion(name, names)}"
+        )
+
+
+def how_to_settle(name: str, problem: str) -> str | None:
+    """For an organiser, if the problem is that the arena cannot know what to run."""
+    cure = f"to settle it without editing the hand-in, put that under {heading_for(name)} in a contest file"
+    return cure if ADD_BOT_TOML in problem else None
 
 
 def all_finders(plan: Plan, announce: Callable[[str], None]) -> dict[str, Finder]:
@@ -69,13 +84,23 @@ def all_finders(plan: Plan, announce: Callable[[str], None]) -> dict[str, Finder
             student = students.get(path.name)
             if not student and name not in (path.name, path.stem):
                 announce(f"{printable(path.name)} plays as {name}")
-            find = partial(_submitted_bot, path, student and student.problem)
+            find = partial(_submitted_bot, path, student and student.problem, plan.told.get(name))
             finders[name] = Finder(find, student.source if student else printable(path.name), path)
-    return finders
+    return {
+        name: finder._replace(find=partial(_refuse, plan.left_out[name])) if name in plan.left_out else finder
+        for name, finder in finders.items()
+    }
+
+
+def _refuse(reason: str) -> Bot:
+    raise ArenaError(reason)
 
 
 def listed_finders(plan: Plan) -> dict[str, Finder]:
-    return {name: Finder(partial(listed_bot, each, plan.base), each.bot) for name, each in plan.bots.items()}
+    return {
+        name: Finder(partial(listed_bot, each, plan.base, plan.told.get(name)), each.bot)
+        for name, each in plan.bots.items()
+    }
 
 
 def read_entries(finders: Mapping[str, Finder], db: Path) -> dict[str, Entry]:
@@ -102,7 +127,7 @@ def read_entry(name: str, finder: Finder) -> Entry:
         files = read_files(bot.folder, names)
     except (ArenaError, OSError) as error:
         return Entry(Bot(name), digest({}), {}, str(error), finder.origin)
-    further = [bot.arguments] if bot.arguments else []  # so that all other hashes are as in the first release
+    further = filter(None, [bot.arguments, bot.part, bot.declared_in == SETTLED_IN and bot.build])
     key = digest(files, bot.house, bot.main, bot.command, *further)
     return Entry(replace(bot, name=name, folder=Path(key)), key, files, None, finder.origin, tuple(left_behind))
 
@@ -146,14 +171,14 @@ def _is_link_to_rival(path: Path) -> bool:
     return path.is_symlink() and (target.is_relative_to(folder) or folder.is_relative_to(target))
 
 
-def _submitted_bot(path: Path, collected_problem: str | None) -> Bot:
+def _submitted_bot(path: Path, collected_problem: str | None, told: Start | None) -> Bot:
     """What `collect` found wrong stands until the organiser puts a bot in the folder."""
     for each in (path, *(path.with_suffix(suffix) for suffix in HEADERS if path.is_file())):
         if _is_link_to_rival(each):
             raise ArenaError(f"{each.name} is a link to {each.readlink()}, among the other entries; hand in a copy")
     try:
-        return find_bot(str(path), shares_folder=True)
-    except (NoBotError, AmbiguousError) as error:
+        return find_bot(str(path), shares_folder=True, told=told)
+    except NoBotError as error:
         raise ArenaError(collected_problem or str(error)) from None
 
 
@@ -165,15 +190,15 @@ def _names(paths: list[Path]) -> list[str]:
     return names_apart(texts, [path.name for path in paths])
 
 
-def listed_bot(line: Listed, base: Path) -> Bot:
+def listed_bot(line: Listed, base: Path, told: Start | None = None) -> Bot:
     """A BOT as a contest takes it, with only its own files."""
     if line.folder is not None:
         folder = (base / line.folder).resolve()
         if not (folder.is_dir() and split_command(line.bot)):
             raise ArenaError(f"it needs a command, and {base / line.folder} must be a folder; check both")
         return Bot("", command=split_command(line.bot), folder=folder, source=folder)
-    bot = find_bot(line.bot, base, shares_folder=True)
-    if not bot.command or bot.has_toml:
+    bot = find_bot(line.bot, base, shares_folder=True, told=told)
+    if not bot.command or bot.declared_in:
         return bot
     for at, word in reversed(list(enumerate(bot.command))):  # the file that a command names tells its folder
         path = Path(os.path.realpath(base / word))

@@ -25,7 +25,7 @@ def ready_bots(arguments: Sequence[str], rules: Rules, announce: Callable[[str],
 
 def _told_apart(bot: Bot, bots: Sequence[Bot]) -> str:
     """A command that differs from its namesake only at its end is named with that end, from its first flag."""
-    twins = {other.command for other in bots if other.name == bot.name and other.command and not other.has_toml}
+    twins = {other.command for other in bots if other.name == bot.name and other.command and not other.declared_in}
     shared = shared_length(twins)
     if (
         len(twins) < 2

@@ -1,5 +1,6 @@
 """A contest file, read and checked."""
 
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields, replace
@@ -10,6 +11,7 @@ from arena.collect.archives import SUFFIX
 from arena.errors import ArenaError
 from arena.games.interface import Rules
 from arena.games.rule_sets import PLAIN, read_rules
+from arena.launch.bot_toml import Start, start_in
 from arena.launch.languages import LANGUAGES, language_of
 from arena.launch.packages import MOST_PACKAGES, is_requirement
 from arena.launch.program import STARTUP_MS, Conditions, Limits
@@ -23,9 +25,10 @@ from arena.store.runs import ladder_run
 from arena.text import printable, read_text, start_of, suggestion
 
 DEFAULT_GAMES = 100
+SETTLED_IN = "the contest file"
 DEFAULT_CLOCK = Clock(100, 2000)
 _FIRST_KEYS = "games seed bots folder stages move_ms bank_ms startup_ms limits sandbox python flags"
-_KEYS = f"{_FIRST_KEYS} packages rules anonymous"
+_KEYS = f"{_FIRST_KEYS} packages rules anonymous entries"
 LADDER_KEYS = ("deadline", "versions_a_day", "upload_mb", "rungs", "narrow")
 _LIMIT_RANGES = {
     "memory_mb": (32, 1 << 20),
@@ -65,6 +68,10 @@ class Plan:
     anonymous: bool | None = None
     text: str = ""
     """Of its file."""
+    told: dict[str, Start] = field(default_factory=dict)
+    """By entry, what takes the place of its bot.toml."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """The organiser's reason, by entry."""
 
     @property
     def ladder(self) -> Path | None:
@@ -174,10 +181,31 @@ def parse_plan(text: str, base: Path, needs_entries: bool = True) -> Plan:
         _rules(top),
         top.flag("anonymous"),
         text,
+        *_settled(top.table("entries", None)),
     )
     if needs_entries and not (plan.bots or plan.folder):
         raise ArenaError('it names no entry; add folder = "entries", or a [bots] table with lines like low = "low.py"')
     return plan
+
+
+def _settled(entries: TomlTable) -> tuple[dict[str, Start], dict[str, str]]:
+    told, left_out = {}, {}
+    for name, data in entries.data.items():
+        table = TomlTable(data, f"entries.{name}", ("run", "build", "leave_out"), [*_KEYS.split(), *LADDER_KEYS])
+        if reason := table.text("leave_out"):
+            left_out[name] = f"the organiser has left it out: {reason}"
+        elif "run" in table.data:
+            told[name] = start_in(table, SETTLED_IN)
+        else:
+            raise ArenaError(
+                f'[entries.{printable(name, 40)}] needs a line such as run = "bot.py", or leave_out = "why"'
+            )
+    return told, left_out
+
+
+def heading_for(name: str) -> str:
+    """Of the table in which an organiser settles how an entry is run."""
+    return f"[entries.{name}]" if re.fullmatch(r"[\w-]+", name) else f'[entries."{name}"]'
 
 
 def _packages(top: TomlTable) -> tuple[str, ...]:

@@ -67,7 +67,12 @@ class GameRunner:
         notes = [
             note for seat in processes.values() if (note := note_if_other_game(seat.name, seat.hello, setup.rules))
         ]
-        return Played(game, incidents, warnings, logs, [seat.spent for seat in seats], held_up, notes=notes)
+        programs = [
+            processes[at].program.how if at in processes else f"the house bot {bot.house}"
+            for at, bot in enumerate(task.bots)
+        ]
+        spent = [seat.spent for seat in seats]
+        return Played(game, incidents, warnings, logs, spent, held_up, notes=notes, programs=programs)
 
     def close(self) -> None:
         _dismiss(list(self._kept.values()), GRACE_SECONDS)

@@ -83,6 +83,8 @@ class Played(NamedTuple):
     """The arena's own failures, each of which ended an attempt at this game."""
     notes: Sequence[str] = ()
     """What a bot's author should be told, once."""
+    programs: Sequence[str] = ()
+    """How each seat's was built and started."""
 
 
 def cache_entries(entries: Supplies) -> None:

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from arena.contest.entries import Entry
 from arena.contest.pool import Pool
 from arena.contest.tasks import Played, Setup, Task
-from arena.errors import ArenaError, MachineError
+from arena.errors import ArenaError, MachineError, MissingToolError
 from arena.games.deals import new_secret
 from arena.launch.bots import Bot
 from arena.launch.files import is_bad_name
 from arena.launch.packages import PackagesError
+from arena.launch.tools import blame_machine
 from arena.protocol.house import distinct
 from arena.records.game import FAULTS_ALLOWED, Game
 from arena.records.replay import replayed
@@ -28,6 +29,10 @@ class Trial(NamedTuple):
     faults: tuple[str, ...] = ()
     """What went wrong in its game, short of that."""
     seconds: float = 0.0
+    program: str = ""
+    """How it was built and started."""
+    lack: str | None = None
+    """What it needs and this machine lacks. If there is anything, it has not been tried."""
 
 
 def try_entries(entries: Mapping[str, Entry], setup: Setup, pool: Pool) -> Iterator[Trial]:
@@ -38,7 +43,10 @@ def try_entries(entries: Mapping[str, Entry], setup: Setup, pool: Pool) -> Itera
         else:
             tasks.append(trial_game(entry.bot, setup))
     for task, future in pool.attempt(tasks):
-        yield trial_of(task.bots[0].name, future)
+        try:
+            yield trial_of(task.bots[0].name, future)
+        except MissingToolError as error:
+            yield Trial(task.bots[0].name, None, lack=str(error))
 
 
 def trial_game(bot: Bot, setup: Setup) -> Task:
@@ -58,7 +66,8 @@ def entrys_problem(error: ArenaError | OSError) -> str:
     """Why an entry cannot play, from the error that building it gave. One that is not its doing is raised again."""
     if isinstance(error, OSError) and is_bad_name(error):
         return f"it cannot be built, because of a name in it ({error.strerror}); rename that"
-    if isinstance(error, MachineError | PackagesError | OSError):  # the last, such as a lost connection to a cluster
+    # An OSError may be a lost connection to a cluster.
+    if isinstance(error, MachineError | MissingToolError | PackagesError | OSError):
         raise error
     return str(error)
 
@@ -67,11 +76,12 @@ def _judge(played: Played) -> Trial:
     name = played.game.players[0]
     reports = [f"{each.text}\n{indent(each.errors, '| ')}".rstrip() for each in played.incidents]
     if any(forfeit.round <= _first_round_with_tricks(played.game) for forfeit in played.game.forfeits):
+        blame_machine(reports[0])
         how = ", by three faults. The first was in" if len(played.game.faults) >= FAULTS_ALLOWED else ";"
-        return Trial(name, f"it forfeited a trial game{how} {reports[0]}")
+        return Trial(name, f"it forfeited a trial game{how} {reports[0]}", program=played.programs[0])
     again = [f"its trial game was begun again, through no fault of its own: {text}" for text in played.setbacks[-1:]]
     faults = tuple(f"in a trial game, {text}" for text in reports[:1])
-    return Trial(name, None, (*dict.fromkeys(played.warnings), *again), faults, played.seconds[0])
+    return Trial(name, None, (*dict.fromkeys(played.warnings), *again), faults, played.seconds[0], played.programs[0])
 
 
 def _first_round_with_tricks(game: Game) -> int:

@@ -1,14 +1,18 @@
 """Entries into a database as versions, and out of it again."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from arena.contest.entries import Entry
+from arena.contest.entries import Entry, Finder, read_entry
+from arena.contest.plan import Plan
 from arena.contest.tasks import Played
 from arena.errors import ArenaError
-from arena.launch.bots import Bot
-from arena.launch.files import File, Files, digest
+from arena.launch.bots import Bot, started
+from arena.launch.cache import temporary_folder
+from arena.launch.files import File, Files, digest, write_files
 from arena.records.ladder import Version, playing
 from arena.store import sanctions, versions
 from arena.store.database import DamageError, Database
@@ -17,7 +21,7 @@ from arena.store.versions import StoredIncident
 from arena.text import listed
 
 _WORDS = ("command", "arguments", "build")
-_VALUES = ("house", "main", "has_toml", "uploaded")
+_VALUES = ("house", "main", "part", "declared_in", "uploaded")
 
 
 def keep(database: Database, entry: Entry, way: versions.Way, notes: Sequence[str] = ()) -> Version:
@@ -41,20 +45,27 @@ def digest_of(entry: Entry) -> str:
 
 def _code(entry: Entry) -> str:
     """The name of a lone source file makes no difference to its play."""
-    if entry.bot.main and len(entry.files) == 1:
-        return digest({PurePosixPath(entry.bot.main).suffix: entry.files[entry.bot.main]}, entry.bot.arguments)
+    if entry.bot.main in entry.files and len(entry.files) == 1 and not entry.bot.part:
+        ((name, file),) = entry.files.items()
+        return digest({PurePosixPath(name).suffix: file}, entry.bot.arguments)
     return entry.digest
 
 
 def bot_of(database: Database, version: Version, name: str) -> Bot:
+    """A version that was stored without what it declares is a folder whose bot has yet to be found."""
     about = versions.details(database, version, "bot")
     try:
+        if "declared_in" not in about:
+            is_folder = about["has_toml"] or (about["main"] and len(versions.details(database, version, "files")) > 1)
+            unsettled = {"main": None, "command": (), "build": ()} if is_folder else {}
+            about |= {"part": "", "declared_in": ""} | unsettled
         fields: dict[str, Any] = {field: about[field] for field in _VALUES} | {
             field: tuple(about[field]) for field in _WORDS
         }
     except (LookupError, TypeError):
         raise DamageError(f"the version {version.name}", database.path) from None
-    return Bot(name, folder=Path(version.digest), **fields)
+    variant = () if about.get("has_toml", True) else fields["arguments"]
+    return Bot(name, folder=Path(version.digest), variant=variant, **fields)
 
 
 def files_of(database: Database, version: Version) -> Files:
@@ -70,24 +81,25 @@ def incidents_of(played: Played, seated: Mapping[str, Version]) -> list[tuple[in
     ]
 
 
-def latest_entries(path: Path, announce: Callable[[str], None], begun: Mapping[str, str] | None) -> dict[str, Entry]:
+def latest_entries(
+    path: Path, plan: Plan, announce: Callable[[str], None], begun: Mapping[str, str] | None
+) -> dict[str, Entry]:
     """Each entrant's playing version, from a ladder's database. A contest that has `begun` keeps those digests."""
     with Database(path) as database:
         database.query("BEGIN")  # one snapshot, though the ladder may be running
         banned = sanctions.banned_names(database)
         everyone = versions.versions_of(database)
+        chosen: Mapping[str, Entry | None]
         if begun is None:
             _check_closed(
                 database, allowed := [each for each in everyone if each.owner.lower() not in banned], announce
             )
-            chosen = playing(allowed)
+            chosen = {owner: _entry(database, each, plan) for owner, each in playing(allowed).items()}
         else:
-            chosen = {each.owner: each for each in everyone if begun.get(each.owner) == each.digest}
+            own = {owner: [each for each in everyone if each.owner == owner] for owner in begun}
+            chosen = {owner: _as_begun(database, own[owner], begun[owner], plan) for owner in begun}
         last = {each.owner: each for each in everyone if begun is None or each.owner in begun}
-        return {
-            owner: _entry(database, chosen[owner]) if owner in chosen else _left_out(database, last[owner], banned)
-            for owner in sorted(last)
-        }
+        return {owner: chosen.get(owner) or _left_out(database, last[owner], banned) for owner in sorted(last)}
 
 
 def _check_closed(database: Database, everyone: Sequence[Version], announce: Callable[[str], None]) -> None:
@@ -98,9 +110,23 @@ def _check_closed(database: Database, everyone: Sequence[Version], announce: Cal
         announce("warning: the ladder's deadline has not passed; this takes the versions as they are now")
 
 
-def _entry(database: Database, version: Version) -> Entry:
-    bot = bot_of(database, version, version.owner)
-    return Entry(bot, version.digest, files_of(database, version), origin=f"version {version.number}")
+def _as_begun(database: Database, versions: Sequence[Version], digest: str, plan: Plan) -> Entry | None:
+    """Of one entrant's. If its program has changed, so has the digest of the entry that is given."""
+    stored = [each for each in versions if each.digest == digest]
+    entries = (_entry(database, each, plan) for each in stored or reversed(versions) if each.state == "good")
+    return next((entry for entry in entries if stored or entry.digest == digest), None)
+
+
+def _entry(database: Database, version: Version, plan: Plan) -> Entry:
+    name, origin = version.owner, f"version {version.number}"
+    bot, files = bot_of(database, version, name), files_of(database, version)
+    if name in plan.left_out:
+        return Entry(Bot(name), digest({}), {}, plan.left_out[name], origin)
+    if name not in plan.told and (bot.house or bot.main or bot.command):
+        return Entry(bot, version.digest, files, origin=origin)
+    with temporary_folder() as folder:
+        write_files(files, folder)
+        return read_entry(name, Finder(partial(started, replace(bot, folder=folder), plan.told.get(name)), origin))
 
 
 def _left_out(database: Database, last: Version, banned: frozenset[str]) -> Entry:

@@ -14,6 +14,8 @@ from arena.store.versions import details
 from arena.workbench.check import Result
 from arena.workbench.contest_check import staged_games
 
+LACKS_A_TOOL = "the judging machine has what it needs"
+
 
 class StagedCheck(NamedTuple):
     """The job that builds a bot and puts it through the staged games."""

@@ -32,6 +32,9 @@ def advice(grade: Grade, rules: Rules) -> Iterator[str]:
     if grade.status == "missing":
         yield f"If you did hand in, tell your teacher. To start a bot, run `arena new python mine{flag}`."
         return
+    if grade.status == "unsettled":
+        yield "It has not been marked. Show the reason to your teacher, who can settle it."
+        return
     forfeits, faults = (sum(getattr(each, kind) for each in grade.outcomes) for kind in ("forfeits", "faults"))
     if forfeits:
         cost = f"Each round that it did not finish counted as {rules.shown(rules.forfeit_charge):g} points"
@@ -56,7 +59,8 @@ def advice(grade: Grade, rules: Rules) -> Iterator[str]:
 def page(grade: Grade, baselines: int, rules: Rules) -> str:
     """One file that needs no other, and runs no script."""
     title = escape(grade.student or grade.name)
-    parts = [f"<h1>{title}</h1>", _paragraph(f"Mark: {grade.mark:g} of {baselines}. The rules were {rules.title}.")]
+    mark = "none yet" if grade.mark is None else f"{grade.mark:g} of {baselines}"
+    parts = [f"<h1>{title}</h1>", _paragraph(f"Mark: {mark}. The rules were {rules.title}.")]
     parts += ["<h2>What happened</h2>", *_what_happened(grade), "<h2>What to try</h2>"]
     parts += [_list(map(_with_code, advice(grade, rules)))]
     if failed := [result for result in grade.check if result.passed is False and result.note != grade.problem]:
@@ -89,7 +93,7 @@ def page(grade: Grade, baselines: int, rules: Rules) -> str:
 def _what_happened(grade: Grade) -> list[str]:
     if grade.status == "missing":
         return [_paragraph("Nothing was handed in.")]
-    if grade.status == "failed":
+    if grade.status != "graded":
         return [_paragraph("Your bot could not play, so it met no baseline. The reason:"), _block(grade.problem)]
     rows = [["Against", "Verdict", "Lead", "95% interval", "Games", "Faults", "Forfeits"]]
     for each in grade.outcomes:
@@ -138,7 +142,7 @@ def gradescope_results(grade: Grade, baselines: Sequence[str], rules: Rules) -> 
         text = in_words(outcomes[name]) if outcomes else "Not tried, since your bot could not play."
         tests.append(_test(f"Against {name}", score, 1, score == 1, text))
     return {
-        "score": grade.mark,
+        "score": grade.mark or 0,
         "output": "\n".join(advice(grade, rules)),
         **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
         "tests": tests,

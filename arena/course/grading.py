@@ -6,35 +6,37 @@ changed is simply played, and the others keep their games.
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from arena.contest.borrowing import GAMES_READ, borrowing
 from arena.contest.contest import MOST_GAMES, differences
-from arena.contest.entries import Entry
+from arena.contest.entries import Entry, how_to_settle
 from arena.contest.plan import Plan
 from arena.contest.pool import Pool
 from arena.contest.tasks import Played, Setup, Task
 from arena.contest.trial import try_entries
 from arena.contest.versions import incidents_of, keep
-from arena.course.checking import StagedCheck, stored_report
-from arena.errors import ArenaError
+from arena.course.checking import LACKS_A_TOOL, StagedCheck, stored_report
+from arena.errors import ArenaError, MissingToolError
 from arena.games.deals import new_secret
 from arena.games.interface import Rules
 from arena.launch.sandbox import UNCONTAINED
 from arena.protocol.house import distinct
-from arena.records.ladder import Version
+from arena.records.ladder import State, Version
 from arena.stats.intervals import hearts_point
 from arena.stats.scorecard import lead
 from arena.stats.summaries import Summaries
 from arena.store import versions
 from arena.store.database import Database
-from arena.store.games import game_ids
+from arena.store.games import game_ids, stored_game
 from arena.store.runs import all_runs, start_run
 from arena.store.summaries import read_summaries
 from arena.store.versions import StoredIncident
-from arena.workbench.check import Result
+from arena.workbench.check import PROGRAM, Result
 from arena.workbench.contest_check import trial_result
 
 Verdict = Literal["better", "too close to tell", "worse"]
@@ -65,16 +67,21 @@ class Grade(NamedTuple):
     name: str
     student: str = ""
     id: str = ""
-    status: Literal["graded", "failed", "missing"] = "missing"
+    status: Literal["graded", "failed", "unsettled", "missing"] = "missing"
+    """An unsettled one is for the teacher to mend: the arena cannot know what to run, or the machine cannot run it."""
     problem: str = "nothing was handed in"
     outcomes: Sequence[Outcome] = ()
     check: Sequence[Result] = ()
     notes: Sequence[str] = ()
     incidents: Sequence[StoredIncident] = ()
+    program: str = ""
+    """How it was built and started."""
+    remark: str = ""
+    """That it is a house bot in disguise."""
 
     @property
-    def mark(self) -> float:
-        return sum((MARKS[outcome.verdict] for outcome in self.outcomes), 0.0)
+    def mark(self) -> float | None:
+        return None if self.status == "unsettled" else sum((MARKS[outcome.verdict] for outcome in self.outcomes), 0.0)
 
 
 class Grading:
@@ -114,11 +121,13 @@ class Grading:
         jobs = {name: StagedCheck(self._entries[name].bot, self._entries[name].problem, setup) for name in waiting}
         staged = {}
         for job, done in pool.attempt(jobs.values()):
-            staged[job.bot.name] = done.result()
+            with suppress(MissingToolError):  # the trial finds the same
+                staged[job.bot.name] = done.result()
             advance(1)
         for trial in try_entries({name: self._entries[name] for name in waiting}, setup, pool):
-            report = [*staged[trial.name], trial_result(trial)]
-            versions.record_check(self._database, waiting[trial.name], "failed" if trial.problem else "good", report)
+            last = Result(LACKS_A_TOOL, None, trial.lack) if trial.lack else trial_result(trial)
+            state: State = "waiting" if trial.lack else "failed" if trial.problem else "good"
+            versions.record_check(self._database, waiting[trial.name], state, [*staged.get(trial.name, ()), last])
             advance(1)
 
     def missing_games(self) -> list[tuple[Version, int]]:
@@ -145,7 +154,7 @@ class Grading:
 
     def grades(self) -> list[Grade]:
         games = read_summaries(self._database)
-        return [self._grade(name, version, games) for name, version in self.versions("good", "failed").items()]
+        return [self._grade(name, each, games) for name, each in self.versions("good", "failed", "waiting").items()]
 
     def _block(self, version: Version) -> range:
         size = len(self._baselines) * self.games_each
@@ -163,8 +172,14 @@ class Grading:
         check, notes = stored_report(self._database, version), versions.details(self._database, version, "bot")["notes"]
         notes += dict.fromkeys(result.note for result in check if result.passed and result.note)
         notes += [UNCONTAINED] * (self._run.settings["sandbox"] == "off")
-        if version.state == "failed":
-            return Grade(name, status="failed", problem=check[-1].note, check=check, notes=notes)
+        program = next((line for line in check[0].note.splitlines()[-1:] if line.startswith(PROGRAM)), "")
+        program = program.removeprefix(PROGRAM)
+        if version.state != "good":
+            problem = check[-1].note
+            is_unsettled = version.state == "waiting" or (not program and how_to_settle(name, problem))
+            return Grade(
+                name, "", "", "unsettled" if is_unsettled else "failed", problem, (), check, notes, (), program
+            )
         outcomes = []
         for baseline, first in zip(self._baselines, self._block(version)[:: self.games_each], strict=True):
             own = games.where((games["id"] >= first) & (games["id"] < first + self.games_each))
@@ -177,4 +192,7 @@ class Grading:
             counts = len(own), int(faults.sum()), int(forfeits.sum())
             outcomes.append(Outcome._make([baseline.bot.name, verdict, *figures, *counts]))
         incidents = versions.incidents_of(self._database, version)
-        return Grade(name, "", "", "graded", "", outcomes, check, notes, incidents)
+        sample = [stored_game(self._database, each) for each in self._block(version)[:GAMES_READ]]
+        remark = "" if self._entries[name].bot.house else borrowing(name, sample, self._entries[name].files) or ""
+        notes += [f"It {remark}."] * bool(remark)
+        return Grade(name, "", "", "graded", "", outcomes, check, notes, incidents, program, remark)

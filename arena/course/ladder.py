@@ -15,23 +15,26 @@ from functools import partial
 from random import Random
 from typing import Any
 
+from arena.contest.borrowing import borrowing
 from arena.contest.contest import differences
 from arena.contest.plan import Plan, read_plan
 from arena.contest.pool import Pool
 from arena.contest.tasks import Played, Setup, Task
 from arena.contest.trial import trial_game, trial_of
-from arena.contest.versions import incidents_of
-from arena.course.checking import StagedCheck, has_passed
+from arena.contest.versions import files_of, incidents_of
+from arena.course.checking import LACKS_A_TOOL, StagedCheck, has_passed
 from arena.course.field import Field
 from arena.course.folder import FolderWatcher
 from arena.course.matchmaker import Matchmaker
-from arena.errors import ArenaError
+from arena.errors import ArenaError, MissingToolError
 from arena.games.deals import draw, new_secret
 from arena.launch.bots import Bot
+from arena.records.game import Game
 from arena.records.ladder import ANCHOR, LadderSettings, Version
 from arena.records.run import Run
 from arena.store.database import Database, StoreError
 from arena.store.games import last_id
+from arena.store.remarks import store_remarks
 from arena.store.runs import all_runs, check_room, ladder_run, start_run
 from arena.store.versions import add_played, record_check
 from arena.store.writer import RETRY_SECONDS
@@ -100,6 +103,8 @@ class Ladder:
         self._queued: deque[tuple[_Set, Task]] = deque()
         self._checking: set[str] = set()
         self._checks_made = 0
+        self._compared: set[str] = set()
+        """The versions whose choices have been compared with the house bots'."""
         self._state_read: object = None
         self._paused_until: dict[str, float] = {}
         self._look_at = 0.0
@@ -160,6 +165,9 @@ class Ladder:
             results = [*staged, trial_result(trial_of(bot.name, done))] if staged else done.result()
         except ArenaError as error:
             self._log(f"{version.name} could not be checked, and is tried again in a minute: {error}")
+            if isinstance(error, MissingToolError):
+                note = f"{error}. That is the organiser's to mend. It is tried again each minute"
+                record_check(self._database, version, "waiting", [Result(LACKS_A_TOOL, None, note)])
             self._paused_until[version.name] = time.monotonic() + PAUSE_SECONDS
             self._checking.remove(version.name)
             return
@@ -207,9 +215,18 @@ class Ladder:
         if len(held.played) == len(held.table):
             whole = [held.played[number] for number in sorted(held.played)]
             incidents = [found for each in whole for found in incidents_of(each, held.versions)]
-            add_played(self._database, [each.game for each in whole], incidents)
+            self._remark_on(held, games := [each.game for each in whole])
+            add_played(self._database, games, incidents)
             self._sets.remove(held)
             self._field.unrated.update(held.table)
+
+    def _remark_on(self, held: _Set, games: list[Game]) -> None:
+        for name in held.versions.keys() - self._compared:
+            files = files_of(self._database, held.versions[name])
+            if files and (remark := borrowing(name, games, files)):
+                store_remarks(self._database, {name: remark})
+                self._log(f"{name} {remark}")
+            self._compared.add(name)
 
     def _drop(self, held: _Set, error: ArenaError) -> None:
         self._log(f"a set among {', '.join(held.table)} could not be played, and counts for nobody: {error}")

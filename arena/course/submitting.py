@@ -44,7 +44,7 @@ def pack(argument: str) -> tuple[str, bytes, list[str]]:
             raise CheckError(f"not accepted: {printable(path.name)} is over {MOST_UPLOAD_MB} MB; {cure}")
         return path.name, path.read_bytes(), []
     bot = find_bot(argument)
-    if bot.source is None or (bot.arguments and not bot.has_toml):
+    if bot.source is None or bot.variant:
         cure = 'give a file or a folder, and put any command or arguments in its bot.toml, as run = "..."'
         raise ArenaError(f"'{printable(argument)}' cannot be handed in; {cure}")
     packed = io.BytesIO()
@@ -93,6 +93,8 @@ class LadderClient:
         """The version once it has been checked. A ladder that is restarted meanwhile is waited for."""
         deadline, has_told = time.monotonic() + CHECK_SECONDS, False
         while version["state"] == "waiting":
+            if held_up := version.get("check"):
+                raise ArenaError(f"it is stored, but cannot be checked yet: {printable(str(held_up[0]['note']), 1000)}")
             if time.monotonic() > deadline:
                 raise ArenaError(f"it is stored, but its check has not ended; look at {self.page}#/me later")
             time.sleep(_POLL_SECONDS)

@@ -22,6 +22,7 @@ def read_hand_in(owner: str, members: list[Member]) -> tuple[Entry, list[str]]:
         entry = read_entry(owner, Finder(partial(find_bot, str(folder)), ""))
     problem = student.problem or (entry.problem and entry.problem.replace(str(folder), folder.name))
     notes = [f"ignored: {listed(student.ignored, 20)}"] * bool(student.ignored)
+    notes += [f"renamed: {listed(student.renamed, 20)}"] * bool(student.renamed)
     return entry._replace(bot=replace(entry.bot, source=None), problem=problem), notes
 
 

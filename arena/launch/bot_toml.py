@@ -1,62 +1,75 @@
 """bot.toml: an author's own word on how a folder is built and run."""
 
+import json
 import re
+import shlex
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.launch.languages import read_source
-from arena.launch.toml_file import FILE_LIMIT, TomlTable, parse_toml
+from arena.launch.toml_file import FILE_LIMIT, TomlTable, check_not_pasted, parse_toml
 from arena.system import split_command, through_shell
 from arena.text import printable, read_text, suggestion
 
 NAME = "bot.toml"
 _KEYS = ("run", "build")
 _EXAMPLE = 'run = "python bot.py"'
+_OUR_LINE = re.compile(r"(?im)^[^\w#\n]*(run|build)[^\w\n=:]*[=:][^#\n]*")
 _SHELL_SYNTAX = re.compile(r"^\w+=|&&|[|;<>$]")
 
 
-class BotToml(NamedTuple):
-    """What the file says. With no `run`, it is not meant for the arena."""
+class Start(NamedTuple):
+    """How a project is built and run. A bot.toml with no `run` is not meant for the arena."""
 
     run: tuple[str, ...] = ()
     build: tuple[str, ...] = ()
+    source: str = ""
+    """The file that declares it, if one does."""
     warnings: tuple[str, ...] = ()
-    run_as_written: str = ""
+
+    def as_toml(self) -> str:
+        lines = {"build": self.build, "run": self.run}.items()
+        return "\n".join(f"{key} = {json.dumps(as_line(words), ensure_ascii=False)}" for key, words in lines if words)
 
 
-def read_bot_toml(folder: Path) -> BotToml:
-    path = folder / NAME
-    if not path.is_file():
-        return BotToml()
-    if not re.search(r"""^[ \t]*["']?(run|build)["']?[ \t]*=""", read_source(path), re.MULTILINE):
-        return BotToml(warnings=(f"{NAME} has no line such as {_EXAMPLE}, so it is taken as the bot's own data",))
+def as_line(command: tuple[str, ...]) -> str:
+    return command[2] if command[:2] == ("/bin/sh", "-c") and len(command) == 3 else shlex.join(command)
+
+
+def read_bot_toml(folder: Path) -> Start:
+    """Windows hides a suffix and ignores letter case, so Bot.toml and bot.toml.txt are it too."""
+    paths = sorted(path for path in folder.iterdir() if path.name.lower() in (NAME, f"{NAME}.txt") and path.is_file())
+    if not (path := next((path for path in paths if path.name == NAME), paths[0] if paths else None)):
+        return Start()
+    if not _OUR_LINE.search(read_source(path)):
+        return Start(warnings=(f"{NAME} has no line such as {_EXAMPLE}, so it is taken as the bot's own data",))
     try:
-        return _parse(read_text(path, FILE_LIMIT))
+        for line in _OUR_LINE.finditer(text := read_text(path, FILE_LIMIT)):
+            check_not_pasted(text, line.start(), line[0])
+        data = {key.lower(): value for key, value in parse_toml(text, _EXAMPLE).items()}
+        if data.keys().isdisjoint(_KEYS):
+            return Start(warnings=(f"{NAME} is taken as the bot's own data; run and build go above the first [table]",))
+        unknown = [key for key in data if key not in _KEYS][:5]
+        warnings = tuple(f"{NAME}: '{printable(key, 40)}' is ignored; {suggestion(key, _KEYS)}" for key in unknown)
+        return start_in(TomlTable(data, "", None), NAME)._replace(warnings=warnings)
     except ArenaError as error:
         raise ArenaError(f"{path}: {error}") from None
 
 
-def _parse(text: str) -> BotToml:
-    table = TomlTable(parse_toml(text, _EXAMPLE), "", None)
-    if table.data.keys().isdisjoint(_KEYS):
-        return BotToml(warnings=(f"{NAME} is taken as the bot's own data; run and build go above the first [table]",))
+def start_in(table: TomlTable, source: str) -> Start:
     if "run" not in table.data:
         raise ArenaError('it has build but no run; add the command that starts the bot, as in run = "./bot"')
-    run, build = (_command(table, key) for key in _KEYS)
-    unknown = [key for key in table.data if key not in _KEYS][:5]
-    warnings = tuple(f"{NAME}: '{printable(key, 40)}' is ignored; {suggestion(key, _KEYS)}" for key in unknown)
-    return BotToml(run, build, warnings, printable(" ".join(table.words("run"))))
+    return Start(_command(table, "run"), _command(table, "build") if "build" in table.data else (), source)
 
 
 def _command(table: TomlTable, key: str) -> tuple[str, ...]:
-    if key not in table.data:
-        return ()
     if not (words := table.words(key)):
         raise table.wrong(key, "a command")
-    line = table.data[key]
-    if isinstance(line, str) and (_SHELL_SYNTAX.search(re.sub(r"""'[^']*'|"[^"]*\"""", "", line)) or "*" in line):
+    return command_of(line) if isinstance(line := table.data[key], str) else tuple(words)
+
+
+def command_of(line: str) -> tuple[str, ...]:
+    if _SHELL_SYNTAX.search(bare := re.sub(r"""'[^']*'|"[^"]*\"""", "", line)) or "*" in bare:
         return through_shell(line)
-    if isinstance(line, str):  # a path as it is written on Windows
-        return split_command(re.sub(r"(?<=[\w.])\\(?=\w)", "/", line))
-    return tuple(words)
+    return split_command(re.sub(r"(?<=[\w.])\\(?=\w)", "/", line))  # a path as it is written on Windows

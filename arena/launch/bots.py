@@ -1,6 +1,5 @@
 """What a BOT argument means: a house bot, a source file, a folder, an executable or a command line."""
 
-import json
 import os
 import re
 import shutil
@@ -11,24 +10,27 @@ from pathlib import Path, PurePosixPath
 
 from arena.errors import ArenaError
 from arena.games.rule_sets import WORDS
-from arena.launch.bot_toml import read_bot_toml
+from arena.launch.bot_toml import Start, as_line, read_bot_toml
 from arena.launch.files import MOST_FILES, Files, Listing, is_executable, list_files, read_files
-from arena.launch.languages import CPP, HEADERS, C, language_of, local_includes, read_source
-from arena.launch.layout import KINDS, choose_main, start_arguments, unwrapped
+from arena.launch.languages import BUILD_FILES, CPP, HEADERS, is_c, language_of, local_includes, read_source
+from arena.launch.layout import KINDS, check_has_recipe, start_of_project, unwrapped
 from arena.launch.tools import PYTHON_NAMES
 from arena.names import name_for, variant_name
 from arena.protocol.house import HOUSE_NAMES, SHARK_LEVELS
 from arena.system import split_command
-from arena.text import listed, printable, suggestion
+from arena.text import printable, suggestion
 
 
 @dataclass(frozen=True)
 class Bot:
-    """A bot as it was found, not yet built. One of `house`, `main` and `command` says what to run."""
+    """A bot as it was found, not yet built. `house`, `main` or `command` says what to run, or else its folder does."""
 
     name: str
     house: str | None = None
     main: str | None = None
+    """A source file, an executable, or a build file such as a Makefile."""
+    part: str = ""
+    """Which function, class or program of `main`, if that is said."""
     command: tuple[str, ...] = ()
     folder: Path = Path()
     """Where `main` and `only` start from, and where the bot runs."""
@@ -36,13 +38,16 @@ class Bot:
     """Its files, if it is not the whole folder."""
     arguments: tuple[str, ...] = ()
     """What follows `main` or `command`."""
+    variant: tuple[str, ...] = ()
+    """Those of the arguments that the BOT gave, and not the project."""
     build: tuple[str, ...] = ()
-    """The command that its bot.toml gives for building it."""
-    has_toml: bool = False
+    """The command that is declared for building it."""
+    declared_in: str = ""
+    """The file that says what to run, if one does."""
     source: Path | None = None
     """The file or folder that was named."""
     choice: str | None = None
-    """Which file is run, in words, if there was more than one."""
+    """What that file says, in words."""
     warnings: tuple[str, ...] = ()
     uploaded: bool = False
     """If it came over the network, it is never built or run outside the sandbox."""
@@ -56,12 +61,15 @@ class Bot:
         return read_files(self.folder, self.listing().names)
 
 
-def find_bot(text: str, base: Path = Path(), *, shares_folder: bool = False) -> Bot:
-    """`shares_folder` says that the files beside it may be rivals', so that only a same-stem header is its own."""
+def find_bot(text: str, base: Path = Path(), *, shares_folder: bool = False, told: Start | None = None) -> Bot:
+    """`shares_folder` says that the files beside it may be rivals', so that only a same-stem header is its own.
+
+    What an organiser has `told` takes the place of a bot.toml.
+    """
     if text in HOUSE_NAMES:
         return Bot(text, house=text)
     if path := _existing(text, base):
-        return _at(path, shares_folder)
+        return _at(path, shares_folder, told)
     words = split_command(text)
     first, *arguments = words or [""]
     path = _existing(first, base)
@@ -74,8 +82,9 @@ def find_bot(text: str, base: Path = Path(), *, shares_folder: bool = False) -> 
             f"the house bot {first} takes no arguments; for a file or folder of that name, write ./{first}"
         )
     if path:
-        bot = _at(path, shares_folder)
-        return replace(bot, name=variant_name(bot.name, arguments), arguments=(*bot.arguments, *arguments))
+        bot = _at(path, shares_folder, told)
+        name = variant_name(bot.name, arguments)
+        return replace(bot, name=name, arguments=(*bot.arguments, *arguments), variant=tuple(arguments))
     if arguments:
         raise ArenaError(f"'{printable(text)}' is no file, and there is no program '{printable(first)}'; check both")
     cure = _usual_slip(text) or _nearest_bot(text, base)
@@ -127,8 +136,14 @@ def _existing(text: str, base: Path) -> Path | None:
     return path if text and os.path.exists(path) else None  # noqa: PTH110 (Path.exists raises for a long line)
 
 
-def _at(path: Path, shares_folder: bool) -> Bot:
-    return _in_folder(path.resolve()) if path.is_dir() else _in_file(path, shares_folder)
+def _at(path: Path, shares_folder: bool, told: Start | None) -> Bot:
+    if path.is_dir():
+        return started(
+            Bot(name_for(path.resolve().name), folder=unwrapped(path.resolve()), source=path.resolve()), told
+        )
+    if told:
+        return started(Bot(name_for(path.stem), folder=path.resolve().parent, only=(path.name,), source=path), told)
+    return _in_file(path, shares_folder)
 
 
 def _in_file(path: Path, shares_folder: bool) -> Bot:
@@ -137,9 +152,10 @@ def _in_file(path: Path, shares_folder: bool) -> Bot:
     if path.suffix in HEADERS:
         path = next((source for suffix in CPP.suffixes if (source := path.with_suffix(suffix)).is_file()), path)
     elif not (language_of(path.name) or is_executable(path)):
+        check_has_recipe(path.name)
         raise ArenaError(f"cannot run {path}: it is not {KINDS}; rename it, make it executable, or quote a command")
     only = [path.name]
-    if language_of(path.name) in (C, CPP):
+    if is_c(path.name):
         only += [header.name for suffix in HEADERS if (header := path.with_suffix(suffix)).is_file()]
         for file in [] if shares_folder else only:  # the list grows as it is read
             included = local_includes(read_source(path.parent / file))
@@ -147,21 +163,28 @@ def _in_file(path: Path, shares_folder: bool) -> Bot:
     return Bot(name, main=path.name, folder=path.parent, only=tuple(only), source=path)
 
 
-def _in_folder(given: Path) -> Bot:
-    folder = unwrapped(given)
-    run, build, warnings, written = read_bot_toml(folder)
-    bot = Bot(name_for(given.name), folder=folder, source=given, warnings=warnings, build=build, has_toml=bool(run))
-    if not run:
-        main, passed_over = choose_main(folder, given)
-        choice = f"the file run is {printable(main)}, not {listed(passed_over, 3)}; a bot.toml can name another"
-        if unused := start_arguments(folder, main):
-            cure = f"to use them, put them after the file in a bot.toml, as in run = {json.dumps(f'{main} {unused}')}"
-            warnings += (f"the arguments in package.json's start script are not passed on; {cure}",)
-        return replace(bot, main=main, choice=choice if passed_over else None, warnings=warnings)
-    bot = replace(bot, choice=f"bot.toml says to run {written}")
-    first = PurePosixPath(run[0])
-    if not language_of(first.name) or first.is_absolute() or ".." in first.parts:
-        return replace(bot, command=run)
-    if not (build or os.path.isfile(folder / first)):  # noqa: PTH113 (it never raises)
-        raise ArenaError(f"bot.toml says to run {printable(run[0])}, but {folder} has no such file; check its path")
-    return replace(bot, main=str(first), arguments=run[1:])
+def started(bot: Bot, told: Start | None = None, spent: tuple[str, ...] = ()) -> Bot:
+    """With what its folder runs, unless it is `told`. The `spent` build files have been run, and made no bot."""
+    start = told or (Start() if spent else read_bot_toml(bot.folder))
+    warnings, start = (
+        start.warnings,
+        start if start.run else start_of_project(bot.folder, str(bot.source or "it"), spent),
+    )
+    choice = printable(f"{start.source} says to run {as_line(start.run)}") if start.source else None
+    bot = replace(bot, main=None, build=start.build, declared_in=start.source, choice=choice, warnings=warnings)
+    file, _, part = start.run[0].partition(":") if start.source else (start.run[0], "", "")
+    path = PurePosixPath(file)
+    if not (start.source or is_executable(bot.folder / file)):
+        check_has_recipe(file)
+    is_ours = language_of(path.name) or path.name in BUILD_FILES or file.endswith(HEADERS) or not start.source
+    if not is_ours or path.is_absolute() or ".." in path.parts:
+        return replace(bot, command=start.run, part="")
+    if not (start.build or os.path.isfile(bot.folder / path)):  # noqa: PTH113 (it never raises)
+        raise ArenaError(f"{start.source} says to run {printable(file)}, but there is no such file; check its path")
+    above = [str(each / name) for each in path.parents for name in BUILD_FILES if (bot.folder / each / name).is_file()]
+    if path.suffix == ".rs" and (crates := [each for each in above if each.endswith("Cargo.toml")]):
+        path, part = PurePosixPath(crates[0]), str(path)
+    if is_c(file) and start.source and above and not start.build:
+        bot = replace(bot, warnings=(*warnings, f'{above[0]} is not used; to build with it, write run = "{above[0]}"'))
+    choice = f"it is built by its {file}" if file == start.source and path.name in BUILD_FILES else bot.choice
+    return replace(bot, main=str(path), part=part, arguments=(*start.run[1:], *bot.variant), choice=choice)

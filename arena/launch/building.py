@@ -5,44 +5,33 @@ import re
 import shutil
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError, MachineError
 from arena.games.interface import Rules
 from arena.house import house_player
-from arena.launch import classroom, sandbox
-from arena.launch.bots import Bot
+from arena.launch import classroom, laptop, sandbox
+from arena.launch.bot_toml import as_line
+from arena.launch.bots import Bot, started
 from arena.launch.cache import cached
-from arena.launch.files import digest, write_files
-from arena.launch.languages import (
-    CMAKE_FILE,
-    CPP,
-    GO,
-    HEADERS,
-    JAR,
-    JAVA,
-    MAKEFILES,
-    PYTHON,
-    RUST,
-    SHELL,
-    C,
-    Language,
-    language_of,
-)
+from arena.launch.candidates import programs_in
+from arena.launch.files import digest, is_executable, write_files
+from arena.launch.languages import BUILD_FILES, CPP, HEADERS, JAR, LANGUAGES, PYTHON, SHELL, language_of
 from arena.launch.packages import python_for
 from arena.launch.process import LaunchError, Process
 from arena.launch.program import Conditions, Limits, Program
 from arena.launch.python import python_command, with_player_started
-from arena.launch.recipes import c, go, java, rust
+from arena.launch.recipes import c, java, lone, projects
 from arena.launch.recipes.recipe import Job, Recipe
-from arena.launch.scratch import Scratch, remove_tree, take_back, tree_of
+from arena.launch.scratch import Scratch, take_back, tree_of
 from arena.launch.stopwatch import Stopwatch
 from arena.launch.tools import (
     PYTHON_NAMES,
     Tool,
+    blame_machine,
     installed_tools,
     language_tool,
     named_tool,
@@ -50,7 +39,7 @@ from arena.launch.tools import (
 )
 from arena.launch.watchdog import LOOK_SECONDS, Watchdog
 from arena.system import with_arguments
-from arena.text import printable_lines, start_of
+from arena.text import decoded, printable, printable_lines, start_of
 
 BUILD_SECONDS = 120
 BUILD_LIMITS = Limits(memory_mb=2048, processes=64, scratch_mb=512)
@@ -61,19 +50,13 @@ LEAST_FREE_MB = 64
 """With less room than this on the disk, an entry's build that fails is not held against it."""
 _LACKS_A_FILE = re.compile("No such file|undefined reference|cannot find symbol|file not found|undefined:")
 _WANTS_NETWORK = re.compile("(?i)offline|GOPROXY|resolve host|name resolution|EAI_AGAIN|network is unreachable")
+_RECIPES = {"c": c.recipe, "cpp": c.recipe, "java": java.recipe, "rust": lone.rust, "go": lone.go}
 
 Announce = Callable[[str], None]
 
 
-@dataclass
-class _TimeLeft:
-    """What is left of `BUILD_SECONDS`, which all the steps of all the recipes share."""
-
-    seconds: float
-
-
 def prepare(bot: Bot, rules: Rules, announce: Announce) -> Program:
-    """The program of one's own bot, or of a house bot, with the choice of its file and any warning announced."""
+    """The program of one's own bot, or of a house bot, with what it declares and any warning announced."""
     if bot.house:
         house_player(bot.house, rules, announce)
         return Program(running_module([sys.executable], "arena.launch.house", bot.house, rules.name), Path())
@@ -89,112 +72,121 @@ def prepare(bot: Bot, rules: Rules, announce: Announce) -> Program:
 
 
 def build(bot: Bot, conditions: Conditions, announce: Announce) -> Program:
-    """Raises `ArenaError` with the compiler's own message, or with how to get the compiler."""
+    """Raises `ArenaError` with the compiler's own message, or `MissingToolError` with how to get the compiler."""
     if bot.uploaded and not (conditions.limits and sandbox.applies(conditions)):
         raise sandbox.SandboxError(
             f"{bot.name} was uploaded, and runs only in the sandbox; use Linux, and leave the sandbox on"
         )
-    if bot.build:
-        bot = replace(bot, folder=_built_as_told(bot, conditions, announce))
-    program = _command(bot, conditions) if bot.main is None else _from_main(bot, bot.main, conditions, announce)
-    return replace(program, command=with_arguments(program.command, bot.arguments))
+    bot = bot if bot.main or bot.command else started(bot)
+    before, spent = [as_line(bot.build)] * bool(bot.build), tuple[str, ...]()
+    if bot.build or _has_windows_script(bot):
+        bot = replace(bot, folder=_built(bot, _as_told(bot, conditions), conditions, announce).folder)
+    while not (program := _program(bot, conditions, announce)).command:  # a build that makes no bot declares nothing
+        before, spent = [*before, program.how], (*spent, str(bot.main))
+        bot = started(replace(bot, folder=program.folder), spent=spent)
+    is_java = language_of(bot.main or "") and (bot.main or "").endswith(".java") and bot.declared_in != "bot.toml"
+    properties = [each for each in bot.arguments if is_java and re.match(r"-D[\w.]+=", each)]
+    first, *rest = with_arguments(program.command, [each for each in bot.arguments if each not in properties])
+    how = [
+        program.how,
+        *(f"after {each}" for each in before),
+        *[f"with {as_line(bot.arguments)}"] * bool(bot.arguments),
+    ]
+    how += [f"as {bot.declared_in} says"] * (bot.declared_in not in ("", bot.main))
+    return replace(program, command=[first, *properties, *rest], how=printable(", ".join(how), 1000))
+
+
+def _program(bot: Bot, conditions: Conditions, announce: Announce) -> Program:
+    if (main := bot.main) is None:
+        return _command(bot, conditions)
+    path, language = bot.folder / main, CPP if main.endswith(HEADERS) else language_of(main)
+    if bot.build and not path.is_file():
+        raise LaunchError(f"{bot.declared_in} says to run {main}, but its build leaves no such file; check both")
+    if make := projects.recipe if path.name in BUILD_FILES else language and _RECIPES.get(language.name):
+        flags = {each.name: each.flags or () for each in LANGUAGES} | dict(conditions.flags)
+        job = Job(main, bot.part, laptop.mended(bot.files()), bot.folder, flags, conditions.limits)
+        return _built(bot, make(job), conditions, announce)
+    if language is None:
+        return replace(_command(replace(bot, command=(f"./{main}",)), conditions), how=f"{main}, run as it is")
+    if language is JAR:
+        return replace(java.jar_program(path, bot.folder, conditions.limits), how=f"{main}, run by java")
+    tool = python_for(conditions) if language is PYTHON else language_tool(language)
+    command = python_command([tool.path], path, bot.folder, bot.part) if language is PYTHON else [tool.path, str(path)]
+    how = f"{main}{bot.part and ':'}{bot.part}, run by {'python' if language is PYTHON else Path(tool.path).stem}"
+    tools = [tool, *(installed_tools() if language is SHELL else [])]
+    return Program(command, bot.folder, tools, python_first=language is SHELL or bool(bot.declared_in), how=how)
 
 
 def _command(bot: Bot, conditions: Conditions) -> Program:
-    first, *rest = bot.command
+    (first, *rest), is_declared = bot.command, bool(bot.declared_in)
     tool = _tool(first, bot, conditions)
-    if not (tool or os.path.lexists(bot.folder / first) or os.name == "nt"):  # Windows adds .exe
-        raise LaunchError(f"'{first}' is not installed, and is no file of the bot's; install it, or check its path")
-    tools = [*(installed_tools() if bot.has_toml else []), *filter(None, [tool])]
+    tools = [*(installed_tools() if is_declared else []), *filter(None, [tool])]
     command = with_player_started([tool.path if tool else str(bot.folder / first), *rest], bot.folder)
-    return Program(command, bot.folder, tools, python_first=bot.has_toml)
+    return Program(command, bot.folder, tools, python_first=is_declared, how=f"the command {as_line(bot.command)}")
 
 
 def _tool(word: str, bot: Bot, conditions: Conditions) -> Tool | None:
-    """The installed program that the first word of a command means."""
-    if word in PYTHON_NAMES and (conditions.limits or bot.has_toml or not shutil.which(word)):
+    """The installed program that the first word of a command means, unless it is a file of the bot's."""
+    if word in PYTHON_NAMES and (conditions.limits or bot.declared_in or not shutil.which(word)):
         return python_for(conditions)
     tool = named_tool(word) if Path(word).name == word or Path(word).is_absolute() else None
-    if tool and bot.has_toml and conditions.limits and str(Path(tool.path).parent) not in os.get_exec_path():
+    if not tool:
+        script = re.match(r"#!(?:\S*/env +)?(\S+)", decoded(start_of(bot.folder / word, 200)))
+        blame_machine(f"{script[1] if script else word}: not found" * bool(script or Path(word).name == word))
+        if not (os.path.lexists(bot.folder / word) or os.name == "nt"):  # Windows adds .exe
+            raise LaunchError(f"'{word}' is not installed, and is no file of the bot's; install it, or check its path")
+    elif bot.declared_in and conditions.limits and str(Path(tool.path).parent) not in os.get_exec_path():
         return tool._replace(installation=())  # or an entry could have any program of ours shown, just by naming it
     return tool
 
 
-def _built_as_told(bot: Bot, conditions: Conditions, announce: Announce) -> Path:
-    """The copy of its folder in which the `build` of its bot.toml has run."""
-    interpreters = {PYTHON: ["python"], SHELL: ["bash"]}  # a script may have lost its right to be executed
-    language = language_of(bot.build[0])
-    first, *rest = *(interpreters.get(language, []) if language else []), *bot.build
-    tool = _tool(first, bot, conditions)
-    step = [tool.path if tool else first if "/" in first else f"./{first}", *rest]
-    missing = f"bot.toml builds with '{first}', which is not installed, and is no file of the bot's; check it"
-    recipe = Recipe(
-        bot.files(),
-        [step],
-        [*installed_tools(), *filter(None, [tool])],
-        lambda built: Program([], built),
-        through="bot.toml",
-        missing=None if tool or os.path.lexists(bot.folder / first) else missing,
+def _has_windows_script(bot: Bot) -> bool:
+    """Whether it is started through a script that has Windows line ends, or has lost its right to be executed."""
+    if os.name == "nt" or language_of(bot.main or "") not in (None, SHELL) or Path(bot.main or "").name in BUILD_FILES:
+        return False
+    named = [bot.main] if bot.main else as_line(bot.command).split() if bot.declared_in else []
+    scripts = [each for each in (bot.only or programs_in(bot.folder) if named else ()) if language_of(each) is SHELL]
+    starts = {each: start_of(bot.folder / each, 4096) for each in (*named, *scripts)}
+    lost = named and starts[named[0]][:2] == b"#!" and not (bot.main or is_executable(bot.folder / named[0]))
+    return bool(lost) or any(
+        b"\r\n" in data and (data[:2] == b"#!" or each in scripts) for each, data in starts.items()
     )
-    return _cached_build(bot, [recipe], conditions, announce).folder
 
 
-def _from_main(bot: Bot, main: str, conditions: Conditions, announce: Announce) -> Program:
-    path = bot.folder / main
-    language = CPP if main.endswith(HEADERS) or main in (CMAKE_FILE, *MAKEFILES) else language_of(main)
-    if bot.build and not path.is_file():
-        raise LaunchError(f"bot.toml says to run {main}, but its build leaves no such file; check both")
-    if language is None:
-        return Program(with_player_started([str(path)], bot.folder), bot.folder)
-    if language is PYTHON:
-        tool = python_for(conditions)
-        return Program(python_command([tool.path], path, bot.folder), bot.folder, [tool])
-    if language is JAR:
-        return java.jar_program(path, bot.folder, conditions.limits)
-    if language.flags is None:
-        if language is SHELL and b"\r\n" in start_of(path, 4096) and os.name != "nt":
-            raise LaunchError(f"{main} has Windows line ends, which a shell cannot run; save it with LF")
-        tool = language_tool(language)
-        return Program([tool.path, str(path)], bot.folder, [tool], python_first=bot.has_toml)
-
-    def flags(language: Language) -> list[str]:
-        return list(conditions.flags.get(language.name, language.flags or ()))
-
-    job = Job(main, bot.files(), bot.folder, flags(language), conditions.limits)
-    others = {JAVA: java.recipes, RUST: rust.recipes, GO: go.recipes}
-    recipes = others[language](job) if language in others else c.recipes(job, flags(C), flags(CPP))
-    return _cached_build(bot, list(recipes), conditions, announce)
+def _as_told(bot: Bot, conditions: Conditions) -> Recipe:
+    """A mended copy of its folder, in which any `build` of its bot.toml is run."""
+    steps, tools = [], installed_tools()
+    if bot.build:
+        first, *rest = *{PYTHON: ["python"], SHELL: ["bash"], None: []}.get(language_of(bot.build[0]), []), *bot.build
+        tool = _tool(first, bot, conditions)
+        steps, tools = (
+            [[tool.path if tool else first if "/" in first else f"./{first}", *rest]],
+            [*tools, *filter(None, [tool])],
+        )
+    return Recipe(laptop.mended(bot.files()), steps, tools, lambda built: Program([], built))
 
 
-def _cached_build(bot: Bot, recipes: Sequence[Recipe], conditions: Conditions, announce: Announce) -> Program:
-    """The cache's folder holds one folder, named by the number of the recipe that worked."""
-
+def _built(bot: Bot, recipe: Recipe, conditions: Conditions, announce: Announce) -> Program:
     def fill(folder: Path) -> None:
         announce(f"building {bot.name}")
-        time_left, failures = _TimeLeft(BUILD_SECONDS), []
-        for number, recipe in enumerate(recipes):
-            if not recipe.missing:
-                if (output := _follow(recipe, folder / str(number), conditions, time_left, bot)) is None:
-                    return
-                failures.append((recipe, output))
-                remove_tree(folder / str(number))
-        raise LaunchError(_explain(bot, failures, [each.missing for each in recipes if each.missing], conditions))
+        if output := _follow(recipe, folder / "built", conditions, bot):
+            blame_machine(output)
+            raise LaunchError(_explain(bot, output))
 
-    described = [(digest(each.files), each.steps, each.missing) for each in recipes]
-    versions = [Path(tool.path).stat().st_mtime for each in recipes for tool in each.tools]
-    key = digest({}, described, versions, sandbox.applies(conditions), bool(conditions.limits), conditions.installed)
-    built = max(cached("builds", key, fill, unchanging=bool(conditions.limits)).iterdir())
-    recipe = recipes[int(built.name)]
-    return replace(recipe.program(built), tools=recipe.tools, warning=recipe.warning, classroom=recipe.classroom)
+    versions = [Path(tool.path).stat().st_mtime for tool in recipe.tools]
+    surroundings = sandbox.applies(conditions), bool(conditions.limits), conditions.installed
+    key = digest(recipe.files, recipe.steps, versions, *surroundings)
+    program = recipe.program(cached("builds", key, fill, unchanging=bool(conditions.limits)) / "built")
+    return replace(program, tools=[*program.tools, *recipe.tools])
 
 
-def _follow(recipe: Recipe, folder: Path, conditions: Conditions, time_left: _TimeLeft, bot: Bot) -> str | None:
+def _follow(recipe: Recipe, folder: Path, conditions: Conditions, bot: Bot) -> str | None:
     """What was printed, if it fails."""
     if not conditions.limits:
-        return _take_steps(recipe, folder, conditions, time_left, bot)
+        return _take_steps(recipe, folder, conditions, bot)
     with closing(Scratch()) as scratch:
         site = scratch.path / "build"
-        if output := _take_steps(recipe, site, replace(conditions, limits=BUILD_LIMITS), time_left, bot):
+        if output := _take_steps(recipe, site, replace(conditions, limits=BUILD_LIMITS), bot):
             if shutil.disk_usage(site).free < LEAST_FREE_MB << 20:
                 raise MachineError(f"cannot build {bot.name}: the disk of {site.parent} is full; free some space")
             return output
@@ -204,23 +196,20 @@ def _follow(recipe: Recipe, folder: Path, conditions: Conditions, time_left: _Ti
     return None
 
 
-def _take_steps(recipe: Recipe, folder: Path, conditions: Conditions, time_left: _TimeLeft, bot: Bot) -> str | None:
+def _take_steps(recipe: Recipe, folder: Path, conditions: Conditions, bot: Bot) -> str | None:
     folder.mkdir()
     write_files(recipe.files, folder)
-    try:
-        for step in recipe.steps:
-            compiler = Program(step, folder, recipe.tools, environment=recipe.environment, python_first=True)
-            with Process(compiler, conditions, "build") as process:
-                _wait(process, conditions, time_left, bot.main or "its bot.toml")
-                if process.sandbox_was_killed():
-                    raise MachineError(f"the sandbox was killed while it built {bot.name}; check this machine's memory")
-                if status := process.stop():
-                    return process.output.take()[:20_000].decode("utf-8", "replace") or f"exit status {status}"
-            if conditions.limits:
-                take_back(folder)
-        recipe.program(folder)
-    except LaunchError as error:
-        return str(error)
+    seconds_left: float = BUILD_SECONDS
+    for step in recipe.steps:
+        compiler = Program(step, folder, recipe.tools, environment=recipe.environment, python_first=True)
+        with Process(compiler, conditions, "build") as process:
+            seconds_left -= _wait(process, conditions, seconds_left, bot.main or f"its {bot.declared_in}")
+            if process.sandbox_was_killed():
+                raise MachineError(f"the sandbox was killed while it built {bot.name}; check this machine's memory")
+            if status := process.stop():
+                return process.output.take()[:20_000].decode("utf-8", "replace") or f"exit status {status}"
+        if conditions.limits:
+            take_back(folder)
     return None
 
 
@@ -232,34 +221,32 @@ def _why_not_copied(built: Path) -> str | None:
     return None
 
 
-def _wait(process: Process, conditions: Conditions, time_left: _TimeLeft, what: str) -> None:
+def _wait(process: Process, conditions: Conditions, allowed: float, what: str) -> float:
+    """The seconds that it took."""
     process.stdin.close()
     watchdog = Watchdog(process, conditions.limits) if conditions.limits else None
-    stopwatch, allowed = Stopwatch(process.pid, time.monotonic()), time_left.seconds
+    stopwatch = Stopwatch(process.pid, time.monotonic())
     while True:
-        ended = process.wait(LOOK_SECONDS)
-        time_left.seconds = allowed - stopwatch.read(time.monotonic(), LOOK_SECONDS)
+        ended, seconds = process.wait(LOOK_SECONDS), stopwatch.read(time.monotonic(), LOOK_SECONDS)
         if breach := watchdog and (watchdog.overflow() if ended else watchdog.breach(None)):
             raise ArenaError(f"the build of {what} {breach}; make it simpler")
         if ended:
-            return
-        if time_left.seconds < 0:
+            return seconds
+        if seconds > allowed:
             raise ArenaError(f"{what} took more than {BUILD_SECONDS} s to build; make it simpler")
 
 
-def _explain(bot: Bot, failures: list[tuple[Recipe, str]], missing: list[str], conditions: Conditions) -> str:
-    if not failures:
-        return missing[0]
-    recipe, output = max(failures, key=lambda failure: failure[0].explains)
+def _explain(bot: Bot, output: str) -> str:
     lines = output.splitlines()
     more = [f"... and {len(lines) - MESSAGE_LINES} more lines"] if len(lines) > MESSAGE_LINES else []
     if bot.only is not None and _LACKS_A_FILE.search(output):
         more.append("If the bot has several files, give the folder that holds them all in place of one of them.")
-    if conditions.limits and _WANTS_NETWORK.search(output):
-        more.append(
-            "A contest's builds have no network. Hand in what it needs, as `cargo vendor` or `go mod vendor` do."
-        )
-    how = f" with {recipe.through}" if recipe.through and recipe.through != bot.main else ""
-    return f"{bot.main or 'it'} does not build{how}:\n" + printable_lines(
-        "\n".join(lines[:MESSAGE_LINES] + more + missing)
+    if _WANTS_NETWORK.search(output):
+        more.append("Builds have no network. Put what it needs in its folder, as `cargo vendor` or `go mod vendor` do.")
+    is_own = bot.build or Path(bot.main or "").name in BUILD_FILES
+    what = (
+        f"it does not build with {bot.declared_in if bot.build else bot.main}"
+        if is_own
+        else f"{bot.main} does not build"
     )
+    return f"{what}:\n" + printable_lines("\n".join(lines[:MESSAGE_LINES] + more))

@@ -1,212 +1,198 @@
-"""How likely each file of a folder is to be the bot's main file, told from its text. Nothing is run."""
+"""Which files of a folder can be its bot, told from their text. Nothing is run."""
 
-import os
 import re
 import sys
-from collections.abc import Sequence
-from enum import IntEnum
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from arena.launch import languages
-from arena.launch.files import is_executable, is_native
-from arena.launch.languages import HEADERS, PROTOCOL_WORDS, Language, language_of, read_source
+from arena.launch.files import MOST_BYTES, MOST_FILES, is_executable, is_litter, is_native
+from arena.launch.languages import (
+    CPP,
+    HEADERS,
+    JAR,
+    JAVA,
+    JAVASCRIPT,
+    PROTOCOL_WORDS,
+    PYTHON,
+    SHELL,
+    C,
+    Language,
+    definitions,
+    has_entry_point,
+    is_code,
+    is_test,
+    language_of,
+    read_source,
+    without_comments,
+)
 from arena.launch.python_source import MOST_FOLLOWED, Project
 from arena.text import start_of
 
-DOCUMENTS = (".txt", ".md", ".pdf", ".csv", ".toml", ".json", ".jsonl", ".zip", ".docx", ".html", ".log")
+_DOCUMENTS = (".txt", ".md", ".pdf", ".csv", ".toml", ".json", ".jsonl", ".zip", ".docx", ".html", ".log")
 """Never executables, though a memory stick marks every file as one."""
-
-_TEST_WORDS = "test tests testing tester spec conftest unittest"
-_SIDE_WORDS = (
-    f"{_TEST_WORDS} train training trainer tune tuning eval evaluate bench benches benchmark simulate simulation "
-    "selfplay plot analyse analyze analysis referee dealer old backup bak copy example examples sample starter "
-    "template opponent opponents baseline baselines random dummy naive doc docs gradle gradlew mvnw configure"
-)
-_BUILD_WORDS = "build make compile setup install config scripts tools submit"
-_NUMERIC_PACKAGES = "numpy scipy pandas matplotlib sklearn torch tensorflow keras jax tqdm numba pytest"
-"""Libraries that are sure not to speak the protocol for a bot."""
-_STARTS_PROGRAMS = re.compile(
-    r"\b(exec[lv]p?|popen|ProcessBuilder|Command::new|child_process|exec\.Command)\b"
-    r'|\bsystem\s*\(\s*+(?!"(?i:pause|cls))'
-)
-_DEFINITIONS = re.compile(
-    r"\b(?:class|struct|enum|interface|record|fn|func|function)\s+(\w+)"
-    r"|^\w[\w:<>*& ]{0,80}?\b(\w+) ?\([^;\n]{0,200}(?:\{|$)",
-    re.MULTILINE,
-)
-_BUILDERS = "cc c++ gcc g++ clang clang++ make cmake javac jar rustc cargo go mvn gradle npm pip pip3"
-_CHORES = (
-    "echo printf cd mkdir rm cp mv ln ls cat chmod touch set export source . exit zip tar git find pwd true : [ [[ "
-    "test fi for done esac } arena"
-)
-
-
-class Chance(IntEnum):
-    """What a file's text says of its being the bot."""
-
-    NONE = 0
-    """It is no program: a part of one, a script that only builds, or a binary for another system."""
-    NO_SIGN = 1
-    MAYBE = 2
-    """It hands over to code that we cannot see."""
-    SPEAKS = 3
-
-
-def is_test(file: str) -> bool:
-    return not _words(file).isdisjoint(_TEST_WORDS.split())
-
-
-def is_helper(file: str) -> bool:
-    """Whether its path says that it is a test, a tool or an old version. A build script may also start the bot."""
-    words = _SIDE_WORDS if language_of(file) is languages.SHELL else f"{_SIDE_WORDS} {_BUILD_WORDS}"
-    return not _words(file).isdisjoint(words.split())
-
-
-def _words(file: str) -> set[str]:
-    """The words of a path, as in test_bot.py and BotTest.java. The example in Java's com/example is none."""
-    return set(map(str.lower, re.findall("[A-Z]+(?![a-z])|[A-Z]?[a-z]+", re.sub("(com|org)/example", "", file))))
+_OTHERS_CODE = ("node_modules", "vendor", "site-packages", "CMakeFiles", "_deps", "gradle", "arena-built")
+_START_FILES = ("main", "run", "start")
+_USES_THE_CLIENT = re.compile(r"\barena(\.client|\.house| +import)")
+_HANDS_OVER = re.compile(r"\b(exec[lv]p?|subprocess|system|runpy|ProcessBuilder|child_process)\b")
+_DRIVES_A_BOT = re.compile(r"""\barena["', ]+\w|\bPIPE\b|capture_output|check_output|pytest""")
 
 
 def is_program(path: Path) -> bool:
-    """Whether it is in a language that we know, or is an executable."""
-    return bool(language_of(path.name)) or (is_executable(path) and path.suffix.lower() not in DOCUMENTS)
+    """Whether it is code, or an executable."""
+    return is_code(path.name) or (is_executable(path) and path.suffix.lower() not in _DOCUMENTS)
+
+
+def programs_in(folder: Path) -> list[str]:
+    """Nearest first. In a huge folder, the search stops early."""
+    found, folders, seen = [], [folder], 0
+    for parent in folders:  # the list grows as it is read
+        with suppress(OSError):
+            for path in sorted(parent.iterdir()) if seen <= MOST_FILES else ():
+                seen += 1
+                if is_litter(path) or path.name in _OTHERS_CODE:
+                    continue
+                if path.is_dir() and not path.is_symlink():
+                    folders.append(path)
+                elif path.is_file() and is_program(path):
+                    found.append(path.relative_to(folder).as_posix())
+    return found
+
+
+def may_speak(program: Path) -> bool:
+    """Of a built one. A compiler may cut a short text into pieces, so a piece is enough."""
+    data = start_of(program, MOST_BYTES)
+    return not is_native(data) or bool(re.search(rb"HELL(?<!SHELL)|PLAY(?<!DISPLAY)|legal=", data))
 
 
 class Candidates:
-    """The source files, headers and executables of one folder."""
+    """The programs of one folder. Where their text leaves a doubt, a file counts, and so the author is asked."""
 
-    def __init__(self, folder: Path, files: Sequence[str]) -> None:
-        self.files, self._folder = files, folder
-        self._python = Project(folder)
-        self._chances: dict[str, Chance] = {}
-        self._followed = 0
-        """How many files have been followed to what they use."""
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.files, self._python = folder, programs_in(folder), Project(folder)
+        self._languages = {file: _language(folder / file) for file in self.files}
+        self.texts = {file: read_source(folder / file) for file in self.files}
+        self.texts |= {file: without_comments(text) for file, text in self.texts.items() if self.is_compiled(file)}
 
-    def chance(self, file: str) -> Chance:
-        if file not in self._chances:
-            self._chances[file] = self._judge(file)
-        return self._chances[file]
+    @cached_property
+    def speakers(self) -> list[str]:
+        """Those that speak the protocol, define a player, or run code that does."""
+        near = [file for file in self._runnable if file in self.near_the_protocol or self._is_classroom(file)]
+        found = near if len(near) > MOST_FOLLOWED else list(filter(self._plays, near))
+        return [file for file in found if not file.endswith(HEADERS)] or found
+
+    @cached_property
+    def bots(self) -> list[str]:
+        """If none is seen to speak, any might. A start file stands for what it starts."""
+        others = [file for file in self._runnable if self._languages[file] is not SHELL and "__init__" not in file]
+        found = self.speakers or others or [file for file in self.files if is_code(file)] or self.files
+        if len(found) > MOST_FOLLOWED:
+            return found
+        found = [file for file in self.files if file in found or self._launched(file, found)]
+        starts = [file for file in found if PurePosixPath(file).stem.lower() in _START_FILES and self._is_thin(file)]
+        started = {each for file in starts for each in (*self.uses(file), *self._launched(file, found))}
+        return [file for file in found if file not in started] or found
+
+    @cached_property
+    def near_the_protocol(self) -> set[str]:
+        """The files that hold its words, and those that name such a file or what it defines, directly or not."""
+        found = set(waiting := [file for file in self.files if self._has_the_words(file)])
+        while waiting:
+            found.update(new := self._users(waiting.pop()) - found)
+            waiting += new
+        return found
+
+    def is_compiled(self, file: str) -> bool:
+        return bool((language := self._languages[file]) and language.entry_point)
 
     def uses(self, file: str) -> set[str]:
-        """The other files that it needs, directly or not. Outside Python, those whose names or definitions it names."""
-        if language_of(file) is languages.PYTHON:
-            loaded = self._python.module(self._folder / file).loaded
-            return {module.path.relative_to(self._folder).as_posix() for module in loaded[1:]}
-        found = [file] if file in self._texts else []
-        for each in found:  # the list grows as it is read
-            if len(found) < MOST_FOLLOWED:
-                found += sorted(self._named[each].difference(found))
-        return set(found[1:])
+        if self._languages[file] is not PYTHON:
+            return {other for other in self.files if file in self._users(other)}
+        return {each.path.relative_to(self.folder).as_posix() for each in self._python.module(file).loaded[1:]}
 
-    def _judge(self, file: str) -> Chance:
-        path, language = self._folder / file, _family(file)
-        start = start_of(path, 200)
-        if language is languages.PYTHON or (not language and re.match(b"#!.*python", start)):
-            return self._judge_python(file)
-        if language is languages.SHELL or (not language and re.match(rb"#!.*sh\b", start)):
-            return self._judge_shell(path)
-        if language is languages.JAR:
-            return Chance.NO_SIGN if "lib" in _words(str(PurePosixPath(file).parent)) else Chance.MAYBE
-        if language:
-            return self._judge_source(file, language)
-        if is_native(start):
+    @cached_property
+    def _runnable(self) -> list[str]:
+        """A built program counts only where there is no source that it may have come from."""
+        files = [file for file in self.files if not is_test(file, self.texts[file]) and not self._is_part(file)]
+        if any(map(self.is_compiled, files)):
+            return [file for file in files if not (self._languages[file] is JAR or self._is_native(file))]
+        return files
+
+    def _is_part(self, file: str) -> bool:
+        """Whether it is a library, or a binary for another system."""
+        language, text = self._languages[file], self.texts[file]
+        if language and language.entry_point:
+            return not has_entry_point(language, text)
+        if language is JAVASCRIPT:
+            exports = re.search(r"(?m)\bexports\b|^export ", text) and not re.search(
+                r"require\.main|import\.meta", text
+            )
+            return bool(exports and self._users(file))
+        if self._is_native(file):
             ours = {"linux": b"\x7fELF", "win32": b"MZ"}.get(sys.platform, b"\xcf\xfa")
-            return Chance.MAYBE if start.startswith(ours) and path.suffix not in (".so", ".o") else Chance.NONE
-        return Chance.MAYBE if start.startswith(b"#!") or PROTOCOL_WORDS.search(read_source(path)) else Chance.NONE
+            return not start_of(self.folder / file, 4).startswith(ours) or file.endswith((".so", ".o"))
+        return bool(re.search(r"\blibs?/", file)) if language is JAR else not (is_code(file) or text.startswith("#!"))
 
-    def _judge_python(self, file: str) -> Chance:
-        if self._has_read_enough():
-            return Chance.NO_SIGN
-        module = self._python.module(self._folder / file)
-        if is_test(file) and not module.packages.isdisjoint(("unittest", "pytest")):
-            return Chance.NONE
-        if not module.parses:  # it is better to show its error than to let another file play
-            return Chance.SPEAKS if re.search("HELLO|Player", module.text) else Chance.MAYBE
-        if module.defines_player or module.calls_run or (module.has_protocol_words and not module.starts_programs):
-            return Chance.SPEAKS
-        unseen = module.foreign_packages.difference(_NUMERIC_PACKAGES.split()) or not all(
-            each.parses for each in module.loaded
-        )
-        lends_player = module.imports_client and any(each.defines_player for each in module.loaded)
-        return Chance.MAYBE if unseen or module.starts_programs or lends_player else Chance.NO_SIGN
+    def _is_native(self, file: str) -> bool:
+        return not is_code(file) and is_native(start_of(self.folder / file, 4))
 
-    def _has_read_enough(self) -> bool:
-        self._followed += 1
-        return self._followed > MOST_FOLLOWED
+    def _has_the_words(self, file: str) -> bool:
+        if self._languages[file] is JAR or self._is_native(file):
+            return may_speak(self.folder / file)
+        return bool(PROTOCOL_WORDS.search(self.texts[file]) or _USES_THE_CLIENT.search(self.texts[file]))
 
-    def _judge_shell(self, path: Path) -> Chance:
-        script = re.sub(r"(^|\s)#.*", "", read_source(path).replace("\\\n", " "))
-        if PROTOCOL_WORDS.search(script) and re.search(r"\b(read|awk)\b", script):
-            return Chance.SPEAKS
-        prefixes = r"^(\s*(if|then|else|elif|do|exec|[{(!]|\w+=(\"[^\"]*\"|\S*))(\s|$))*"
-        commands = [words for part in re.split(r"[\n;|]|&&", script) if (words := re.sub(prefixes, "", part).split())]
-        others = [words[0] for words in commands if not _only_builds(words)]
-        for word in others:
-            absent = word.startswith("./") and len(others) == len(commands) and not os.path.lexists(path.parent / word)
-            if not (word in _CHORES.split() or absent):
-                return Chance.MAYBE
-        return Chance.NONE
+    def _is_classroom(self, file: str) -> bool:
+        """A `HeartsPlayer` is a program of its own, unless one that speaks uses it."""
+        files = [each for each in self.files if self._languages[each] is CPP and "HeartsPlayer" in self.texts[each]]
+        defines = file in files and not has_entry_point(C, self.texts[file])
+        return file in files and (defines or len(files) == 1) and self.near_the_protocol.isdisjoint(files)
 
-    def _judge_source(self, file: str, language: Language) -> Chance:
-        text = self._texts[file]
-        entry_point = language.entry_point
-        if entry_point and not re.search(entry_point, languages.code_alone(text)):
-            return Chance.NONE
-        if PurePosixPath(file).name == "build.rs" and (self._folder / file).with_name("Cargo.toml").is_file():
-            return Chance.NONE
-        if self._has_read_enough():
-            return Chance.NO_SIGN
-        speaks = not self._speaking.isdisjoint([file, *self.uses(file)])
-        if _STARTS_PROGRAMS.search(text):
-            return Chance.SPEAKS if speaks and not is_helper(file) else Chance.MAYBE
-        return Chance.SPEAKS if speaks else Chance.MAYBE if self._has_library(language, text) else Chance.NO_SIGN
+    def _plays(self, file: str) -> bool:
+        if self._languages[file] is not PYTHON:
+            return self._languages[file] is not SHELL or bool(re.search(r"\b(read|awk)\b", self.texts[file]))
+        module = self._python.module(file)
+        unread = any(not each.parses and re.search("HELLO|Player", each.text) for each in module.loaded)
+        return unread or module.defines_player or module.calls_run or module.has_protocol_words
 
-    def _has_library(self, language: Language, text: str) -> bool:
-        """Whether it may leave the protocol to a library that comes with it."""
-        if language is languages.JAVA:
-            return any(language_of(file) is languages.JAR for file in self.files)
-        modules = re.findall(r"""(?:require\(|from )["']([\w@][\w@/.-]{0,99})["']""", text)
-        return any(os.path.lexists(self._folder / "node_modules" / each) for each in modules)
+    def _is_thin(self, file: str) -> bool:
+        """Whether it leaves the playing to other files."""
+        defines = self._languages[file] is PYTHON and self._python.module(file).defines_player
+        return not (defines or PROTOCOL_WORDS.search(self.texts[file]))
+
+    def _launched(self, file: str, bots: list[str]) -> list[str]:
+        """Those of them that it starts as a process, to play in its place."""
+        text, is_shell = re.sub(r"(^|\s)#.*", "", self.texts[file]), self._languages[file] is SHELL
+        if not (is_shell or _HANDS_OVER.search(text)) or _DRIVES_A_BOT.search(text) or is_test(file, text):
+            return []
+        words = set(re.findall(r"[\w.+-]+", text))
+        if is_shell and not re.search(r"""(?m)(^|&&|;|\bexec)[ \t]*["']?(\.|\$\S{1,99})/""", text):
+            commands = re.findall(r"(?:\b(?:python[\d.]*|node|java|bash|sh|ruby|perl|run)|\$PY\w*) [^\n;&|]*", text)
+            words = {word for each in commands for word in re.findall(r"[\w+-]+", each)}
+            return [bot for bot in bots if bot != file and PurePosixPath(bot).stem in words]
+        return [bot for bot in bots if bot != file and PurePosixPath(bot).name in words]
+
+    def _users(self, file: str) -> set[str]:
+        """The other files of its language that have its name, or that of something which it defines."""
+        path, language = PurePosixPath(file), self._languages[file]
+        names = {path.parent.name if path.stem in ("__init__", "index", "mod") else path.stem}
+        if language and language.entry_point:
+            is_main = language is not JAVA and has_entry_point(C, self.texts[file])
+            names = set() if is_main else (names | definitions(self.texts[file])) - {"main"}
+        return {user for name in names for user in self._mentions.get((language, name), ())} - {file}
 
     @cached_property
-    def _texts(self) -> dict[str, str]:
-        """The files in compiled languages, without their comments, and those in JavaScript."""
-        others = (None, languages.PYTHON, languages.SHELL, languages.JAR)
-        texts = {file: read_source(self._folder / file) for file in self.files if _family(file) not in others}
-        return {
-            file: text if language_of(file) is languages.JAVASCRIPT else languages.without_comments(text)
-            for file, text in texts.items()
-        }
-
-    @cached_property
-    def _speaking(self) -> set[str]:
-        return {file for file, text in self._texts.items() if PROTOCOL_WORDS.search(text) or "HeartsPlayer" in text}
-
-    @cached_property
-    def _named(self) -> dict[str, set[str]]:
-        """For each of those files, the files of its language whose name, or something they define, is in its text."""
-        owners: dict[tuple[Language | None, str], set[str]] = {}
-        for file, text in self._texts.items():
-            defined = {kind or function for kind, function in _DEFINITIONS.findall(text)}
-            for name in {PurePosixPath(file).stem, *defined} - {"main"}:
-                owners.setdefault((_family(file), name), set()).add(file)
-        words = {file: set(re.findall(r"\w+", text)) for file, text in self._texts.items()}
-        return {
-            file: {owner for word in words[file] for owner in owners.get((family, word), ())}
-            for file in words
-            if (family := _family(file))
-        }
+    def _mentions(self) -> dict[tuple[Language | None, str], list[str]]:
+        found: dict[tuple[Language | None, str], list[str]] = {}
+        for file, text in self.texts.items():
+            if (language := self._languages[file]) not in (None, JAR):
+                for word in {*re.findall(r"\w+", text), *re.findall(r"/([\w-]+)", text)}:
+                    found.setdefault((language, word), []).append(file)
+        return found
 
 
-def _only_builds(command: list[str]) -> bool:
-    compiles = "-o" in command and re.search(r"\$\{?C|cc|\+\+|clang", command[0])  # as $CXX or /usr/bin/g++-12 does
-    return bool(compiles or command[0] in _BUILDERS.split()) and {"run", "start", "play", "exec:java"}.isdisjoint(
-        command
-    )
-
-
-def _family(file: str) -> Language | None:
-    """Its language, with C and the headers counted as C++."""
-    language = language_of(file)
-    return languages.CPP if language is languages.C or file.endswith(HEADERS) else language
+def _language(path: Path) -> Language | None:
+    """C and the headers count as C++. A script with no suffix is known by its first line."""
+    if (language := language_of(path.name)) is C or path.suffix in HEADERS:
+        return CPP
+    start = b"" if language else start_of(path, 200)
+    return language or (PYTHON if re.match(b"#!.*python", start) else SHELL if re.match(rb"#!.*sh\b", start) else None)

@@ -55,7 +55,7 @@ def adapt(main: str, files: Files) -> Adapted | None:
         if name.endswith(HEADERS) or language_of(name) is CPP
     }
     whole = "\n".join(texts.values())
-    speaks = re.search(r'"HELLO\b', whole) and re.search(r"\bmain\s*\(", whole)
+    speaks = re.search(r'"HELLO\b', whole) and re.search(r"\bmain\s*\(", texts.get(main, ""))
     if speaks or not re.search(r"\b(class|struct)\s+HeartsPlayer\b|\bHeartsPlayer\s*::", whole):
         return None
     included = {name for text in texts.values() for name in local_includes(text)}

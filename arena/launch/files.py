@@ -5,13 +5,12 @@ import hashlib
 import json
 import mmap
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.launch import first_release
 from arena.store.database import is_database_file
 
 MOST_FILES = 2000
@@ -78,25 +77,15 @@ def is_bulk(name: str) -> bool:
 
 
 def list_files(folder: Path) -> Listing:
-    """What does not fit is left behind: first what the first release played bots without, then the bulk."""
-
-    def is_extra(path: Path) -> bool:
-        return path.name.endswith(first_release.DATABASES) or (path.is_symlink() and path.is_dir())
-
-    def is_bulk_folder(path: Path) -> bool:
-        return is_bulk(path.name) and path.is_dir()
-
-    reasons: dict[Path, str | None] = {}
-    for spared in (lambda _: False, is_extra, is_bulk_folder):
-        with suppress(TooLargeError):
-            listing = _walk(folder, spared, reasons)
-            if sum((folder / name).stat().st_size for name in listing.names if not name.endswith("/")) <= MOST_BYTES:
-                return listing
-    return _walk(folder, lambda path: is_extra(path) or is_bulk_folder(path), reasons)
+    """If all of it does not fit, what tools have left in bulk is left behind."""
+    with suppress(TooLargeError):
+        listing = _walk(folder, spares_bulk=False)
+        if sum((folder / name).stat().st_size for name in listing.names if not name.endswith("/")) <= MOST_BYTES:
+            return listing
+    return _walk(folder, spares_bulk=True)
 
 
-def _walk(folder: Path, spared: Callable[[Path], bool], reasons: dict[Path, str | None]) -> Listing:
-    """`reasons` keeps the answers of `_why_not`, which opens each file, from one walk to the next."""
+def _walk(folder: Path, spares_bulk: bool) -> Listing:
     names: list[str] = []
     left_behind: list[str] = []
     empty: list[str] = []
@@ -108,10 +97,7 @@ def _walk(folder: Path, spared: Callable[[Path], bool], reasons: dict[Path, str 
             name = path.relative_to(folder).as_posix() + "/" * path.is_dir()
             if is_litter(path):
                 left_behind.append(name)
-                continue
-            if path not in reasons:
-                reasons[path] = _why_not(path, way)
-            if reason := reasons[path] or (_NO_ROOM if spared(path) else None):
+            elif reason := _NO_ROOM if spares_bulk and is_bulk(path.name) and path.is_dir() else _why_not(path, way):
                 left_behind.append(f"{name} ({reason})")
             elif path.is_dir():
                 folders.append((path, (*way, path.resolve())))

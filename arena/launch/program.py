@@ -64,6 +64,8 @@ class Program:
     """Whether `python`, to whatever it starts, is the one that bots are run with."""
     classroom: bool = False
     """Whether it is a `HeartsPlayer`, which is never shown its legal cards."""
+    how: str = ""
+    """How it was built and is started, in words for a report."""
 
     def moved(self, folder: str) -> list[str]:
         """Its command, for a copy of its files in another folder."""

@@ -10,19 +10,21 @@ from arena.launch.tools import running_module
 from arena.text import decoded, start_of
 
 _INTERPRETER = re.compile(r"(python[\d.]*|py)(\.exe)?", re.IGNORECASE)
+_HANDS_OVER = re.compile(r"\bos\.exec|\brunpy\b")
 
 
-def python_command(python: Sequence[str], main: Path, folder: Path) -> list[str]:
-    """`python` is an interpreter with its flags, and `folder` is the bot's."""
+def python_command(python: Sequence[str], main: Path, folder: Path, function: str = "") -> list[str]:
+    """`python` is an interpreter with its flags, and `folder` is the bot's. With a `function`, that is called."""
     project = Project(folder)
     module = project.module(main)
-    roots, package, player = project.roots(main), _package(module, project), _is_player(module)
-    if not (player or package or roots[1:] or any(each.imports_client for each in module.loaded)):
+    roots, package, player = project.roots(main), _package(module, project), is_player(module)
+    if not (function or player or package or roots[1:] or any(each.imports_client for each in module.loaded)):
         return [*python, str(main)]
     if package and (top := main.parents[package.count(".")]) != folder:
         roots.insert(0, top.parent)
     places = "|".join(os.path.relpath(root, main.parent) for root in roots)
-    return running_module(python, "arena.client.starting", str(main), "player" if player else "script", package, places)
+    kind = f"{function}()" if function else "player" if player else "script"
+    return running_module(python, "arena.client.starting", str(main), kind, package, places)
 
 
 def with_player_started(command: Sequence[str], folder: Path) -> list[str]:
@@ -38,17 +40,17 @@ def with_player_started(command: Sequence[str], folder: Path) -> list[str]:
         for name in (f"{stem}.py", f"{stem}/__main__.py") if as_module else (words[at],):
             main = Path(os.path.normpath(folder / name))
             home = folder if main.is_relative_to(folder) else main.parent
-            if _is_player(Project(home).module(main)):
+            if is_player(Project(home).module(main)):
                 return [*python_command(words[: at - as_module], main, home), *words[at + 1 :]]
     return list(command)
 
 
-def _is_player(module: Module) -> bool:
+def is_player(module: Module) -> bool:
     """Whether it leaves the protocol to our client."""
     if re.search(r"^[ \t]*(from|import) +arena(\.client|\.house| +import +client)", module.text, re.MULTILINE):
         return not re.search("[\"']HELLO", module.text)
     has_player = module.defines_player or module.imports_player or module.calls_run
-    return has_player and not (module.has_protocol_words or module.starts_programs)
+    return has_player and not module.has_protocol_words and not _HANDS_OVER.search(module.text)
 
 
 def _package(module: Module, project: Project) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import sys
 import warnings
 from collections.abc import Iterator
@@ -14,10 +15,7 @@ from arena.launch.languages import PROTOCOL_WORDS, read_source
 MOST_FOLLOWED = 100
 """How many files are weighed as the main one, and how many are followed from each."""
 _MOST_PARSED, _MOST_PARSED_IN_ALL = 1 << 18, 1 << 20
-_STARTERS = {"subprocess", "runpy", "importlib", "ctypes", "execv", "execvp", "execl", "execlp", "system", "exec"}
-"""Names by which a file may hand over to a program that we cannot see."""
 _PLAYER_CLASSES = {"Player", "BelotePlayer"}
-_OTHER_RUNS = ("subprocess", "asyncio", "trio")
 
 
 class Module:
@@ -45,11 +43,6 @@ class Module:
         return found
 
     @cached_property
-    def packages(self) -> set[str]:
-        """The top-level names that it imports."""
-        return {parts[0] for level, parts in self.imports if not level}
-
-    @cached_property
     def imports_client(self) -> bool:
         return any(parts[:2] in (["arena", "client"], ["arena", "house"]) for _, parts in self.imports)
 
@@ -65,17 +58,6 @@ class Module:
     def _imported(self) -> list["Module"]:
         paths = (path for level, parts in self.imports for path in self._project.resolve(self.path, level, parts))
         return [self._project.module(path) for path in dict.fromkeys(paths)]
-
-    @cached_property
-    def foreign_packages(self) -> set[str]:
-        """What its files import from neither the project, the standard library nor the arena."""
-        names = {
-            parts[0]
-            for module in self.loaded
-            for level, parts in module.imports
-            if not (level or any(self._project.resolve(module.path, level, parts)))
-        }
-        return names - sys.stdlib_module_names - {"arena"}
 
     @cached_property
     def defines_player(self) -> bool:
@@ -108,14 +90,21 @@ class Module:
 
     @cached_property
     def calls_run(self) -> bool:
-        return bool(self._players) and any(
-            _name_used(node) == "run" and getattr(getattr(node, "value", None), "id", None) not in _OTHER_RUNS
-            for node in self._executed
-        )
+        """The client's `run`, and no other."""
+        return not {node for module in self.loaded for node in module._uses_of_run}.isdisjoint(self._executed)
 
     @cached_property
-    def starts_programs(self) -> bool:
-        return not _STARTERS.isdisjoint([*self.packages, *map(_name_used, self._executed)])
+    def _uses_of_run(self) -> list[ast.AST]:
+        imports = [each for node in self._nodes if isinstance(node, ast.Import | ast.ImportFrom) for each in node.names]
+        ours = {parts[-1] for _, parts in self.imports if parts[0] == "arena"}
+        names = {
+            each.asname or each.name for each in imports if each.name.rpartition(".")[2] in ours & {"run", "client"}
+        }
+        pattern = rf"({'|'.join(map(re.escape, names | {'run'} if '*' in ours else names))})(\.run)?|arena\.client\.run"
+        calls = (
+            node for node in self._nodes if isinstance(node, ast.Call) and _name_used(node.func) in {"run", *names}
+        )
+        return [call for call in calls if ours and re.fullmatch(pattern, ast.unparse(call.func))]
 
     @cached_property
     def _executed(self) -> list[ast.AST]:
@@ -143,8 +132,8 @@ class Project:
         self._modules: dict[Path, Module] = {}
         self._room = _MOST_PARSED_IN_ALL
 
-    def module(self, path: Path) -> Module:
-        if path not in self._modules:
+    def module(self, file: Path | str) -> Module:
+        if (path := self.folder / file) not in self._modules:
             text = read_source(path)
             parsed = len(text) <= min(_MOST_PARSED, self._room)
             self._room -= len(text) * parsed

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
@@ -16,6 +17,7 @@ _STRING_OR_COMMENT = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _DEEP_KEY = re.compile(rf"(?:\.[ \t\w-]++){{{MOST_DEPTH}}}")
+_PASTED = re.compile(r"[“”„«»\u00a0\u00ad\u2000-\u200f\u202f\u2060\u3000\ufeff]|(?<=[\s=\[])[‘’–—]")
 
 
 def parse_toml(text: str, example: str) -> dict[str, Any]:
@@ -29,15 +31,22 @@ def parse_toml(text: str, example: str) -> dict[str, Any]:
     raise ArenaError(f"it has {TOO_DEEP_OR_HUGE}; write each line as key = value, as in {example}")
 
 
+def check_not_pasted(text: str, start: int, line: str) -> None:
+    """`line` begins at `start` in the text."""
+    if odd := _PASTED.search(line):
+        what = f"a {unicodedata.name(odd[0]).lower()} (U+{ord(odd[0]):04X}) in column {odd.start() + 1}"
+        cure = 'type the line again, with straight quotes ("), plain spaces and hyphens'
+        raise ArenaError(f"line {text.count(chr(10), 0, start) + 1} has {what}, as a word processor writes; {cure}")
+
+
 def _parse(text: str, example: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except ValueError as error:
         place = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1 if place else -1]
-        if re.search("[“”‘’„«»\u00a0]", line):
-            cure = 'use straight quotes (") and plain spaces, not those of a word processor'
-        elif "\\" in line:
+        *before, line = text.split("\n")[: int(place[1]) if place else None]
+        check_not_pasted(text, sum(map(len, before)) + len(before), line)
+        if "\\" in line:
             cure = "write paths with / in place of \\"
         elif "overwrite" in str(error) or "twice" in str(error):
             cure = "each key, name and table may be there only once"

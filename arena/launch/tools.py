@@ -1,6 +1,7 @@
 """Finding compilers and interpreters, and the folders that each needs to be shown inside a sandbox."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -10,13 +11,23 @@ from pathlib import Path
 from typing import NamedTuple
 
 import arena
-from arena.errors import ArenaError
+from arena.errors import ArenaError, MissingToolError
 from arena.launch.installations import installation_of
 from arena.launch.languages import GO, JAVA, JAVASCRIPT, RUST, Language
+from arena.text import printable
 
 PACKAGE = Path(arena.__file__).resolve().parent
 PYTHON_NAMES = ("python", "python3", "py")
-
+KNOWN_TOOLS = re.compile(
+    r"(g?cc|[cg]\+\+|clang(\+\+)?|pypy)[\d.-]*|c?make|ninja|cargo|rustc|go|javac?|jar|mvn|gradle|node|np[mx]|deno|bun|"
+    r"ruby|perl|php|lua(jit)?|Rscript|julia|dotnet|mono|mcs|kotlinc?|scalac?|(run)?ghc|ocaml(opt)?|swiftc?|zig|dart|gfortran"
+)
+"""If one of these is missing, that is the machine's lack. Any other word may be a slip of the author's."""
+_TOO_OLD = re.compile(
+    r"CMake [\d.]+ or higher is required|No CMAKE_\w+_COMPILER could be found|requires rustc [\d.]+|"
+    r"feature `edition\d+` is required|lock file version.{1,4} (was found|requires)|invalid go version '[\w.]+'|"
+    r"requires (Go|go >=) [\d.]+"
+)
 _BOOT = (
     "import gc, sys; gc.disable(); sys.path.insert(0, sys.argv[1]); import arena; del sys.path[0]; "
     "from {module} import main; gc.freeze(); gc.enable(); main(*sys.argv[2:])"
@@ -55,19 +66,35 @@ def python_tool(chosen: str | None = None) -> Tool:
 
 
 def language_tool(language: Language) -> Tool:
-    tool = next(filter(None, map(named_tool, language.tools)), None)
-    if tool is None:
-        raise ArenaError(
-            f"this bot needs {language.tools[0]}, which is not installed; to get it: {language.how_to_get}"
-        )
-    return tool
+    if tool := next(filter(None, map(named_tool, language.tools)), None):
+        return tool
+    raise MissingToolError(
+        f"this bot needs {language.tools[0]}, which is not installed; to get it: {language.how_to_get}"
+    )
+
+
+def needed_tool(name: str) -> Tool:
+    if tool := named_tool(name):
+        return tool
+    raise MissingToolError(f"this bot needs {name}, which is not installed; install it, and put it on the PATH")
+
+
+def blame_machine(output: str) -> None:
+    """Raise if what a failed build or start has printed shows that a well-known tool is missing, or too old."""
+    for name in re.findall(r"([\w+.-]{1,40})['’]?: (?:[Cc]ommand not found|not found|No such file)", output):
+        if KNOWN_TOOLS.fullmatch(name):
+            needed_tool(name)
+    if said := _TOO_OLD.search(output):
+        raise MissingToolError(f"this bot needs a newer tool than is installed ({printable(said[0])}); upgrade that")
+
+
+def named_tool(name: str) -> Tool | None:
+    """One that is missing is looked for again, since it may be installed while a ladder runs."""
+    return _tool_at(path, name) if (path := shutil.which(name)) else None
 
 
 @cache
-def named_tool(name: str) -> Tool | None:
-    path = shutil.which(name)
-    if path is None:
-        return None
+def _tool_at(path: str, name: str) -> Tool:
     if name in ("rustc", "cargo"):  # rustup's are stand-ins that look for the real ones in the home folder
         path = shutil.which(name, path=Path(ask(["rustc", "--print", "sysroot"]).strip(), "bin")) or path
     return Tool(path, installation_of(path))

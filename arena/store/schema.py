@@ -43,6 +43,7 @@ _MIGRATIONS = (
         """CREATE TABLE hashes (
             kind TEXT NOT NULL, row INTEGER NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (kind, row)) WITHOUT ROWID""",
         "CREATE TABLE certificate (certificate TEXT NOT NULL, key TEXT NOT NULL)",
+        "CREATE TABLE remarks (player TEXT PRIMARY KEY, remark TEXT NOT NULL)",
     ),
 )
 """Entry n takes a database from format n to n + 1. Released entries never change."""

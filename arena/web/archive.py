@@ -22,6 +22,7 @@ from arena.store import roster, sanctions
 from arena.store.database import Database
 from arena.store.games import get_game, why_absent
 from arena.store.ratings import all_ratings, listed_ratings
+from arena.store.remarks import all_remarks
 from arena.store.runs import all_runs
 from arena.store.summaries import read_summaries
 from arena.store.versions import versions_of
@@ -92,6 +93,7 @@ class Archive:
 
     def overview(self) -> Json:
         ranking = self._rank()
+        ranked = {row["name"] for row in ranking.rows}
         return {
             "scope": ranking.scope.kind,
             "contest": self._contest(),
@@ -100,6 +102,7 @@ class Archive:
             "recent": self._page_of_games(None, None, ON_THE_FRONT_PAGE)[0],
             "ranked_games": len(ranking.games),
             "leaders": ranking.rows[:ON_THE_FRONT_PAGE],
+            "remarks": [[name, each] for name, each in all_remarks(self._database).items() if name in ranked],
             "yet_to_play": self._yet_to_play,
             "rule_sets": [
                 about(rules) | {"scope": each.scope.kind, "ranked_games": len(each.games)}

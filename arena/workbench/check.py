@@ -22,6 +22,8 @@ from arena.workbench.situation import Situation, StagedGame
 
 MOVES_A_GAME = 130
 BUILDS_AND_STARTS = "it builds and starts"
+PROGRAM = "the program: "
+"""It begins the line of the first result's note that says how the bot was built and started."""
 _NOVEL_LINES = "WEATHER sunny 3 wind=west\nPING\n"
 _MISTAKES = {
     None: ("illegal card: it played", "choose from legal="),
@@ -46,7 +48,7 @@ class Result(NamedTuple):
 def check(program: Program, rules: Rules, clock: Clock, conditions: Conditions) -> Iterator[Result]:
     """Each situation has a process of its own, so that one mistake hides no other."""
     start, answers = _try(Situation("it starts and says HELLO", [], rules=rules), program, clock, conditions)
-    yield start
+    yield start._replace(note="\n".join(filter(None, [start.note, program.how and f"{PROGRAM}{program.how}"])))
     hopeless, remarks = not start.passed, {""}
     for group in BY_GAME[rules.game].situations(rules, answers):
         for situation in group:

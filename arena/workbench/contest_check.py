@@ -11,7 +11,7 @@ from arena.contest.plan import Listed
 from arena.contest.pool import local_pool
 from arena.contest.tasks import Setup
 from arena.contest.trial import Trial, entrys_problem, try_entries
-from arena.errors import ArenaError
+from arena.errors import ArenaError, MissingToolError
 from arena.games.interface import Rules
 from arena.launch import classroom
 from arena.launch.bots import Bot
@@ -19,6 +19,7 @@ from arena.launch.building import build
 from arena.launch.cache import temporary_folder
 from arena.launch.files import write_files
 from arena.launch.program import Conditions
+from arena.launch.tools import blame_machine
 from arena.records.game import Clock
 from arena.workbench.check import BUILDS_AND_STARTS, Result, check
 
@@ -53,6 +54,8 @@ def trial_result(trial: Trial | None) -> Result:
     title = "a whole game, within a contest's limits"
     if trial is None:
         return Result(title, None)
+    if trial.lack:
+        raise MissingToolError(trial.lack)
     note = trial.problem or "\n".join([*trial.warnings, *trial.faults])
     return Result(title, not (trial.problem or trial.faults), note)
 
@@ -71,6 +74,9 @@ def staged_games(
             raise ArenaError(problem)
         program = build(bot, conditions, announce)
         classroom.check_rules(bot.name, program, rules)
-        yield from check(program, rules, clock, conditions)
+        for result in check(program, rules, clock, conditions):
+            if result.passed is False:
+                blame_machine(result.note)
+            yield result
     except (ArenaError, OSError) as error:
         yield Result(BUILDS_AND_STARTS, False, entrys_problem(error))

@@ -48,6 +48,9 @@ def referee(server: socket.socket) -> int:
 
 def main() -> int:
     address = sys.argv[1] if len(sys.argv) > 1 else "127.0.0.1:2626"
+    if address in ("--help", "-h"):
+        print(__doc__)
+        return 0
     host, _, port = address.rpartition(":")
     try:
         with socket.create_connection((host.strip("[]"), int(port))) as server:

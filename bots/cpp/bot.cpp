@@ -28,7 +28,11 @@ Card choose_pass(const Cards &legal) {
     return *std::max_element(legal.begin(), legal.end(), lower);
 }
 
-int main() {
+int main(int count, char **arguments) {
+    if (count > 1 && std::string(arguments[1]) == "--help") {
+        std::cout << "usage: arena match bot.cpp; to play on a server, see arena connect --help\n";
+        return 0;
+    }
     std::cout << "HELLO cpp-bot answers=PASS" << std::endl;  // std::endl flushes the line
     for (std::string line; std::getline(std::cin, line);) {
         std::istringstream in(line);

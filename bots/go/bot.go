@@ -34,6 +34,10 @@ func choosePass(legal []string) string {
 }
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == "--help" {
+		fmt.Println("usage: arena match bot.go; to play on a server, see arena connect --help")
+		return
+	}
 	fmt.Println("HELLO go-bot answers=PASS") // standard output is not buffered
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		var words, legal []string

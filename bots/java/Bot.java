@@ -28,6 +28,10 @@ public class Bot {
     }
 
     public static void main(String[] arguments) throws IOException {
+        if (List.of(arguments).contains("--help")) {
+            say("usage: arena match Bot.java; to play on a server, see arena connect --help");
+            return;
+        }
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in));
         say("HELLO java-bot answers=PASS");
         for (String line; (line = in.readLine()) != null; ) {

@@ -35,6 +35,10 @@ function hear(line) {
   }
 }
 
+if (process.argv.includes("--help")) {
+  console.log("usage: arena match bot.js; to play on a server, see arena connect --help");
+  process.exit();
+}
 import("node:readline").then((readline) => {
   readline.createInterface({ input: process.stdin }).on("line", hear);
   console.log("HELLO javascript-bot answers=PASS");

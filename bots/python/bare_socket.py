@@ -3,6 +3,9 @@
 import socket
 import sys
 
+if sys.argv[1:2] in (["--help"], ["-h"]):
+    print("usage:", __doc__.partition(": ")[2])
+    sys.exit()
 host, _, port = (sys.argv[1:] or ["127.0.0.1:2626"])[0].rpartition(":")
 with socket.create_connection((host, int(port))) as server:
     server.sendall(f"HELLO {' '.join(sys.argv[2:]) or 'bare'}\n".encode())

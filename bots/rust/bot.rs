@@ -23,6 +23,9 @@ fn choose_pass<'a>(legal: &[&'a str]) -> &'a str {
 }
 
 fn main() {
+    if std::env::args().any(|word| word == "--help") {
+        return println!("usage: arena match bot.rs; to play on a server, see arena connect --help");
+    }
     let (mut hand, mut played): (Vec<String>, Vec<String>) = (vec![], vec![]);
     println!("HELLO rust-bot answers=PASS"); // println! flushes each line
     for line in stdin().lock().lines() {

@@ -2,6 +2,7 @@
 # A Hearts bot. Improve choose, and then try it with: arena match bot.sh
 # Standard output is for the protocol. Print anything else with: echo text >&2
 set -f
+[ "${1-}" != --help ] || exec echo "usage: arena match bot.sh; to play on a server, see arena connect --help"
 
 # Set $card to one card of $legal. $trick is in the order played, and is empty when we lead.
 # A card is a rank and a suit, such as Td. This takes the lowest.

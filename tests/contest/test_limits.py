@@ -13,10 +13,9 @@ from arena import system
 from arena.contest import pool
 from arena.contest.plan import parse_plan
 from arena.errors import ArenaError, MachineError
-from arena.launch import building, layout, packages, process
+from arena.launch import building, candidates, packages, process
 from arena.launch.bot_toml import read_bot_toml
 from arena.launch.bots import find_bot
-from arena.launch.candidates import Candidates, Chance
 from arena.launch.process import LaunchError, Process
 from arena.launch.program import Conditions, Limits, Program
 from arena.launch.python_source import Project
@@ -83,23 +82,23 @@ def test_free_space_when_a_build_fails(tmp_path, monkeypatch, free, error):
 
 @both_sides
 def test_files_searched_for_the_main_one(tmp_path, monkeypatch, past):
-    monkeypatch.setattr(layout, "MOST_FILES", 5)
+    monkeypatch.setattr(candidates, "MOST_FILES", 5)
     write({"src/bot.py": PLAYER} | {f"{number}.txt": "" for number in range(4 + past)}, tmp_path)
-    with refused_if(past, r"bot\.toml", layout.NoBotError):
-        assert layout.choose_main(tmp_path, tmp_path).main == "src/bot.py"
+    with refused_if(past, r"bot\.toml"):
+        assert find_bot(str(tmp_path)).main == "src/bot.py"
 
 
 @both_sides
 def test_files_weighed_as_the_main_one(tmp_path, past):
-    files = {f"{number}.py": "" for number in range(99 + past)} | {"z.py": PLAYER}
-    candidates = Candidates(write(files, tmp_path), list(files))
-    assert list(map(candidates.chance, files))[-1] is (Chance.NO_SIGN if past else Chance.SPEAKS)
+    write({f"{number}.py": "import a" for number in range(99 + past)} | {"a.py": PLAYER}, tmp_path)
+    with refused_if(past, r"bot\.toml"):
+        assert find_bot(str(tmp_path)).main == "a.py"
 
 
 @both_sides
 def test_the_start_of_a_file_that_is_weighed(tmp_path, past):
-    write({"a.py": b"HELLO".rjust((1 << 20) + past)}, tmp_path)
-    assert (Candidates(tmp_path, ["a.py"]).chance("a.py") is Chance.SPEAKS) == (not past)
+    write({"a.js": b"HELLO".rjust((1 << 20) + past)}, tmp_path)
+    assert candidates.Candidates(tmp_path).speakers == ["a.js"] * (not past)
 
 
 @both_sides

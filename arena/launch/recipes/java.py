@@ -4,14 +4,13 @@ import os
 import re
 import shutil
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from arena.launch.candidates import is_test
 from arena.launch.files import File
-from arena.launch.languages import JAR, JAVA, SCANNED_BYTES, code_alone, language_of
+from arena.launch.languages import JAR, JAVA, SCANNED_BYTES, code_alone, is_test, language_of
 from arena.launch.process import LaunchError
 from arena.launch.program import Limits, Program
 from arena.launch.recipes.recipe import OUTPUT, Job, Recipe
@@ -24,38 +23,39 @@ _MAIN_METHOD = b"\x00\x04main"
 _TYPE = r"(?:class|interface|enum|record)\s+([\w$]+)"
 
 
-def recipes(job: Job) -> Iterator[Recipe]:
-    """All the sources, or else only those that the main file needs: tests and old versions often do not compile."""
+def recipe(job: Job) -> Recipe:
+    """Only what the main file needs is compiled: tests and old versions often do not compile."""
     texts = {name: decoded(file.data) for name, file in job.files.items() if language_of(name) is JAVA}
     codes = {name: code_alone(text) for name, text in texts.items()}
-    needed = _needed(job.main, codes)
-    everything = [name for name in texts if name in needed or not re.search(r"\borg\.(junit|testng)\b", codes[name])]
-    javac = language_tool(JAVA)
-    jars = [name for name in job.files if language_of(name) is JAR]
-    options = [*(f"-J{option}" for option in (*_QUICK_JVM, "-Xmx1g")), "-encoding", "UTF-8", *job.flags]
+    javac, jars = language_tool(JAVA), [name for name in job.files if language_of(name) is JAR]
+    options = [*(f"-J{option}" for option in (*_QUICK_JVM, "-Xmx1g")), "-encoding", "UTF-8", *job.flags["java"]]
     options += ["-proc:none", "-cp", os.pathsep.join(f"./{jar}" for jar in jars)] if jars else []
-    for chosen in [everything, needed] if len(needed) < len(everything) else [needed]:
-        sources = {_path_for(name, codes[name]): File(texts[name].encode(), False) for name in chosen}
-        files = {name: file for name, file in job.files.items() if name not in texts} | sources
-        step = [javac.path, *options, "-d", OUTPUT, *(f"./{name}" for name in sources)]
-        program = partial(_program, job, codes[job.main], jars)
-        yield Recipe(files, [step], [javac], program, explains=chosen is needed)
+    sources = {_path_for(name, codes[name]): File(texts[name].encode(), False) for name in _needed(job, texts, codes)}
+    step = [javac.path, *options, "-d", OUTPUT, *(f"./{name}" for name in sources)]
+    files = {jar: job.files[jar] for jar in jars} | sources
+    return Recipe(files, [step], [javac], partial(_program, job, codes[job.main], jars))
 
 
-def _needed(main: str, codes: dict[str, str]) -> list[str]:
-    """The main file, and for each type that is named on the way, one file of each package that declares it."""
+def _needed(job: Job, texts: dict[str, str], codes: dict[str, str]) -> list[str]:
+    """The main file, and for each type that is named on the way, the nearest file of each package that declares it.
+
+    Code that loads classes by name may need any that is no test.
+    """
     declaring: dict[str, dict[str, str]] = {}
-    for name, code in codes.items():
-        for kind in re.findall(_TYPE, code):
+    for name in sorted(codes, key=job.nearness, reverse=True):
+        for kind in re.findall(_TYPE, codes[name]):
             files = declaring.setdefault(kind, {})
-            rivals = name, files.get(_package(code), name)
-            files[_package(code)] = max(
-                rivals, key=lambda each: (each == main, PurePosixPath(each).stem == kind, -len(each))
-            )
-    needed = [main]
+            known = files.setdefault(_package(codes[name]), name)
+            if known != job.main and PurePosixPath(name).stem == kind != PurePosixPath(known).stem:
+                files[_package(codes[name])] = name
+    needed = [job.main]
     for name in needed:  # the list grows as it is read
-        words = set(re.findall(r"[\w$]+", codes[name])) - set(re.findall(_TYPE, codes[name]))
-        needed += sorted({each for word in words for each in declaring.get(word, {}).values()} - set(needed))
+        loads_any = re.search(r"\b(forName|loadClass|ServiceLoader|readObject)\b", codes[name])
+        words = set(declaring if loads_any else re.findall(r"[\w$]+", codes[name])) - set(
+            re.findall(_TYPE, codes[name])
+        )
+        named = {each for word in words for each in declaring.get(word, {}).values()} - set(needed)
+        needed += sorted(each for each in named if not (loads_any and is_test(each, texts[each])))
     return needed
 
 
@@ -86,8 +86,9 @@ def _program(job: Job, main_code: str, jars: list[str], built: Path) -> Program:
     resources = [folder for name in job.files for folder in re.findall(r"^(.*?\b(?:resources|res))/", name)]
     places = [*PurePosixPath(job.main).parents, *(folder for folder in resources if not is_test(folder)), *jars]
     path = os.pathsep.join(map(str, [classes, *dict.fromkeys(job.folder / place for place in places)]))
-    chosen = next((name for name in wanted if name in names), names[0])
-    return Program([*_jvm(java, job.limits), "-cp", path, chosen], job.folder, shown=[built])
+    chosen = job.part or next((name for name in wanted if name in names), names[0])
+    how = f"the class {chosen} of {job.main}, built by {' '.join(['javac', *job.flags['java']])}"
+    return Program([*_jvm(java, job.limits), "-cp", path, chosen], job.folder, shown=[built], how=how)
 
 
 def jar_program(jar: Path, folder: Path, limits: Limits | None) -> Program:

@@ -1,54 +1,71 @@
 """What the recipes of all languages share."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from arena.launch.files import Files
+from arena.launch.languages import is_code
 from arena.launch.program import Limits, Program
 from arena.launch.tools import Tool
+from arena.text import decoded, shared_length
 
-EXE = ".exe" if os.name == "nt" else ""
-OUTPUT = f"arena-built{EXE}"
+OUTPUT = "arena-built"
+EXECUTABLE = OUTPUT + ".exe" * (os.name == "nt")
+_COMPILED_IN = re.compile(r"(?:#[ \t]*(?:include|embed|define)|\binclude\w*!\s*\(\s*|go:embed|\.incbin)(.*)")
+_FOR_BUILDING = re.compile(r"(?i)\.(toml|lock|mod|sum|work|s|a|inc|inl|[it]pp|def)$|(^|/)(vendor|\.cargo)/")
 
 
 class Job(NamedTuple):
     """A bot to build."""
 
     main: str
+    part: str
+    """Which class or program of `main`, if that is said."""
     files: Files
     folder: Path
     """Where its own files are when it runs."""
-    flags: Sequence[str]
+    flags: Mapping[str, Sequence[str]]
+    """By language."""
     limits: Limits | None
 
-    def nearest(self, names: Iterable[str]) -> str | None:
-        """The file with one of these names that is beside the main file, or else least far above it."""
-        paths = (str(folder / name) for folder in PurePosixPath(self.main).parents for name in names)
-        return next((path for path in paths if path in self.files), None)
+    def nearness(self, file: str) -> tuple[int, int]:
+        """To the main file. Nearer is greater."""
+        return shared_length([self.main.split("/"), file.split("/")]), -file.count("/")
 
-    def running(self, executable: str) -> Callable[[Path], Program]:
-        return lambda built: Program([str(built / executable)], self.folder, shown=[built])
+    def running(self, how: str) -> Callable[[Path], Program]:
+        return lambda built: Program([str(built / EXECUTABLE)], self.folder, shown=[built], how=how)
+
+    def compilers_files(self) -> Files:
+        """Without what only the running bot reads or writes, so that its log causes no new build."""
+        if self.limits or any(name.endswith("build.rs") for name in self.files):
+            return self.files
+        lines = _COMPILED_IN.findall(
+            "\n".join(decoded(file.data) for name, file in self.files.items() if is_code(name))
+        )
+        named = {word.rpartition("/")[2] for line in lines for word in re.findall(r"[\w.*/-]+", line)} - {"", "."}
+        return {
+            name: file
+            for name, file in self.files.items()
+            if is_code(name) or _FOR_BUILDING.search(name) or _is_named(PurePosixPath(name), named)
+        }
+
+
+def _is_named(path: PurePosixPath, patterns: Iterable[str]) -> bool:
+    return any(each in path.parts or ("*" in each and path.match(each)) for each in patterns)
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """One way to build a bot. A bot's recipes are tried in order until one works."""
+    """The way to build a bot. If it fails, no other is tried."""
 
     files: Files
     """What the build folder starts with."""
     steps: Sequence[Sequence[str]]
     tools: Sequence[Tool]
     program: Callable[[Path], Program]
-    """Given the build folder afterwards. It raises `LaunchError` if there is nothing to run."""
+    """Given the build folder afterwards. Its command is empty if the build has made no bot."""
     environment: Mapping[str, str] = field(default_factory=dict)
-    through: str | None = None
-    """The project's own build file, if that is what it uses."""
-    explains: bool = True
-    """Whether its failure tells the author more than that of the other recipes."""
-    missing: str | None = None
-    """How to get a tool that it needs, if that is not installed."""
-    warning: str | None = None
-    classroom: bool = False

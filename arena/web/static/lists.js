@@ -110,6 +110,7 @@ function standingRows(scale, figures, yetToPlay = []) {
       const remarks = [
         isCardShark(row) && figures.length > 0 && crown(),
         isRung(row.name) && el("small", "house bot"),
+        feed.arena.remarks?.map(([name, remark]) => name === row.name && el("small.trouble", remark.split(",")[0])),
         row.provisional && el("small", "provisional"),
         row.forfeits > 0 && el("small.trouble", counted(row.forfeits, "forfeit")),
       ];

@@ -51,7 +51,11 @@ Card choose(const Cards &trick, Cards legal) {
     return legal[0];
 }
 
-int main() {
+int main(int count, char **arguments) {
+    if (count > 1 && std::string(arguments[1]) == "--help") {
+        std::cout << "usage: arena match bot.cpp --rules belote; to play on a server, see arena connect --help\n";
+        return 0;
+    }
     std::cout << "HELLO cpp-bot rules=belote answers=BID" << std::endl;  // std::endl flushes the line
     for (std::string line; std::getline(std::cin, line);) {
         std::istringstream in(line);

@@ -50,6 +50,10 @@ public class Bot {
     }
 
     public static void main(String[] arguments) throws IOException {
+        if (List.of(arguments).contains("--help")) {
+            say("usage: arena match Bot.java --rules belote; to play on a server, see arena connect --help");
+            return;
+        }
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in));
         say("HELLO java-bot rules=belote answers=BID");
         for (String line; (line = in.readLine()) != null; ) {

@@ -46,6 +46,10 @@ function hear(line) {
   }
 }
 
+if (process.argv.includes("--help")) {
+  console.log("usage: arena match bot.js --rules belote; to play on a server, see arena connect --help");
+  process.exit();
+}
 import("node:readline").then((readline) => {
   readline.createInterface({ input: process.stdin }).on("line", hear);
   console.log("HELLO javascript-bot rules=belote answers=BID");
