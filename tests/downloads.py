@@ -55,14 +55,14 @@ PLAYING = {
     **{f"Team {letter}": {"bot.py": PLAYER} for letter in "ABCDEFGHI"},
 }
 BROKEN = {
-    "Only Report": ({"report.pdf": "%PDF"}, "only report.pdf"),
+    "Only Report": ({"report.pdf": "%PDF"}, "report.pdf (a document"),
     "Syntax Error": ({"bot.py": f"{PLAYER}def"}, "SyntaxError"),
     "Escaping Path": ({"p.zip": zipped({"bot.py": PLAYER, "../../escaped.py": ""})}, "leads outside"),
     "Link Inside": ({"p.tar.gz": tarred({"bot.py": PLAYER}, links=["w"])}, "is a link"),
     "Cut Short": ({"p.zip": zipped(WRAPPED)[:-30]}, "cannot be read"),
     "Too Deep": ({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"d.zip": zipped(WRAPPED)})})})}, "3 deep"),
     "Other Archive": ({"p.rar": "Rar!"}, "hand in a zip"),
-    "Two Bots": ({"a.py": PLAYER, "b.py": PLAYER}, "cannot tell which file"),
+    "Two Bots": ({"a.py": PLAYER, "b.py": PLAYER}, 'run = "b.py"'),
 }
 CLASS = PLAYING | {name: files for name, (files, _) in BROKEN.items()}
 RESUBMITTED = "Żółta Łódź"

@@ -1,5 +1,6 @@
 """Bots laid out as people really lay them out. Each is the file that must be run, and all its files."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 PLAYER = "from arena.client import Player\nclass Mine(Player):\n    pass\n"
@@ -117,7 +118,7 @@ PYTHON = {
         {
             "smart.py": PLAYER,
             "test_smart.py": f"import unittest\n{PLAYER}if __name__ == '__main__': unittest.main()",
-            "train.py": "from smart import Mine\nclass Explorer(Mine): pass\nif __name__ == '__main__': exit(1)",
+            "train.py": "from smart import Mine\ndef run(bot): exit(1)\nif __name__ == '__main__': run(Mine)",
         },
     ),
     "main-that-trains": Project(
@@ -128,10 +129,11 @@ PYTHON = {
         },
     ),
     "own-base-class": Project(
-        "smart.py",
+        "main.py",
         {
             "base.py": PLAYER,
-            "smart.py": "from base import Mine\nclass Smart(Mine): pass\nif __name__ == '__main__': pass",
+            "smart.py": "from base import Mine\nclass Smart(Mine): pass",
+            "main.py": "from arena import client\nfrom smart import Smart\nclient.run(Smart)",
         },
     ),
     "named-like-a-helper": Project(
@@ -142,7 +144,6 @@ PYTHON = {
             "lab.py": EDITORS_MAIN,
         },
     ),
-    "beside-a-baseline": Project("mcts.py", {"mcts.py": PLAYER, "random_agent.py": f"{RAW}main()"}),
     "toml-from-windows": Project(None, {"bot.toml": "run = 'py src\\b.py'\r\n", "src/b.py": PLAYER}),
     "writes-beside-itself": Project(
         "bot.py",
@@ -226,7 +227,7 @@ OTHERS = {
         ("cc",),
     ),
     "makefile": Project(
-        "src/main.c",
+        "Makefile",
         {
             "Makefile": "all: player tester\nplayer:\n\techo 7 > table\n\t$(CC) -DTABLE='\"table\"' -o $@ src/main.c\n"
             "tester:\n\t$(CC) -o $@ src/check.c\n",
@@ -237,7 +238,7 @@ OTHERS = {
         ("cc", "make"),
     ),
     "cmake": Project(
-        "app/play.c",
+        "CMakeLists.txt",
         {
             "CMakeLists.txt": "cmake_minimum_required(VERSION 3.14)\nproject(p C)\nadd_library(core SHARED core.c)\n"
             "target_compile_definitions(core PRIVATE N=0)\nadd_executable(p app/play.c)\ntarget_link_libraries(p core)",
@@ -271,15 +272,51 @@ OTHERS = {
         },
         JAVA,
     ),
-    "java-old-copy": Project("Bot.java", {"Bot.java": java_bot(), "Bot_old.java": java_bot(first="broken")}, JAVA),
+    "java-old-copy": Project(
+        "Bot.java",
+        {"Bot.java": java_bot(first="new Deck();"), "Deck.java": "class Deck {}", "old/Deck.java": "class Deck { x }"},
+        JAVA,
+    ),
+    "java-by-name": Project(
+        "Bot.java", {"Bot.java": java_bot(first='Class.forName("De" + "ck");'), "Deck.java": "class Deck {}"}, JAVA
+    ),
+    "cpp-old-copy": Project(
+        "main.cpp",
+        {"main.cpp": c_bot("int n();", "n();"), "n.cpp": "int n() { return 0; }", "old/n.cpp": "int n() { return x; }"},
+        CPP,
+    ),
+    "include-in-other-case": Project(
+        "src/bot.c", {"src/bot.c": c_bot('#include "..\\Lib\\deck.H"', "N;"), "lib/Deck.h": "#define N 0"}, ("cc",)
+    ),
+    "makefile-for-chores": Project(
+        "Makefile", {"bot.c": c_bot(), "Makefile": "help:\n\t@echo try make zip\nzip:\n\tzip a bot.c"}, ("cc", "make")
+    ),
+    "makefile-for-a-library": Project(
+        "Makefile",
+        {
+            "bot.py": f"import ctypes\nctypes.CDLL('./fast.so')\n{PLAYER}",
+            "fast.c": "int n(void) { return 0; }",
+            "Makefile": "fast.so: fast.c\n\t$(CC) -shared -o $@ $<",
+        },
+        ("cc", "make"),
+    ),
+    "classroom-with-its-course": Project(
+        "HeartsPlayer.cpp",
+        {
+            "HeartsPlayer.cpp": (Path(__file__).parent.parent / "bots/classroom/bot.cpp").read_text(),
+            "main.cpp": '#include "missing.h"\nint main() { HeartsPlayer player; }',
+            "Makefile": "all:\n\tg++ *.cpp",
+        },
+        CPP,
+    ),
     "crate-with-a-library": Project(
-        "src/main.rs",
+        "Cargo.toml",
         {
             "Cargo.toml": CRATE,
             "build.rs": "fn main() {}",
             "src/lib.rs": f"pub fn play() {{ {RUST_LOOP} }}",
             "src/main.rs": "fn main() { my_bot::play() }",
-            "src/bin/train.rs": "fn main() { broken }",
+            "src/bin/train.rs": "fn main() {}",
             "target/CACHEDIR.TAG": "",
         },
         ("cargo",),
@@ -304,7 +341,7 @@ OTHERS = {
         ("node",),
     ),
     "go-module": Project(
-        "cmd/bot/main.go",
+        "go.mod",
         {
             "go.mod": "module mybot\ngo 1.18\n",
             "cmd/bot/main.go": 'package main\nimport "mybot/wire"\nfunc main() { wire.Play() }',
@@ -324,38 +361,56 @@ OTHERS = {
     ),
 }
 
-# The first release played each of these from that file, though another file may look more like the bot.
-RELEASED = {
+STARTED = {
     "launcher": Project("run.sh", {"run.sh": "#!/bin/sh\nexec python3 src/bot.py", "src/bot.py": f"{RAW}main()"}),
-    "launcher-with-flags": Project("go.sh", {"go.sh": "python3 src/bot.py -o log", "src/bot.py": f"{RAW}main()"}),
+    "launcher-from-windows": Project("run.sh", {"run.sh": "cd src\r\npython3 b.py\r\n", "src/b.py": f"{RAW}main()"}),
+    "script-from-windows": Project(
+        None, {"bot.toml": 'run = "./go"', "go": "#!/bin/sh\r\npython3 b.py\r\n", "b.py": f"{RAW}main()"}
+    ),
     "builds-and-starts": Project(
-        "build.sh",
-        {"build.sh": 'cc -o "${TMPDIR:-.}/b" src/main.c && "${TMPDIR:-.}/b"', "src/main.c": c_bot()},
+        "start.sh",
+        {"start.sh": 'cc -o "${TMPDIR:-.}/b" src/main.c && "${TMPDIR:-.}/b"', "src/main.c": c_bot()},
         ("cc",),
     ),
-    "main-that-imports": Project(
-        "main.py", {"main.py": "from wire import main as go\ngo()", "wire.py": RAW, "b.py": PLAYER}
-    ),
-    "main-that-lends": Project("main.py", {"main.py": "import arena.client\nfrom b import *", "b.py": PLAYER}),
+    "main-that-imports": Project("main.py", {"main.py": "from wire import main as go\ngo()", "wire.py": RAW}),
     "main-that-hands-over": Project(
         "main.py",
         {"main.py": "import os, sys\nos.execv(sys.executable, [sys.executable, 'b.py'])", "b.py": f"{RAW}main()"},
     ),
-    "called-test": Project("test.py", {"test.py": PLAYER, "versions/bot.py": PLAYER}),
+    "scripts-that-drive-it": Project(
+        "bot.py",
+        {
+            "bot.py": PLAYER,
+            "run.sh": "python -m arena match bot.py fox",
+            "tune.py": "import subprocess\nsubprocess.run(['arena', 'compare', 'bot.py'])",
+        },
+    ),
+    "called-test": Project("test.py", {"test.py": PLAYER, "plot.py": "import test"}),
     "own-toml": Project("bot.py", {"bot.py": PLAYER, "bot.toml": "risk = 0.3"}),
     "names-its-folder": Project("mine/bot.py", {"mine/bot.py": f"open('mine/w.txt')\n{PLAYER}", "mine/w.txt": ""}),
-    "broken-makefile": Project(
-        "main.c",
-        {
-            "main.c": "void play(void);\nint main(void) { play(); }",
-            "wire.c": f"{C_START}void play(void) {{ {C_LOOP} }}",
-            "other.c": c_bot(),
-            "Makefile": "all:\n\tfalse",
-        },
-        ("cc",),
-    ),
-    "beside-package-json": Project(
-        "bot.js", {"bot.js": JS, "index.js": JS, "package.json": '{"main": "index.js"}'}, ("node",)
+    "main-that-is-no-file": Project("bot.js", {"bot.js": JS, "package.json": '{"main": "index.js"}'}, ("node",)),
+    "main-that-npm-picked": Project(
+        "bot.js", {"bot.js": JS, "a.js": "exports.a = 1", "package.json": '{"main": "a.js"}'}, ("node",)
     ),
 }
-PROJECTS = PYTHON | OTHERS | RELEASED
+PROJECTS = PYTHON | OTHERS | STARTED
+
+# Each with what may be run. The arena chooses none of them.
+SEVERAL = {
+    "subclass": (["base.py", "smart.py"], {"base.py": PLAYER, "smart.py": "import base\nclass B(base.Mine): pass"}),
+    "baseline": (["main.py", "random_agent.py"], {"main.py": PLAYER, "random_agent.py": f"{RAW}main()"}),
+    "old-version": (["bot.c", "old/main.c"], {"bot.c": c_bot(), "old/main.c": c_bot()}),
+    "two-languages": (["Bot.java", "bot.py"], {"Bot.java": java_bot(), "bot.py": PLAYER}),
+    "no-recipe": (["bot.py", "bot.rb"], {"bot.py": PLAYER, "bot.rb": 'puts "HELLO x"'}),
+    "syntax-error": (["bot.py", "new.py"], {"bot.py": PLAYER, "new.py": f"{PLAYER}def"}),
+    "named-like-a-test": (["bot.py", "test_bot.py"], {"bot.py": PLAYER, "test_bot.py": PLAYER}),
+    "script-with-flags": (["go.sh", "src/b.py"], {"go.sh": "python3 src/b.py --bold", "src/b.py": f"{RAW}main()"}),
+    "space-in-a-name": (["my first.py", "z.py"], {"main.py": EDITORS_MAIN, "my first.py": PLAYER, "z.py": PLAYER}),
+    "nothing-speaks": (["a.py", "main.py"], {"a.py": "import kit", "main.py": EDITORS_MAIN}),
+    "two-builds": (["Makefile", "CMakeLists.txt"], {"a.c": c_bot(), "Makefile": "a:", "CMakeLists.txt": "project(a)"}),
+    "two-projects": (
+        ["v1/Cargo.toml", "v2/Cargo.toml"],
+        {f"{each}/Cargo.toml": CRATE for each in ("v1", "v2")}
+        | {f"{each}/src/main.rs": f"fn main() {{ {RUST_LOOP} }}" for each in ("v1", "v2")},
+    ),
+}

@@ -1,6 +1,5 @@
 """`arena review`: where a bot loses its points."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -71,18 +70,17 @@ def _name_of(bot: str, database: Database) -> str:
     return bot
 
 
-def _is_python_player(bot: str) -> bool:
-    """Whether `ask` is known to work for it."""
+def _can_be_asked(bot: str) -> bool | None:
+    """Whether it is a Python player, for which `ask` works. A bare name in the database does not tell."""
     with suppress(ArenaError):
         found = find_bot(bot)
         return bool(found.house or (found.main and is_player(Project(found.folder).module(found.main))))
-    return False
+    return None
 
 
 def _rerun_line(bot: str, game: int, seat: int, decision: Decision, db: Path) -> str:
     """For a bot in any language."""
-    program = bot if os.path.exists(bot) or " " in bot else "BOT"  # noqa: PTH110 (it never raises)
-    return display.command_line("rerun", game, program, "--seat", seat, "--round", decision.round, "--db", db)
+    return display.command_line("rerun", game, bot, "--seat", seat, "--round", decision.round, "--db", db)
 
 
 def _ask_line(decision: Decision) -> str:
@@ -107,10 +105,13 @@ def _print(name: str, games: int, found: Review, costliest: int, bot: str, db: P
     extent = f"{found.rounds:,} round{'s' * (found.rounds > 1)} of {games:,} game{'s' * (games > 1)}"
     print(f"\n{name}, in {extent}: {', '.join(events)}.")
     print("Points are those that it is expected to lose, at the times when shark would have chosen otherwise.")
-    can_ask = _is_python_player(bot)
+    can_ask = _can_be_asked(bot)
     for game, seat, decision, *_ in found.mistakes[:costliest]:
         print(f"\nGame {game}, seat {seat}, round {decision.round}, {decision_text(decision, display.cards)}")
-        print(f"    {_ask_line(decision) if can_ask else _rerun_line(bot, game, seat, decision, db)}")
+        if not can_ask:
+            print(f"    {_rerun_line('BOT' if can_ask is None else bot, game, seat, decision, db)}")
+        if can_ask is not False:
+            print(f"    {'or, for a Python player: ' * (not can_ask)}{_ask_line(decision)}")
 
 
 def _to_json(name: str, rules: Rules, games: int, found: Review, costliest: int) -> dict[str, Any]:

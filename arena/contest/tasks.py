@@ -83,7 +83,7 @@ class Played(NamedTuple):
     """The arena's own failures, each of which ended an attempt at this game."""
     notes: Sequence[str] = ()
     """What a bot's author should be told, once."""
-    programs: Sequence[str] = ()
+    programs: Sequence[str] = ("",) * 4
     """How each seat's was built and started."""
 
 

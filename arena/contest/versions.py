@@ -20,7 +20,7 @@ from arena.store.runs import ladder_run
 from arena.store.versions import StoredIncident
 from arena.text import listed
 
-_WORDS = ("command", "arguments", "build")
+_WORDS = ("command", "arguments", "variant", "build")
 _VALUES = ("house", "main", "part", "declared_in", "uploaded")
 
 
@@ -52,20 +52,21 @@ def _code(entry: Entry) -> str:
 
 
 def bot_of(database: Database, version: Version, name: str) -> Bot:
-    """A version that was stored without what it declares is a folder whose bot has yet to be found."""
     about = versions.details(database, version, "bot")
     try:
-        if "declared_in" not in about:
-            is_folder = about["has_toml"] or (about["main"] and len(versions.details(database, version, "files")) > 1)
-            unsettled = {"main": None, "command": (), "build": ()} if is_folder else {}
-            about |= {"part": "", "declared_in": ""} | unsettled
-        fields: dict[str, Any] = {field: about[field] for field in _VALUES} | {
-            field: tuple(about[field]) for field in _WORDS
-        }
-    except (LookupError, TypeError):
+        about = about if "declared_in" in about else _migrated(about, len(versions.details(database, version, "files")))
+        fields: dict[str, Any] = {field: about[field] for field in _VALUES}
+        fields |= {field: tuple(about[field]) for field in _WORDS}
+    except (LookupError, TypeError, AttributeError):
         raise DamageError(f"the version {version.name}", database.path) from None
-    variant = () if about.get("has_toml", True) else fields["arguments"]
-    return Bot(name, folder=Path(version.digest), variant=variant, **fields)
+    return Bot(name, folder=Path(version.digest), **fields)
+
+
+def _migrated(about: dict[str, Any], files: int) -> dict[str, Any]:
+    """From format 2, whose choice among a project's files is dropped. The bot is then found when it is built."""
+    is_dropped = about["main"] and files > 1 and (about["main"].endswith(".rs") or not about["has_toml"])
+    declared = {"declared_in": "bot.toml", "variant": ()} if about["has_toml"] else {"declared_in": ""}
+    return about | {"part": "", "variant": about["arguments"]} | declared | ({"main": None} if is_dropped else {})
 
 
 def files_of(database: Database, version: Version) -> Files:

@@ -28,6 +28,11 @@ class Start(NamedTuple):
     """The file that declares it, if one does."""
     warnings: tuple[str, ...] = ()
 
+    def in_words(self) -> str | None:
+        if self.run == (self.source,):
+            return printable(f"its {self.source} is run")
+        return printable(f"{self.source} says to run {as_line(self.run)}") if self.source else None
+
     def as_toml(self) -> str:
         lines = {"build": self.build, "run": self.run}.items()
         return "\n".join(f"{key} = {json.dumps(as_line(words), ensure_ascii=False)}" for key, words in lines if words)

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from arena.errors import ArenaError
 from arena.games.rule_sets import WORDS
-from arena.launch.bot_toml import Start, as_line, read_bot_toml
+from arena.launch.bot_toml import Start, read_bot_toml
 from arena.launch.files import MOST_FILES, Files, Listing, is_executable, list_files, read_files
 from arena.launch.languages import BUILD_FILES, CPP, HEADERS, is_c, language_of, local_includes, read_source
 from arena.launch.layout import KINDS, check_has_recipe, start_of_project, unwrapped
@@ -142,17 +142,19 @@ def _at(path: Path, shares_folder: bool, told: Start | None) -> Bot:
             Bot(name_for(path.resolve().name), folder=unwrapped(path.resolve()), source=path.resolve()), told
         )
     if told:
-        return started(Bot(name_for(path.stem), folder=path.resolve().parent, only=(path.name,), source=path), told)
+        return started(
+            Bot(name_for(path.stem), folder=path.resolve().parent, only=(path.name,), source=path.resolve()), told
+        )
     return _in_file(path, shares_folder)
 
 
 def _in_file(path: Path, shares_folder: bool) -> Bot:
     name = name_for(path.stem)
     path = path.resolve()
+    check_has_recipe(path.parent, path.name)
     if path.suffix in HEADERS:
         path = next((source for suffix in CPP.suffixes if (source := path.with_suffix(suffix)).is_file()), path)
     elif not (language_of(path.name) or is_executable(path)):
-        check_has_recipe(path.name)
         raise ArenaError(f"cannot run {path}: it is not {KINDS}; rename it, make it executable, or quote a command")
     only = [path.name]
     if is_c(path.name):
@@ -166,25 +168,22 @@ def _in_file(path: Path, shares_folder: bool) -> Bot:
 def started(bot: Bot, told: Start | None = None, spent: tuple[str, ...] = ()) -> Bot:
     """With what its folder runs, unless it is `told`. The `spent` build files have been run, and made no bot."""
     start = told or (Start() if spent else read_bot_toml(bot.folder))
-    warnings, start = (
-        start.warnings,
-        start if start.run else start_of_project(bot.folder, str(bot.source or "it"), spent),
-    )
-    choice = printable(f"{start.source} says to run {as_line(start.run)}") if start.source else None
-    bot = replace(bot, main=None, build=start.build, declared_in=start.source, choice=choice, warnings=warnings)
+    if not start.run:
+        start = start_of_project(bot.folder, str(bot.source or "it"), spent)._replace(warnings=start.warnings)
+    bot = replace(bot, build=start.build, declared_in=start.source, choice=start.in_words(), warnings=start.warnings)
     file, _, part = start.run[0].partition(":") if start.source else (start.run[0], "", "")
+    check_has_recipe(bot.folder, file)
     path = PurePosixPath(file)
-    if not (start.source or is_executable(bot.folder / file)):
-        check_has_recipe(file)
-    is_ours = language_of(path.name) or path.name in BUILD_FILES or file.endswith(HEADERS) or not start.source
-    if not is_ours or path.is_absolute() or ".." in path.parts:
-        return replace(bot, command=start.run, part="")
+    is_file = language_of(file) or path.name in BUILD_FILES or file.endswith(HEADERS) or not start.source
+    if not is_file or path.is_absolute() or ".." in path.parts:
+        return replace(bot, main=None, part="", command=start.run, arguments=bot.variant)
     if not (start.build or os.path.isfile(bot.folder / path)):  # noqa: PTH113 (it never raises)
         raise ArenaError(f"{start.source} says to run {printable(file)}, but there is no such file; check its path")
-    above = [str(each / name) for each in path.parents for name in BUILD_FILES if (bot.folder / each / name).is_file()]
-    if path.suffix == ".rs" and (crates := [each for each in above if each.endswith("Cargo.toml")]):
-        path, part = PurePosixPath(crates[0]), str(path)
-    if is_c(file) and start.source and above and not start.build:
-        bot = replace(bot, warnings=(*warnings, f'{above[0]} is not used; to build with it, write run = "{above[0]}"'))
-    choice = f"it is built by its {file}" if file == start.source and path.name in BUILD_FILES else bot.choice
-    return replace(bot, main=str(path), part=part, arguments=(*start.run[1:], *bot.variant), choice=choice)
+    above = [each / name for each in path.parents for name in BUILD_FILES if (bot.folder / each / name).is_file()]
+    if path.suffix == ".rs" and (crates := [each for each in above if each.name == "Cargo.toml"]):
+        path, part = crates[0], str(path)
+    elif is_c(file) and start.source and above and not start.build:
+        bot = replace(
+            bot, warnings=(*bot.warnings, f'{above[0]} is not used; to build with it, write run = "{above[0]}"')
+        )
+    return replace(bot, main=str(path), part=part, arguments=(*start.run[1:], *bot.variant))

@@ -17,9 +17,8 @@ from arena.launch import classroom, laptop, sandbox
 from arena.launch.bot_toml import as_line
 from arena.launch.bots import Bot, started
 from arena.launch.cache import cached
-from arena.launch.candidates import programs_in
-from arena.launch.files import digest, is_executable, write_files
-from arena.launch.languages import BUILD_FILES, CPP, HEADERS, JAR, LANGUAGES, PYTHON, SHELL, language_of
+from arena.launch.files import digest, write_files
+from arena.launch.languages import BUILD_FILES, CPP, HEADERS, JAR, JAVA, LANGUAGES, PYTHON, SHELL, language_of
 from arena.launch.packages import python_for
 from arena.launch.process import LaunchError, Process
 from arena.launch.program import Conditions, Limits, Program
@@ -79,21 +78,19 @@ def build(bot: Bot, conditions: Conditions, announce: Announce) -> Program:
         )
     bot = bot if bot.main or bot.command else started(bot)
     before, spent = [as_line(bot.build)] * bool(bot.build), tuple[str, ...]()
-    if bot.build or _has_windows_script(bot):
+    if bot.build or laptop.needs_mending(bot):
         bot = replace(bot, folder=_built(bot, _as_told(bot, conditions), conditions, announce).folder)
     while not (program := _program(bot, conditions, announce)).command:  # a build that makes no bot declares nothing
         before, spent = [*before, program.how], (*spent, str(bot.main))
-        bot = started(replace(bot, folder=program.folder), spent=spent)
-    is_java = language_of(bot.main or "") and (bot.main or "").endswith(".java") and bot.declared_in != "bot.toml"
-    properties = [each for each in bot.arguments if is_java and re.match(r"-D[\w.]+=", each)]
-    first, *rest = with_arguments(program.command, [each for each in bot.arguments if each not in properties])
-    how = [
-        program.how,
-        *(f"after {each}" for each in before),
-        *[f"with {as_line(bot.arguments)}"] * bool(bot.arguments),
-    ]
+        bot = replace(bot, folder=program.folder)
+        bot.files()  # it raises if the build has left a link to one of this machine's files, which we would now read
+        bot = started(bot, spent=spent)
+    of_jvm = [each for each in bot.arguments if bot.part and language_of(str(bot.main)) is JAVA and each[:2] == "-D"]
+    first, *rest = with_arguments(program.command, [each for each in bot.arguments if each not in of_jvm])
+    how = [program.how, *(f"after {each}" for each in before)]
+    how += [f"with {as_line(bot.arguments)}"] * bool(bot.arguments)
     how += [f"as {bot.declared_in} says"] * (bot.declared_in not in ("", bot.main))
-    return replace(program, command=[first, *properties, *rest], how=printable(", ".join(how), 1000))
+    return replace(program, command=[first, *of_jvm, *rest], how=printable(", ".join(how), 1000))
 
 
 def _program(bot: Bot, conditions: Conditions, announce: Announce) -> Program:
@@ -132,7 +129,7 @@ def _tool(word: str, bot: Bot, conditions: Conditions) -> Tool | None:
     tool = named_tool(word) if Path(word).name == word or Path(word).is_absolute() else None
     if not tool:
         script = re.match(r"#!(?:\S*/env +)?(\S+)", decoded(start_of(bot.folder / word, 200)))
-        blame_machine(f"{script[1] if script else word}: not found" * bool(script or Path(word).name == word))
+        blame_machine(f"{script[1] if script else word}: not found")
         if not (os.path.lexists(bot.folder / word) or os.name == "nt"):  # Windows adds .exe
             raise LaunchError(f"'{word}' is not installed, and is no file of the bot's; install it, or check its path")
     elif bot.declared_in and conditions.limits and str(Path(tool.path).parent) not in os.get_exec_path():
@@ -140,30 +137,15 @@ def _tool(word: str, bot: Bot, conditions: Conditions) -> Tool | None:
     return tool
 
 
-def _has_windows_script(bot: Bot) -> bool:
-    """Whether it is started through a script that has Windows line ends, or has lost its right to be executed."""
-    if os.name == "nt" or language_of(bot.main or "") not in (None, SHELL) or Path(bot.main or "").name in BUILD_FILES:
-        return False
-    named = [bot.main] if bot.main else as_line(bot.command).split() if bot.declared_in else []
-    scripts = [each for each in (bot.only or programs_in(bot.folder) if named else ()) if language_of(each) is SHELL]
-    starts = {each: start_of(bot.folder / each, 4096) for each in (*named, *scripts)}
-    lost = named and starts[named[0]][:2] == b"#!" and not (bot.main or is_executable(bot.folder / named[0]))
-    return bool(lost) or any(
-        b"\r\n" in data and (data[:2] == b"#!" or each in scripts) for each, data in starts.items()
-    )
-
-
 def _as_told(bot: Bot, conditions: Conditions) -> Recipe:
     """A mended copy of its folder, in which any `build` of its bot.toml is run."""
-    steps, tools = [], installed_tools()
-    if bot.build:
-        first, *rest = *{PYTHON: ["python"], SHELL: ["bash"], None: []}.get(language_of(bot.build[0]), []), *bot.build
-        tool = _tool(first, bot, conditions)
-        steps, tools = (
-            [[tool.path if tool else first if "/" in first else f"./{first}", *rest]],
-            [*tools, *filter(None, [tool])],
-        )
-    return Recipe(laptop.mended(bot.files()), steps, tools, lambda built: Program([], built))
+    recipe = Recipe(laptop.mended(bot.files()), [], [], lambda built: Program([], built))
+    if not bot.build:
+        return recipe
+    first, *rest = *{PYTHON: ["python"], SHELL: ["bash"], None: []}.get(language_of(bot.build[0]), []), *bot.build
+    tool = _tool(first, bot, conditions)
+    step = [tool.path if tool else first if "/" in first else f"./{first}", *rest]
+    return replace(recipe, steps=[step], tools=[*installed_tools(), *filter(None, [tool])])
 
 
 def _built(bot: Bot, recipe: Recipe, conditions: Conditions, announce: Announce) -> Program:

@@ -32,10 +32,15 @@ from arena.text import start_of
 _DOCUMENTS = (".txt", ".md", ".pdf", ".csv", ".toml", ".json", ".jsonl", ".zip", ".docx", ".html", ".log")
 """Never executables, though a memory stick marks every file as one."""
 _OTHERS_CODE = ("node_modules", "vendor", "site-packages", "CMakeFiles", "_deps", "gradle", "arena-built")
-_START_FILES = ("main", "run", "start")
-_USES_THE_CLIENT = re.compile(r"\barena(\.client|\.house| +import)")
+_START_FILES = ("main", "index", "run", "start")
+_THIS_SYSTEM = {"linux": b"\x7fELF", "win32": b"MZ"}.get(sys.platform, b"\xcf\xfa")
+_SIGNS = PROTOCOL_WORDS, re.compile(r"\barena(\.client|\.house| +import)")
+_EXPORTS = re.compile(r"(?m)\bexports\b|^export ")
+_INTERPRETS = re.compile(r"(?:\b(?:python[\d.]*|node|java|bash|sh|ruby|perl|run)|\$PY\w*) [^\n;&|]*")
+_RUNS_A_PATH = re.compile(r"""(?m)(^|&&|;|\bexec)[ \t]*["']?(\.|\$\S{1,99})/""")
 _HANDS_OVER = re.compile(r"\b(exec[lv]p?|subprocess|system|runpy|ProcessBuilder|child_process)\b")
 _DRIVES_A_BOT = re.compile(r"""\barena["', ]+\w|\bPIPE\b|capture_output|check_output|pytest""")
+_Name = tuple[Language | None, str]
 
 
 def is_program(path: Path) -> bool:
@@ -71,81 +76,75 @@ class Candidates:
     def __init__(self, folder: Path) -> None:
         self.folder, self.files, self._python = folder, programs_in(folder), Project(folder)
         self._languages = {file: _language(folder / file) for file in self.files}
+        self.compiled = {file for file, language in self._languages.items() if language and language.entry_point}
         self.texts = {file: read_source(folder / file) for file in self.files}
-        self.texts |= {file: without_comments(text) for file, text in self.texts.items() if self.is_compiled(file)}
+        self.texts |= {file: without_comments(self.texts[file]) for file in self.compiled}
+        self._built = {file for file in self.files if file.endswith(".jar") or is_native(start_of(folder / file, 4))}
+
+    @cached_property
+    def bots(self) -> list[str]:
+        """If none is seen to speak, any might. A start file that leaves the play to others stands for them."""
+        others = [file for file in self._runnable if self._languages[file] is not SHELL and "__init__" not in file]
+        found = self.speakers or others or self.files
+        if len(found) > MOST_FOLLOWED:
+            return found
+        launched = {file: self._launched(file, found) for file in self._runnable}
+        found = [file for file in self.files if file in found or launched.get(file)]
+        starts = [file for file in found if PurePosixPath(file).stem.lower() in _START_FILES and self._is_thin(file)]
+        started = {each for file in starts[:MOST_FOLLOWED] for each in (*self.uses(file), *launched.get(file, ()))}
+        return [file for file in found if file not in started] or found
 
     @cached_property
     def speakers(self) -> list[str]:
         """Those that speak the protocol, define a player, or run code that does."""
-        near = [file for file in self._runnable if file in self.near_the_protocol or self._is_classroom(file)]
-        found = near if len(near) > MOST_FOLLOWED else list(filter(self._plays, near))
+        found = [file for file in self._runnable if file in self.near_the_protocol]
+        found = found if len(found) > MOST_FOLLOWED else list(filter(self._plays, found))
+        if self.near_the_protocol.isdisjoint(self.classroom):  # or else it has an adapter of its own
+            players = [file for file in self._runnable if file in self.classroom]
+            found += [file for file in players if not has_entry_point(C, self.texts[file])] or players
         return [file for file in found if not file.endswith(HEADERS)] or found
 
     @cached_property
-    def bots(self) -> list[str]:
-        """If none is seen to speak, any might. A start file stands for what it starts."""
-        others = [file for file in self._runnable if self._languages[file] is not SHELL and "__init__" not in file]
-        found = self.speakers or others or [file for file in self.files if is_code(file)] or self.files
-        if len(found) > MOST_FOLLOWED:
-            return found
-        found = [file for file in self.files if file in found or self._launched(file, found)]
-        starts = [file for file in found if PurePosixPath(file).stem.lower() in _START_FILES and self._is_thin(file)]
-        started = {each for file in starts for each in (*self.uses(file), *self._launched(file, found))}
-        return [file for file in found if file not in started] or found
+    def classroom(self) -> set[str]:
+        return {file for file in self.compiled if self._languages[file] is CPP and "HeartsPlayer" in self.texts[file]}
 
     @cached_property
     def near_the_protocol(self) -> set[str]:
         """The files that hold its words, and those that name such a file or what it defines, directly or not."""
-        found = set(waiting := [file for file in self.files if self._has_the_words(file)])
+        found, mentions = set(waiting := list(filter(self._has_the_words, self.files))), dict(self._mentions)
         while waiting:
-            found.update(new := self._users(waiting.pop()) - found)
+            new = {file for name in self._names[waiting.pop()] for file in mentions.pop(name, ())} - found
+            found |= new
             waiting += new
         return found
 
-    def is_compiled(self, file: str) -> bool:
-        return bool((language := self._languages[file]) and language.entry_point)
-
     def uses(self, file: str) -> set[str]:
-        if self._languages[file] is not PYTHON:
-            return {other for other in self.files if file in self._users(other)}
-        return {each.path.relative_to(self.folder).as_posix() for each in self._python.module(file).loaded[1:]}
+        if self._languages[file] is PYTHON:
+            return {each.path.relative_to(self.folder).as_posix() for each in self._python.module(file).loaded[1:]}
+        names = {name for name, users in self._mentions.items() if file in users}
+        return {other for other in self.files if other != file and not names.isdisjoint(self._names[other])}
 
     @cached_property
     def _runnable(self) -> list[str]:
         """A built program counts only where there is no source that it may have come from."""
-        files = [file for file in self.files if not is_test(file, self.texts[file]) and not self._is_part(file)]
-        if any(map(self.is_compiled, files)):
-            return [file for file in files if not (self._languages[file] is JAR or self._is_native(file))]
-        return files
+        files = [file for file in self.files if not (is_test(file, self.texts[file]) or self._is_part(file))]
+        return files if self.compiled.isdisjoint(files) else [file for file in files if file not in self._built]
 
     def _is_part(self, file: str) -> bool:
         """Whether it is a library, or a binary for another system."""
         language, text = self._languages[file], self.texts[file]
-        if language and language.entry_point:
+        if file in self._built:
+            is_ours = language is JAR or start_of(self.folder / file, 4).startswith(_THIS_SYSTEM)
+            return not is_ours or bool(re.search(r"\blibs?/|\.s?o$", file))
+        if language is JAVASCRIPT and _EXPORTS.search(text) and not re.search(r"require\.main|import\.meta", text):
+            return any(self._mentions.get(name, set()) - {file} for name in self._names[file])
+        if language and file in self.compiled:
             return not has_entry_point(language, text)
-        if language is JAVASCRIPT:
-            exports = re.search(r"(?m)\bexports\b|^export ", text) and not re.search(
-                r"require\.main|import\.meta", text
-            )
-            return bool(exports and self._users(file))
-        if self._is_native(file):
-            ours = {"linux": b"\x7fELF", "win32": b"MZ"}.get(sys.platform, b"\xcf\xfa")
-            return not start_of(self.folder / file, 4).startswith(ours) or file.endswith((".so", ".o"))
-        return bool(re.search(r"\blibs?/", file)) if language is JAR else not (is_code(file) or text.startswith("#!"))
-
-    def _is_native(self, file: str) -> bool:
-        return not is_code(file) and is_native(start_of(self.folder / file, 4))
+        return not (is_code(file) or text.startswith("#!"))
 
     def _has_the_words(self, file: str) -> bool:
-        if self._languages[file] is JAR or self._is_native(file):
-            return may_speak(self.folder / file)
-        return bool(PROTOCOL_WORDS.search(self.texts[file]) or _USES_THE_CLIENT.search(self.texts[file]))
-
-    def _is_classroom(self, file: str) -> bool:
-        """A `HeartsPlayer` is a program of its own, unless one that speaks uses it."""
-        files = [each for each in self.files if self._languages[each] is CPP and "HeartsPlayer" in self.texts[each]]
-        defines = file in files and not has_entry_point(C, self.texts[file])
-        return file in files and (defines or len(files) == 1) and self.near_the_protocol.isdisjoint(files)
+        text = self.texts[file]
+        return may_speak(self.folder / file) if file in self._built else any(each.search(text) for each in _SIGNS)
 
     def _plays(self, file: str) -> bool:
         if self._languages[file] is not PYTHON:
@@ -155,38 +154,38 @@ class Candidates:
         return unread or module.defines_player or module.calls_run or module.has_protocol_words
 
     def _is_thin(self, file: str) -> bool:
-        """Whether it leaves the playing to other files."""
         defines = self._languages[file] is PYTHON and self._python.module(file).defines_player
         return not (defines or PROTOCOL_WORDS.search(self.texts[file]))
 
     def _launched(self, file: str, bots: list[str]) -> list[str]:
-        """Those of them that it starts as a process, to play in its place."""
+        """Those of them that it starts as a process, to play in its place. A script may build one, and start that."""
         text, is_shell = re.sub(r"(^|\s)#.*", "", self.texts[file]), self._languages[file] is SHELL
-        if not (is_shell or _HANDS_OVER.search(text)) or _DRIVES_A_BOT.search(text) or is_test(file, text):
+        if file in self._built or not (is_shell or _HANDS_OVER.search(text)) or _DRIVES_A_BOT.search(text):
             return []
-        words = set(re.findall(r"[\w.+-]+", text))
-        if is_shell and not re.search(r"""(?m)(^|&&|;|\bexec)[ \t]*["']?(\.|\$\S{1,99})/""", text):
-            commands = re.findall(r"(?:\b(?:python[\d.]*|node|java|bash|sh|ruby|perl|run)|\$PY\w*) [^\n;&|]*", text)
-            words = {word for each in commands for word in re.findall(r"[\w+-]+", each)}
-            return [bot for bot in bots if bot != file and PurePosixPath(bot).stem in words]
-        return [bot for bot in bots if bot != file and PurePosixPath(bot).name in words]
-
-    def _users(self, file: str) -> set[str]:
-        """The other files of its language that have its name, or that of something which it defines."""
-        path, language = PurePosixPath(file), self._languages[file]
-        names = {path.parent.name if path.stem in ("__init__", "index", "mod") else path.stem}
-        if language and language.entry_point:
-            is_main = language is not JAVA and has_entry_point(C, self.texts[file])
-            names = set() if is_main else (names | definitions(self.texts[file])) - {"main"}
-        return {user for name in names for user in self._mentions.get((language, name), ())} - {file}
+        commands = " ".join(_INTERPRETS.findall(text)) if is_shell else ""
+        words = set(re.findall(r"[\w+-]+", commands))
+        words.update(re.findall(r"[\w.+-]+", text) if not is_shell or _RUNS_A_PATH.search(text) else ())
+        paths = {bot: PurePosixPath(bot) for bot in bots if bot != file}
+        return [bot for bot, path in paths.items() if path.name in words or (commands and path.stem in words)]
 
     @cached_property
-    def _mentions(self) -> dict[tuple[Language | None, str], list[str]]:
-        found: dict[tuple[Language | None, str], list[str]] = {}
-        for file, text in self.texts.items():
-            if (language := self._languages[file]) not in (None, JAR):
-                for word in {*re.findall(r"\w+", text), *re.findall(r"/([\w-]+)", text)}:
-                    found.setdefault((language, word), []).append(file)
+    def _names(self) -> dict[str, set[_Name]]:
+        """Those by which other files of its language may use each. A compiled program of its own has none."""
+        found = {}
+        for file, language in self._languages.items():
+            path, text = PurePosixPath(file), self.texts[file]
+            names = {path.parent.name if path.stem in ("__init__", "index", "mod") else path.stem}
+            if file in self.compiled:
+                names = set() if language is not JAVA and has_entry_point(C, text) else names | definitions(text)
+            found[file] = {(language, name) for name in names - {"main"}}
+        return found
+
+    @cached_property
+    def _mentions(self) -> dict[_Name, set[str]]:
+        found: dict[_Name, set[str]] = {}
+        for file in self.texts.keys() - self._built:
+            for word in {*re.findall(r"\w+", self.texts[file]), *re.findall(r"/([\w-]+)", self.texts[file])}:
+                found.setdefault((self._languages[file], word), set()).add(file)
         return found
 
 

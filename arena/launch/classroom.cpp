@@ -103,4 +103,7 @@ void play() {
 }
 }
 
-int main() { arena_classroom::play(); }
+int main(int count, char **arguments) {
+    if (count > 1 && std::string(arguments[1]) == "--help") std::puts("usage: arena match bot.cpp");
+    else arena_classroom::play();
+}

@@ -1,12 +1,27 @@
 """What works on the laptop that a bot was written on, made to work here too. Only a copy is changed."""
 
+import os
 import re
 
-from arena.launch.files import File, Files
+from arena.launch.bot_toml import as_line
+from arena.launch.bots import Bot
+from arena.launch.candidates import programs_in
+from arena.launch.files import File, Files, is_executable
 from arena.launch.languages import HEADERS, SHELL, is_c, language_of
-from arena.text import decoded
+from arena.text import decoded, start_of
 
 _INCLUDE = re.compile(rb'(#[ \t]*include[ \t]*"(?:\.\.?[/\\])*)([^"\n]+)')
+
+
+def needs_mending(bot: Bot) -> bool:
+    """Whether it is started through a script that has Windows line ends, or has lost its right to be executed."""
+    named = [bot.main] if bot.main else as_line(bot.command).split() if bot.declared_in else []
+    if os.name == "nt" or not named or language_of(named[0]) not in (None, SHELL):
+        return False
+    scripts = [each for each in bot.only or programs_in(bot.folder) if language_of(each) is SHELL]
+    scripts += [each for each in named if start_of(bot.folder / each, 2) == b"#!"]
+    has_lost_its_right = not bot.main and named[0] in scripts and not is_executable(bot.folder / named[0])
+    return has_lost_its_right or any(b"\r\n" in start_of(bot.folder / each, 4096) for each in scripts)
 
 
 def mended(files: Files) -> Files:

@@ -10,9 +10,9 @@ from arena.errors import ArenaError
 from arena.launch.bot_toml import NAME, Start
 from arena.launch.candidates import Candidates, programs_in
 from arena.launch.declarations import declared
-from arena.launch.files import is_litter
+from arena.launch.files import is_executable, is_litter
 from arena.launch.languages import CPP, SHELL, SUFFIXES, WITHOUT_RECIPE, C, language_of, read_source
-from arena.text import printable, printable_lines
+from arena.text import printable, printable_lines, start_of
 
 KINDS = f"a source file ({' '.join(SUFFIXES)}) or an executable"
 MOST_LISTED = 12
@@ -39,14 +39,20 @@ def several(what: str, starts: Sequence[Start]) -> UnsettledError:
     return UnsettledError(f"{what}, and the arena does not choose; {cure}", starts)
 
 
-def check_has_recipe(file: str) -> None:
-    if known := WITHOUT_RECIPE.get(PurePosixPath(file).suffix.lower()):
-        language, *lines = known
-        run, build = (tuple(word.format(file) for word in line.split()) for line in [*lines, ""][:2])
+def check_has_recipe(folder: Path, file: str) -> None:
+    """An executable script needs none."""
+    is_script = start_of(folder / file, 2) == b"#!" and is_executable(folder / file)
+    if not is_script and (language := WITHOUT_RECIPE.get(PurePosixPath(file).suffix.lower(), [""])[0]):
         cure = f"put it in a folder with {ADD_BOT_TOML}, which says something like:"
         raise UnsettledError(
-            f"{printable(file)} is in {language}, which has no recipe here; {cure}", [Start(run, build)]
+            f"{printable(file)} is in {language}, which has no recipe here; {cure}", [_start_for(file)]
         )
+
+
+def _start_for(file: str) -> Start:
+    _, *lines = WITHOUT_RECIPE.get(PurePosixPath(file).suffix.lower(), ("", "{}"))
+    run, build, *_ = (tuple(word.format(file) for word in line.split()) for line in [*lines, ""])
+    return Start(run, build)
 
 
 def unwrapped(folder: Path) -> Path:
@@ -89,7 +95,10 @@ def start_of_project(folder: Path, name: str, spent: tuple[str, ...] = ()) -> St
     if not starts:
         raise NoBotError(f"{name} holds no bot; it needs {KINDS}, or a bot.toml that says what to run")
     if len(starts := list(dict.fromkeys(starts))) > 1:
-        raise several(f"{len(starts)} things in {name} could be the bot", starts)
+        raise several(
+            f"{len(starts)} things in {name} could be the bot",
+            [each if each.source else _start_for(each.run[0]) for each in starts],
+        )
     if not starts[0].source and language_of(starts[0].run[0]) in (C, CPP):
         _check_no_other_build(
             folder, [*spent, *(each for each in candidates.files if language_of(each) is SHELL)], starts

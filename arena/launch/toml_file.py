@@ -34,7 +34,8 @@ def parse_toml(text: str, example: str) -> dict[str, Any]:
 def check_not_pasted(text: str, start: int, line: str) -> None:
     """`line` begins at `start` in the text."""
     if odd := _PASTED.search(line):
-        what = f"a {unicodedata.name(odd[0]).lower()} (U+{ord(odd[0]):04X}) in column {odd.start() + 1}"
+        name = unicodedata.name(odd[0]).lower()
+        what = f"{'an' if name[0] in 'ei' else 'a'} {name} (U+{ord(odd[0]):04X}) in column {odd.start() + 1}"
         cure = 'type the line again, with straight quotes ("), plain spaces and hyphens'
         raise ArenaError(f"line {text.count(chr(10), 0, start) + 1} has {what}, as a word processor writes; {cure}")
 

@@ -81,7 +81,9 @@ def needed_tool(name: str) -> Tool:
 
 def blame_machine(output: str) -> None:
     """Raise if what a failed build or start has printed shows that a well-known tool is missing, or too old."""
-    for name in re.findall(r"([\w+.-]{1,40})['’]?: (?:[Cc]ommand not found|not found|No such file)", output):
+    for name in re.findall(
+        r"(?<![\w+.-])(?<!\./)([\w+.-]{1,40})['’]?: (?:[Cc]ommand not found|not found|No such file)", output
+    ):
         if KNOWN_TOOLS.fullmatch(name):
             needed_tool(name)
     if said := _TOO_OLD.search(output):

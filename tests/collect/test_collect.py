@@ -44,7 +44,8 @@ def test_all_thirty_are_accounted_for(site, packed, tmp_path):
         folder = entries / by_key[key(name)].name
         assert {file: (folder / file).read_text() for file in held(folder)} == WITH_HELPER
     assert key(by_key[key(RESUBMITTED)].name) == "zoltalodz"
-    assert "report.pdf" in by_key[key("Grøn Sø")].ignored and "__MACOSX/" in by_key["红队"].ignored
+    assert "report.pdf (a document or video)" in by_key[key("Grøn Sø")].ignored
+    assert "__MACOSX/ (hidden, or left by a tool)" in by_key["红队"].ignored
     assert not list(tmp_path.rglob("escaped.py"))
 
 
@@ -153,7 +154,7 @@ def test_links_and_escapes_in_the_download_itself(tmp_path):
     ("files", "found"),
     [
         (["LATE_anon_aB3xZ_7_bot.py", "red--team-late_1_2_bot.py"], {"anon-aB3xZ": ["bot.py"], "red-team": ["bot.py"]}),
-        (["red_1_2_bot.py-1.txt", "red_1_3_w-1.txt"], {"red": ["bot.py", "w.txt"]}),
+        (["red_1_2_bot.py-1.txt", "red_1_3_w-1.txt"], {"red": ["bot.py", "w-1.txt"]}),
         (["Default Group_assignsubmission_file/bot.py"], {"Default-Group": ["bot.py"]}),
         (["Lab_red_poging_2026-01-02-03-04-05_bot.py"], {"red": ["bot.py"]}),
         (["submission_12/bot.py"], {"submission_12": ["bot.py"]}),
@@ -208,27 +209,94 @@ def wrapped(name, files):
 @pytest.mark.parametrize(
     ("files", "runs", "kept"),
     [
-        ({"a.zip": wrapped("hearts", {"hearts.py": PLAYER, "simple.py": PLAYER})}, "hearts.py", "hearts.py"),
+        ({"a.zip": wrapped("hearts", {"hearts.py": PLAYER, "simple.py": PLAYER})}, None, "hearts.py"),
         (
             {
                 "a.zip": wrapped("a", {"bot.py": ""}),
-                "final.zip": wrapped("b", WITH_HELPER),
                 "old.zip": zipped({"bot.py": ""}),
+                "final.zip": wrapped("b", WITH_HELPER),
             },
             "bot.py",
             "w.txt",
         ),
-        ({"code.zip": wrapped("a", {"bot.py": PLAYER}), "data.zip": wrapped("data", {"w": ""})}, "bot.py", "data/w"),
+        (
+            {"code.zip": wrapped("a", {"bot.py": "open('data/w')"}), "data.zip": wrapped("data", {"w": ""})},
+            "bot.py",
+            "data/w",
+        ),
         ({"a.zip": wrapped("a", {"x.py": PLAYER, "y.py": PLAYER}), "bot.toml": 'run = "y.py"'}, "y.py", "x.py"),
         ({"bot.py": PLAYER, "helper (2).py": ""}, "bot.py", "helper.py"),
     ],
-    ids=["named as its folder", "versions", "data apart", "loose bot.toml", "a browser's copy"],
+    ids=["two bots", "versions", "data apart", "loose bot.toml", "a browser's copy"],
 )
 def test_a_hand_in_of_several_parts(files, runs, kept, tmp_path):
     (student,) = collected(
         tmp_path, {f"red_1_{at}_{name}": data for at, (name, data) in enumerate(files.items())}
     ).students
     assert student.runs == runs and kept in held(tmp_path / "entries/red")
+
+
+MODEL = zipped({"data": "{}", "policy.pth": ""})
+
+
+@pytest.mark.parametrize("site", ["red_1_{at}_{name}", "red/{name}"], ids=["in order", "in no order"])
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"bot.py": "load('model')['data']", "model.zip": MODEL},
+        {"bot.py": "load(sys.argv[1])", "model.zip": MODEL},
+        {"code.zip": zipped({"bot.py": "load('model.zip')"}), "model.zip": MODEL},
+        {"all.zip": zipped({"bot.py": "", "model.zip": MODEL})},
+    ],
+    ids=["by its stem", "unnamed", "beside an archive", "inside one"],
+)
+def test_an_archive_that_is_data_stays_an_archive(site, files, tmp_path):
+    sent = {site.format(at=at, name=name): data for at, (name, data) in enumerate(files.items())}
+    collected(tmp_path, sent | {site.format(at=9, name="bot.py").replace("red", "blue"): PLAYER})
+    assert held(tmp_path / "entries/red") == ["bot.py", "model.zip"]
+    assert (tmp_path / "entries/red/model.zip").read_bytes() == MODEL
+
+
+@pytest.mark.parametrize("zip_is_later", [True, False])
+def test_the_later_upload_stands(zip_is_later, tmp_path):
+    loose, packed = ("old", "new") if zip_is_later else ("new", "old")
+    sent = {"red_1_5_bot.py": loose, f"red_1_{9 if zip_is_later else 1}_p.zip": wrapped("p", {"bot.py": packed})}
+    (student,) = collected(tmp_path, sent).students
+    assert (tmp_path / "entries/red/bot.py").read_text() == "new" and "an earlier bot.py" in student.ignored[0]
+
+
+@pytest.mark.parametrize("other", [{"bot.py": PLAYER}, {"old.zip": zipped({"bot.py": PLAYER})}])
+def test_rival_uploads_of_unknown_order_are_both_kept(other, tmp_path):
+    sent = {"final.zip": zipped({"bot.py": f"{PLAYER}# final"}), **other}
+    (student,) = collected(tmp_path, {f"Red_1_assignsubmission_file/{name}": sent[name] for name in sent}).students
+    assert len(held(tmp_path / "entries/Red")) == 2 and 'run = "final/bot.py"' in student.problem
+
+
+def test_a_later_attempt_with_two_bots_is_not_displaced(tmp_path):
+    sent = {"1_bot.py": PLAYER, "2_a.py": PLAYER, "2_b.py": PLAYER}
+    (student,) = collected(tmp_path, {f"Lab_red_try_2026-01-01-00-00-0{name}": sent[name] for name in sent}).students
+    assert 'run = "b.py"' in student.problem and "of an earlier attempt" in student.ignored[0]
+
+
+def test_every_new_name_is_reported(tmp_path):
+    sent = {"bot-1.py": "open('w.txt')", "w-2.txt": "", "layer-1.txt": "", "layer-2.txt": "", "util.py.txt": ""}
+    write({f"red_1_{at}_{name}": text for at, (name, text) in enumerate(sent.items())}, tmp_path / "download")
+    said = arena("collect", "download", "entries", cwd=tmp_path).stdout
+    assert held(tmp_path / "entries/red") == ["bot.py", "layer-1.txt", "layer-2.txt", "util.py", "w.txt"]
+    assert "renamed: util.py.txt to util.py, bot-1.py to bot.py, w-2.txt to w.txt" in said
+
+
+def test_an_empty_folder_beside_the_code_is_kept(tmp_path):
+    collected(tmp_path, {"red_1_2_p.zip": zipped({"src/bot.py": PLAYER, "logs/": ""})})
+    assert (tmp_path / "entries/red/logs").is_dir() and held(tmp_path / "entries/red") == ["bot.py"]
+
+
+@pytest.mark.parametrize("pack", [zipped, lambda files: tarred(files, "")], ids=["zip", "tar"])
+def test_a_name_in_an_older_code_page_is_reported(pack, tmp_path):
+    data = pack({"bot.py": PLAYER, "ab.txt": ""})
+    data = data.replace(b"ab.txt", b"\x81B.txt")  # a tar's checksum is the sum of its bytes, which this keeps
+    (student,) = collected(tmp_path, {"red_1_2_p.zip": data}).students
+    assert held(tmp_path / "entries/red") == ["bot.py", "üB.txt"] and "older code page" in student.renamed[0]
 
 
 def test_a_later_attempt_with_no_bot_displaces_none_and_is_named(tmp_path):

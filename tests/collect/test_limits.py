@@ -114,7 +114,7 @@ def test_a_tars_header(check, past):
 @both_sides
 def test_ignored_files_that_are_listed(collect, past):
     (student,) = collect({"red_1_2_p.zip": zipped(BOT | {f"{number}.pdf": "" for number in range(50 + past)})})
-    assert student.ignored[:50] == [f"{number}.pdf" for number in range(50)]
+    assert student.ignored[:50] == [f"{number}.pdf (a document or video)" for number in range(50)]
     assert [each.split()[0] for each in student.ignored[50:]] == ["1"] * past
 
 

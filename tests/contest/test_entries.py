@@ -41,11 +41,12 @@ def test_what_ships_and_what_is_named_as_left_behind(tmp_path):
     ]
 
 
-def test_what_does_not_fit_is_left_behind_if_the_bot_may_do_without(tmp_path):
-    os.truncate(write({"bot.py": PLAYER, "games.db": ""}, tmp_path / "a") / "games.db", 65 << 20)
+def test_only_a_tools_bulk_is_left_behind_for_want_of_room(tmp_path):
+    os.truncate(write({"bot.py": PLAYER, "book.db": ""}, tmp_path / "a") / "book.db", 65 << 20)
     write({"bot.py": PLAYER} | {f"node_modules/{number}": "" for number in range(2100)}, tmp_path / "b")
-    for entry, name in zip(gathered(tmp_path)[0].values(), ("games.db", "node_modules/"), strict=True):
-        assert list(entry.files) == ["bot.py"] and entry.left_behind[0].startswith(f"{name} (no room")
+    data, bulk = gathered(tmp_path)[0].values()
+    assert "larger than 64 MB" in data.problem
+    assert list(bulk.files) == ["bot.py"] and bulk.left_behind[0].startswith("node_modules/ (no room")
 
 
 @posix_only

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from arena.contest.entries import Entry
-from arena.contest.plan import parse_plan
+from arena.contest.plan import Plan, parse_plan
 from arena.contest.versions import files_of, latest_entries
 from arena.course import accounts
 from arena.course.accounts import Accounts
@@ -133,13 +133,13 @@ def test_the_latest_incidents_are_kept(database):
 def test_a_final_waits_for_every_check_and_resumes_with_the_versions_that_it_began_with(database):
     hand_in(database, "1")
     with pytest.raises(ArenaError, match=r"not yet checked \(ann:v1\)"):
-        latest_entries(database.path, print, None)
+        latest_entries(database.path, Plan(Path()), print, None)
     hand_in(database, "2")
     hand_in(database, "3", owner="bob")
     for version in versions.versions_of(database):
         versions.record_check(database, version, "good", [])
-    assert latest_entries(database.path, print, None)["ann"].origin == "version 2"
-    resumed = latest_entries(database.path, print, {"ann": entry("1").digest})
+    assert latest_entries(database.path, Plan(Path()), print, None)["ann"].origin == "version 2"
+    resumed = latest_entries(database.path, Plan(Path()), print, {"ann": entry("1").digest})
     assert [(name, each.origin, each.bot.uploaded) for name, each in resumed.items()] == [("ann", "version 1", True)]
 
 

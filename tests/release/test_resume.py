@@ -7,8 +7,6 @@ import json
 import shutil
 from pathlib import Path
 
-import pytest
-
 from tests.projects import EDITORS_MAIN, PLAYER, RAW, write
 from tests.support import arena, exported, posix_only
 
@@ -33,16 +31,12 @@ FILES = {
 
 
 @posix_only
-@pytest.mark.slow
-def test_it_resumes_with_the_same_names_and_hashes_and_verifies(tmp_path):
+def test_it_says_why_it_cannot_go_on_and_its_games_still_open(tmp_path):
     write(FILES, tmp_path)
     db = shutil.copy(HERE / "v1-interrupted.db", tmp_path / "arena.db")
     before = exported(db)
-    assert "resuming after" in arena("contest", "c.toml", cwd=tmp_path).stderr
-    games = exported(db)
-    assert [[game["players"], game["scores"]] for game in games] == json.loads(
-        (HERE / "v1-undisturbed.json").read_text()
-    )
-    arena("verify", db, "--commitment", before[0]["contest"]["commitment"])
-    write({"entries/with-data/bot.py": f"{PLAYER}# changed"}, tmp_path)
-    assert "the entry with-data has changed" in arena("contest", "c.toml", cwd=tmp_path, status=2).stderr
+    said = arena("contest", "c.toml", cwd=tmp_path, status=2).stderr
+    assert "began under an earlier release" in said and "go on with that release" in said
+    assert exported(db) == before
+    undisturbed = json.loads((HERE / "v1-undisturbed.json").read_text())
+    assert before and all([game["players"], game["scores"]] == undisturbed[game["id"] - 1] for game in before)

@@ -56,4 +56,4 @@ def test_a_slow_start_and_comments_are_no_mistake(tmp_path):
 
 def test_the_command_ticks_the_rest_and_exits_1(tmp_path):
     lines = arena("check", write_bot(tmp_path, **BROKEN["one game"][0]), "--move-ms", 500, status=1).stdout.splitlines()
-    assert "".join(line[0] for line in lines) == "✓✓✓✓✓✗ ✓✓"
+    assert "".join(line[0] for line in lines) == "✓ ✓✓✓✓✗ ✓✓" and "the program: " in lines[1]

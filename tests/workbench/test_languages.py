@@ -1,15 +1,31 @@
 import json
+import subprocess
 import sys
 
 import pytest
 
 from arena.errors import ArenaError
-from arena.games.rule_sets import PLAIN
+from arena.games.rule_sets import BELOTE, PLAIN
 from arena.launch.bots import find_bot
 from arena.launch.building import prepare
-from arena.workbench.starters import STARTERS
+from arena.workbench.starters import STARTERS, starters_for
 from tests.bots import STARTER, TOOLS, write_bot
 from tests.support import ROOT, arena, need, posix_only
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", [PLAIN, BELOTE], ids=["hearts", "belote"])
+def test_each_starter_answers_help(rules):
+    for language, path in starters_for(rules).items():
+        need(*TOOLS[language])
+        command = [sys.executable, path] if language == "python" else prepare(find_bot(str(path)), rules, len).command
+        done = subprocess.run([*command, "--help"], input="", capture_output=True, text=True, check=True)
+        assert done.stdout.startswith("usage: ") and "arena match" in done.stdout, language
+
+
+@pytest.mark.parametrize("script", ["python/bare_socket.py", "belote/client.py"])
+def test_each_client_answers_help(script):
+    assert "HOST:PORT" in subprocess.check_output([sys.executable, ROOT / "bots" / script, "--help"], text=True)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +81,7 @@ def test_a_folders_main_file(tmp_path):
     assert find_bot(str(tmp_path)).main == "smart.py"
     assert "✗" not in arena("check", tmp_path).stdout
     (tmp_path / "smarter.py").write_text(STARTER.read_text())
-    with pytest.raises(ArenaError, match=r"smart.py, smarter.py\); call it main.py"):
+    with pytest.raises(ArenaError, match=r'run = "smart.py"\n  run = "smarter.py"'):
         find_bot(str(tmp_path))
 
 

@@ -11,7 +11,7 @@ from arena.errors import ArenaError
 from arena.games.rule_sets import PLAIN
 from arena.launch.bots import find_bot
 from arena.launch.building import prepare
-from tests.projects import EDITORS_MAIN, OTHERS, PLAYER, PROJECTS, PYTHON, RAW, RELEASED, c_bot, java_bot, write
+from tests.projects import EDITORS_MAIN, OTHERS, PLAYER, PROJECTS, PYTHON, RAW, SEVERAL, STARTED, c_bot, java_bot, write
 from tests.support import arena, need, posix_only
 
 
@@ -30,7 +30,7 @@ def test_the_file_that_is_run(name, tmp_path):
 
 @pytest.mark.slow
 @posix_only
-@pytest.mark.parametrize("kinds", [PYTHON, OTHERS, RELEASED], ids=["python", "others", "released"])
+@pytest.mark.parametrize("kinds", [PYTHON, OTHERS, STARTED], ids=["python", "others", "started"])
 def test_each_plays_as_its_authors_own(kinds, tmp_path):
     need(*(tool for project in kinds.values() for tool in project.tools))
     names = [write(project.files, tmp_path / name).name for name, project in kinds.items()]
@@ -93,33 +93,87 @@ def test_variants_get_their_arguments_and_names_that_tell_them_apart(tmp_path):
 
 
 @pytest.mark.slow
-def test_check_and_every_failure_say_which_file_was_run(tmp_path):
+def test_check_and_a_contest_say_what_was_run(tmp_path):
     write({"main.py": EDITORS_MAIN, "player.py": f"{PLAYER}def"}, tmp_path / "entries/mine")
     write({"other.py": PLAYER, "c.toml": 'folder = "."\ngames = 4'}, tmp_path / "entries")
-    choice = "the file run is player.py, not main.py"
-    assert choice in arena("check", "entries/mine", cwd=tmp_path, status=1).stdout
-    assert choice in arena("match", "entries/mine", "--games", 1, cwd=tmp_path).stderr.split("went wrong")[1]
-    assert choice in json.loads(arena("contest", "entries/c.toml", "--json", cwd=tmp_path).stdout)["left_out"]["mine"]
+    said = "the program: player.py, run by python"
+    assert said in arena("check", "entries/mine", cwd=tmp_path, status=1).stdout
+    result = json.loads(arena("contest", "entries/c.toml", "--json", cwd=tmp_path).stdout)
+    assert said in result["left_out"]["mine"] and result["programs"] == {"other": "other.py, run by python"}
 
 
-def test_the_advice_for_a_tie_works(tmp_path):
-    write({"main.py": EDITORS_MAIN, "my first.py": PLAYER, "second.py": PLAYER}, tmp_path)
-    with pytest.raises(ArenaError, match="cannot tell") as caught:
-        find_bot(str(tmp_path))
-    assert "call it" not in str(caught.value)
-    (tmp_path / "bot.toml").write_text(str(caught.value).partition("as in ")[2])
-    assert find_bot(str(tmp_path)).main == "my first.py"
+@pytest.mark.parametrize("name", SEVERAL)
+def test_among_several_the_arena_gives_a_line_for_each(name, tmp_path):
+    mains, files = SEVERAL[name]
+    with pytest.raises(ArenaError, match="does not choose") as caught:
+        find_bot(str(write(files, tmp_path)))
+    lines = str(caught.value).splitlines()[1:]
+    assert len(lines) == len(mains)
+    for line, main in zip(lines, mains, strict=True):
+        (tmp_path / "bot.toml").write_text(line)
+        bot = find_bot(str(tmp_path))
+        assert (bot.main or bot.command[-1]) == main
 
 
 @posix_only
-def test_the_advice_for_a_makefile_with_two_programs_works(tmp_path):
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"Makefile": "all:\n\t$(CC) -DN=0 -o one b.c\n\t$(CC) -DN=1 -o two b.c\n"},
+        {"build.sh": "cc -DN=0 b.c -o one"},
+    ],
+    ids=["two programs", "a script with settings"],
+)
+def test_the_advice_for_a_build_that_leaves_a_doubt_works(files, tmp_path):
     need("make", "cc")
-    makefile = "all:\n\t$(CC) -DN=0 -o one b.c\n\t$(CC) -DN=1 -o two b.c\n"
-    write({"b.c": c_bot(first="srand(N);"), "Makefile": makefile}, tmp_path)
-    with pytest.raises(ArenaError, match="makes one, two") as caught:
+    write({"b.c": c_bot(first="srand(N);"), **files}, tmp_path)
+    with pytest.raises(ArenaError, match="does not choose") as caught:
         prepare(find_bot(str(tmp_path)), PLAIN, len)
-    (tmp_path / "bot.toml").write_text("\n".join(re.findall(r'\w+ = "[^"]*"', str(caught.value))))
+    (tmp_path / "bot.toml").write_text(re.search(r"(  build = .*\n)?  run = .*", str(caught.value))[0])
     assert played(tmp_path)
+
+
+@posix_only
+def test_a_declared_build_that_fails_is_the_result(tmp_path):
+    need("make", "cc")
+    write({"bot.c": c_bot(), "Makefile": "all:\n\t@echo no table yet; false"}, tmp_path)
+    with pytest.raises(ArenaError, match="does not build with Makefile:\nno table yet"):
+        prepare(find_bot(str(tmp_path)), PLAIN, len)
+
+
+@posix_only
+def test_a_link_that_a_build_leaves_is_not_read(tmp_path):
+    need("make")
+    (tmp_path / "secret").write_text("scripts: a secret")
+    makefile = f"all:\n\tln -s {tmp_path}/secret pyproject.toml"
+    write({"bot.py": PLAYER, "a.c": "", "Makefile": makefile}, tmp_path / "mine")
+    with pytest.raises(ArenaError, match="links outside") as caught:
+        prepare(find_bot(str(tmp_path / "mine")), PLAIN, len)
+    assert "a secret" not in str(caught.value)
+
+
+def test_a_log_causes_no_new_build_but_an_included_table_does(tmp_path):
+    need("cc")
+    write({"bot.c": c_bot('int table[] = {\n#include "t.txt"\n};', 'fopen("bot.log", "a");'), "t.txt": "1"}, tmp_path)
+    said = []
+    for change in ({}, {"bot.log": "started"}, {"t.txt": "2"}):
+        prepare(find_bot(str(write(change, tmp_path))), PLAIN, said.append)
+        said.append("ready")
+    assert [each.split()[0] for each in said] == ["building", "ready", "ready", "building", "ready"]
+
+
+@pytest.mark.parametrize(
+    ("file", "said"),
+    [
+        ("Program.cs", "C#.*\n  build = .dotnet.*\n  run = "),
+        ("Main.kt", 'Kotlin(.|\n)*run = "bot.jar"'),
+        ("my bot.rb", "Ruby.*\n  run = \"ruby 'my bot.rb'\""),
+    ],
+)
+def test_a_language_with_no_recipe_is_named_with_its_lines(file, said, tmp_path):
+    for path in (write({file: "HELLO x"}, tmp_path), tmp_path / file):
+        with pytest.raises(ArenaError, match=said):
+            find_bot(str(path))
 
 
 @pytest.mark.parametrize(
@@ -132,6 +186,12 @@ def test_the_advice_for_a_makefile_with_two_programs_works(tmp_path):
         ('run = "bot.py"\nbuild = "nothing-like-it"', "is not installed"),
         ('run = "new.py"\nbuild = "python -c pass"', "leaves no such file"),
         ('run = "bot.py"\nbuild = "python -c 1/0"', "does not build with bot.toml:\n(.|\n)*ZeroDivisionError"),
+        ('# mine\nrun\u00a0= "bot.py"', r"line 2 has a no-break space \(U\+00A0\) in column 4"),
+        ('run = "python\u00a0bot.py"', "line 1 has a no-break space"),
+        ("run = “bot.py”", "line 1 has a left double quotation mark"),
+        ("run = ‘bot.py’", "line 1 has a left single quotation mark"),
+        ('run = "bot.py –depth 3"', "line 1 has an en dash"),
+        ("run: bot.py", "key = value"),
         ("run = 3", "text in quotes"),
         ("run = []", "must be a command"),
     ],
@@ -143,7 +203,7 @@ def test_a_mistake_in_bot_toml_gets_its_cure(text, cure, tmp_path):
 
 
 def test_bot_toml_as_notepad_saves_it_and_with_a_mistyped_key(tmp_path):
-    write({"bot.toml": 'run = "b.py"\r\nbiuld = "make"\r\n'.encode("utf-16"), "b.py": f"{RAW}main()"}, tmp_path)
+    write({"Bot.toml.txt": 'Run = "b.py"\r\nbiuld = "make"\r\n'.encode("utf-16"), "b.py": f"{RAW}main()"}, tmp_path)
     bot = find_bot(str(tmp_path))
     assert bot.main == "b.py" and "did you mean 'build'" in bot.warnings[0]
 
@@ -152,9 +212,3 @@ def test_bot_toml_as_notepad_saves_it_and_with_a_mistyped_key(tmp_path):
 def test_check_on_a_folder_of_entries_points_to_contest(names, tmp_path):
     write(dict.fromkeys(names, PLAYER), tmp_path / "entries")
     assert "contest entries" in arena("check", "entries", cwd=tmp_path, status=2).stderr
-
-
-def test_the_advice_for_the_arguments_of_npm_start_works(tmp_path):
-    write({"package.json": '{"scripts": {"start": "node cli.js --depth 3"}}', "cli.js": ""}, tmp_path)
-    (tmp_path / "bot.toml").write_text(find_bot(str(tmp_path)).warnings[0].partition("as in ")[2])
-    assert find_bot(str(tmp_path)).arguments == ("--depth", "3")

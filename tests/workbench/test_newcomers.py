@@ -141,7 +141,7 @@ def test_a_word_that_is_only_an_installed_program_is_named_as_one():
     ("files", "is_one"),
     [
         ({"bot.py": PLAYER, "helper.py": ""}, True),
-        ({"hearts.py": f"import cards\n{PLAYER}", "cards.py": "", "test_hearts.py": PLAYER}, True),
+        ({"hearts.py": f"import cards\n{PLAYER}", "cards.py": "", "test_hearts.py": f"{PLAYER}assert 1"}, True),
         ({"main.py": "from arena.client import run\nimport brain\nrun(brain.Mine)", "brain.py": PLAYER}, True),
         ({"src/hearts.py": PLAYER, "README.md": ""}, True),
         ({"bot.toml": 'run = "./go"', "go.sh": ""}, True),

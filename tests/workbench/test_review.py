@@ -15,7 +15,8 @@ from arena.store.games import add_games
 from arena.workbench.by_game import BY_GAME
 from tests.engine.seats import observed_through_ask
 from tests.games import RandomSeat, house_game, seated_game
-from tests.support import arena, run_here
+from tests.support import arena, need, run_here
+from tests.workbench.styles import BOLD
 
 HEARTS, BELOTES = SIMPLE_BOTS_BY_GAME["Hearts"], SIMPLE_BOTS_BY_GAME["Belote"]
 
@@ -86,6 +87,17 @@ def test_review_adds_up_and_leaves_out_what_the_bot_did_not_play(tmp_path):
     assert "a.db has no game of 'yours'; its players are b, c" in arena("review", "yours", "--db", db, status=2).stderr
     for flags in (["--rules", "belote"], ["--games", 10_001], ["--costliest", 1001]):
         assert run_here("review", "mine", "--db", db, *flags) == (2, "")
+
+
+@pytest.mark.slow
+def test_review_gives_a_bot_in_another_language_a_command_that_shows_the_position(tmp_path):
+    need("node")
+    (tmp_path / "mine.js").write_text(BOLD["javascript"]("true"))
+    arena("match", "mine.js", "--games", 1, "--db", "a.db", cwd=tmp_path)
+    printed = arena("review", "mine.js", "--db", "a.db", "--costliest", 1, "--jobs", 1, cwd=tmp_path).stdout
+    words = printed.splitlines()[-1].split()
+    assert "ask(" not in printed and "legal=" in arena(*words[words.index("rerun") :], "--lines", cwd=tmp_path).stdout
+    arena(*words[words.index("rerun") :], cwd=tmp_path)
 
 
 def test_what_a_review_counts_agrees_with_the_scores():

@@ -52,6 +52,12 @@ def _without_stale(files: Files) -> Files:
     return {name: file for name, file in files.items() if name not in stale}
 
 
+def _has_script(folder: Path) -> bool:
+    """Whether it has a bot that needs no compiler, so that a program which does not speak is only that bot's helper."""
+    candidates = Candidates(folder)
+    return not candidates.compiled.issuperset(candidates.speakers)
+
+
 def _made(job: Job, before: Files, how: str, runs_at_home: bool, built: Path) -> Program:
     """What make or CMake has built runs in the build's folder, where they may have put its data."""
     paths = sorted(Path(parent, name) for parent, _, names in os.walk(built) for name in names)
@@ -70,9 +76,7 @@ def _made(job: Job, before: Files, how: str, runs_at_home: bool, built: Path) ->
             raise LaunchError(f"{job.main} makes no {job.part}; name one of: {', '.join(short.values()) or 'none'}")
     else:
         found = [name for name in made if not is_test(name)] or list(filter(lambda name: may_speak(made[name]), made))
-        scripts = Candidates(job.folder)
-        has_script = not all(map(scripts.is_compiled, scripts.speakers))
-        found = [name for name in found if may_speak(made[name])] or ([] if has_script else found)
+        found = [name for name in found if may_speak(made[name])] or ([] if _has_script(job.folder) else found)
     if found[1:]:
         raise several(f"{job.main} makes {len(found)} programs", [Start((f"{job.main}:{short[n]}",)) for n in found])
     if not found:
