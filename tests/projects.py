@@ -407,6 +407,10 @@ SEVERAL = {
     "script-with-flags": (["go.sh", "src/b.py"], {"go.sh": "python3 src/b.py --bold", "src/b.py": f"{RAW}main()"}),
     "space-in-a-name": (["my first.py", "z.py"], {"main.py": EDITORS_MAIN, "my first.py": PLAYER, "z.py": PLAYER}),
     "nothing-speaks": (["a.py", "main.py"], {"a.py": "import kit", "main.py": EDITORS_MAIN}),
+    "declared-template": (
+        ["bot.py", "app.py"],
+        {"pyproject.toml": '[project.scripts]\napp = "app:main"', "app.py": "def main(): pass", "bot.py": PLAYER},
+    ),
     "two-builds": (["Makefile", "CMakeLists.txt"], {"a.c": c_bot(), "Makefile": "a:", "CMakeLists.txt": "project(a)"}),
     "two-projects": (
         ["v1/Cargo.toml", "v2/Cargo.toml"],

@@ -7,7 +7,18 @@ from arena.cli import belote, findings, grade, review, serve
 from arena.collect import archives, hand_in, sites, students
 from arena.contest import contest, pool
 from arena.course import accounts, collusion, feedback, field, folder, ladder, positions, routes, settings, submitting
-from arena.launch import building, files, languages, packages, process, python_source, stopwatch, toml_file
+from arena.launch import (
+    building,
+    declarations,
+    files,
+    languages,
+    layout,
+    packages,
+    process,
+    python_source,
+    stopwatch,
+    toml_file,
+)
 from arena.net import websocket
 from arena.records.run import MOST_ENTRIES
 from arena.server import acceptor, access, certificate, house, lobby, recorder, visitors
@@ -27,6 +38,8 @@ NUMBERS = {
     "lines of a `requirements.txt`": [packages.MOST_PACKAGES],
     "the search for": [files.MOST_FILES],
     "files weighed": [python_source.MOST_FOLLOWED, languages.SCANNED_BYTES],
+    "programs, or their settings": [declarations._MOST_READ],
+    "lines offered": [layout.MOST_LISTED],
     "files followed": [python_source.MOST_FOLLOWED],
     "Python that is parsed": [python_source._MOST_PARSED, python_source._MOST_PARSED_IN_ALL],
     "a build's time": [building.BUILD_SECONDS],

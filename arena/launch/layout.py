@@ -11,7 +11,7 @@ from arena.launch.bot_toml import NAME, Start
 from arena.launch.candidates import Candidates, programs_in
 from arena.launch.declarations import declared
 from arena.launch.files import is_executable, is_litter
-from arena.launch.languages import CPP, SHELL, SUFFIXES, WITHOUT_RECIPE, C, language_of, read_source
+from arena.launch.languages import SHELL, SUFFIXES, WITHOUT_RECIPE, is_c, language_of, read_source
 from arena.text import printable, printable_lines, start_of
 
 KINDS = f"a source file ({' '.join(SUFFIXES)}) or an executable"
@@ -43,7 +43,7 @@ def check_has_recipe(folder: Path, file: str) -> None:
     """An executable script needs none."""
     is_script = start_of(folder / file, 2) == b"#!" and is_executable(folder / file)
     if not is_script and (language := WITHOUT_RECIPE.get(PurePosixPath(file).suffix.lower(), [""])[0]):
-        cure = f"put it in a folder with {ADD_BOT_TOML}, which says something like:"
+        cure = f"give its folder {ADD_BOT_TOML}, which says something like:"
         raise UnsettledError(
             f"{printable(file)} is in {language}, which has no recipe here; {cure}", [_start_for(file)]
         )
@@ -94,15 +94,15 @@ def start_of_project(folder: Path, name: str, spent: tuple[str, ...] = ()) -> St
     ]
     if not starts:
         raise NoBotError(f"{name} holds no bot; it needs {KINDS}, or a bot.toml that says what to run")
+    named = starts[0].run[0].partition(":")[0]
+    if starts[0].source and named in candidates.files and named not in candidates.near_the_protocol:
+        starts = [*(Start((each,)) for each in candidates.speakers), *starts]  # `uv init` declares its own template
     if len(starts := list(dict.fromkeys(starts))) > 1:
-        raise several(
-            f"{len(starts)} things in {name} could be the bot",
-            [each if each.source else _start_for(each.run[0]) for each in starts],
-        )
-    if not starts[0].source and language_of(starts[0].run[0]) in (C, CPP):
-        _check_no_other_build(
-            folder, [*spent, *(each for each in candidates.files if language_of(each) is SHELL)], starts
-        )
+        starts = [each if each.source else _start_for(each.run[0]) for each in starts]
+        raise several(f"{len(starts)} things in {name} could be the bot", starts)
+    if not starts[0].source and is_c(named):
+        scripts = [each for each in candidates.files if language_of(each) is SHELL]
+        _check_no_other_build(folder, [*spent, *scripts], starts)
     return starts[0]
 
 

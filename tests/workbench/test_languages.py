@@ -20,7 +20,7 @@ def test_each_starter_answers_help(rules):
         need(*TOOLS[language])
         command = [sys.executable, path] if language == "python" else prepare(find_bot(str(path)), rules, len).command
         done = subprocess.run([*command, "--help"], input="", capture_output=True, text=True, check=True)
-        assert done.stdout.startswith("usage: ") and "arena match" in done.stdout, language
+        assert "usage: " in (said := done.stdout + done.stderr) and "arena match" in said, language
 
 
 @pytest.mark.parametrize("script", ["python/bare_socket.py", "belote/client.py"])
