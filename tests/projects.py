@@ -372,6 +372,10 @@ STARTED = {
         {"start.sh": 'cc -o "${TMPDIR:-.}/b" src/main.c && "${TMPDIR:-.}/b"', "src/main.c": c_bot()},
         ("cc",),
     ),
+    "script-for-a-stale-class": Project(
+        "Bot.java", {"run.sh": "java Bot", "Bot.java": java_bot(), "Bot.class": ""}, JAVA
+    ),
+    "script-that-compiles": Project("run.sh", {"run.sh": "javac *.java\njava Bot", "Bot.java": java_bot()}, JAVA),
     "main-that-imports": Project("main.py", {"main.py": "from wire import main as go\ngo()", "wire.py": RAW}),
     "main-that-hands-over": Project(
         "main.py",

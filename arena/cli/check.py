@@ -81,7 +81,9 @@ def _one_bot(argument: str) -> Bot:
     except UnsettledError as error:
         contest = display.command_line("contest", argument)
         others = f"\nIf these are different authors' bots, to play them against each other: {contest}"
-        raise ArenaError(f"{error}{others * (len(error.starts) > 1)}") from None
+        raise ArenaError(
+            f"{error}{others * (len({each.run[0] for each in error.starts if not each.build}) > 1)}"
+        ) from None
 
 
 def _as_own(argument: str, bot: Bot, plan: Plan, clock: Clock) -> bool:

@@ -19,7 +19,7 @@ from arena.launch.files import (
 )
 from arena.launch.languages import BUILD_FILES, SCANNED_BYTES, is_code
 from arena.launch.layout import names_folder
-from arena.text import decoded, printable
+from arena.text import decoded, listed, printable
 
 MOST_NESTING = 3
 """Archives within archives, not counting the download."""
@@ -54,7 +54,10 @@ class Unpacking:
         if is_canvas:
             uploads = self._usual_names(self._original_names(uploads, uploads, of_code=True))
         members = self._unpacked(uploads, 0, is_canvas)
-        members = self._unwrapped(self._original_names(members, uploads, of_code=False) if is_canvas else members)
+        if is_canvas:
+            members = self._original_names(members, uploads, of_code=False)
+            members = self._with_names(members, _places_of_corrections(members, uploads))
+        members = self._unwrapped(members)
         latest = {member.path: member for member in members}
         replaced = (each.path for each in members if each.kind == "file" and latest[each.path] is not each)
         self.ignored += [f"an earlier {path} (a later one has its name)" for path in replaced]
@@ -144,6 +147,9 @@ class Unpacking:
             tops = {"".join(path.partition("/")[:2]) for path in paths}
             if len(tops) != 1 or not (top := tops.pop()).endswith("/") or names_folder(_sources(members), top[:-1]):
                 return members
+            self.renamed.append(f"{top} (the folder around it all is removed)")
+            inner = {each.path.removeprefix(top) for each in members if each.path.startswith(top)}
+            notes = self._with_names(notes, {each.path: f"outer-{each.path}" for each in notes if each.path in inner})
             beside = [each for each in members if each.kind == "folder" and not f"{each.path}/".startswith(top)]
             members = [*notes, *beside] + [
                 each._replace(path=each.path[len(top) :]) for each in members if each.path.startswith(top)
@@ -218,6 +224,21 @@ def _sources(members: Sequence[Member]) -> Iterable[str]:
 
 def _asks_for(name: str, code: str) -> bool:
     return bool(re.search(rf"""["'/\\]{re.escape(name)}(?![\w-])""", code))
+
+
+def _places_of_corrections(members: list[Member], uploads: list[Member]) -> dict[str, str]:
+    """A file that is uploaded after an archive goes where the archive has the one file of its name."""
+    places, earlier, loose = {}, dict[str, set[str]](), {each.open for each in uploads}
+    for member in (each for each in members if each.kind == "file"):
+        namesakes = earlier.setdefault(PurePosixPath(member.path).name, set())
+        if member.open not in loose:
+            namesakes.add(member.path)
+        elif len(namesakes) == 1 and member.path not in namesakes:
+            places[member.path] = min(namesakes)
+        elif namesakes and member.path not in namesakes and is_code(member.path):
+            cause = f"{printable(member.path)} came later, and could replace any of {listed(sorted(namesakes))}"
+            raise RefusedError(f"{cause}; hand in one whole archive")
+    return places
 
 
 def _in_place(members: list[Member], contents: Mapping[Member, list[Member]], in_order: bool) -> list[Member]:

@@ -14,17 +14,18 @@ from arena.errors import ArenaError, MachineError
 from arena.games.interface import Rules
 from arena.house import house_player
 from arena.launch import classroom, laptop, sandbox
-from arena.launch.bot_toml import as_line
+from arena.launch.bot_toml import Start, as_line
 from arena.launch.bots import Bot, started
 from arena.launch.cache import cached
 from arena.launch.files import digest, write_files
-from arena.launch.languages import BUILD_FILES, CPP, HEADERS, JAR, JAVA, LANGUAGES, PYTHON, SHELL, language_of
+from arena.launch.languages import BUILD_FILES, CPP, HEADERS, JAR, JAVA, LANGUAGES, PYTHON, SHELL, is_c, language_of
+from arena.launch.layout import ADD_BOT_TOML
 from arena.launch.packages import python_for
 from arena.launch.process import LaunchError, Process
 from arena.launch.program import Conditions, Limits, Program
 from arena.launch.python import python_command, with_player_started
 from arena.launch.recipes import c, java, lone, projects
-from arena.launch.recipes.recipe import Job, Recipe
+from arena.launch.recipes.recipe import OUTPUT, Job, Recipe
 from arena.launch.scratch import Scratch, take_back, tree_of
 from arena.launch.stopwatch import Stopwatch
 from arena.launch.tools import (
@@ -48,6 +49,7 @@ MESSAGE_LINES = 40
 LEAST_FREE_MB = 64
 """With less room than this on the disk, an entry's build that fails is not held against it."""
 _LACKS_A_FILE = re.compile("No such file|undefined reference|cannot find symbol|file not found|undefined:")
+_DEFINED_TWICE = re.compile("multiple definition|duplicate symbol")
 _WANTS_NETWORK = re.compile("(?i)offline|GOPROXY|resolve host|name resolution|EAI_AGAIN|network is unreachable")
 _RECIPES = {"c": c.recipe, "cpp": c.recipe, "java": java.recipe, "rust": lone.rust, "go": lone.go}
 
@@ -82,7 +84,7 @@ def build(bot: Bot, conditions: Conditions, announce: Announce) -> Program:
         bot = replace(bot, folder=_built(bot, _as_told(bot, conditions), conditions, announce).folder)
     while not (program := _program(bot, conditions, announce)).command:  # a build that makes no bot declares nothing
         before, spent = [*before, program.how], (*spent, str(bot.main))
-        bot = replace(bot, folder=program.folder)
+        bot = replace(bot, folder=program.folder, variant=bot.arguments)
         bot.files()  # it raises if the build has left a link to one of this machine's files, which we would now read
         bot = started(bot, spent=spent)
     of_jvm = [each for each in bot.arguments if bot.part and language_of(str(bot.main)) is JAVA and each[:2] == "-D"]
@@ -153,7 +155,7 @@ def _built(bot: Bot, recipe: Recipe, conditions: Conditions, announce: Announce)
         announce(f"building {bot.name}")
         if output := _follow(recipe, folder / "built", conditions, bot):
             blame_machine(output)
-            raise LaunchError(_explain(bot, output))
+            raise LaunchError(_explain(bot, recipe, output))
 
     versions = [Path(tool.path).stat().st_mtime for tool in recipe.tools]
     surroundings = sandbox.applies(conditions), bool(conditions.limits), conditions.installed
@@ -218,7 +220,7 @@ def _wait(process: Process, conditions: Conditions, allowed: float, what: str) -
             raise ArenaError(f"{what} took more than {BUILD_SECONDS} s to build; make it simpler")
 
 
-def _explain(bot: Bot, output: str) -> str:
+def _explain(bot: Bot, recipe: Recipe, output: str) -> str:
     lines = output.splitlines()
     more = [f"... and {len(lines) - MESSAGE_LINES} more lines"] if len(lines) > MESSAGE_LINES else []
     if bot.only is not None and _LACKS_A_FILE.search(output):
@@ -226,6 +228,15 @@ def _explain(bot: Bot, output: str) -> str:
     if _WANTS_NETWORK.search(output):
         more.append("Builds have no network. Put what it needs in its folder, as `cargo vendor` or `go mod vendor` do.")
     is_own = bot.build or Path(bot.main or "").name in BUILD_FILES
+    if is_c(str(bot.main)) and not is_own and bot.only is None:
+        tool, *words = recipe.steps[-1]
+        cure = (
+            f"Remove the old copy, or add {ADD_BOT_TOML}"
+            if _DEFINED_TWICE.search(output)
+            else "For others, add a bot.toml"
+        )
+        own = Start((f"./{OUTPUT}",), (Path(tool).name, *words)).as_toml().replace(OUTPUT, "bot")
+        more += [f"The arena chose the flags and the files. {cure} with these lines, changed as you need:", own]
     what = (
         f"it does not build with {bot.declared_in if bot.build else bot.main}"
         if is_own

@@ -32,7 +32,7 @@ from arena.text import start_of
 _DOCUMENTS = (".txt", ".md", ".pdf", ".csv", ".toml", ".json", ".jsonl", ".zip", ".docx", ".html", ".log")
 """Never executables, though a memory stick marks every file as one."""
 _OTHERS_CODE = ("node_modules", "vendor", "site-packages", "CMakeFiles", "_deps", "gradle", "arena-built")
-_START_FILES = ("main", "index", "run", "start")
+START_FILES = ("main", "index", "run", "start")
 _THIS_SYSTEM = {"linux": b"\x7fELF", "win32": b"MZ"}.get(sys.platform, b"\xcf\xfa")
 _SIGNS = PROTOCOL_WORDS, re.compile(r"\barena(\.client|\.house| +import)")
 _EXPORTS = re.compile(r"(?m)\bexports\b|^export ")
@@ -90,7 +90,7 @@ class Candidates:
             return found
         launched = {file: self._launched(file, found) for file in self._runnable}
         found = [file for file in self.files if file in found or launched.get(file)]
-        starts = [file for file in found if PurePosixPath(file).stem.lower() in _START_FILES and self._is_thin(file)]
+        starts = [file for file in found if PurePosixPath(file).stem.lower() in START_FILES and self._is_thin(file)]
         started = {each for file in starts[:MOST_FOLLOWED] for each in (*self.uses(file), *launched.get(file, ()))}
         return [file for file in found if file not in started] or found
 
@@ -127,10 +127,10 @@ class Candidates:
     @cached_property
     def _runnable(self) -> list[str]:
         """A built program counts only where there is no source that it may have come from."""
-        files = [file for file in self.files if not (is_test(file, self.texts[file]) or self._is_part(file))]
+        files = [file for file in self.files if not (is_test(file, self.texts[file]) or self.is_part(file))]
         return files if self.compiled.isdisjoint(files) else [file for file in files if file not in self._built]
 
-    def _is_part(self, file: str) -> bool:
+    def is_part(self, file: str) -> bool:
         """Whether it is a library, or a binary for another system."""
         language, text = self._languages[file], self.texts[file]
         if file in self._built:
@@ -163,10 +163,11 @@ class Candidates:
         if file in self._built or not (is_shell or _HANDS_OVER.search(text)) or _DRIVES_A_BOT.search(text):
             return []
         commands = " ".join(_INTERPRETS.findall(text)) if is_shell else ""
-        words = set(re.findall(r"[\w+-]+", commands))
+        words = {*re.findall(r"[\w+-]+", commands), *re.findall(r"[\w.+-]+", commands)}
         words.update(re.findall(r"[\w.+-]+", text) if not is_shell or _RUNS_A_PATH.search(text) else ())
         paths = {bot: PurePosixPath(bot) for bot in bots if bot != file}
-        return [bot for bot, path in paths.items() if path.name in words or (commands and path.stem in words)]
+        by_stem = {bot for bot in bots if commands and (bot not in self.compiled or "javac" in text)}
+        return [bot for bot, path in paths.items() if path.name in words or (bot in by_stem and path.stem in words)]
 
     @cached_property
     def _names(self) -> dict[str, set[_Name]]:

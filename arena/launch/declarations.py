@@ -12,7 +12,7 @@ from arena.errors import ArenaError
 from arena.launch.bot_toml import Start, command_of
 from arena.launch.candidates import Candidates
 from arena.launch.languages import BUILD_FILES, read_source, without_comments
-from arena.launch.toml_file import parse_toml
+from arena.launch.toml_file import character_in_words, parse_toml
 from arena.system import split_command
 
 _Runs = Iterator[tuple[str, ...]]
@@ -43,6 +43,8 @@ def _starts(candidates: Candidates, place: PurePosixPath, name: str) -> list[Sta
         runs = list(islice(_READERS[name](candidates, path, text), _MOST_READ)) if text.strip() else []
         before = json.loads(text).get("scripts", {}).get("prestart") if runs and name == "package.json" else None
         build = _script(before, place) if before else ()
+        if odd := next((each for words in (build, *runs) for each in "".join(words) if not each.isprintable()), None):
+            raise ValueError(f"what it starts has {character_in_words(odd)}")
     except _UNREADABLE as error:
         raise ArenaError(f"{path} cannot be read ({error}); mend it, or say what to run in a bot.toml") from None
     speaking = [run for run in runs if run[0].partition(":")[0] in candidates.near_the_protocol]
@@ -114,9 +116,7 @@ def _maven(candidates: Candidates, path: PurePosixPath, text: str) -> _Runs:
         keys, settings = (values(setup, f"systemProperty/{{*}}{part}") for part in ("key", "value"))
         words = [*(f"-D{key}={value}" for key, value in zip(keys, settings, strict=False)), *values(setup, "argument")]
         words += split_command("".join(values(setup, "commandlineArgs")) or properties.get("exec.args", ""))
-        for name in (
-            values(setup, "exec.mainClass") if "properties" in setup.tag else values(setup, "mainClass", "Main-Class")
-        ):
+        for name in values(setup, *(["exec.mainClass"] if "properties" in setup.tag else ["mainClass", "Main-Class"])):
             yield from _java_class(candidates, name, *words)
 
 
@@ -141,11 +141,9 @@ def _manifest(candidates: Candidates, path: PurePosixPath, text: str) -> _Runs:
 
 def _java_class(candidates: Candidates, name: str, *arguments: str) -> _Runs:
     package, _, simple = map(re.escape, name.partition("$")[0].rpartition("."))
-    for file, text in ((file, text) for file, text in candidates.texts.items() if file.endswith(".java")):
-        in_package = (
-            re.search(rf"\bpackage\s+{package}\s*;", text) if package else not re.search(r"(?m)^package ", text)
-        )
-        if in_package and re.search(rf"\b(class|enum|record|interface)\s+{simple}\b", text):
+    for file, text in candidates.texts.items():
+        is_inside = re.search(rf"\bpackage\s+{package}\s*;", text) if package else not re.search("(?m)^package ", text)
+        if file.endswith(".java") and is_inside and re.search(rf"\b(class|enum|record|interface)\s+{simple}\b", text):
             yield (f"{file}:{name}", *arguments)
 
 

@@ -8,16 +8,19 @@ from textwrap import indent
 
 from arena.errors import ArenaError
 from arena.launch.bot_toml import NAME, Start
-from arena.launch.candidates import Candidates, programs_in
+from arena.launch.candidates import START_FILES, Candidates, programs_in
 from arena.launch.declarations import declared
 from arena.launch.files import is_executable, is_litter
-from arena.launch.languages import SHELL, SUFFIXES, WITHOUT_RECIPE, is_c, language_of, read_source
+from arena.launch.languages import BUILD_FILES, SHELL, SUFFIXES, WITHOUT_RECIPE, is_c, is_test, language_of, read_source
 from arena.text import printable, printable_lines, start_of
 
 KINDS = f"a source file ({' '.join(SUFFIXES)}) or an executable"
 MOST_LISTED = 12
 ADD_BOT_TOML = "a file called bot.toml"
 """It is in the message of each `UnsettledError`, which may be all that is kept of one."""
+_STARTS_WITH = re.compile(
+    r"(?m)(?:^|&&|;|\bexec)[ \t]*(?:\./[\w/-]+|java((?: +-(?:cp +)?\S+){0,20}) +([\w.]+))((?: +[\w./=,+-]++(?!>))*)"
+)
 
 
 class NoBotError(ArenaError):
@@ -30,8 +33,9 @@ class UnsettledError(ArenaError):
     def __init__(self, message: str, starts: Sequence[Start] = ()) -> None:
         self.starts = starts
         lines = [indent(printable_lines(start.as_toml()), "  ") for start in starts[:MOST_LISTED]]
+        between = "\nor\n" if any(start.build for start in starts) else "\n"
         more = [f"  ... or one of {len(starts) - MOST_LISTED:,} more"] * (len(starts) > MOST_LISTED)
-        super().__init__("\n".join([message, *lines, *more]))
+        super().__init__("\n".join([message, between.join(lines), *more]))
 
 
 def several(what: str, starts: Sequence[Start]) -> UnsettledError:
@@ -100,17 +104,25 @@ def start_of_project(folder: Path, name: str, spent: tuple[str, ...] = ()) -> St
     if len(starts := list(dict.fromkeys(starts))) > 1:
         starts = [each if each.source else _start_for(each.run[0]) for each in starts]
         raise several(f"{len(starts)} things in {name} could be the bot", starts)
-    if not starts[0].source and is_c(named):
-        scripts = [each for each in candidates.files if language_of(each) is SHELL]
-        _check_no_other_build(folder, [*spent, *scripts], starts)
+    if named in candidates.compiled or PurePosixPath(named).name in BUILD_FILES:
+        for script in (*spent, *(each for each in candidates.files if language_of(each) is SHELL)):
+            if other := _as_script_has_it(candidates, script, starts[0]):
+                raise several(f"{printable(script)} builds or starts the bot in a way of its own", [other, *starts])
     return starts[0]
 
 
-def _check_no_other_build(folder: Path, scripts: Sequence[str], starts: Sequence[Start]) -> None:
-    """With a -D, a script or a Makefile's other target would make another program of the same source."""
-    for script in scripts:
-        if re.search(r"\s-D\w", text := read_source(folder / script)):
-            output = re.search(r"\s-o *(?:\./)?([\w./-]+)", text)
-            build = ("make", "TARGET") if language_of(script) is not SHELL else (script,)
-            own = Start((f"./{output[1] if output else 'PROGRAM'}",), build)
-            raise several(f"{printable(script)} builds the bot with settings of its own", [own, *starts])
+def _as_script_has_it(candidates: Candidates, script: str, start: Start) -> Start | None:
+    """If a script, or a Makefile's other target, gives a compiled bot a -D, other sources or arguments."""
+    text = re.sub(r"(^|\s)#.*", "", read_source(candidates.folder / script))
+    if not start.source and is_c(start.run[0]) and (output := re.search(r"\s-o *(?:\./)?([\w./-]+|\$@)", text)):
+        named = {each.removeprefix("./") for each in re.findall(r"[\w./*-]+", text) if is_c(each)}
+        parts = {each for each in candidates.compiled if is_c(each) and not is_test(each) and candidates.is_part(each)}
+        is_script = language_of(script) is SHELL
+        if re.search(r"\s-D\w", text) or (is_script and start.run[0] in named and parts - named and "*" not in text):
+            return Start((f"./{output[1].replace('$@', 'TARGET')}",), (script,) if is_script else ("make", "TARGET"))
+    is_start_file = PurePosixPath(script).stem in START_FILES and not start.run[1:]
+    for options, java_class, words in _STARTS_WITH.findall(text) if is_start_file else ():
+        if arguments := [*re.findall(r"-D\S+", options), *words.split()]:
+            is_bare_java = java_class and start.run[0].endswith(".java")
+            return start._replace(run=(f"{start.run[0]}:{java_class}" if is_bare_java else start.run[0], *arguments))
+    return None

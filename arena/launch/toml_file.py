@@ -31,11 +31,15 @@ def parse_toml(text: str, example: str) -> dict[str, Any]:
     raise ArenaError(f"it has {TOO_DEEP_OR_HUGE}; write each line as key = value, as in {example}")
 
 
+def character_in_words(character: str) -> str:
+    name = unicodedata.name(character, "control character").lower()
+    return f"{'an' if name[0] in 'aeio' else 'a'} {name} (U+{ord(character):04X})"
+
+
 def check_not_pasted(text: str, start: int, line: str) -> None:
     """`line` begins at `start` in the text."""
     if odd := _PASTED.search(line):
-        name = unicodedata.name(odd[0]).lower()
-        what = f"{'an' if name[0] in 'ei' else 'a'} {name} (U+{ord(odd[0]):04X}) in column {odd.start() + 1}"
+        what = f"{character_in_words(odd[0])} in column {odd.start() + 1}"
         cure = 'type the line again, with straight quotes ("), plain spaces and hyphens'
         raise ArenaError(f"line {text.count(chr(10), 0, start) + 1} has {what}, as a word processor writes; {cure}")
 
@@ -73,6 +77,8 @@ class TomlTable:
                 raise ArenaError(f"there is no key '{printable(key, 40)}'{self._where}; {cure}")
 
     def wrong(self, key: str, wanted: str) -> ArenaError:
+        if odd := isinstance(text := self.data[key], str) and not text.isprintable() and _PASTED.search(text):
+            wanted = f"typed again, since it has {character_in_words(odd[0])}"
         return ArenaError(
             f"{printable(key, 40)}{self._where} is {printable(repr(self.data[key]), 60)}; it must be {wanted}"
         )

@@ -265,6 +265,22 @@ def test_the_later_upload_stands(zip_is_later, tmp_path):
     assert (tmp_path / "entries/red/bot.py").read_text() == "new" and "an earlier bot.py" in student.ignored[0]
 
 
+def test_a_later_file_goes_where_the_archive_has_its_namesake(tmp_path):
+    first = zipped({"src/bot.py": PLAYER, "src/plan.py": "old", "data/w": ""})
+    twice = zipped({"a/plan.py": "", "b/plan.py": ""})
+    sent = {"red_1_1_p.zip": first, "red_1_2_plan-1.py": "new", "blue_2_3_p.zip": twice, "blue_2_4_plan.py": ""}
+    blue, red = collected(tmp_path, sent).students
+    assert (tmp_path / "entries/red/src/plan.py").read_text() == "new" and "plan.py to src/plan.py" in red.renamed
+    assert "could replace any of a/plan.py, b/plan.py" in blue.problem
+
+
+def test_both_readmes_outlast_the_folder_between_them(tmp_path):
+    (student,) = collected(
+        tmp_path, {"red_1_1_p.zip": zipped(dict.fromkeys(["README", "a/README", "a/b.py"], ""))}
+    ).students
+    assert held(tmp_path / "entries/red") == ["README", "b.py", "outer-README"] and len(student.renamed) == 2
+
+
 @pytest.mark.parametrize("other", [{"bot.py": PLAYER}, {"old.zip": zipped({"bot.py": PLAYER})}])
 def test_rival_uploads_of_unknown_order_are_both_kept(other, tmp_path):
     sent = {"final.zip": zipped({"bot.py": f"{PLAYER}# final"}), **other}

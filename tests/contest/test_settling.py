@@ -62,6 +62,7 @@ def test_a_teacher_settles_an_entry_in_the_contest_file(boxed, tmp_path):
     ("table", "cure"),
     [
         ('[entries.twoo]\nrun = "main.py"', "no such entry; did you mean 'two'"),
+        ('[entries.two]\nrun = "main.py\u00a0-x"', "no-break space"),
         ('[entries.two]\nbuild = "make"', "needs a line such as run"),
         ('[entries.two]\nrnu = "main.py"', "did you mean 'run'"),
     ],

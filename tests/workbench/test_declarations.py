@@ -41,6 +41,11 @@ def pom(configuration, properties=""):
 DECLARED = {
     "bot-toml": {"bot.toml": 'build = "cc -DBOLD=1 b.c -o b"\nrun = "./b"', "b.c": IF_DEFINED, "Makefile": "b:"},
     "makefile": {"Makefile": "CFLAGS = -DBOLD=1\nbot: bot.c\n", "bot.c": IF_DEFINED},
+    "makefile-target": {
+        "bot.toml": 'run = "Makefile:bold"',
+        "Makefile": "shy:\n\tcc b.c -o shy\nbold:\n\tcc -DBOLD=1 b.c -o bold",
+        "b.c": IF_DEFINED,
+    },
     "makefile-below": {"code/Makefile": "CFLAGS = -DBOLD=1\nbot: bot.c\n", "code/bot.c": IF_DEFINED, "README": ""},
     "makefile-around-cmake": {
         "Makefile": "all:\n\tcmake -B out -DCMAKE_C_FLAGS=-DBOLD=1\n\tcmake --build out",

@@ -121,8 +121,18 @@ def test_among_several_the_arena_gives_a_line_for_each(name, tmp_path):
     [
         {"Makefile": "all:\n\t$(CC) -DN=0 -o one b.c\n\t$(CC) -DN=1 -o two b.c\n"},
         {"build.sh": "cc -DN=0 b.c -o one"},
+        {
+            "build.sh": "cc b.c v2/n.c -o one",
+            "b.c": c_bot("int n();", "n();"),
+            "n.c": "x",
+            "v2/n.c": "int n() { return 0; }",
+        },
+        {
+            "run.sh": "./b --depth 3 2>log",
+            "b.c": c_bot(first="if (n != 3) return 1;").replace("void", "int n, char **a"),
+        },
     ],
-    ids=["two programs", "a script with settings"],
+    ids=["two programs", "a script with settings", "with other sources", "with arguments"],
 )
 def test_the_advice_for_a_build_that_leaves_a_doubt_works(files, tmp_path):
     need("make", "cc")
@@ -130,6 +140,21 @@ def test_the_advice_for_a_build_that_leaves_a_doubt_works(files, tmp_path):
     with pytest.raises(ArenaError, match="does not choose") as caught:
         prepare(find_bot(str(tmp_path)), PLAIN, len)
     (tmp_path / "bot.toml").write_text(re.search(r"(  build = .*\n)?  run = .*", str(caught.value))[0])
+    assert played(tmp_path)
+
+
+def test_a_start_scripts_settings_for_java_are_offered(tmp_path):
+    write({"run.sh": "java -cp out -Xmx1g -Ddepth=4 Bot --bold 2>log", "Bot.java": java_bot()}, tmp_path)
+    with pytest.raises(ArenaError, match=r'run = "Bot\.java:Bot -Ddepth=4 --bold"'):
+        find_bot(str(tmp_path))
+
+
+def test_sources_that_do_not_link_get_the_command_to_change(tmp_path):
+    need("cc")
+    write({"bot.c": c_bot(), **dict.fromkeys(("n.c", "n_old.c"), "int n(void) { return 0; }")}, tmp_path)
+    with pytest.raises(ArenaError, match="Remove the old copy") as caught:
+        prepare(find_bot(str(tmp_path)), PLAIN, len)
+    (tmp_path / "bot.toml").write_text(str(caught.value).partition("you need:")[2].replace("./n_old.c", ""))
     assert played(tmp_path)
 
 
@@ -212,3 +237,18 @@ def test_bot_toml_as_notepad_saves_it_and_with_a_mistyped_key(tmp_path):
 def test_check_on_a_folder_of_entries_points_to_contest(names, tmp_path):
     write(dict.fromkeys(names, PLAYER), tmp_path / "entries")
     assert "contest entries" in arena("check", "entries", cwd=tmp_path, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("package.json", '{"scripts": {"start": "node bot.js",}}', "line 1 column 37"),
+        ("package.json", '{"scripts": {"start": "node\u00a0bot.js"}}', "no-break space"),
+        ("package.json", '{"scripts": []}', "mend it"),
+        ("pyproject.toml", "[project.scripts]\nbot = bot:main", "line 2"),
+        ("pom.xml", "<project><mainClass>", "line 1"),
+    ],
+)
+def test_a_declaration_that_cannot_be_read_is_not_passed_over(name, text, cause, tmp_path):
+    with pytest.raises(ArenaError, match=f"{name} cannot be read.*{cause}"):
+        find_bot(str(write({name: text, "bot.py": PLAYER}, tmp_path)))

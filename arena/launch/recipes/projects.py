@@ -17,6 +17,7 @@ from arena.launch.recipes.java import jar_program
 from arena.launch.recipes.lone import OFFLINE
 from arena.launch.recipes.recipe import OUTPUT, Job, Recipe
 from arena.launch.tools import installed_tools, needed_tool
+from arena.text import decoded
 
 _STALE = re.compile(r"(^|/)(CMakeCache\.txt|[^./]+(\.exe|\.out)?)$")
 _NO_PROGRAM = re.compile(r"(^|/)(CMakeFiles|_deps|release/(deps|build))/|\.(so|dylib|dll|o|a)\b")
@@ -28,7 +29,9 @@ def recipe(job: Job) -> Recipe:
     tool, tools = needed_tool(name), installed_tools()
     files = job.compilers_files() if name in ("cargo", "go") else _without_stale(job.files)
     if name == "make":
-        said, steps = "make", [["--always-make", "--no-print-directory", "-C", place, "-f", path.name]]
+        is_target = job.part and re.search(rf"(?m)^{re.escape(job.part)} *:", decoded(job.files[job.main].data))
+        options = ["--always-make", "--no-print-directory", "-C", place, "-f", path.name]
+        said, steps = "make", [[*options, *(["--", job.part] if is_target else [])]]
     elif name == "cmake":
         has_own = re.search(rb"(?im)^[^#\n]*\bset\s*\(\s*CMAKE_BUILD_TYPE\b", job.files[job.main].data)
         options = ["-DCMAKE_BUILD_TYPE=Release"] * (not has_own) + ["-DCMAKE_BUILD_RPATH_USE_ORIGIN=ON"]
