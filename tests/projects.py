@@ -231,7 +231,7 @@ OTHERS = {
         {
             "Makefile": "all: player tester\nplayer:\n\techo 7 > table\n\t$(CC) -DTABLE='\"table\"' -o $@ src/main.c\n"
             "tester:\n\t$(CC) -o $@ src/check.c\n",
-            "player": b"\xcf\xfa\xed\xfe built on a Mac",
+            "player": b"\xcf\xfa\xed\xfe\0 built on a Mac",
             "src/main.c": c_bot(first='if (!fopen(TABLE, "r")) return 1;'),
             "src/check.c": "int main(void) { return 0; }",
         },

@@ -39,6 +39,7 @@ NUMBERS = {
     "the search for": [files.MOST_FILES],
     "files weighed": [python_source.MOST_FOLLOWED, languages.SCANNED_BYTES],
     "programs, or their settings": [declarations._MOST_READ],
+    "build files of one": [building.MOST_IDLE_BUILDS],
     "lines offered": [layout.MOST_LISTED],
     "files followed": [python_source.MOST_FOLLOWED],
     "Python that is parsed": [python_source._MOST_PARSED, python_source._MOST_PARSED_IN_ALL],

@@ -39,13 +39,15 @@ from arena.launch.tools import (
 )
 from arena.launch.watchdog import LOOK_SECONDS, Watchdog
 from arena.system import with_arguments
-from arena.text import decoded, printable, printable_lines, start_of
+from arena.text import decoded, listed, printable, printable_lines, start_of
 
 BUILD_SECONDS = 120
 BUILD_LIMITS = Limits(memory_mb=2048, processes=64, scratch_mb=512)
 MOST_DEPTH, LONGEST_PATH = 100, 2000
 """Of the paths that an entry's build leaves."""
 MESSAGE_LINES = 40
+MOST_IDLE_BUILDS = 2
+"""Of one project's build files that are run, and make no bot."""
 LEAST_FREE_MB = 64
 """With less room than this on the disk, an entry's build that fails is not held against it."""
 _LACKS_A_FILE = re.compile("No such file|undefined reference|cannot find symbol|file not found|undefined:")
@@ -79,14 +81,23 @@ def build(bot: Bot, conditions: Conditions, announce: Announce) -> Program:
             f"{bot.name} was uploaded, and runs only in the sandbox; use Linux, and leave the sandbox on"
         )
     bot = bot if bot.main or bot.command else started(bot)
-    before, spent = [as_line(bot.build)] * bool(bot.build), tuple[str, ...]()
-    if bot.build or laptop.needs_mending(bot):
-        bot = replace(bot, folder=_built(bot, _as_told(bot, conditions), conditions, announce).folder)
-    while not (program := _program(bot, conditions, announce)).command:  # a build that makes no bot declares nothing
-        before, spent = [*before, program.how], (*spent, str(bot.main))
+    before, spent = list[str](), tuple[str, ...]()
+    while True:
+        if bot.build or laptop.needs_mending(bot):
+            before += [as_line(bot.build)] * bool(bot.build)
+            bot = replace(bot, folder=_built(bot, _as_told(bot, conditions), conditions, announce).folder)
+        if (program := _program(bot, conditions, announce)).command:
+            return _as_started(program, bot, before)
+        before, spent = [*before, str(bot.main)], (*spent, str(bot.main))  # a build that makes no bot declares nothing
+        if len(spent) > MOST_IDLE_BUILDS:
+            raise LaunchError(f"none of {listed(spent)} makes a bot; say what to run in a bot.toml")
         bot = replace(bot, folder=program.folder, variant=bot.arguments)
         bot.files()  # it raises if the build has left a link to one of this machine's files, which we would now read
         bot = started(bot, spent=spent)
+
+
+def _as_started(program: Program, bot: Bot, before: list[str]) -> Program:
+    """With its arguments, and all that was done to make it put in words."""
     of_jvm = [each for each in bot.arguments if bot.part and language_of(str(bot.main)) is JAVA and each[:2] == "-D"]
     first, *rest = with_arguments(program.command, [each for each in bot.arguments if each not in of_jvm])
     how = [program.how, *(f"after {each}" for each in before)]
@@ -230,16 +241,10 @@ def _explain(bot: Bot, recipe: Recipe, output: str) -> str:
     is_own = bot.build or Path(bot.main or "").name in BUILD_FILES
     if is_c(str(bot.main)) and not is_own and bot.only is None:
         tool, *words = recipe.steps[-1]
-        cure = (
-            f"Remove the old copy, or add {ADD_BOT_TOML}"
-            if _DEFINED_TWICE.search(output)
-            else "For others, add a bot.toml"
-        )
+        has_copy = _DEFINED_TWICE.search(output)
+        cure = f"Remove the old copy, or add {ADD_BOT_TOML}" if has_copy else "For others, add a bot.toml"
         own = Start((f"./{OUTPUT}",), (Path(tool).name, *words)).as_toml().replace(OUTPUT, "bot")
         more += [f"The arena chose the flags and the files. {cure} with these lines, changed as you need:", own]
-    what = (
-        f"it does not build with {bot.declared_in if bot.build else bot.main}"
-        if is_own
-        else f"{bot.main} does not build"
-    )
+    through = bot.declared_in if bot.build else bot.main
+    what = f"it does not build with {through}" if is_own else f"{bot.main} does not build"
     return f"{what}:\n" + printable_lines("\n".join(lines[:MESSAGE_LINES] + more))

@@ -101,6 +101,16 @@ def test_the_start_of_a_file_that_is_weighed(tmp_path, past):
     assert candidates.Candidates(tmp_path).speakers == ["a.js"] * (not past)
 
 
+@posix_only
+@both_sides
+def test_build_files_that_make_no_bot(tmp_path, past):
+    need("make")
+    idle = {f"{'a/' * depth}Makefile": "all:" for depth in range(2 + past)}
+    write(idle | {"a/a/bot.py": PLAYER, "part.c": ""}, tmp_path)
+    with refused_if(past, "makes a bot"):
+        assert building.build(find_bot(str(tmp_path)), Conditions(), len).how.startswith("a/a/bot.py, run by python")
+
+
 @both_sides
 def test_files_followed_through_imports(tmp_path, past):
     write({f"m{number}.py": f"import m{number + 1}" for number in range(100 + past)}, tmp_path)

@@ -137,6 +137,15 @@ def test_each_setting_reaches_the_cards_in_a_contest(boxed, tmp_path):
     assert result["programs"]["undeclared"] == "undeclared.c, built by cc -O2"
 
 
+@pytest.mark.slow
+def test_cargo_and_go_build_an_entry_with_no_sandbox_too(tmp_path):
+    need("cargo", "go")
+    names = [write(DECLARED[name], tmp_path / "entries" / name).name for name in ("cargo-features", "go-replace")]
+    (tmp_path / "c.toml").write_text('folder = "entries"\ngames = 4\nmove_ms = 2000\nsandbox = "off"')
+    arena("contest", "c.toml", cwd=tmp_path)
+    assert styles(tmp_path / "arena.db") == dict.fromkeys(names, "highest")
+
+
 @posix_only
 def test_each_setting_reaches_the_cards_in_a_match(tmp_path):
     need("cc", "make", "node")

@@ -19,7 +19,6 @@ from arena.launch.recipes.recipe import OUTPUT, Job, Recipe
 from arena.launch.tools import installed_tools, needed_tool
 from arena.text import decoded
 
-_STALE = re.compile(r"(^|/)(CMakeCache\.txt|[^./]+(\.exe|\.out)?)$")
 _NO_PROGRAM = re.compile(r"(^|/)(CMakeFiles|_deps|release/(deps|build))/|\.(so|dylib|dll|o|a)\b")
 
 
@@ -45,14 +44,16 @@ def recipe(job: Job) -> Recipe:
         inside = {each: file for each, file in files.items() if path.parent in PurePosixPath(each).parents}
         files = {each.removeprefix(f"{path.parent}/"): file for each, file in inside.items()}
         said, steps = "go build", [["build", "-buildvcs=false", "-p", "2", "-o", f"{OUTPUT}/", "./..."]]
+    rustc = {"RUSTC": needed_tool("rustc").path} if name == "cargo" else {}  # and not rustup's stand-in
     program = partial(_made, job, files, f"built from {job.main} by {said}", name in ("cargo", "go"))
-    return Recipe(files, [[tool.path, *step] for step in steps], [tool, *tools], program, OFFLINE)
+    return Recipe(files, [[tool.path, *step] for step in steps], [tool, *tools], program, OFFLINE | rustc)
 
 
 def _without_stale(files: Files) -> Files:
     """Without programs that were built elsewhere, or CMake's memory of another machine."""
-    stale = {name for name, file in files.items() if _STALE.search(name) and (is_native(file.data) or ".txt" in name)}
-    return {name: file for name, file in files.items() if name not in stale}
+    programs = {name for name, file in files.items() if is_native(file.data) and b"\0" in file.data[:64]}
+    stale = {name for name in programs if not _NO_PROGRAM.search(name)}
+    return {name: file for name, file in files.items() if name not in stale and not name.endswith("CMakeCache.txt")}
 
 
 def _has_script(folder: Path) -> bool:
@@ -83,7 +84,7 @@ def _made(job: Job, before: Files, how: str, runs_at_home: bool, built: Path) ->
     if found[1:]:
         raise several(f"{job.main} makes {len(found)} programs", [Start((f"{job.main}:{short[n]}",)) for n in found])
     if not found:
-        return Program([], built, how=job.main)
+        return Program([], built)
     path, how = made[found[0]], f"{short[found[0]]}, {how}"
     if path.suffix == ".jar":
         return replace(jar_program(path, built, job.limits), how=how)
