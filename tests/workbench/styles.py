@@ -3,6 +3,7 @@
 import json
 import subprocess
 
+from arena.protocol.house import SIMPLE_NAMES
 from tests.support import arena
 
 RANKS = "23456789TJQKA"
@@ -104,4 +105,6 @@ def styles(db):
         ranks, chosen = [RANKS.index(card[0]) for card in row["legal"]], RANKS.index(row["chosen"][0])
         fits = {style for style, pick in (("highest", max), ("lowest", min)) if pick(ranks) == chosen}
         fitting[row["player"]] = fitting.get(row["player"], fits) & fits
-    return {name: "".join(fits) or "neither" for name, fits in fitting.items() if not name.startswith("duck")}
+    return {
+        name: "".join(fits) or "neither" for name, fits in fitting.items() if name.partition(":")[0] not in SIMPLE_NAMES
+    }
