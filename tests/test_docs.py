@@ -78,8 +78,9 @@ def test_the_organisers_guide(tmp_path):
     assert "Card Shark" in printed["arena contest autumn.toml --db autumn.db"]
     assert "none is missing" in printed["arena verify autumn.jsonl"]
     assert (tmp_path / "site/index.html").exists()
-    whole = [text for _, language, text in blocks("organiser.md") if language == "toml"][-1]
-    assert parse_plan(whole, Path()).stages[-1].top == 4
+    *_, whole, settling = (text for _, language, text in blocks("organiser.md") if language == "toml")
+    plan = parse_plan(f"{whole}\n{settling}", Path())
+    assert (plan.stages[-1].top, list(plan.told), list(plan.left_out)) == (4, ["red"], ["blue"])
 
 
 @pytest.mark.slow

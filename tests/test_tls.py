@@ -108,7 +108,7 @@ def test_no_client_sends_a_token_in_the_clear(network, client, given):
             "connect": ["-m", "arena", "connect", "fox", address],
             "play": ["-m", "arena", "play", "--server", address],
             "belote": ["-m", "arena", "belote", "--server", address],
-            "submit": ["-m", "arena", "submit", ROOT / "bots/python", f"http://{address}/"],
+            "submit": ["-m", "arena", "submit", ROOT / "bots/python/bot.py", f"http://{address}/"],
             "sample": [ROOT / "bots/belote/client.py", address],
         }[client] + ["--token", "arena_hush"] * (given and client != "sample")
         env = os.environ | {"ARENA_TOKEN": "arena_hush"}

@@ -1,7 +1,6 @@
 """Contests in which an entry plays both seats of a side."""
 
 import json
-import shutil
 import subprocess
 
 import pytest
@@ -72,7 +71,7 @@ def test_an_entry_that_never_starts_is_left_out_though_the_first_round_is_passed
 @pytest.mark.slow
 def test_a_killed_contest_resumes_to_the_same_games_and_verifies(tmp_path):
     for name in "abc":
-        shutil.copytree(ROOT / "bots/belote/python", tmp_path / "entries" / name)
+        write({"bot.py": (ROOT / "bots/belote/python/bot.py").read_text()}, tmp_path / "entries" / name)
     write_bot(tmp_path / "entries", "tires", think="int(turn) > 40 and sys.exit(1)")
     write_bot(tmp_path / "entries", "broken", start="1 / 0")
     settings = 'folder = "entries"\nrules = "belote"\nseed = "1"\nmove_ms = 5000\n'

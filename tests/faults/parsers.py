@@ -179,7 +179,8 @@ def course_exports(data):
         assert len({each.name.lower() for each in collected.students}) == len(collected.students)
         for each in collected.students:
             assert is_name(each.name) and bool(each.runs) != bool(each.problem)
-            assert "".join([each.student, each.id, each.source, each.problem or "", *each.ignored]).isprintable()
+            problem = (each.problem or "").split("\n")
+            assert "".join([each.student, each.id, each.source, *problem, *each.ignored, *each.renamed]).isprintable()
 
 
 def uploads(data):

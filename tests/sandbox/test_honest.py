@@ -1,13 +1,12 @@
 """What an honest program finds inside each sandbox."""
 
 import re
-import shutil
 from pathlib import Path
 
 import pytest
 
 from arena.launch.installations import installation_of
-from arena.workbench.starters import STARTERS
+from arena.workbench.starters import STARTERS, write_starter
 from tests.bots import STARTER, TOOLS, write_bot
 from tests.projects import write
 from tests.sandbox.machines import OLD_BUBBLEWRAP, SANDBOXES, assert_all_play, each
@@ -22,7 +21,7 @@ def test_every_starter_builds_and_plays_with_numpy_make_and_cargo(machine):
     entries = machine.home / "entries"
     for language in STARTERS:
         need(*TOOLS.get(language, ()))
-        shutil.copytree(ROOT / "bots" / language, entries / language)
+        write_starter(language, entries / language)
     write_bot(entries, "numpy_bot", start="import numpy; assert numpy.linalg.det(numpy.eye(200)) == 1")
     recipe = "bot: bot.cpp\n\tg++ -std=c++17 bot.cpp -o made && cp -p made bot && chmod +x bot && touch bot"
     made = {"bot.toml": 'build = "make"\nrun = "./bot"', "Makefile": recipe}
