@@ -6,9 +6,9 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
-from arena.games.rule_sets import RULE_SETS
+from arena.core.registry import RULE_SETS
 from arena.launch import sandbox
-from arena.net import reactor
+from arena.server.net import reactor
 
 pytest.register_assert_rewrite("tests.support", "tests.web.browsing", "tests.web.viewing")
 

@@ -3,20 +3,20 @@
 import select
 import socket
 
-from arena.net.link import Link
-from arena.net.reactor import Reactor
+from arena.results.store.database import Database
+from arena.results.store.games import add_games
+from arena.results.store.runs import start_run
 from arena.server.access import Access
 from arena.server.admission import Handshakes, Sessions
 from arena.server.game_end import conclude
+from arena.server.net.link import Link
+from arena.server.net.reactor import Reactor
 from arena.server.recorder import WriteResult
 from arena.server.referee import RefereeService
 from arena.server.seating import Seating
 from arena.server.session import Caller
 from arena.server.settings import Settings
 from arena.server.tables import Tables
-from arena.store.database import Database
-from arena.store.games import add_games
-from arena.store.runs import start_run
 from tests.support import first_legal
 
 

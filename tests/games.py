@@ -2,15 +2,15 @@
 
 import trio
 
-from arena.games.deals import new_secret
-from arena.games.rule_sets import PLAIN
-from arena.house import SIMPLE_BOTS
-from arena.net.reactor import open_reactor
-from arena.protocol import notices
-from arena.records.game import Clock, GameInfo
-from arena.table.house_seat import HouseSeat
-from arena.table.local import play_game
-from arena.table.seat import Seat
+from arena.core.deals import new_secret
+from arena.core.protocol import notices
+from arena.core.registry import PLAIN
+from arena.results.records.game import Clock, GameInfo
+from arena.server.net.reactor import open_reactor
+from arena.server.table.house_seat import HouseSeat
+from arena.server.table.local import play_game
+from arena.server.table.seat import Seat
+from tests.named import SIMPLE_BOTS
 
 SECRET = new_secret("tests")
 

@@ -1,7 +1,7 @@
 """Typed names on and off a roster, as `arena roster` puts them."""
 
 from arena.course.enrolment import enrol_named, members_called
-from arena.store import roster
+from arena.results.store import roster
 
 
 def issue(database, names):

@@ -18,9 +18,10 @@ from pathlib import Path
 import pytest
 
 from arena.cli.main import _dispatch
-from arena.errors import ArenaError
-from arena.protocol import notices
-from arena.store.hashes import seal_all
+from arena.core.errors import ArenaError
+from arena.core.protocol import notices
+from arena.core.registry import PROMPTS
+from arena.results.store.hashes import seal_all
 
 ROOT = Path(__file__).parent.parent
 ARENA = [sys.executable, "-m", "arena"]
@@ -186,12 +187,12 @@ class Client:
         """Read up to a line with one of these beginnings, and return it. `answer` answers the prompts on the way."""
         while not (line := self.read()).startswith(starts):
             assert line, f"closed before {starts}: {self.lines[-5:]}"
-            if answer and line.startswith(notices.PROMPTS):
+            if answer and line.startswith(PROMPTS):
                 self.send(answer(line))
         return line
 
     def prompt(self):
-        return self.wait_for(*notices.PROMPTS)
+        return self.wait_for(*PROMPTS)
 
     def play_to(self, *starts):
         return self.wait_for(*starts, answer=first_legal)

@@ -2,10 +2,10 @@
 
 import re
 
-from arena import text
 from arena.cli import belote, findings, grade, grade_terms, review, serve
-from arena.collect import archives, gradescope, hand_in, sites, students
 from arena.contest import contest, plan, pool, scheme
+from arena.contest.collect import archives, gradescope, hand_in, sites, students
+from arena.core import text
 from arena.course import (
     accounts,
     collusion,
@@ -33,12 +33,12 @@ from arena.launch import (
     stopwatch,
     toml_file,
 )
-from arena.net import websocket
 from arena.people import class_list
-from arena.records.run import MOST_ENTRIES
+from arena.results.records.run import MOST_ENTRIES
+from arena.results.stats import likeness
+from arena.results.store import database, sanctions, versions
 from arena.server import acceptor, access, certificate, house, lobby, recorder, visitors
-from arena.stats import likeness
-from arena.store import database, sanctions, versions
+from arena.server.net import websocket
 from arena.web import connections, play_policy, reviews, site, upgrade
 from arena.workbench import connect, variants
 from tests.support import ROOT

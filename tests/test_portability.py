@@ -11,7 +11,7 @@ import trio.testing
 
 from arena.cli.main import expand_wildcards
 from arena.client import connection
-from arena.net.reactor import Reactor
+from arena.server.net.reactor import Reactor
 from tests import portable
 from tests.bots import write_bot
 from tests.portable import POSIX_MODULES, POSIX_NAMES
@@ -27,7 +27,7 @@ def test_posix_only_calls_are_in_one_module():
                 node, "attr", None
             ) in POSIX_NAMES:
                 users.add(path.relative_to(ROOT).as_posix())
-    assert {user for user in users if not user.startswith("arena/launch/keeper/")} == {"arena/system.py"}
+    assert {user for user in users if not user.startswith("arena/launch/keeper/")} == {"arena/core/system.py"}
 
 
 @linux_only

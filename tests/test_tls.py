@@ -15,7 +15,7 @@ import pytest
 
 from arena.client.connection import Endpoint
 from arena.client.trust import split_fingerprint
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
 from tests.course.running import QUICK, STARTER, Ladder, make_roster
 from tests.support import PATIENCE, ROOT, Server, arena, meanwhile, need
 from tests.web.viewing import Visitor, request
@@ -61,8 +61,8 @@ def test_a_server_with_a_roster_makes_and_keeps_a_certificate_which_clients_pin(
     with Server(tmp_path, "--host", FAR) as server:
         address = server.address
         assert "game 1:" in arena("connect", "fox", address, *PLAY, "--token", token).stderr
-        script = "from arena.client import run; from arena.house import SIMPLE_BOTS\n"
-        script += f"run(SIMPLE_BOTS['duck'], {address!r}, name='red', against='duck', games=1)"
+        script = "from arena.client import run; from arena.games.hearts.house import Duck\n"
+        script += f"run(Duck, {address!r}, name='red', against='duck', games=1)"
         subprocess.run([sys.executable, "-c", script], env=os.environ | {"ARENA_TOKEN": token}, check=True)
         deals = arena("belote", "--generate", 1).stdout
         assert arena("belote", "--server", address, "--token", token, input=deals).stdout

@@ -15,7 +15,7 @@ __all__ = ["BeloteError", "Referee", "Score", "game"]
 
 
 def __getattr__(name: str) -> object:
-    """Every Python bot imports `arena.belote.rules`, and to load the referee with it would add a tenth to its start."""
+    """`arena belote` is started for each deal by some graders, and does not need the library."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from arena.belote import library

@@ -2,16 +2,25 @@
 
 from arena.belote import early, evidence
 from arena.belote.errors import BeloteError
-from arena.belote.rules import LAST_TRICK, ROYALS, TRICKS, VALUES, Trick, final_scores, outcome_of, plus_belote
-from arena.cards import SUIT_MASKS
+from arena.belote.trick import Trick
+from arena.games.belote.duties import ruled_out
+from arena.games.belote.scoring import (
+    LAST_TRICK,
+    ROYALS,
+    TRICKS,
+    VALUES,
+    beats,
+    belote_holder,
+    final_scores,
+    outcome_of,
+    plus_belote,
+)
 
 _new = tuple.__new__  # builds a Trick in half the time that its own constructor takes
 
 
 class Deal:
     """Suits, seats and teams count from 0. A trick that is refused leaves the deal as it was."""
-
-    __slots__ = ("_early", "_played", "_ruled_out", "belote", "contract", "leader", "scores", "tricks", "trump")
 
     def __init__(self, trump: int, contract: int, *, early: bool = False) -> None:
         self.trump = trump
@@ -24,48 +33,38 @@ class Deal:
         self._early = early
         self._played = 0
         self._ruled_out = [0, 0, 0, 0]
+        self._royal_tricks = [0, 0, 0, 0]
+        """What each seat played to the tricks that hold the king and the queen of trumps."""
 
     def play(self, cards: tuple[int, ...]) -> None:
         """Take four cards of the deck, in the order played. Raises `BeloteError` when they prove a misplay."""
         trump, tricks, played = self.trump, self.tricks, self._played
-        values = VALUES[trump]
-        ruled_out = self._ruled_out.copy()
+        values, lacking = VALUES[trump], self._ruled_out.copy()
         leader = seat = winner = self.leader
-        led = cards[0] & 3
-        best, stronger, points = -1, 0, 0
+        best, points, royals = cards[0], LAST_TRICK * (len(tricks) == TRICKS - 1), ROYALS[trump]
+        led = best & 3
         for card in cards:
-            bit, suit, worth, strength, above = values[card]
+            bit = 1 << card
             if bit & played:
                 raise evidence.played_twice(tricks, cards, leader, seat)
-            if bit & ruled_out[seat]:
+            if bit & lacking[seat]:
                 raise evidence.ruled_out(tricks, trump, seat, card)
             played |= bit
-            points += worth
-            if suit == led:
-                if strength > best:
-                    best, stronger, winner = strength, above, seat
-                elif suit == trump:
-                    ruled_out[seat] |= stronger
-            else:
-                ruled_out[seat] |= SUIT_MASKS[led]
-                if suit == trump and strength > best:
-                    best, stronger, winner = strength, above, seat
-                elif (winner ^ seat) & 1:  # an opponent is winning
-                    ruled_out[seat] |= stronger if suit == trump else SUIT_MASKS[trump]
+            points += values[card][0]
+            if seat != leader:
+                lacking[seat] |= ruled_out(card, led, best, winner ^ seat == 2, trump)
+                if beats(card, best, trump):
+                    best, winner = card, seat
             seat = (seat + 1) & 3
-
-        if len(tricks) == TRICKS - 1:
-            points += LAST_TRICK
         first, second = self.scores
         scores = (first, second + points) if winner & 1 else (first + points, second)
-        trick = _new(Trick, (cards, leader, winner, ruled_out, scores))
+        trick = _new(Trick, (cards, leader, winner, lacking, scores))
         if self._early:
             early.check(tricks, trick, trump, played)
-        royals = ROYALS[trump]
-        if played & royals == royals and self._played & royals != royals:
-            trick = self._with_belote(trick)
+        if (played ^ self._played) & royals:
+            trick = self._with_royals(trick)
         tricks.append(trick)
-        self._played, self._ruled_out, self.leader, self.scores = played, ruled_out, winner, trick.scores
+        self._played, self._ruled_out, self.leader, self.scores = played, lacking, winner, trick.scores
 
     def misplays(self, cards: tuple[int, ...]) -> list[BeloteError]:
         """Every card of a refused trick that proves its player at fault. `play` raises the first."""
@@ -79,14 +78,12 @@ class Deal:
             played |= 1 << card
         return found
 
-    def _with_belote(self, trick: Trick) -> Trick:
-        """The trick in which the second of the king and queen of trumps falls, with the bonus if it is due."""
-        royals = ROYALS[self.trump]
-        seat, other = [t.seat_of(card) for t in (*self.tricks, trick) for card in t.cards if royals >> card & 1]
-        if seat != other:
-            return trick
-        self.belote = seat
-        return trick._replace(scores=plus_belote(*trick.scores, seat))
+    def _with_royals(self, trick: Trick) -> Trick:
+        """A trick in which the king or the queen of trumps falls, with the bonus if it is due."""
+        for place, card in enumerate(trick.cards):
+            self._royal_tricks[(trick.leader + place) & 3] |= 1 << card
+        self.belote = belote_holder(self._royal_tricks, self.trump)
+        return trick if self.belote is None else trick._replace(scores=plus_belote(*trick.scores, self.belote))
 
     @property
     def complete(self) -> bool:

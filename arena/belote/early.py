@@ -9,8 +9,9 @@ from collections.abc import Sequence
 
 from arena.belote import evidence
 from arena.belote.errors import BeloteError
-from arena.belote.rules import DECK_MASK, TRICKS, Trick, written
-from arena.cards import numbers_in
+from arena.belote.trick import Trick
+from arena.core.cards import numbers_in
+from arena.games.belote.scoring import DECK_MASK, TRICKS, written
 
 _GROUPS = [tuple(seat for seat in range(4) if group >> seat & 1) for group in range(16)]
 

@@ -1,6 +1,6 @@
 """What the referee says when it cannot accept a line."""
 
-from arena.errors import CheckError
+from arena.core.errors import CheckError
 
 
 class BeloteError(CheckError):

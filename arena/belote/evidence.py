@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.belote.errors import BeloteError
-from arena.belote.rules import SUIT_WORDS, Trick, strength_of, suit_of, written
-from arena.cards import NAMES
+from arena.belote.trick import Trick
+from arena.core.cards import NAMES
+from arena.games.belote.scoring import SUIT_WORDS, strength_of, suit_of, written
 
 
 class Showing(NamedTuple):

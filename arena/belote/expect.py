@@ -13,9 +13,9 @@ from arena.belote.deal import Deal
 from arena.belote.lines import LINE_LIMIT, Source, too_long
 from arena.belote.notation import quoted
 from arena.belote.reports import Report
-from arena.belote.rules import written
 from arena.belote.stream import Listener, Refusal
-from arena.errors import CheckError
+from arena.core.errors import CheckError
+from arena.games.belote.scoring import written
 
 
 class _Line(NamedTuple):

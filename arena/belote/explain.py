@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from arena.belote.deal import Deal
-from arena.belote.rules import (
+from arena.belote.trick import Trick
+from arena.core.cards import NAMES
+from arena.games.belote.scoring import (
     ALL_POINTS,
     BELOTE,
     CAPOT,
@@ -12,12 +14,10 @@ from arena.belote.rules import (
     ROYALS,
     SUIT_WORDS,
     TRUMP_POINTS,
-    Trick,
     points_of,
     suit_of,
     trick_points,
 )
-from arena.cards import NAMES
 
 
 def score_line(deal: Deal, theirs: Sequence[int]) -> str:

@@ -8,8 +8,8 @@ from arena.belote.deal import Deal
 from arena.belote.errors import BeloteError
 from arena.belote.lines import LINE_LIMIT, too_long
 from arena.belote.reports import Report
-from arena.belote.rules import TRICKS
 from arena.belote.stream import Stream
+from arena.games.belote.scoring import TRICKS
 
 
 class Score(NamedTuple):

@@ -4,8 +4,8 @@ import codecs
 import io
 from collections.abc import Callable, Iterator
 
-from arena.errors import ArenaError, CheckError
-from arena.text import encoding_of
+from arena.core.errors import ArenaError, CheckError
+from arena.core.text import encoding_of
 
 LINE_LIMIT = 1024
 CHUNK = 65536

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from arena.belote.errors import BeloteError
-from arena.belote.rules import DECK, SUIT_WORDS
-from arena.cards import SUIT_SYMBOLS, SUITS, read_card
-from arena.text import printable, suggestion
+from arena.core.cards import SUIT_SYMBOLS, SUITS, read_card
+from arena.core.text import printable, suggestion
+from arena.games.belote.scoring import DECK, SUIT_WORDS
 
 TITLE_LIMIT = 10
 HEADERS = {f"{suit} {team + 1}": (number, team) for number, suit in enumerate(SUITS) for team in range(2)}

@@ -20,8 +20,8 @@ from arena.belote.reports import Report
 from arena.belote.scoring import STANDARD_INPUT, WELCOME, at_terminal, opened, standard_report
 from arena.belote.stream import Stream
 from arena.belote.wire import is_quit
-from arena.errors import ArenaError
-from arena.text import printable
+from arena.core.errors import ArenaError
+from arena.core.text import printable
 
 ANSWER_LIMIT = 4096
 _SCORES = re.compile(r"[0-9]+ [0-9]+(?: [1-4])?")

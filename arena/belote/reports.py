@@ -4,10 +4,10 @@ from typing import TextIO
 
 from arena.belote.deal import Deal
 from arena.belote.notation import quoted
-from arena.belote.rules import written
 from arena.belote.stream import Listener, Refusal
-from arena.cards import SUITS
-from arena.text import printable
+from arena.core.cards import SUITS
+from arena.core.text import printable
+from arena.games.belote.scoring import written
 
 
 class Report(Listener):

@@ -10,7 +10,7 @@ from arena.belote.lines import Source
 from arena.belote.reports import JsonReport, Report
 from arena.belote.stream import Listener, Stream
 from arena.belote.wire import is_quit
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
 
 STANDARD_INPUT = "-"
 WELCOME = "Type the trump suit and the contracting team (s 2), then each trick (Qh 8h Ah 9h). Type quit to leave.\n"

@@ -12,8 +12,8 @@ from arena.belote.deal import Deal
 from arena.belote.errors import BeloteError
 from arena.belote.lines import LINE_LIMIT, too_long
 from arena.belote.notation import HEADER_FORM, HEADERS, quoted
-from arena.belote.rules import DECK, TRICKS, written
-from arena.cards import SUITS
+from arena.core.cards import SUITS
+from arena.games.belote.scoring import DECK, TRICKS, written
 
 
 class Refusal(NamedTuple):

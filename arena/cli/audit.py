@@ -7,24 +7,24 @@ from typing import Annotated
 
 import typer
 
-from arena import pricing
 from arena.cli import display, entrants, findings, options
 from arena.cli.signals import interrupt_on_any_signal
 from arena.contest.ladder_entries import FOR_AUDIT
 from arena.contest.plan import Plan, read_plan
 from arena.contest.pool import local_pool
+from arena.core.deals import new_secret
+from arena.core.text import listed, printable
+from arena.course import pricing
 from arena.course.collusion import MOST_GAMES_EACH, Collusion, CollusionTable, Pricing, suspects
 from arena.course.copies import Copies, find_copies, known_bots, question
-from arena.games.deals import new_secret
 from arena.launch.sandbox import UNCONTAINED
-from arena.stats.standings import Scope, scopes_of
-from arena.stats.summaries import Summaries
-from arena.store.aliases import who_is_who
-from arena.store.database import Database
-from arena.store.ratings import listed_ratings
-from arena.store.runs import all_runs, contest_run, ladder_run
-from arena.store.summaries import read_summaries
-from arena.text import listed, printable
+from arena.results.stats.standings import Scope, scopes_of
+from arena.results.stats.summaries import Summaries
+from arena.results.store.aliases import who_is_who
+from arena.results.store.database import Database
+from arena.results.store.ratings import listed_ratings
+from arena.results.store.runs import all_runs, contest_run, ladder_run
+from arena.results.store.summaries import read_summaries
 
 
 def command(

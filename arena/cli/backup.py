@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
 
 
 def command(
@@ -19,8 +19,8 @@ def command(
     --db. A damaged database is refused, and an earlier backup is then kept.
     """
     from arena.cli.signals import interrupt_on_any_signal
-    from arena.store.backup import back_up
-    from arena.store.database import Database
+    from arena.results.store.backup import back_up
+    from arena.results.store.database import Database
 
     if target == "-" or target.endswith(("/", "\\")):
         raise ArenaError(

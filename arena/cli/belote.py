@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
 
 MOST_GENERATED = 10_000
 
@@ -47,7 +47,7 @@ def command(
     if generate is not None:
         if any([files, as_json, early, strict, expect, server, token, tls, trust]):
             raise ArenaError("--generate writes deals, and takes only --seed; save them, and then referee that file")
-        from arena.workbench.belote.referee_input import made_up_deals, print_deals
+        from arena.belote.played import made_up_deals, print_deals
 
         print_deals(made_up_deals(generate, "1" if seed is None else seed))
         return

@@ -12,10 +12,10 @@ import typer
 
 from arena.cli import display, hand_ins, options, rehearsal
 from arena.cli.signals import interrupt_on_any_signal
-from arena.collect.archives import SUFFIX
-from arena.collect.students import hand_in_in_cache
+from arena.contest.collect.archives import SUFFIX
+from arena.contest.collect.students import hand_in_in_cache
 from arena.contest.plan import Plan, read_plan
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
 from arena.launch import packages, sandbox
 from arena.launch.bots import Bot, find_bot
 from arena.launch.building import prepare
@@ -23,7 +23,7 @@ from arena.launch.languages import read_source
 from arena.launch.layout import UnsettledError
 from arena.launch.process import LaunchError, leaving_nothing
 from arena.launch.program import STARTUP_MS, Conditions
-from arena.records.game import MOST_MS, USUAL_CLOCK, Clock
+from arena.results.records.game import MOST_MS, USUAL_CLOCK, Clock
 from arena.workbench.check import BUILDS_AND_STARTS, Result, check
 from arena.workbench.contest_check import as_entry, try_entry, why_not_start
 

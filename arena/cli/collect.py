@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from arena.cli import display, hand_ins
-from arena.collect.students import collect
+from arena.contest.collect.students import collect
+from arena.core.errors import ArenaError
 from arena.course.handing_out import write_versions
-from arena.errors import ArenaError
-from arena.records.deadlines import in_utc
-from arena.store.aliases import who_is_who
-from arena.store.database import Database, is_database_file
+from arena.results.records.deadlines import in_utc
+from arena.results.store.aliases import who_is_who
+from arena.results.store.database import Database, is_database_file
 
 _CHECKS = {"good": "passed", "failed": "failed", "waiting": "not yet", "stale": "under earlier limits"}
 

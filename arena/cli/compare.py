@@ -6,7 +6,7 @@ import typer
 
 from arena.cli import options
 from arena.launch.program import STARTUP_MS
-from arena.records.game import USUAL_CLOCK
+from arena.results.records.game import USUAL_CLOCK
 
 
 def command(
@@ -36,10 +36,10 @@ def command(
     from arena.contest.pool import local_pool
     from arena.contest.results import match_writer
     from arena.contest.tasks import Setup
-    from arena.games.deals import new_secret
-    from arena.games.rule_sets import PLAIN
+    from arena.core.deals import new_secret
+    from arena.core.registry import PLAIN
     from arena.launch.program import Conditions
-    from arena.records.game import Clock
+    from arena.results.records.game import Clock
 
     interrupt_on_any_signal()
     wanted = options.rules_named(rules) or PLAIN

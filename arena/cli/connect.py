@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
+from arena.core.protocol.requests import MOST_GAMES
 from arena.launch.program import STARTUP_MS
-from arena.protocol.requests import MOST_GAMES
 
 
 def command(
@@ -40,11 +40,11 @@ def command(
     from arena.cli.display import tell
     from arena.cli.signals import interrupt_on_any_signal
     from arena.client.connection import Endpoint
-    from arena.games.rule_sets import PLAIN
+    from arena.core.protocol.requests import client_name
+    from arena.core.registry import PLAIN
     from arena.launch.bots import find_bot
     from arena.launch.building import prepare
     from arena.launch.process import leaving_nothing
-    from arena.protocol.requests import client_name
     from arena.workbench.connect import RemoteBot
 
     interrupt_on_any_signal()

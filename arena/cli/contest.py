@@ -21,17 +21,17 @@ from arena.contest.pool import Pool
 from arena.contest.results import ResultWriter
 from arena.contest.tasks import Setup
 from arena.contest.trial import Trial, try_entries
-from arena.errors import ArenaError, MachineError, MissingToolError
+from arena.core.errors import ArenaError, MachineError, MissingToolError
+from arena.core.text import listed, printable_lines
 from arena.launch import packages, sandbox
 from arena.launch.program import Conditions
-from arena.store.aliases import who_is_who
-from arena.store.database import Database, StoreError
-from arena.store.games import game_ids
-from arena.store.remarks import all_remarks
-from arena.store.runs import check_room, contest_run
-from arena.store.versions import erased_owners
-from arena.store.writer import sole_writer
-from arena.text import listed, printable_lines
+from arena.results.store.aliases import who_is_who
+from arena.results.store.database import Database, StoreError
+from arena.results.store.games import game_ids
+from arena.results.store.remarks import all_remarks
+from arena.results.store.runs import check_room, contest_run
+from arena.results.store.versions import erased_owners
+from arena.results.store.writer import sole_writer
 
 Say = Callable[[str], None]
 

@@ -10,17 +10,17 @@ import trio
 
 from arena.cli import browser, display, options
 from arena.cli.signals import run_interruptibly
-from arena.client.base import BasePlayer
 from arena.client.connection import Connection, Endpoint
-from arena.client.driver import answers_of
 from arena.client.running import play
-from arena.games.rule_sets import PLAIN
-from arena.house import SIMPLE_BOTS_BY_GAME
-from arena.records.game import Game
-from arena.records.replay import replayed
+from arena.core.bots.driver import answers_of
+from arena.core.bots.house import simple_bots
+from arena.core.bots.player import BasePlayer
+from arena.core.registry import PLAIN
+from arena.results.records.game import Game
+from arena.results.records.replay import replayed
+from arena.results.store.games import find_game
 from arena.server.server import Server, open_server
 from arena.server.settings import Settings
-from arena.store.games import find_game
 from arena.workbench import narration
 
 BOTS = {"fox-1": "fox", "duck-1": "duck", "fox-2": "fox", "random-1": "random"}
@@ -42,7 +42,7 @@ async def _demo(settings: Settings, no_web: bool) -> None:
         async with trio.open_nursery() as nursery:
             endpoint, rules = Endpoint("127.0.0.1", server.endpoint.port), settings.lobbies[0]
             for name, house in BOTS.items():
-                bot = SIMPLE_BOTS_BY_GAME[rules.game][house]
+                bot = simple_bots(rules)[house]
                 nursery.start_soon(_play, bot, Connection(endpoint, name, {"games": 1}, rules, answers_of(bot)))
         await _narrate(find_game("1", settings.db))
         if not no_web:

@@ -3,16 +3,16 @@
 from pathlib import Path
 
 from arena.cli import display, options
+from arena.core.errors import ArenaError
+from arena.core.text import listed, printable
 from arena.course import desk, erasing
-from arena.errors import ArenaError
 from arena.launch.cache import cache_root
 from arena.people.aliases import is_alias
-from arena.store import roster
-from arena.store.changes import changes_after
-from arena.store.database import Database
-from arena.store.runs import ladder_run
-from arena.store.writer import has_writer, sole_writer
-from arena.text import listed, printable
+from arena.results.store import roster
+from arena.results.store.changes import changes_after
+from arena.results.store.database import Database
+from arena.results.store.runs import ladder_run
+from arena.results.store.writer import has_writer, sole_writer
 
 
 def print_table(db: Path) -> None:

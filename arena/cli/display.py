@@ -13,8 +13,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from arena.cards import SUIT_SYMBOLS
-from arena.text import printable_lines, spreadsheet_cell
+from arena.core.cards import SUIT_SYMBOLS
+from arena.core.text import printable_lines, spreadsheet_cell
 
 _SUIT_COLOURS = {"c": 32, "d": 34, "h": 31, "s": 39}
 """The four-colour deck, with spades in the terminal's own ink."""

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from arena.cli import display, hand_ins, no_sandbox
-from arena.collect.students import collected_in_cache, read_record, unpacked_download
+from arena.contest.collect.students import collected_in_cache, read_record, unpacked_download
 from arena.contest.entries import Entry, check_settled_names, listed_finders, read_entries
 from arena.contest.ladder_entries import Cut, latest_entries, unchecked
 from arena.contest.naming import gather
@@ -15,18 +15,18 @@ from arena.contest.plan import Plan, read_plan
 from arena.contest.pool import Pool, local_pool
 from arena.contest.tasks import Setup
 from arena.contest.versions import bot_of
+from arena.core.errors import ArenaError
+from arena.core.system import usable_cores
+from arena.core.text import listed
 from arena.course.checker import settle
 from arena.course.enrolment import entrant_called
-from arena.errors import ArenaError
 from arena.launch import sandbox
 from arena.launch.bots import Bot
 from arena.launch.layout import is_one_project
 from arena.launch.tools import python_tool
-from arena.records.deadlines import in_utc
-from arena.store.database import Database
-from arena.store.runs import ladder_run
-from arena.system import usable_cores
-from arena.text import listed
+from arena.results.records.deadlines import in_utc
+from arena.results.store.database import Database
+from arena.results.store.runs import ladder_run
 
 
 def names_one_project(plan: Plan) -> bool:

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
-from arena.errors import ArenaError, CheckError
-from arena.records.game import Game
+from arena.core.errors import ArenaError, CheckError
+from arena.results.records.game import Game
 
 
 def command(
@@ -30,11 +30,11 @@ def command(
     named, and the exit status is then 1.
     """
     from arena.cli.display import print_csv
-    from arena.records.export import CSV_HEADER, further_columns, to_line, to_rows
-    from arena.store.database import CorruptError, Database
-    from arena.store.games import other_rule_sets, sound_games, stored_game
-    from arena.store.publishing import export_lines
-    from arena.text import listed
+    from arena.core.text import listed
+    from arena.results.records.export import CSV_HEADER, further_columns, to_line, to_rows
+    from arena.results.store.database import CorruptError, Database
+    from arena.results.store.games import other_rule_sets, sound_games, stored_game
+    from arena.results.store.publishing import export_lines
 
     options.one_format(as_csv, as_json)
     if referee and (as_csv or as_json):
@@ -80,18 +80,18 @@ def _print_positions(games: Iterable[Game]) -> None:
 
 
 def _print_for_referee(games: Iterable[Game]) -> None:
+    from arena.belote.played import is_belote, played_deals, print_deals
     from arena.cli.display import tell
-    from arena.games.rule_sets import BELOTE
-    from arena.workbench.belote.referee_input import played_deals, print_deals
+    from arena.results.records.replay import replayed
 
     counts: Counter[str] = Counter()
     for game in games:
-        if game.rules == BELOTE:
-            print_deals(deals := played_deals(game))
+        if is_belote(game.rules):
+            print_deals(deals := played_deals(replayed(game).rounds))
             counts.update(played=len(deals), passed=len(game.rounds) - len(deals))
         else:
             counts.update(others=1)
     if not counts["played"]:
         raise ArenaError("no round of Belote was played in these games; play some with --rules belote")
-    others = f" Games of Hearts left out: {counts['others']:,}." if counts["others"] else ""
+    others = f" Other games left out: {counts['others']:,}." if counts["others"] else ""
     tell(f"Rounds printed: {counts['played']:,}. Rounds left out since nobody took: {counts['passed']:,}.{others}")

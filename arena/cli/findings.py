@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from arena.cli import display
+from arena.core.text import listed, printable
 from arena.course.collusion import Collusion
 from arena.course.copies import Alike, Copies
-from arena.records.game import when
-from arena.text import listed, printable
+from arena.results.records.game import when
 
 PAIRS_SHOWN = 50
 

@@ -18,15 +18,15 @@ from arena.contest.pool import OutOfTimeError, Pool
 from arena.contest.scheme import MOST_POINTS
 from arena.contest.tasks import Setup
 from arena.contest.trial import try_entries
+from arena.core.errors import ArenaError
+from arena.core.system import write_private
+from arena.core.text import listed
 from arena.course.feedback import Feedback, gradescope_refusal
 from arena.course.gradebook import Gradebook
 from arena.course.grading import Grading
 from arena.course.marking import Mark, all_marks, missing_as_of, place_students
-from arena.errors import ArenaError
 from arena.people.class_list import ClassList, read_class_file
-from arena.store.writer import sole_writer
-from arena.system import write_private
-from arena.text import listed
+from arena.results.store.writer import sole_writer
 
 MOST_GAMES_EACH = 10_000
 USUAL_DB = Path("grades.db")

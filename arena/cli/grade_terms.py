@@ -8,24 +8,24 @@ from functools import partial
 from pathlib import Path
 
 from arena.cli import display, entrants, options
-from arena.collect.archives import SUFFIX, file_member, open_download
-from arena.collect.gradescope import times_of
-from arena.collect.students import read_record
+from arena.contest.collect.archives import SUFFIX, file_member, open_download
+from arena.contest.collect.gradescope import times_of
+from arena.contest.collect.students import read_record
 from arena.contest.entries import Entry, Finder, listed_bot, read_entry
 from arena.contest.ladder_entries import FOR_MARKS, Cut
 from arena.contest.plan import Listed, Plan, read_plan
+from arena.core.errors import ArenaError
+from arena.core.protocol.house import RESERVED_NAMES, distinct
+from arena.core.text import listed, printable
 from arena.course.gradebook import Gradebook
 from arena.course.marking import Marking
 from arena.course.uploads import read_hand_in
-from arena.errors import ArenaError
 from arena.launch.bots import find_bot
 from arena.launch.languages import language_of
-from arena.names import name_for
+from arena.people.names import name_for
 from arena.people.register import Register
 from arena.people.student import Provenance, Student
-from arena.protocol.house import RESERVED_NAMES, distinct
-from arena.records.deadlines import in_utc
-from arena.text import listed, printable
+from arena.results.records.deadlines import in_utc
 
 MOST_BASELINES = 8
 USUAL_BASELINES = "duck,fox"

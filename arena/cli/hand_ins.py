@@ -6,12 +6,12 @@ from dataclasses import replace
 from textwrap import indent
 
 from arena.cli.display import tell
-from arena.collect.sites import ONE_PROJECT
-from arena.collect.students import Collected
+from arena.contest.collect.sites import ONE_PROJECT
+from arena.contest.collect.students import Collected
 from arena.contest.entries import Entry
+from arena.core.text import listed, printable, printable_lines
 from arena.launch import packages
 from arena.launch.program import Conditions
-from arena.text import listed, printable, printable_lines
 from arena.workbench.check import Result
 
 ONE_PROJECT_CURE = "put it inside a folder of entries, and give that folder"

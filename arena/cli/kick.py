@@ -5,17 +5,17 @@ from typing import Annotated
 import typer
 
 from arena.cli import display, options
+from arena.core.errors import ArenaError
+from arena.core.protocol.house import RESERVED_NAMES
+from arena.core.protocol.requests import NAME_RULE, is_name
+from arena.core.text import printable
 from arena.course.enrolment import entrant_called
-from arena.errors import ArenaError
-from arena.protocol.house import RESERVED_NAMES
-from arena.protocol.requests import NAME_RULE, is_name
-from arena.records.ladder import owner_of
-from arena.store import sanctions
-from arena.store.database import Database
-from arena.store.games import has_played
-from arena.store.runs import contest_run, is_being_served, ladder_run
-from arena.store.versions import versions_of
-from arena.text import printable
+from arena.results.records.ladder import owner_of
+from arena.results.store import sanctions
+from arena.results.store.database import Database
+from arena.results.store.games import has_played
+from arena.results.store.runs import contest_run, is_being_served, ladder_run
+from arena.results.store.versions import versions_of
 
 
 def command(

@@ -15,6 +15,7 @@ from arena.cli import display, entrants, options, streams
 from arena.cli.signals import run_service
 from arena.contest.plan import Plan, read_plan
 from arena.contest.versions import bot_of
+from arena.core.errors import ArenaError
 from arena.course.assignment import assignment_of
 from arena.course.enrolment import use_real_names
 from arena.course.folder import check_no_download
@@ -22,17 +23,16 @@ from arena.course.ladder import Ladder
 from arena.course.pages import ladder_pages
 from arena.course.settings import read_settings
 from arena.course.starting import begin, continued
-from arena.errors import ArenaError
-from arena.net.sockets import given_tls, stays_on_loopback
-from arena.records.deadlines import in_utc
-from arena.records.ladder import LadderSettings
+from arena.results.records.deadlines import in_utc
+from arena.results.records.ladder import LadderSettings
+from arena.results.store import roster
+from arena.results.store.database import Database
+from arena.results.store.runs import ladder_run
+from arena.results.store.versions import versions_of
+from arena.results.store.writer import sole_writer
 from arena.server.certificate import own_tls
 from arena.server.log import Log, open_log
-from arena.store import roster
-from arena.store.database import Database
-from arena.store.runs import ladder_run
-from arena.store.versions import versions_of
-from arena.store.writer import sole_writer
+from arena.server.net.sockets import given_tls, stays_on_loopback
 from arena.web.play_policy import has_https_proxy, read_origins
 from arena.web.viewer import open_viewer
 

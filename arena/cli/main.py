@@ -9,7 +9,7 @@ import sys
 from typing import NoReturn
 
 from arena.cli import streams
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
 
 OVERVIEW = """\
 Usage: arena COMMAND [OPTIONS]      Make card-playing programs compete.
@@ -76,7 +76,7 @@ def _dispatch(name: str, arguments: list[str]) -> None:
 
 
 def _command_meant(name: str, arguments: list[str]) -> str:
-    from arena.text import suggestion
+    from arena.core.text import suggestion
 
     before = [name, *arguments]
     if later := next((word for at, word in enumerate(arguments) if word in NAMES and before[at] != "--rules"), None):
@@ -97,7 +97,7 @@ def expand_wildcards(words: list[str]) -> list[str]:
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    from arena.text import printable_lines
+    from arena.core.text import printable_lines
 
     print(f"arena: {printable_lines(message, 1000)}", file=sys.stderr)
     sys.exit(status)

@@ -6,15 +6,15 @@ from pathlib import Path
 from textwrap import indent
 
 from arena.cli import display
-from arena.collect.students import file_name_for
+from arena.contest.collect.students import file_name_for
+from arena.core.errors import CheckError
+from arena.core.protocol.house import distinct
+from arena.core.system import write_private
+from arena.core.text import listed, printable
 from arena.course.feedback import Feedback
 from arena.course.marking import Mark, Marking
-from arena.errors import CheckError
 from arena.launch.sandbox import UNCONTAINED
 from arena.people.placing import Doubt
-from arena.protocol.house import distinct
-from arena.system import write_private
-from arena.text import listed, printable
 
 GRADESCOPE_RESULTS = Path("/autograder/results")
 _FIGURES = ("verdict", "lead", "low", "high")

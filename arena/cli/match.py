@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.core.protocol.requests import MOST_GAMES
 from arena.launch.program import STARTUP_MS
-from arena.protocol.requests import MOST_GAMES
-from arena.records.game import USUAL_CLOCK
+from arena.results.records.game import USUAL_CLOCK
 
 
 def command(
@@ -36,13 +36,13 @@ def command(
     from arena.contest.pool import local_pool
     from arena.contest.results import match_writer
     from arena.contest.tasks import Setup
-    from arena.games.deals import new_secret
-    from arena.games.rule_sets import PLAIN
+    from arena.core.deals import new_secret
+    from arena.core.registry import PLAIN
     from arena.launch.program import Conditions
-    from arena.records.game import Clock, Game
-    from arena.records.summary import with_feats
-    from arena.stats.scorecard import scorecard
-    from arena.stats.summaries import Summaries
+    from arena.results.records.game import Clock, Game
+    from arena.results.records.summary import with_feats
+    from arena.results.stats.scorecard import scorecard
+    from arena.results.stats.summaries import Summaries
 
     wanted = options.rules_named(rules) or PLAIN
     if len(arguments) > wanted.side_count:

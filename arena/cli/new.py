@@ -7,8 +7,8 @@ import typer
 
 from arena.cli import options
 from arena.cli.display import command_line
-from arena.games.rule_sets import PLAIN
-from arena.protocol.house import HOUSE_NAMES
+from arena.core.protocol.house import HOUSE_NAMES
+from arena.core.registry import PLAIN, game_of
 from arena.workbench.starters import STARTERS, write_starter
 
 
@@ -21,6 +21,5 @@ def command(
     wanted = options.rules_named(rules) or PLAIN
     path = write_starter(language, folder, wanted)
     alone = len(list(path.parent.iterdir())) == 1 and str(path.parent) not in HOUSE_NAMES
-    functions = "functions to improve are `bid` and" if "BID" in wanted.optional_prompts else "function to improve is"
-    print(f"Wrote {path}. The {functions} `choose`.")
+    print(f"Wrote {path}. The {game_of(wanted).wording().to_improve} `choose`.")
     print(f"Next: {command_line('match', path.parent if alone else path, *options.rules_flag(wanted))}")

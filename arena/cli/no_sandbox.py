@@ -9,7 +9,7 @@ from importlib.metadata import distribution
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from urllib.parse import unquote, urlsplit
 
-from arena.system import is_root
+from arena.core.system import is_root
 
 TRUST = 'If you trust this code, add --no-sandbox, or put sandbox = "off" in the contest file.'
 _BUBBLEWRAP = "apt-get update && apt-get install -y bubblewrap"

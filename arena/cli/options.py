@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from arena.errors import ArenaError
-from arena.games.interface import Rules
-from arena.games.rule_sets import PLAIN, WORDS, read_rules
-from arena.records import game as records
-from arena.records.game import MOST_MS
-from arena.text import printable
+from arena.core.errors import ArenaError
+from arena.core.interface import Rules
+from arena.core.registry import PLAIN, RULES_HELP, read_rules
+from arena.core.text import printable
+from arena.results.records import game as records
+from arena.results.records.game import MOST_MS
 
 DEFAULT_DB = Path("arena.db")
 MOST_JOBS = 256
@@ -20,7 +20,6 @@ ENTRIES_HELP = "A contest file, a folder of entries, a course site's download, o
 MOVE_HELP = "Milliseconds for each move; 0 for no clock."
 BANK_HELP = "Further milliseconds that a bot may use in a game."
 STARTUP_HELP = "Milliseconds for a bot to start and say HELLO."
-RULES_HELP = f"The rules: {WORDS[-1]}, or for Hearts any of {', '.join(WORDS[:-1])}, with commas between."
 
 Bot = Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)]
 Game = Annotated[str, typer.Argument(metavar="GAME", help="A game's id in --db, or the path of an exported game.")]
@@ -80,7 +79,9 @@ NoWeb = Annotated[bool, typer.Option("--no-web", help="Run without the viewer.")
 
 def rules_option(default: str) -> typer.models.OptionInfo:
     """`--rules` is a list, so that to repeat it is noticed. `default` is what the command does without it."""
-    option: typer.models.OptionInfo = typer.Option(metavar="WORDS", help=f"{RULES_HELP}  [default: {default}]")
+    option: typer.models.OptionInfo = typer.Option(
+        metavar="WORDS", help=f"The rules: {RULES_HELP}.  [default: {default}]"
+    )
     return option
 
 

@@ -14,19 +14,19 @@ from arena.client.connection import Connection, Endpoint
 from arena.contest.match import ready_bots
 from arena.contest.runner import GameRunner
 from arena.contest.tasks import Setup
-from arena.errors import ArenaError
-from arena.games.deals import new_secret
-from arena.games.interface import Rules
-from arena.games.rule_sets import PLAIN
+from arena.core.deals import new_secret
+from arena.core.errors import ArenaError
+from arena.core.interface import Rules
+from arena.core.person import LeftError, Person
+from arena.core.protocol import notices
+from arena.core.registry import PLAIN, game_of
 from arena.launch.process import leaving_nothing
 from arena.launch.program import Conditions
-from arena.net.reactor import open_reactor
-from arena.protocol import notices
-from arena.records.game import USUAL_CLOCK, GameInfo
-from arena.table.local import play_game
-from arena.table.process_seat import ProcessSeat
-from arena.workbench.by_game import BY_GAME
-from arena.workbench.person import LeftError, Person, PersonSeat
+from arena.results.records.game import USUAL_CLOCK, GameInfo
+from arena.server.net.reactor import open_reactor
+from arena.server.table.local import play_game
+from arena.server.table.process_seat import ProcessSeat
+from arena.workbench.person_seat import PersonSeat
 
 
 def command(
@@ -72,7 +72,7 @@ def command(
     if not server:
         options.warn_unused("without --server", name=name, token=token, tls=tls, trust=trust)
     wanted = options.rules_named(rules) or PLAIN
-    opponents, person = [*arguments, "fox", "fox", "fox"][:3], BY_GAME[wanted.game].person(wanted, display.cards)
+    opponents, person = [*arguments, "fox", "fox", "fox"][:3], game_of(wanted).person()(wanted, display.cards)
     interrupt_on_any_signal()
     try:
         if web:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from arena.cli import display
 from arena.contest.plan import Plan
-from arena.errors import CheckError
+from arena.core.errors import CheckError
+from arena.core.text import listed, printable
 from arena.launch.bots import find_bot
 from arena.launch.languages import language_of
-from arena.text import listed, printable
 
 
 def plan_of_ladder(url: str, trust: str | None, argument: str) -> Plan:

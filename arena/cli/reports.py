@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from arena.cli.display import command_line, table, tell
 from arena.contest.results import ResultWriter
-from arena.games.interface import Rules
-from arena.games.rule_sets import PLAIN
+from arena.core.interface import Rules
+from arena.core.registry import PLAIN
+from arena.core.text import printable
 from arena.launch.bots import Bot
 from arena.launch.output import quoted_tail
-from arena.records.ladder import owner_of
-from arena.stats.scorecard import Score
-from arena.stats.standings import Standing
-from arena.text import printable
+from arena.results.records.ladder import owner_of
+from arena.results.stats.scorecard import Score
+from arena.results.stats.standings import Standing
 
 
 def under(rules: Rules) -> str:

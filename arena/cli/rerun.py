@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
-from arena.errors import ArenaError, CheckError
+from arena.core.errors import ArenaError, CheckError
 
 
 def command(
@@ -33,11 +33,11 @@ def command(
     """
     from arena.cli.display import tell
     from arena.cli.signals import interrupt_on_any_signal
+    from arena.core.text import printable_lines
     from arena.launch.bots import find_bot
     from arena.launch.building import prepare
     from arena.launch.process import leaving_nothing
-    from arena.store.games import find_game
-    from arena.text import printable_lines
+    from arena.results.store.games import find_game
     from arena.workbench.rerun import connection_lines, rerun
 
     game = find_game(reference, db)

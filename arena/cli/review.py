@@ -6,16 +6,17 @@ from typing import Annotated, Any
 
 import typer
 
-from arena import shark, system
 from arena.cli import display, options
-from arena.errors import ArenaError
-from arena.games.interface import Rules
+from arena.core import system
+from arena.core.bots.decisions import Decision
+from arena.core.bots.house import house_player
+from arena.core.errors import ArenaError
+from arena.core.interface import Rules
 from arena.launch.bots import find_bot
 from arena.launch.python import is_player
 from arena.launch.python_source import Project
-from arena.shark.decisions import Decision
-from arena.store.database import Database
-from arena.store.games import has_played, stored_game
+from arena.results.store.database import Database
+from arena.results.store.games import has_played, stored_game
 from arena.workbench.narration import decision_text
 from arena.workbench.review import Habit, Mistake, Review, games_of, review
 
@@ -49,7 +50,7 @@ def command(
         ids, others = games_of(name, options.rules_named(rules), database)
         played = [stored_game(database, each) for each in ids[-games:]]
     named = played[0].rules
-    shark.load("shark", display.tell, named.game)
+    house_player("shark", named, display.tell)
     if len(ids) > games:
         display.tell(f"note: these are the latest {games:,} of its {len(ids):,} games; for more, raise --games")
     if others:
@@ -61,7 +62,7 @@ def command(
     if as_json:
         display.print_json(_to_json(name, named, len(played), found, costliest))
     else:
-        _print(name, len(played), found, costliest, bot, db)
+        _print(name, named, len(played), found, costliest, bot, db)
 
 
 def _name_of(bot: str, database: Database) -> str:
@@ -92,7 +93,7 @@ def _in_words(habit: Habit, which: str) -> str:
     return f"{habit.habit} at a {habit.kind}, {habit.points:.2f} points a round over {which.format(habit.times)}"
 
 
-def _print(name: str, games: int, found: Review, costliest: int, bot: str, db: Path) -> None:
+def _print(name: str, rules: Rules, games: int, found: Review, costliest: int, bot: str, db: Path) -> None:
     for habit in found.easy_habits[:1]:
         print(f"Mend first: {_in_words(habit, 'the {:,} times when even duck and fox do better')}")
     for at, habit in enumerate(found.habits[:HABITS_SHOWN]):
@@ -107,7 +108,7 @@ def _print(name: str, games: int, found: Review, costliest: int, bot: str, db: P
     print("Points are those that it is expected to lose, at the times when shark would have chosen otherwise.")
     can_ask = _can_be_asked(bot)
     for game, seat, decision, *_ in found.mistakes[:costliest]:
-        print(f"\nGame {game}, seat {seat}, round {decision.round}, {decision_text(decision, display.cards)}")
+        print(f"\nGame {game}, seat {seat}, round {decision.round}, {decision_text(decision, rules, display.cards)}")
         if not can_ask:
             print(f"    {_rerun_line('BOT' if can_ask is None else bot, game, seat, decision, db)}")
         if can_ask is not False:

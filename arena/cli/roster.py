@@ -12,16 +12,16 @@ import typer
 
 from arena.cli import desk, display, options, streams
 from arena.contest.plan import read_plan
+from arena.core.errors import ArenaError
+from arena.core.system import keep_private
+from arena.core.text import listed
 from arena.course.enrolment import enrol_class, enrol_named, enrol_staff, members_called
-from arena.errors import ArenaError
 from arena.people.class_list import read_class_file
 from arena.people.student import Member
-from arena.store import roster
-from arena.store.changes import note_change
-from arena.store.database import Database
-from arena.store.runs import all_runs, is_being_served, ladder_run
-from arena.system import keep_private
-from arena.text import listed
+from arena.results.store import roster
+from arena.results.store.changes import note_change
+from arena.results.store.database import Database
+from arena.results.store.runs import all_runs, is_being_served, ladder_run
 
 _ABOUT = ("student", "email", "alias", "id", "team")
 

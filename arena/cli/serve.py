@@ -10,10 +10,10 @@ from typing import Annotated
 import typer
 
 from arena.cli import options, streams
-from arena.errors import ArenaError
-from arena.games.rule_sets import read_rules
-from arena.protocol.lines import DEFAULT_PORT
-from arena.records.game import USUAL_CLOCK
+from arena.core.errors import ArenaError
+from arena.core.protocol.lines import DEFAULT_PORT
+from arena.core.registry import RULES_HELP, read_rules
+from arena.results.records.game import USUAL_CLOCK
 
 MOST_GAMES_AT_ONCE = 1000
 MOST_LOBBIES = 8
@@ -40,7 +40,7 @@ def command(
         list[str] | None,
         typer.Option(
             metavar="WORDS",
-            help=f"{options.RULES_HELP} Repeat it for each lobby, up to {MOST_LOBBIES}."
+            help=f"The rules: {RULES_HELP}. Repeat it for each lobby, up to {MOST_LOBBIES}."
             "  [default: plain, standard and belote]",
         ),
     ] = None,

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from arena.cli import display, options
-from arena.records.game import Game
-from arena.records.replay import transcript
-from arena.store.games import find_game
+from arena.results.records.game import Game
+from arena.results.records.replay import transcript
+from arena.results.store.games import find_game
 from arena.workbench import narration
 
 DECISIONS_SHOWN = 10
@@ -38,14 +38,14 @@ def command(
 
 
 def _review(game: Game, seat: int, only: int | None) -> None:
-    from arena.shark import costliest_decisions
+    from arena.core.bots.house import costliest_decisions
 
     display.tell(f"shark is reviewing the moves of {game.players[seat]}, from what it could know")
     so_far = replace(game, rounds=game.rounds[:only])  # earlier rounds show the opponents' habits
-    decisions = costliest_decisions((line for line, _ in transcript(so_far, seat)), display.tell, game.rules.game)
+    decisions = costliest_decisions((line for line, _ in transcript(so_far, seat)), game.rules, display.tell)
     found = [each for each in decisions if only in (None, each.round)]
     print(f"Game {game.id}, seat {seat}, {game.players[seat]}: shark would have played otherwise {len(found)} times.")
     for decision in found[:DECISIONS_SHOWN]:
-        print(f"\nRound {decision.round}, {narration.decision_text(decision, display.cards)}")
+        print(f"\nRound {decision.round}, {narration.decision_text(decision, game.rules, display.cards)}")
     if found:
         print("\nEach cost is what the choice is expected to lose in its round, with a 95% interval for the sampling.")

@@ -4,7 +4,7 @@ import signal
 from collections.abc import AsyncIterator, Awaitable, Callable
 from types import FrameType
 
-from arena.system import STOP_SIGNALS
+from arena.core.system import STOP_SIGNALS
 
 
 def _heeded() -> list[int]:

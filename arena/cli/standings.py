@@ -19,16 +19,16 @@ def command(
     --csv or --json, which do not.
     """
     from arena.cli import display, reports
-    from arena.records.summary import with_feats
-    from arena.stats.standings import Scope, Standing, scopes_of, standings, yet_to_play
-    from arena.store.aliases import who_is_who
-    from arena.store.database import Database
-    from arena.store.ratings import listed_ratings
-    from arena.store.remarks import all_remarks
-    from arena.store.runs import all_runs
-    from arena.store.sanctions import hidden_names
-    from arena.store.summaries import read_summaries
-    from arena.text import listed
+    from arena.core.text import listed
+    from arena.results.records.summary import with_feats
+    from arena.results.stats.standings import Scope, Standing, scopes_of, standings, yet_to_play
+    from arena.results.store.aliases import who_is_who
+    from arena.results.store.database import Database
+    from arena.results.store.ratings import listed_ratings
+    from arena.results.store.remarks import all_remarks
+    from arena.results.store.runs import all_runs
+    from arena.results.store.sanctions import hidden_names
+    from arena.results.store.summaries import read_summaries
 
     options.one_format(as_csv, as_json)
     named = options.rules_named(rules)

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, TextIO
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
 
 READER_GONE_STATUS = 141
 """What a shell reports for a program that SIGPIPE ended."""

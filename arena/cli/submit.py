@@ -6,11 +6,11 @@ from typing import Annotated, Any
 import typer
 
 from arena.cli import display, hand_ins, options
+from arena.core.errors import ArenaError, CheckError
+from arena.core.text import listed, printable
 from arena.course.submitting import LadderClient, pack
-from arena.errors import ArenaError, CheckError
-from arena.records.deadlines import in_utc
-from arena.records.game import moment_of
-from arena.text import listed, printable
+from arena.results.records.deadlines import in_utc
+from arena.results.records.game import moment_of
 from arena.workbench.check import Result
 
 

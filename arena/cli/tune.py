@@ -12,14 +12,14 @@ from arena.contest.match import ready_bots
 from arena.contest.pool import local_pool
 from arena.contest.results import match_writer
 from arena.contest.tasks import Setup
-from arena.games.deals import new_secret
-from arena.games.interface import Rules
-from arena.games.rule_sets import PLAIN
+from arena.core.deals import new_secret
+from arena.core.interface import Rules
+from arena.core.registry import PLAIN
+from arena.core.text import printable
 from arena.launch.program import STARTUP_MS, Conditions
-from arena.records.game import USUAL_CLOCK, Clock
-from arena.stats.intervals import Estimate
-from arena.stats.race import Race
-from arena.text import printable
+from arena.results.records.game import USUAL_CLOCK, Clock
+from arena.results.stats.intervals import Estimate
+from arena.results.stats.race import Race
 from arena.workbench.variants import variants_of
 
 SETTINGS = {"ignore_unknown_options": True}

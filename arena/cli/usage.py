@@ -4,7 +4,7 @@ from typing import Any
 
 from typer.core import TyperCommand
 
-from arena.text import listed
+from arena.core.text import listed
 
 
 class Command(TyperCommand):

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
 
 
 def command(

@@ -6,15 +6,15 @@ A contest starts a bot for every game, and importing `typing` alone takes as lon
 that a Hearts bot loads import it only for type checkers, and load the rest of the package when it is first used.
 """
 
-from arena.cards import Card
-from arena.client.player import Player
 from arena.client.running import run
-from arena.games.tricks import Trick
+from arena.core.cards import Card
+from arena.core.tricks import Trick
+from arena.games.hearts.player import Player
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from arena.client.belote_player import BelotePlayer
     from arena.client.position import ask, ask_bid, ask_pass
+    from arena.games.belote.player import BelotePlayer
 
 __all__ = ["BelotePlayer", "Card", "Player", "Trick", "ask", "ask_bid", "ask_pass", "run"]
 
@@ -23,7 +23,7 @@ def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if name == "BelotePlayer":
-        from arena.client.belote_player import BelotePlayer
+        from arena.games.belote.player import BelotePlayer
 
         return BelotePlayer
     from arena.client import position

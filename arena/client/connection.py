@@ -13,13 +13,13 @@ from math import inf
 from typing import NamedTuple, Self
 
 from arena.client import trust
-from arena.client.driver import BotError
-from arena.errors import ArenaError, CheckError
-from arena.games.interface import Rules
-from arena.games.rule_sets import PLAIN
-from arena.protocol import notices
-from arena.protocol.lines import DEFAULT_PORT, FINGERPRINT_MARK, SERVER_LINE_LIMIT, LineSplitter
-from arena.text import printable
+from arena.core.bots.driver import BotError
+from arena.core.errors import ArenaError, CheckError
+from arena.core.interface import Rules
+from arena.core.protocol import notices
+from arena.core.protocol.lines import DEFAULT_PORT, FINGERPRINT_MARK, SERVER_LINE_LIMIT, LineSplitter
+from arena.core.registry import GAME_VERBS, PLAIN, PROMPTS
+from arena.core.text import printable
 
 CONNECT_SECONDS = 10
 RESUME_SECONDS = 60
@@ -153,7 +153,6 @@ class Connection:
         rules: Rules = PLAIN,
         answers: Collection[str] = (),
     ) -> None:
-        """Under `plain` neither `rules` nor `answers` is sent, since a server of the first release refuses both."""
         self._endpoint, self._name = endpoint, name
         fields = {**fields, **rules.to_field(), "answers": ",".join(rules.prompts_among(answers)) or None}
         _hello(name, {**fields, "token": fields.get("token") or None})  # a bad word is told before any connection
@@ -181,8 +180,7 @@ class Connection:
         self._socket.close()
 
     def leave(self, crashed: bool) -> None:
-        """A server of the first release takes no reason, so a plain `QUIT` follows."""
-        self.send("QUIT reason=crash\nQUIT\n" if crashed else "QUIT\n")
+        self.send("QUIT reason=crash\n" if crashed else "QUIT\n")
 
     def send(self, line: str) -> None:
         """Send a line. An answer or a `QUIT` is remembered, in case it is lost."""
@@ -257,15 +255,13 @@ class Connection:
         return b""
 
     def _is_unseen(self, verb: str, words: list[str], fields: dict[str, str]) -> bool:
-        if verb in notices.PROMPTS:
+        if verb in PROMPTS:
             if words[:1] != [self._turn]:
                 with self._lock:
                     self._turn, self._answer = "".join(words[:1]), None
                 return True
             if self._answer:
                 self.send(self._answer)
-            return False
-        if verb == "ERROR" and self._quit and "reason=" in self._quit:
             return False
         if verb == "WELCOME":
             first, self._key = self._state is _State.GREETING, fields.get("resume")
@@ -275,7 +271,7 @@ class Connection:
             if fields.get("id") != self._game or "replay" not in fields:
                 self._game, self._seen = fields.get("id"), 0
             self._to_skip = self._seen
-        if verb in notices.GAME_VERBS:
+        if verb in GAME_VERBS:
             if self._to_skip:
                 self._to_skip -= 1
                 return False

@@ -1,26 +1,28 @@
 """Testing a bot with no server, by handing it a position."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
-from arena.belote import rules as belote
-from arena.cards import NUMBERS, SUITS, Card, read_cards
-from arena.client.base import BasePlayer, seated
-from arena.client.belote_player import BelotePlayer, belote_cards
-from arena.client.driver import answers_of, choose, choose_bid, choose_pass
-from arena.client.naming import bot_class
-from arena.client.player import Player
+from arena.core.bots.driver import answers_of, choose
+from arena.core.bots.house import bot_class
+from arena.core.bots.player import BasePlayer, seated
+from arena.core.bots.sampler import Sampler
+from arena.core.bots.view import SeatView
+from arena.core.cards import NUMBERS, SUITS, Card, read_cards
+from arena.core.checked import rules_named
+from arena.core.registry import PLAIN, RULE_SETS
+from arena.core.tricks import Trick
+from arena.games.belote import scoring as belote
 from arena.games.belote.bidding import DEALT, MOST_BIDS, first_seat
+from arena.games.belote.player import BelotePlayer, belote_cards
 from arena.games.belote.view import BeloteView
-from arena.games.checked import rules_named
+from arena.games.hearts.player import Player, choose_pass
 from arena.games.hearts.switches import CARDS_PASSED, winning_place
 from arena.games.hearts.view import View
-from arena.games.rule_sets import BELOTE, PLAIN, RULE_SETS
-from arena.games.sampler import Sampler
-from arena.games.tricks import Trick
-from arena.games.view import SeatView
 
 _Cards = str | Iterable[str]
+_BELOTE = RULE_SETS["belote"]
 
 
 def ask(
@@ -49,7 +51,7 @@ def ask(
     Raises `ValueError` for one that makes no sense, or for an illegal answer.
     """
     rules = rules if rules is None else rules_named(rules).name
-    bot = bot_class(bot, RULE_SETS[rules] if rules else BELOTE if trump else PLAIN, "ask")
+    bot = bot_class(bot, RULE_SETS[rules] if rules else _BELOTE if trump else PLAIN, "ask")
     held, open_trick, history = read_cards(hand), read_cards(trick), read_cards(played)
     everything = held + open_trick + history
     if twice := {card for card in everything if everything.count(card) > 1}:
@@ -132,7 +134,7 @@ def ask_bid(
 
     After four passes, the other three suits are on offer.
     """
-    bot = bot_class(bot, BELOTE, "ask_bid")
+    bot = bot_class(bot, _BELOTE, "ask_bid")
     if not issubclass(bot, BelotePlayer):
         raise ValueError(f"{bot.__name__} is a Hearts bot, and does not bid; subclass BelotePlayer")
     *held, shown = belote_cards([*read_cards(hand), turned])
@@ -146,9 +148,16 @@ def ask_bid(
     view.start_bidding(held, first + 1, shown)
     view.bids = _passes(first, passes)
     _warn(_flaw_in_totals(view))
-    if (bid := choose_bid(player, view.legal_bids())) not in view.legal_bids():
+    if (bid := player._arena_answer(view.legal_bids())) not in view.legal_bids():
         raise ValueError(f"{bot.__name__} bid {bid}, which is not on offer for {view.describe()}")
     return bid
+
+
+def ask_again(bot: str, kind: str, arguments: Mapping[str, Any]) -> Sequence[str]:
+    """What a house bot does in the position that a view's `kind` and `arguments` describe."""
+    if kind == "pass":
+        return ask_pass(bot, **arguments)
+    return [ask_bid(bot, **arguments) if kind == "bid" else ask(bot, **arguments)]
 
 
 def _view(

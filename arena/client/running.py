@@ -6,11 +6,11 @@ import os
 import stat
 import sys
 
-from arena.client.base import BasePlayer, check_is_a_bot
-from arena.client.driver import BotError, Driver, answers_of
-from arena.errors import ArenaError
-from arena.protocol import notices
-from arena.text import printable
+from arena.core.bots.driver import BotError, Driver, answers_of
+from arena.core.bots.player import BasePlayer, check_is_a_bot
+from arena.core.errors import ArenaError
+from arena.core.protocol import notices
+from arena.core.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,8 +58,8 @@ def run(
             _play_on_pipes(bot, answers)
             sys.exit(0)
         from arena.client.connection import Connection, Endpoint, describe
-        from arena.games.rule_sets import read_rules
-        from arena.protocol.requests import client_name
+        from arena.core.protocol.requests import client_name
+        from arena.core.registry import read_rules
 
         endpoint = Endpoint.parse(server or "".join(sys.argv[1:2]), tls)
         fields = {"games": games, "table": table, "against": against, "ms": ms, "token": token}

@@ -5,9 +5,9 @@ import sys
 import types
 from collections.abc import Callable
 
-from arena.client.base import BasePlayer
-from arena.client.driver import bots_traceback
 from arena.client.running import claim_standard_output, run
+from arena.core.bots.driver import bots_traceback
+from arena.core.bots.player import BasePlayer
 
 
 def _load(path: str, package: str, roots: list[str], function: str) -> types.ModuleType:
@@ -67,7 +67,7 @@ def _import_package(package: str, path: str) -> None:
 
 def _the_player(module: types.ModuleType) -> type[BasePlayer]:
     found = {value for value in vars(module).values() if isinstance(value, type) and issubclass(value, BasePlayer)}
-    found = {bot for bot in found if not bot.__module__.startswith("arena.client.")}
+    found = {bot for bot in found if BasePlayer not in (bot, *bot.__bases__)}
     own = {bot for bot in found if bot.__module__ == "__main__"} or found
     leaves = [bot for bot in own if not any(other is not bot and issubclass(other, bot) for other in own)]
     if not leaves:

@@ -6,8 +6,8 @@ import re
 import socket
 import ssl
 
-from arena.errors import ArenaError
-from arena.protocol.lines import FINGERPRINT_MARK
+from arena.core.errors import ArenaError
+from arena.core.protocol.lines import FINGERPRINT_MARK
 
 USE_ITS_ADDRESS = f"use the organiser's whole address, with {FINGERPRINT_MARK} and all that follows"
 

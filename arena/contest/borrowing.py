@@ -3,21 +3,21 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from arena.client.base import BasePlayer
-from arena.client.driver import Driver
-from arena.house import SIMPLE_BOTS_BY_GAME
+from arena.core.bots.driver import Driver
+from arena.core.bots.house import simple_bots
+from arena.core.bots.player import BasePlayer
+from arena.core.text import decoded
 from arena.launch.files import Files
 from arena.launch.languages import is_test
-from arena.records.game import Game
-from arena.records.replay import transcript
-from arena.text import decoded
+from arena.results.records.game import Game
+from arena.results.records.replay import transcript
 
 GAMES_READ = 8
 FEWEST_CHOICES = 60
 LEAST_AGREEMENT = 0.97
 _MOST_DIFFERING = 20
 """After so many, the rest of the games need not be read."""
-_CALLS_SHARK = re.compile(r"""\bask\w*\(\s*["']shark|^[ \t]*(from|import) +arena(\.| +import .{0,80})shark\b""", re.M)
+_CALLS_SHARK = re.compile(r"""\bask\w*\(\s*["']shark|^[ \t]*(from|import) +arena\b.{0,80}\bshark\b""", re.M)
 
 
 def borrowing(name: str, games: Sequence[Game], files: Files) -> str | None:
@@ -25,7 +25,7 @@ def borrowing(name: str, games: Sequence[Game], files: Files) -> str | None:
 
     `shark` chooses by chance and by the clock, so no record shows it. The entry's code does.
     """
-    for house, player in SIMPLE_BOTS_BY_GAME[games[0].rules.game].items() if games else ():
+    for house, player in simple_bots(games[0].rules).items() if games else ():
         same = differing = 0
         for agrees in _agreements(player, name, games[:GAMES_READ]):
             same, differing = same + agrees, differing + (not agrees)

@@ -12,10 +12,10 @@ from typing import Any
 
 from arena.contest.pool import Pool, PoolError, Workers
 from arena.contest.tasks import Job, Supplies, Task
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.core.text import printable
 from arena.launch import sandbox
 from arena.launch.files import Files
-from arena.text import printable
 
 try:
     import distributed

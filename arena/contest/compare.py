@@ -8,7 +8,7 @@ from arena.contest.pool import Pool
 from arena.contest.results import ResultWriter
 from arena.contest.tasks import Setup
 from arena.launch.bots import Bot
-from arena.stats.intervals import RunningDifference
+from arena.results.stats.intervals import RunningDifference
 
 
 class Comparison(NamedTuple):

@@ -10,21 +10,21 @@ from arena.contest.entries import Entry
 from arena.contest.plan import Plan
 from arena.contest.tasks import Setup, Task
 from arena.contest.trial import Trial
-from arena.errors import ArenaError, CheckError
-from arena.games.deals import new_secret
+from arena.core.deals import new_secret
+from arena.core.errors import ArenaError, CheckError
+from arena.core.text import listed
 from arena.launch.bots import Bot
 from arena.launch.program import Conditions
-from arena.records.game import Game
-from arena.records.run import Run, Terms
-from arena.stats.standings import Standing, standings
-from arena.stats.summaries import Summaries
-from arena.store.aliases import remember
-from arena.store.database import Database
-from arena.store.games import all_games, game_ids
-from arena.store.remarks import store_remarks
-from arena.store.runs import change_settings, finish_run, start_run
-from arena.store.summaries import read_summaries
-from arena.text import listed
+from arena.results.records.game import Game
+from arena.results.records.run import Run, Terms
+from arena.results.stats.standings import Standing, standings
+from arena.results.stats.summaries import Summaries
+from arena.results.store.aliases import remember
+from arena.results.store.database import Database
+from arena.results.store.games import all_games, game_ids
+from arena.results.store.remarks import store_remarks
+from arena.results.store.runs import change_settings, finish_run, start_run
+from arena.results.store.summaries import read_summaries
 
 MOST_GAMES = 1_000_000
 _OVERHEAD_SECONDS = 0.04

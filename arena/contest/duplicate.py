@@ -11,7 +11,7 @@ from arena.contest.tasks import Played, Setup, Task
 from arena.launch.bots import Bot
 from arena.launch.output import quoted_tail
 from arena.launch.process import LaunchError
-from arena.records.game import Game
+from arena.results.records.game import Game
 
 
 def duplicate_sets(

@@ -8,11 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.collect.archives import SUFFIX
-from arena.collect.hand_in import is_note
-from arena.collect.students import clones_in, read_record
+from arena.contest.collect.archives import SUFFIX
+from arena.contest.collect.hand_in import is_note
+from arena.contest.collect.students import clones_in, read_record
 from arena.contest.plan import SETTLED_IN, Listed, Plan, heading_for
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.core.protocol.house import distinct
+from arena.core.system import split_command
+from arena.core.text import decoded, printable, suggestion
 from arena.launch.bot_toml import Start
 from arena.launch.bots import Bot, find_bot
 from arena.launch.candidates import is_program
@@ -20,13 +23,10 @@ from arena.launch.files import Files, digest, is_litter, read_files
 from arena.launch.languages import HEADERS, language_of
 from arena.launch.layout import ADD_BOT_TOML, NoBotError, UnsettledError
 from arena.launch.packages import requirement_files
-from arena.names import names_apart
+from arena.people.names import names_apart
 from arena.people.student import Provenance, Student
-from arena.protocol.house import distinct
-from arena.records.run import MOST_ENTRIES
-from arena.store.database import is_database_file
-from arena.system import split_command
-from arena.text import decoded, printable, suggestion
+from arena.results.records.run import MOST_ENTRIES
+from arena.results.store.database import is_database_file
 
 MOST_BYTES_IN_ALL = 1 << 30
 

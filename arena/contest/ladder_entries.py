@@ -10,18 +10,18 @@ from typing import NamedTuple
 from arena.contest.entries import Entry, Finder, read_entry
 from arena.contest.plan import Plan
 from arena.contest.versions import bot_of, files_of
+from arena.core.text import listed
 from arena.launch.bots import Bot, started
 from arena.launch.cache import temporary_folder
 from arena.launch.files import digest, write_files
 from arena.people.student import Provenance, Student
-from arena.records.deadlines import Deadlines, Due, in_utc, stamp
-from arena.records.game import timestamp
-from arena.records.ladder import Version, counting
-from arena.store import aliases, roster, sanctions, versions
-from arena.store.database import Database
-from arena.store.extensions import deadlines_in
-from arena.store.runs import ladder_run
-from arena.text import listed
+from arena.results.records.deadlines import Deadlines, Due, in_utc, stamp
+from arena.results.records.game import timestamp
+from arena.results.records.ladder import Version, counting
+from arena.results.store import aliases, roster, sanctions, versions
+from arena.results.store.database import Database
+from arena.results.store.extensions import deadlines_in
+from arena.results.store.runs import ladder_run
 
 
 class Cut(NamedTuple):

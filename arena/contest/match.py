@@ -6,12 +6,12 @@ from itertools import permutations
 from pathlib import Path
 
 from arena.contest.tasks import Setup, Task
-from arena.games.interface import Rules
+from arena.core.interface import Rules
+from arena.core.protocol.house import distinct
+from arena.core.text import shared_length
 from arena.launch.bots import Bot, find_bot
 from arena.launch.building import prepare
-from arena.names import variant_name
-from arena.protocol.house import distinct
-from arena.text import shared_length
+from arena.people.names import variant_name
 
 
 def ready_bots(arguments: Sequence[str], rules: Rules, announce: Callable[[str], None]) -> list[Bot]:

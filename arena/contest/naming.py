@@ -8,15 +8,15 @@ from pathlib import Path
 
 from arena.contest.entries import Entry, Finder, all_finders, check_settled_names, read_entries
 from arena.contest.plan import Plan
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.core.protocol.house import RESERVED_NAMES
 from arena.launch.cache import cached
 from arena.people.aliases import alias_for, real_name
 from arena.people.register import Register
 from arena.people.student import Provenance
-from arena.protocol.house import RESERVED_NAMES
-from arena.store import aliases, roster, versions
-from arena.store.database import Database, StoreError
-from arena.store.runs import contest_run, ladder_run
+from arena.results.store import aliases, roster, versions
+from arena.results.store.database import Database, StoreError
+from arena.results.store.runs import contest_run, ladder_run
 
 
 def gather(plan: Plan, db: Path, announce: Callable[[str], None]) -> dict[str, Entry]:

@@ -7,23 +7,23 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from arena.collect.archives import SUFFIX
+from arena.contest.collect.archives import SUFFIX
 from arena.contest.scheme import Scheme, read_scheme
-from arena.errors import ArenaError
-from arena.games.interface import Rules
-from arena.games.rule_sets import PLAIN, read_rules
+from arena.core.errors import ArenaError
+from arena.core.interface import Rules
+from arena.core.protocol.house import RESERVED_NAMES
+from arena.core.protocol.requests import NAME_RULE, is_name
+from arena.core.registry import PLAIN, read_rules
+from arena.core.text import printable, read_text, start_of, suggestion
 from arena.launch.bot_toml import Start, start_in
 from arena.launch.languages import LANGUAGES, language_of
 from arena.launch.packages import MOST_PACKAGES, is_requirement
 from arena.launch.program import STARTUP_MS, Conditions, Limits
 from arena.launch.toml_file import FILE_LIMIT, TomlTable, parse_toml
-from arena.protocol.house import RESERVED_NAMES
-from arena.protocol.requests import NAME_RULE, is_name
-from arena.records.game import MOST_MS, Clock
-from arena.records.run import MOST_ENTRIES, MOST_GAMES_EACH, MOST_STAGES, Stage
-from arena.store.database import Database, is_database_file
-from arena.store.runs import ladder_run
-from arena.text import printable, read_text, start_of, suggestion
+from arena.results.records.game import MOST_MS, Clock
+from arena.results.records.run import MOST_ENTRIES, MOST_GAMES_EACH, MOST_STAGES, Stage
+from arena.results.store.database import Database, is_database_file
+from arena.results.store.runs import ladder_run
 
 DEFAULT_GAMES = 100
 SETTLED_IN = "the contest file"

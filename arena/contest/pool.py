@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import IO, Any, TypeVar, cast
 
-from arena import system
 from arena.contest.tasks import Job, Played, Supplies, Task, cache_entries
-from arena.errors import MachineError
+from arena.core import system
+from arena.core.errors import MachineError
 from arena.launch.process import leaving_nothing
 from arena.launch.tools import running_module
 

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.contest.tasks import Played, Setup
+from arena.core.system import write_private
+from arena.core.text import listed
 from arena.launch.cache import cached
 from arena.launch.files import File, digest, write_files
-from arena.records.export import to_line
-from arena.records.game import Game
-from arena.store.database import Database, StoreError
-from arena.store.games import add_games, last_used_id
-from arena.store.runs import start_run
-from arena.store.writer import RETRY_SECONDS, sole_writer
-from arena.system import write_private
-from arena.text import listed
+from arena.results.records.export import to_line
+from arena.results.records.game import Game
+from arena.results.store.database import Database, StoreError
+from arena.results.store.games import add_games, last_used_id
+from arena.results.store.runs import start_run
+from arena.results.store.writer import RETRY_SECONDS, sole_writer
 
 STORE_SECONDS = 60
 """How long a locked database or a full disk is waited for."""

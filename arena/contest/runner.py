@@ -6,20 +6,20 @@ from collections.abc import Iterator
 import trio
 
 from arena.contest.tasks import Incident, Played, Setup, Task, located
-from arena.errors import ArenaError
-from arena.games.rule_sets import note_if_other_game
-from arena.house import house_player
+from arena.core.bots.house import house_player
+from arena.core.errors import ArenaError
+from arena.core.registry import note_if_other_game
 from arena.launch import classroom
 from arena.launch.bots import Bot
 from arena.launch.building import build
 from arena.launch.process import end_all_descendants
 from arena.launch.program import Program
-from arena.net.reactor import Reactor
-from arena.records.game import Game, when
-from arena.table.house_seat import house_seat
-from arena.table.local import play_game
-from arena.table.process_seat import ProcessSeat
-from arena.table.seat import Seat
+from arena.results.records.game import Game, when
+from arena.server.net.reactor import Reactor
+from arena.server.table.house_seat import house_seat
+from arena.server.table.local import play_game
+from arena.server.table.process_seat import ProcessSeat
+from arena.server.table.seat import Seat
 
 GRACE_SECONDS = 0.5
 """How long a bot has to end by itself after `BYE`."""

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from arena.contest.design import design, sets_each
-from arena.games.deals import draw
-from arena.protocol.house import FILLERS, distinct
-from arena.records.game import GameInfo
-from arena.records.run import Terms
-from arena.stats.standings import Scope, standings
-from arena.stats.summaries import Summaries
+from arena.core.bots import house
+from arena.core.deals import draw
+from arena.core.protocol.house import distinct
+from arena.results.records.game import GameInfo
+from arena.results.records.run import Terms
+from arena.results.stats.standings import Scope, standings
+from arena.results.stats.summaries import Summaries
 
 RUN = 1
 """A contest is the only run of its database."""
@@ -48,7 +49,8 @@ def sizes(terms: Terms) -> list[StageSize]:
 
 def fillers(terms: Terms) -> dict[str, str]:
     """The house bots that fill a table, each by the name that it plays under."""
-    return dict(zip(distinct(FILLERS, terms.entries), FILLERS, strict=True))
+    names = house.fillers(terms.rules)
+    return dict(zip(distinct(names, terms.entries), names, strict=True))
 
 
 def scope(terms: Terms) -> Scope:

@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
-from arena.games.interface import Rules
-from arena.games.rule_sets import PLAIN
+from arena.core.interface import Rules
+from arena.core.registry import PLAIN
 from arena.launch.bots import Bot
 from arena.launch.cache import ENTRIES, cached, note_use, place_of
 from arena.launch.files import Files, write_files
 from arena.launch.program import Conditions
-from arena.records.game import Clock, Game, GameInfo
+from arena.results.records.game import Clock, Game, GameInfo
 
 _Result_co = TypeVar("_Result_co", covariant=True)
 Supplies = Mapping[str, Callable[[], Files]]

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from arena.contest.entries import Entry
 from arena.contest.pool import Pool
 from arena.contest.tasks import Played, Setup, Task
-from arena.errors import ArenaError, MachineError, MissingToolError
-from arena.games.deals import new_secret
+from arena.core.deals import new_secret
+from arena.core.errors import ArenaError, MachineError, MissingToolError
+from arena.core.protocol.house import distinct
 from arena.launch.bots import Bot
 from arena.launch.files import is_bad_name
 from arena.launch.packages import PackagesError
 from arena.launch.tools import blame_machine
-from arena.protocol.house import distinct
-from arena.records.game import FAULTS_ALLOWED, Game
-from arena.records.replay import replayed
+from arena.results.records.game import FAULTS_ALLOWED, Game
+from arena.results.records.replay import replayed
 
 
 class Trial(NamedTuple):

@@ -8,24 +8,24 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from arena.contest import schedule
-from arena.errors import CheckError
-from arena.games import deals
-from arena.games.interface import Rules
-from arena.games.rule_sets import PLAIN
-from arena.json_object import JsonObject
-from arena.records.checking import check_deals, check_game
-from arena.records.export import read_export
-from arena.records.game import Game, GameInfo, moment_of
-from arena.records.run import MOST_ENTRIES, Run, Terms
-from arena.stats.standings import Standing, standings
-from arena.stats.summaries import Summaries
-from arena.store.database import Database
-from arena.store.games import all_games
-from arena.store.publishing import manifest
-from arena.store.runs import all_runs
-from arena.store.soundness import checked_for_damage
-from arena.store.summaries import read_summaries
-from arena.text import printable
+from arena.core import deals
+from arena.core.errors import CheckError
+from arena.core.interface import Rules
+from arena.core.json_object import JsonObject
+from arena.core.registry import PLAIN
+from arena.core.text import printable
+from arena.results.records.checking import check_deals, check_game
+from arena.results.records.export import read_export
+from arena.results.records.game import Game, GameInfo, moment_of
+from arena.results.records.run import MOST_ENTRIES, Run, Terms
+from arena.results.stats.standings import Standing, standings
+from arena.results.stats.summaries import Summaries
+from arena.results.store.database import Database
+from arena.results.store.games import all_games
+from arena.results.store.publishing import manifest
+from arena.results.store.runs import all_runs
+from arena.results.store.soundness import checked_for_damage
+from arena.results.store.summaries import read_summaries
 
 _T = TypeVar("_T")
 _TOLERANCE = 0.0015

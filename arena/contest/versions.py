@@ -7,13 +7,13 @@ from typing import Any
 
 from arena.contest.entries import Entry
 from arena.contest.tasks import Played, Supplies
+from arena.core.text import listed
 from arena.launch.bots import Bot
 from arena.launch.files import File, Files, digest
-from arena.records.ladder import Version
-from arena.store import versions
-from arena.store.database import DamageError, Database
-from arena.store.versions import StoredIncident
-from arena.text import listed
+from arena.results.records.ladder import Version
+from arena.results.store import versions
+from arena.results.store.database import DamageError, Database
+from arena.results.store.versions import StoredIncident
 
 _WORDS = ("command", "arguments", "variant", "build")
 _VALUES = ("house", "main", "part", "declared_in", "uploaded")

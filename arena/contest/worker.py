@@ -13,16 +13,16 @@ from typing import BinaryIO
 
 import trio
 
-from arena.client.driver import BotError
 from arena.client.running import release_standard_input
 from arena.contest.runner import GameRunner
 from arena.contest.tasks import Job, Played, Task
-from arena.errors import ArenaError, MachineError
+from arena.core.bots.driver import BotError
+from arena.core.errors import ArenaError, MachineError
+from arena.core.text import in_brief
 from arena.launch.cache import check_used
 from arena.launch.files import is_bad_name
 from arena.launch.process import end_all_descendants, leaving_nothing, shut_down
-from arena.net.reactor import open_reactor
-from arena.text import in_brief
+from arena.server.net.reactor import open_reactor
 
 _Work = Task | Job[object]
 

@@ -12,15 +12,15 @@ from arena.course.dossier import Dossier
 from arena.course.enrolment import AliasError, choose_alias, is_unused
 from arena.course.status import LadderStatus
 from arena.people.student import Member
-from arena.records.deadlines import Due, in_utc, stamp
-from arena.records.game import timestamp
-from arena.records.ladder import LadderSettings
-from arena.records.run import MOST_ENTRIES
-from arena.store import roster, versions
-from arena.store.database import Database
-from arena.store.extensions import deadlines_in
-from arena.store.ratings import listed_ratings
-from arena.store.sanctions import sanction_on
+from arena.results.records.deadlines import Due, in_utc, stamp
+from arena.results.records.game import timestamp
+from arena.results.records.ladder import LadderSettings
+from arena.results.records.run import MOST_ENTRIES
+from arena.results.store import roster, versions
+from arena.results.store.database import Database
+from arena.results.store.extensions import deadlines_in
+from arena.results.store.ratings import listed_ratings
+from arena.results.store.sanctions import sanction_on
 from arena.web.answers import Json, RefusalError
 
 TRIES_AN_HOUR = 120

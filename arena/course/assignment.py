@@ -6,14 +6,14 @@ from typing import Any
 
 from arena.contest.plan import Plan, plan_from
 from arena.contest.scheme import Scheme
+from arena.core.errors import ArenaError
 from arena.course.settings import assignment_text
-from arena.errors import ArenaError
 from arena.launch.languages import LANGUAGES, PYTHON
 from arena.launch.packages import python_version
 from arena.launch.program import Conditions
 from arena.launch.tools import named_tool
-from arena.records.deadlines import stamp
-from arena.records.ladder import LadderSettings
+from arena.results.records.deadlines import stamp
+from arena.results.records.ladder import LadderSettings
 from arena.web.answers import Json, about
 from arena.workbench.starters import starters_for
 

@@ -9,12 +9,12 @@ from arena.contest.pool import Pool
 from arena.contest.tasks import Setup
 from arena.contest.trial import trial_game, trial_of
 from arena.contest.versions import supplies_of
+from arena.core.errors import MissingToolError
 from arena.course.checking import LACKS_A_TOOL, StagedCheck, has_passed
-from arena.errors import MissingToolError
 from arena.launch.bots import Bot
-from arena.records.ladder import Version
-from arena.store.database import Database
-from arena.store.versions import record_check
+from arena.results.records.ladder import Version
+from arena.results.store.database import Database
+from arena.results.store.versions import record_check
 from arena.workbench.check import Result
 from arena.workbench.contest_check import trial_result
 

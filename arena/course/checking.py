@@ -8,9 +8,9 @@ from arena.contest.versions import bot_of
 from arena.launch import packages
 from arena.launch.bots import Bot
 from arena.launch.languages import read_source
-from arena.records.ladder import Version
-from arena.store.database import Database
-from arena.store.versions import details
+from arena.results.records.ladder import Version
+from arena.results.store.database import Database
+from arena.results.store.versions import details
 from arena.workbench.check import Result
 from arena.workbench.contest_check import staged_games
 

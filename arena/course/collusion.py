@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.games.interface import Rules
-from arena.pricing import Pricer, load
-from arena.protocol.house import RESERVED_NAMES
-from arena.records.game import Game
-from arena.records.ladder import owner_of
-from arena.stats import choices
-from arena.stats.choices import ACTION, CHOSEN, COSTS, ROUND, TRAITS, TRICK
-from arena.stats.collusion import Effects, Help, help_given
-from arena.stats.intervals import hearts_point
-from arena.stats.standings import Scope
-from arena.stats.summaries import Array, Summaries
-from arena.store.database import Database
-from arena.store.games import stored_game
+from arena.core.choices import ACTION, CHOSEN, COSTS, ROUND, TRAITS, TRICK
+from arena.core.interface import Rules
+from arena.core.protocol.house import RESERVED_NAMES
+from arena.course.pricing import Pricer, load
+from arena.results.records.game import Game
+from arena.results.records.ladder import owner_of
+from arena.results.stats import choices
+from arena.results.stats.collusion import Effects, Help, help_given
+from arena.results.stats.intervals import usual_point
+from arena.results.stats.standings import Scope
+from arena.results.stats.summaries import Array, Summaries
+from arena.results.store.database import Database
+from arena.results.store.games import stored_game
 
 MOST_GAMES_EACH = 2000
 PLAYS_SHOWN = 5
@@ -77,7 +77,7 @@ def conduct_of(player: str, games: Sequence[Game], rules: Rules, price: Pricer) 
     if not len(rows):
         return None
     starts = choices.decision_starts(rows, of_row)
-    odds, of_decision = choices.usual_odds(rows, starts, _COST_SPREAD * hearts_point(rules)), of_row[starts]
+    odds, of_decision = choices.usual_odds(rows, starts, _COST_SPREAD * usual_point(rules)), of_row[starts]
     gifts = np.add.reduceat((odds - rows[:, CHOSEN])[:, None] * rows[:, COSTS:TRAITS], starts)
     met, owners = np.unique([owner_of(name).lower() for game in games for name in game.players], return_inverse=True)
     owners = owners.reshape(-1, 4)

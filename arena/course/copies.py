@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena import shark
 from arena.contest.entries import Entry, Finder, identical, read_entry
 from arena.contest.pool import Pool
 from arena.contest.tasks import Setup
+from arena.core.bots.house import installed_names
+from arena.core.interface import Rules
 from arena.course.positions import Answers, Questioning, choices_in, scripts
-from arena.games.interface import Rules
 from arena.launch.bots import find_bot
 from arena.launch.languages import language_of
-from arena.protocol.house import HOUSE_NAMES, SIMPLE_NAMES
-from arena.stats.likeness import FEWEST_POSITIONS, NO_ANSWER, SAME, likeness
+from arena.results.stats.likeness import FEWEST_POSITIONS, NO_ANSWER, SAME, likeness
 from arena.workbench.starters import starters_for
 
 _SEARCHING_SECONDS = 4
@@ -51,7 +50,7 @@ class Copies(NamedTuple):
 def known_bots(entries: Mapping[str, Entry], rules: Rules) -> dict[str, Entry]:
     """The house bots and the starters of the entries' languages, by what a finding calls them."""
     used = {"python", *(each.name for entry in entries.values() if (each := language_of(entry.bot.main or "")))}
-    texts = {f"the house bot {name}": name for name in (HOUSE_NAMES if shark.is_installed() else SIMPLE_NAMES)}
+    texts = {f"the house bot {name}": name for name in installed_names()}
     for starter, path in starters_for(rules).items():
         if (language := language_of(path.name)) and language.name in used:
             texts[f"the {starter} starter"] = str(path)

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from arena.core.errors import ArenaError
 from arena.course.enrolment import entrant_called, is_enrolled, members_called
-from arena.errors import ArenaError
 from arena.people.student import Member, Student
-from arena.records.deadlines import Due, in_utc, stamp
-from arena.records.ladder import LadderSettings, Version, counting, playing
-from arena.stats.intervals import Estimate
-from arena.store import aliases, roster, sanctions, versions
-from arena.store.changes import note_change
-from arena.store.database import Database
-from arena.store.extensions import all_extensions, deadlines_in, set_extension
-from arena.store.ratings import all_ratings, listed_ratings
+from arena.results.records.deadlines import Due, in_utc, stamp
+from arena.results.records.ladder import LadderSettings, Version, counting, playing
+from arena.results.stats.intervals import Estimate
+from arena.results.store import aliases, roster, sanctions, versions
+from arena.results.store.changes import note_change
+from arena.results.store.database import Database
+from arena.results.store.extensions import all_extensions, deadlines_in, set_extension
+from arena.results.store.ratings import all_ratings, listed_ratings
 
 _VERDICTS = {"waiting": "being checked", "stale": "being checked", "good": "passed", "failed": "failed"}
 

@@ -2,11 +2,11 @@
 
 from arena.course.checking import stored_report
 from arena.course.status import LadderStatus
-from arena.records.deadlines import Due
-from arena.records.ladder import Version, playing
-from arena.store import versions
-from arena.store.database import Database
-from arena.store.ratings import ratings_of
+from arena.results.records.deadlines import Due
+from arena.results.records.ladder import Version, playing
+from arena.results.store import versions
+from arena.results.store.database import Database
+from arena.results.store.ratings import ratings_of
 from arena.web.answers import Json, RefusalError
 from arena.web.versions import history
 

@@ -4,16 +4,16 @@ import secrets
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.core.protocol.house import RESERVED_NAMES
+from arena.core.protocol.requests import NAME_RULE, is_name
+from arena.core.text import listed, printable
 from arena.people.aliases import alias_for, is_alias, real_name
 from arena.people.register import Register
 from arena.people.student import Member, Student
-from arena.protocol.house import RESERVED_NAMES
-from arena.protocol.requests import NAME_RULE, is_name
-from arena.store import aliases, roster, sanctions, versions
-from arena.store.database import Database
-from arena.store.games import has_played
-from arena.text import listed, printable
+from arena.results.store import aliases, roster, sanctions, versions
+from arena.results.store.database import Database
+from arena.results.store.games import has_played
 
 
 class AliasError(ArenaError):

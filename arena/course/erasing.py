@@ -6,18 +6,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.core.errors import ArenaError
+from arena.core.text import listed, printable
 from arena.course.enrolment import is_enrolled, members_called
-from arena.errors import ArenaError
 from arena.launch import cache
 from arena.people.register import Register
 from arena.people.student import Member, Student
-from arena.store import aliases, roster, versions
-from arena.store.changes import note_change
-from arena.store.database import Database, is_database_file
-from arena.store.extensions import all_extensions, set_extension
-from arena.store.games import has_played
-from arena.store.runs import contest_run, ladder_run
-from arena.text import listed, printable
+from arena.results.store import aliases, roster, versions
+from arena.results.store.changes import note_change
+from arena.results.store.database import Database, is_database_file
+from arena.results.store.extensions import all_extensions, set_extension
+from arena.results.store.games import has_played
+from arena.results.store.runs import contest_run, ladder_run
 
 _VERSION = "owner || ':v' || number"
 _PLACES = (

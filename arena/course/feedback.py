@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import jinja2
 
+from arena.core.interface import Rules
+from arena.core.registry import PLAIN
+from arena.core.text import printable_lines
 from arena.course.grading import Grade
 from arena.course.marking import Mark, Marking
-from arena.games.interface import Rules
-from arena.games.rule_sets import PLAIN
-from arena.text import printable_lines
 from arena.workbench.check import Result
 
 INCIDENTS_SHOWN = 10

@@ -6,16 +6,16 @@ from collections import Counter
 import numpy as np
 
 from arena.contest.versions import bot_of
+from arena.core.protocol.house import HOUSE_NAMES
 from arena.launch.bots import Bot
-from arena.protocol.house import HOUSE_NAMES
-from arena.records.ladder import LadderSettings, Version, counting, playing
-from arena.stats.ratings import Rating, rate
-from arena.stats.summaries import Summaries
-from arena.store.database import Database
-from arena.store.ratings import store_ratings
-from arena.store.sanctions import banned_names
-from arena.store.summaries import read_summaries
-from arena.store.versions import versions_of
+from arena.results.records.ladder import LadderSettings, Version, counting, playing
+from arena.results.stats.ratings import Rating, rate
+from arena.results.stats.summaries import Summaries
+from arena.results.store.database import Database
+from arena.results.store.ratings import store_ratings
+from arena.results.store.sanctions import banned_names
+from arena.results.store.summaries import read_summaries
+from arena.results.store.versions import versions_of
 
 EARLIER_VERSIONS_FITTED = 500
 """The games of those that were replaced before these count no more."""

@@ -6,22 +6,22 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from arena.collect.students import unpacked_download
+from arena.contest.collect.students import unpacked_download
 from arena.contest.entries import Finder, all_finders, read_entry
 from arena.contest.naming import Naming
 from arena.contest.plan import Plan
 from arena.contest.versions import digest_of, keep
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.core.protocol.house import RESERVED_NAMES
 from arena.launch.files import is_litter
 from arena.launch.languages import HEADERS
-from arena.protocol.house import RESERVED_NAMES
-from arena.records.game import timestamp
-from arena.records.ladder import LadderSettings
-from arena.records.run import MOST_ENTRIES
-from arena.store.aliases import remember
-from arena.store.database import Database
-from arena.store.extensions import deadlines_in
-from arena.store.versions import QuotaError, hand_ins_of
+from arena.results.records.game import timestamp
+from arena.results.records.ladder import LadderSettings
+from arena.results.records.run import MOST_ENTRIES
+from arena.results.store.aliases import remember
+from arena.results.store.database import Database
+from arena.results.store.extensions import deadlines_in
+from arena.results.store.versions import QuotaError, hand_ins_of
 
 _MOST_FILES_WATCHED = 20_000
 

@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.core.text import listed, printable, spreadsheet_cell
 from arena.people.class_list import ClassList, column_of
 from arena.people.headings import plain
-from arena.text import listed, printable, spreadsheet_cell
 
 NEW_HEADING = "Card Arena"
 _NUMBER = r"\d+(?:[.,]\d+)?"

@@ -20,24 +20,24 @@ from arena.contest.pool import Pool
 from arena.contest.tasks import Played, Setup, Task
 from arena.contest.trial import try_entries
 from arena.contest.versions import digest_of, incidents_of, keep
+from arena.core.deals import new_secret
+from arena.core.errors import ArenaError, MissingToolError
+from arena.core.interface import Rules
+from arena.core.protocol.house import distinct
 from arena.course.checking import HAS_ITS_PACKAGES, LACKS_A_TOOL, StagedCheck, stored_report
-from arena.errors import ArenaError, MissingToolError
-from arena.games.deals import new_secret
-from arena.games.interface import Rules
 from arena.launch.layout import ADD_BOT_TOML
 from arena.launch.sandbox import UNCONTAINED
-from arena.protocol.house import distinct
-from arena.records.ladder import State, Version
-from arena.stats.intervals import hearts_point
-from arena.stats.scorecard import lead
-from arena.stats.summaries import Summaries
-from arena.store import versions
-from arena.store.aliases import remember
-from arena.store.database import Database
-from arena.store.games import game_ids, get_game
-from arena.store.runs import all_runs, start_run
-from arena.store.summaries import read_summaries
-from arena.store.versions import StoredIncident
+from arena.results.records.ladder import State, Version
+from arena.results.stats.intervals import usual_point
+from arena.results.stats.scorecard import lead
+from arena.results.stats.summaries import Summaries
+from arena.results.store import versions
+from arena.results.store.aliases import remember
+from arena.results.store.database import Database
+from arena.results.store.games import game_ids, get_game
+from arena.results.store.runs import all_runs, start_run
+from arena.results.store.summaries import read_summaries
+from arena.results.store.versions import StoredIncident
 from arena.workbench.check import PROGRAM, Result
 from arena.workbench.contest_check import trial_result
 
@@ -63,7 +63,7 @@ class Outcome(NamedTuple):
 
     def is_vague(self, rules: Rules) -> bool:
         """Whether it is too close to tell, though the lead may be large."""
-        return self.verdict == "too close to tell" and self.high - self.low > 3 * hearts_point(rules)
+        return self.verdict == "too close to tell" and self.high - self.low > 3 * usual_point(rules)
 
 
 class Grade(NamedTuple):

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from arena.contest.ladder_entries import FOR_MARKS, entrants_of, unchecked
 from arena.contest.versions import files_of
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.core.text import listed
 from arena.launch.files import write_files
-from arena.records.ladder import Version
-from arena.store.database import Database
-from arena.store.runs import ladder_run
-from arena.text import listed
+from arena.results.records.ladder import Version
+from arena.results.store.database import Database
+from arena.results.store.runs import ladder_run
 
 
 class Written(NamedTuple):

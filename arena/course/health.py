@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable
 
+from arena.core.errors import ArenaError
 from arena.course.status import LadderStatus
-from arena.errors import ArenaError
 from arena.launch.cache import temporary_folder
-from arena.store.database import LEAST_FREE_BYTES, Database
+from arena.results.store.database import LEAST_FREE_BYTES, Database
 
 _PROBE_SECONDS = 1.0
 

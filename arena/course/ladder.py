@@ -19,24 +19,24 @@ from arena.contest.plan import Plan
 from arena.contest.pool import Pool
 from arena.contest.tasks import Played, Setup, Task
 from arena.contest.versions import files_of, incidents_of, supplies_of
+from arena.core.deals import draw
+from arena.core.errors import ArenaError
 from arena.course.checker import Checker, verdict
 from arena.course.field import Field
 from arena.course.folder import FolderWatcher
 from arena.course.matchmaker import Matchmaker
 from arena.course.queue import CheckQueue, first_of_each
 from arena.course.status import LadderStatus
-from arena.errors import ArenaError
-from arena.games.deals import draw
 from arena.launch.cache import forget
-from arena.records.game import Game
-from arena.records.ladder import ANCHOR, Version
-from arena.records.run import Run
-from arena.store.changes import changes_after
-from arena.store.database import Database, StoreError
-from arena.store.games import last_id
-from arena.store.remarks import store_remarks
-from arena.store.versions import add_played
-from arena.store.writer import RETRY_SECONDS
+from arena.results.records.game import Game
+from arena.results.records.ladder import ANCHOR, Version
+from arena.results.records.run import Run
+from arena.results.store.changes import changes_after
+from arena.results.store.database import Database, StoreError
+from arena.results.store.games import last_id
+from arena.results.store.remarks import store_remarks
+from arena.results.store.versions import add_played
+from arena.results.store.writer import RETRY_SECONDS
 
 LOOK_SECONDS = 1.0
 """Between two looks at the folder. A large one is looked at less often, to take a twentieth of the time."""

@@ -10,16 +10,16 @@ from typing import NamedTuple
 from arena.contest.entries import Entry
 from arena.contest.plan import Plan
 from arena.contest.scheme import Scheme
+from arena.core.text import printable
 from arena.course.grading import Grade, Outcome
-from arena.names import marked
+from arena.people.names import marked
 from arena.people.placing import Doubt, Place, Placing, line_for
 from arena.people.register import Register
 from arena.people.student import Provenance, Student
-from arena.records.deadlines import days_begun, in_utc
-from arena.store import roster
-from arena.store.database import Database
-from arena.store.versions import erased_owners
-from arena.text import printable
+from arena.results.records.deadlines import days_begun, in_utc
+from arena.results.store import roster
+from arena.results.store.database import Database
+from arena.results.store.versions import erased_owners
 
 _WHOSE = "the arena cannot tell for certain what you handed in"
 """The cause itself may name other students, so it is for the teacher alone."""

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from random import Random
 
-from arena.records.ladder import ANCHOR, LadderSettings
-from arena.stats.ratings import Rating
-from arena.stats.standings import is_provisional
+from arena.results.records.ladder import ANCHOR, LadderSettings
+from arena.results.stats.ratings import Rating
+from arena.results.stats.standings import is_provisional
 
 FIRST_SETS = 2
 """Every player gets these before anything else, also one whose code has a rating already."""

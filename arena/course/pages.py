@@ -14,9 +14,9 @@ from arena.course.routes import EntrantRoutes
 from arena.course.settings import MOST_UPLOAD_MB
 from arena.course.staff import StaffDesk, staff_routes
 from arena.course.status import LadderStatus
-from arena.net.sockets import Tls
-from arena.records.ladder import LadderSettings
-from arena.store.database import Database
+from arena.results.records.ladder import LadderSettings
+from arena.results.store.database import Database
+from arena.server.net.sockets import Tls
 from arena.web.answers import Json, encode
 from arena.web.viewer import PrivatePages
 

@@ -10,19 +10,19 @@ from itertools import chain, islice
 from random import Random
 from typing import NamedTuple
 
-from arena.client.driver import Driver
 from arena.contest.tasks import Setup, located
 from arena.contest.trial import entrys_problem
-from arena.errors import ArenaError, CheckError
-from arena.games import deals
-from arena.games.dealer import Dealer
-from arena.house import house_player
+from arena.core import deals
+from arena.core.bots.driver import Driver
+from arena.core.bots.house import house_player
+from arena.core.dealer import Dealer
+from arena.core.errors import ArenaError, CheckError
+from arena.core.protocol import notices, requests
+from arena.core.protocol.requests import PeerError, Play
 from arena.launch import classroom
 from arena.launch.bots import Bot
 from arena.launch.building import build
-from arena.protocol import notices, requests
-from arena.protocol.requests import PeerError, Play
-from arena.stats.likeness import NO_ANSWER
+from arena.results.stats.likeness import NO_ANSWER
 from arena.workbench import diagnosis
 from arena.workbench.dialogue import Dialogue
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import chain, zip_longest
 
-from arena.records.ladder import Version
+from arena.results.records.ladder import Version
 
 
 class CheckQueue:

@@ -2,8 +2,8 @@
 
 from difflib import unified_diff
 
+from arena.core.text import decoded
 from arena.launch.files import Files
-from arena.text import decoded
 from arena.web.answers import Json
 
 MOST_SHOWN = 512 << 10

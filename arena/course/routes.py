@@ -9,14 +9,14 @@ import trio
 from starlette.requests import Request
 from starlette.routing import Route
 
-from arena.collect.archives import RefusedError, file_member
+from arena.contest.collect.archives import RefusedError, file_member
+from arena.core.errors import ArenaError
 from arena.course.accounts import Accounts
 from arena.course.asking import Gate, Line
 from arena.course.uploads import read_upload
-from arena.errors import ArenaError
 from arena.launch.cache import temporary_folder
-from arena.records.deadlines import in_utc
-from arena.records.game import timestamp
+from arena.results.records.deadlines import in_utc
+from arena.results.records.game import timestamp
 from arena.web.answers import Json, RefusalError
 
 LONGEST_FILE_NAME = 200

@@ -2,12 +2,12 @@
 
 from datetime import UTC
 
-from arena import shark
 from arena.contest.plan import Plan
+from arena.core.bots.house import installed_names, shark_is_installed
+from arena.core.protocol.house import SIMPLE_NAMES
 from arena.launch.toml_file import TomlTable, parse_toml
-from arena.protocol.house import HOUSE_NAMES, SIMPLE_NAMES
-from arena.records.ladder import LadderSettings
-from arena.stats.intervals import hearts_point
+from arena.results.records.ladder import LadderSettings
+from arena.results.stats.intervals import usual_point
 
 NARROW = 0.3
 """In points of Hearts."""
@@ -18,7 +18,7 @@ LONGEST_ASSIGNMENT = 50_000
 
 def read_settings(plan: Plan) -> LadderSettings:
     top = TomlTable(parse_toml(plan.text, ""), "", None)
-    narrow = top.data.get("narrow", round(NARROW * hearts_point(plan.rules), 1))
+    narrow = top.data.get("narrow", round(NARROW * usual_point(plan.rules), 1))
     if type(narrow) not in (int, float) or not 0.05 <= narrow <= 1000:
         raise top.wrong("narrow", "a number of points a round from 0.05 to 1000, with no quotes, such as 0.3")
     deadline, late_until = (each and each.astimezone(UTC) for each in map(top.moment, ("deadline", "late_until")))
@@ -46,9 +46,9 @@ def assignment_text(plan: Plan) -> str:
 
 def _rungs(top: TomlTable) -> tuple[str, ...]:
     """The simple house bots are always there, so that one entrant is enough for a table."""
-    known = HOUSE_NAMES if shark.is_installed() else SIMPLE_NAMES
+    known = installed_names()
     named = top.data.get("rungs", list(known))
     if not (isinstance(named, list) and all(name in known for name in named)):
-        cure = "" if shark.is_installed() else '; for shark, run pip install ".[shark]" in your clone'
+        cure = "" if shark_is_installed() else '; for shark, run pip install ".[shark]" in your clone'
         raise top.wrong("rungs", f"a list of some of {list(known)}{cure}")
     return tuple(name for name in known if name in SIMPLE_NAMES or name in named)

@@ -10,21 +10,21 @@ from starlette.requests import Request
 from starlette.routing import Route
 
 from arena.contest.versions import files_of
+from arena.core.errors import ArenaError
+from arena.core.text import printable, spreadsheet_cell
 from arena.course import desk, reading
 from arena.course.accounts import holder_of
 from arena.course.asking import Gate, Line
 from arena.course.dossier import Dossier
 from arena.course.status import LadderStatus
-from arena.errors import ArenaError
-from arena.names import in_latin
-from arena.records.deadlines import stamp
-from arena.records.game import moment_of
-from arena.records.ladder import LadderSettings
-from arena.store import roster
-from arena.store.changes import changes_after
-from arena.store.database import Database, StoreError
-from arena.store.extensions import deadlines_in
-from arena.text import printable, spreadsheet_cell
+from arena.people.names import in_latin
+from arena.results.records.deadlines import stamp
+from arena.results.records.game import moment_of
+from arena.results.records.ladder import LadderSettings
+from arena.results.store import roster
+from arena.results.store.changes import changes_after
+from arena.results.store.database import Database, StoreError
+from arena.results.store.extensions import deadlines_in
 from arena.web.answers import Json, RefusalError
 
 CHANGES_SHOWN = 200

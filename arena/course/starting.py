@@ -5,13 +5,13 @@ from typing import Any
 
 from arena.contest.contest import differences
 from arena.contest.plan import Plan, read_plan
-from arena.errors import ArenaError
-from arena.games.deals import new_secret
-from arena.records.ladder import LadderSettings
-from arena.records.run import Run
-from arena.store.database import Database
-from arena.store.runs import all_runs, check_room, ladder_run, start_run
-from arena.store.versions import make_stale
+from arena.core.deals import new_secret
+from arena.core.errors import ArenaError
+from arena.results.records.ladder import LadderSettings
+from arena.results.records.run import Run
+from arena.results.store.database import Database
+from arena.results.store.runs import all_runs, check_room, ladder_run, start_run
+from arena.results.store.versions import make_stale
 
 
 def begin(

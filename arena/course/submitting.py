@@ -15,12 +15,12 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from arena.client.trust import USE_ITS_ADDRESS, check_fingerprint, is_private, pinning_context, split_fingerprint
+from arena.core.errors import ArenaError, CheckError
+from arena.core.text import printable, printable_lines
 from arena.course.settings import MOST_UPLOAD_MB
-from arena.errors import ArenaError, CheckError
 from arena.launch.bots import find_bot
 from arena.launch.candidates import is_program
 from arena.launch.languages import HEADERS
-from arena.text import printable, printable_lines
 
 ANSWER_SECONDS = 120
 CHECK_SECONDS = 1800

@@ -4,13 +4,13 @@ import posixpath
 from dataclasses import replace
 from functools import partial
 
-from arena.collect.archives import Member, RefusedError
-from arena.collect.hand_in import UNWRAPPED
-from arena.collect.students import file_name_for, unpack_alone
+from arena.contest.collect.archives import Member, RefusedError
+from arena.contest.collect.hand_in import UNWRAPPED
+from arena.contest.collect.students import file_name_for, unpack_alone
 from arena.contest.entries import Entry, Finder, read_entry
+from arena.core.text import listed, printable
 from arena.launch.bots import find_bot
 from arena.launch.cache import temporary_folder
-from arena.text import listed, printable
 
 _SYSTEM_FOLDERS = ("/usr/", "/bin/")
 

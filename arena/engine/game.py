@@ -4,18 +4,18 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from arena.client.base import BasePlayer
-from arena.client.driver import BotError, Driver, answers_of
-from arena.client.naming import bot_class
-from arena.errors import ArenaError
-from arena.games import deals
-from arena.games.checked import FIRST_GAME, refusal, rules_named
-from arena.games.dealer import Dealer
-from arena.games.interface import Rules
-from arena.protocol.house import distinct
-from arena.protocol.requests import client_name
-from arena.records.export import to_json
-from arena.records.game import MOST_MICROS, Game, GameInfo, SeatRecord, timestamp
+from arena.core import deals
+from arena.core.bots.driver import BotError, Driver, answers_of
+from arena.core.bots.house import bot_class
+from arena.core.bots.player import BasePlayer
+from arena.core.checked import FIRST_GAME, refusal, rules_named
+from arena.core.dealer import Dealer
+from arena.core.errors import ArenaError
+from arena.core.interface import Rules
+from arena.core.protocol.house import distinct
+from arena.core.protocol.requests import client_name
+from arena.results.records.export import to_json
+from arena.results.records.game import MOST_MICROS, Game, GameInfo, SeatRecord, timestamp
 
 
 class LocalGame:

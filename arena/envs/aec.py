@@ -6,8 +6,8 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from arena.core.checked import rules_named
 from arena.envs.episode import AGENTS, RENDER_MODES, Episode, begun, check_render_mode, observation_space
-from arena.games.checked import rules_named
 
 
 class TableEnv(AECEnv):  # type: ignore[misc]

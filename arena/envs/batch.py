@@ -1,21 +1,21 @@
 """Thousands of rounds, stepped at once in compiled code."""
 
 import sys
+from collections.abc import Callable
 from functools import cache, partial
-from importlib import import_module
-from pathlib import Path
-from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from arena.compiled.compiling import compile_entries
-from arena.envs import rounds
-from arena.games import deals, observation
-from arena.games.checked import ACTIONS, Round, checked, refusal, rules_named
-from arena.games.hearts.switches import Switches
-from arena.games.interface import Round as UncheckedRound
+from arena.core import deals
+from arena.core.bots import observation
+from arena.core.checked import Round, checked, refusal, rules_named
+from arena.core.interface import Round as UncheckedRound
+from arena.core.kernels import rounds
+from arena.core.kernels.compiling import compile_entries
+from arena.core.registry import GAMES
+from arena.engine import ACTIONS
 
 MOST_ROUNDS = 1 << 20
 
@@ -41,16 +41,15 @@ class Batch:
         if not isinstance(size, int | np.integer) or not 1 <= size <= MOST_ROUNDS:
             raise ValueError(f'size is {size!r}; give 1 to {MOST_ROUNDS:,} rounds, as in Batch(4096, "standard")')
         self._rules = rules_named(rules)
-        self._switches = Switches(self._rules.name.split(",")).bits
         self._seed = int.from_bytes(deals.draw(deals.new_secret(seed), "batch", 7))
-        self._rounds = np.zeros((size, _kernels(self._rules.game).FIELDS), np.int64)
+        self._rounds = np.zeros((size, _kernel(self._rules.game)[0]), np.int64)
         self._logs = np.zeros((size, rounds.LOG_SIZE), np.uint8)
         self._rounds[:, rounds.NUMBER] = np.arange(size) % 4  # so that every direction of the pass is always in play
 
     def __setstate__(self, state: dict[str, object]) -> None:
         """It may be unpickled in a process that has compiled nothing yet."""
         vars(self).update(state)
-        _kernels(self._rules.game)
+        _kernel(self._rules.game)
 
     def __len__(self) -> int:
         return len(self._rounds)
@@ -97,16 +96,14 @@ class Batch:
             np.zeros((size, 4), np.float32),
             np.zeros(size, np.bool_),
         )
-        kernels = _kernels(self._rules.game)
-        kernels.step(self._rounds, self._logs, actions, self._switches, self._seed, step.rewards, step.done)
+        _, advance = _kernel(self._rules.game)
+        advance(self._rounds, self._logs, actions, self._rules.switch_bits, self._seed, step.rewards, step.done)
         rounds.observe(self._rounds, step.observations, step.masks, step.seats)
         return step
 
 
 @cache
-def _kernels(game: str) -> ModuleType:
+def _kernel(name: str) -> tuple[int, Callable[..., None]]:
     """Only the game that is asked for is compiled. A batch does not hold this, so that it can be pickled."""
-    module = import_module(f"arena.envs.{game.lower()}")
-    work = "compiling Batch, which takes a few seconds"
-    compile_entries(Path(__file__).parent, work, partial(print, file=sys.stderr))
-    return module
+    game, work = GAMES[name], "compiling Batch, which takes a few seconds"
+    return compile_entries(lambda: game.needed(game.batch, "Batch"), work, partial(print, file=sys.stderr))[0]

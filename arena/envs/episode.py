@@ -7,13 +7,12 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from arena.cards import DECK
-from arena.client.base import BasePlayer
+from arena.core.bots import observation
+from arena.core.bots.player import BasePlayer
+from arena.core.cards import DECK
+from arena.core.checked import checked, refusal
+from arena.core.interface import Rules
 from arena.engine.game import LocalGame
-from arena.games import observation
-from arena.games.checked import ACTIONS, checked, refusal
-from arena.games.hearts.passing import PassingRound, passes_by_seat
-from arena.games.interface import Rules
 
 AGENTS = [f"player_{seat}" for seat in range(4)]
 RENDER_MODES = ["ansi", "human"]
@@ -35,8 +34,8 @@ class Episode:
         given = np.asarray(action)
         if given.size != 1 or given.dtype.kind not in "iu" or not 0 <= given.item() < len(self._rules.words):
             return ValueError(f"{action!r} is no action; give a whole number from 0 to {len(self._rules.words) - 1}")
-        number = given.item()
-        return None if self.state.legal >> number & 1 else refusal(self._rules, self.state, ACTIONS[number], number)
+        number, words = given.item(), self._rules.words
+        return None if self.state.legal >> number & 1 else refusal(self._rules, self.state, words[number], number)
 
     def play(self, action: Any) -> None:
         self._game.dealer.play(np.asarray(action).item())
@@ -53,8 +52,8 @@ class Episode:
         self._game.tell(seat)
         state, view = self.state, self._game.drivers[seat].view
         view.open_trick([DECK[card] for card in state.trick], state.turn)
-        chosen = passes_by_seat(state.passes)[seat] if isinstance(state, PassingRound) and state.optional_prompt else ()
-        return np.frombuffer(observation.observe(view, [DECK[card] for card in chosen]), np.int8).copy()
+        chosen = state.view(seat).get("gave", ()) if state.optional_prompt else ()
+        return np.frombuffer(observation.observe(view, chosen), np.int8).copy()
 
     def mask(self, seat: int) -> NDArray[np.bool_]:
         legal = self.state.legal if seat == self.state.turn else 0

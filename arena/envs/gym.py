@@ -10,10 +10,10 @@ from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
-from arena.client.base import BasePlayer
-from arena.client.naming import bot_class
+from arena.core.bots.house import bot_class
+from arena.core.bots.player import BasePlayer
+from arena.core.checked import rules_named
 from arena.envs.episode import RENDER_MODES, Episode, begun, check_render_mode, observation_space
-from arena.games.checked import rules_named
 
 _Bot = type[BasePlayer] | str
 _Cells = NDArray[np.int8]

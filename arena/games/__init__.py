@@ -1,1 +1,1 @@
-"""The one dealer, and a folder for each game. There is no I/O here, and nothing but the standard library."""
+"""A folder for each game, and nothing else. `arena.core.registry` lists them."""

@@ -6,11 +6,11 @@ import shlex
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.core.system import split_command, through_shell
+from arena.core.text import printable, read_text, suggestion
 from arena.launch.languages import read_source
 from arena.launch.toml_file import FILE_LIMIT, TomlTable, check_not_pasted, parse_toml
-from arena.system import split_command, through_shell
-from arena.text import printable, read_text, suggestion
 
 NAME = "bot.toml"
 _KEYS = ("run", "build")

@@ -8,17 +8,17 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from arena.errors import ArenaError
-from arena.games.rule_sets import WORDS
+from arena.core.errors import ArenaError
+from arena.core.protocol.house import HOUSE_NAMES, SHARK_LEVELS
+from arena.core.registry import WORDS
+from arena.core.system import split_command
+from arena.core.text import printable, suggestion
 from arena.launch.bot_toml import Start, read_bot_toml
 from arena.launch.files import MOST_FILES, Files, Listing, is_executable, list_files, read_files
 from arena.launch.languages import BUILD_FILES, CPP, HEADERS, is_c, language_of, local_includes, read_source
 from arena.launch.layout import KINDS, check_has_recipe, start_of_project, unwrapped
 from arena.launch.tools import PYTHON_NAMES
-from arena.names import name_for, variant_name
-from arena.protocol.house import HOUSE_NAMES, SHARK_LEVELS
-from arena.system import split_command
-from arena.text import printable, suggestion
+from arena.people.names import name_for, variant_name
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,11 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from arena.errors import ArenaError, MachineError
-from arena.games.interface import Rules
-from arena.house import house_player
+from arena.core.bots.house import house_player
+from arena.core.errors import ArenaError, MachineError
+from arena.core.interface import Rules
+from arena.core.system import with_arguments
+from arena.core.text import decoded, listed, printable, printable_lines, start_of
 from arena.launch import classroom, laptop, sandbox
 from arena.launch.bot_toml import Start, as_line
 from arena.launch.bots import Bot, started
@@ -38,8 +40,6 @@ from arena.launch.tools import (
     running_module,
 )
 from arena.launch.watchdog import LOOK_SECONDS, Watchdog
-from arena.system import with_arguments
-from arena.text import decoded, listed, printable, printable_lines, start_of
 
 BUILD_SECONDS = 120
 BUILD_LIMITS = Limits(memory_mb=2048, processes=64, scratch_mb=512)

@@ -14,8 +14,8 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from arena.errors import ArenaError, MachineError
-from arena.system import is_ours, sync_tree
+from arena.core.errors import ArenaError, MachineError
+from arena.core.system import is_ours, sync_tree
 
 KEPT_DAYS = 30
 ENVIRONMENTS, ENTRIES, BUILDS = "packages", "entries", "builds"

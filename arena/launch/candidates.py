@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from arena.core.text import start_of
 from arena.launch.files import MOST_BYTES, MOST_FILES, is_executable, is_litter, is_native
 from arena.launch.languages import (
     CPP,
@@ -27,7 +28,6 @@ from arena.launch.languages import (
     without_comments,
 )
 from arena.launch.python_source import MOST_FOLLOWED, Project
-from arena.text import start_of
 
 _DOCUMENTS = (".txt", ".md", ".pdf", ".csv", ".toml", ".json", ".jsonl", ".zip", ".docx", ".html", ".log")
 """Never executables, though a memory stick marks every file as one."""

@@ -4,9 +4,9 @@ import re
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from arena.errors import ArenaError
-from arena.games.interface import Rules
-from arena.games.rule_sets import PLAIN
+from arena.core.errors import ArenaError
+from arena.core.interface import Rules
+from arena.core.registry import PLAIN
 from arena.launch.files import File, Files
 from arena.launch.languages import CPP, HEADERS, language_of, local_includes, without_comments
 from arena.launch.program import Program

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import PurePosixPath
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.core.system import split_command
 from arena.launch.bot_toml import Start, command_of
 from arena.launch.candidates import Candidates
 from arena.launch.languages import BUILD_FILES, read_source, without_comments
 from arena.launch.toml_file import character_in_words, parse_toml
-from arena.system import split_command
 
 _Runs = Iterator[tuple[str, ...]]
 _UNREADABLE = (ArenaError, ValueError, SyntaxError, LookupError, TypeError, AttributeError, RecursionError)

@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.errors import ArenaError
-from arena.store.database import is_database_file
+from arena.core.errors import ArenaError
+from arena.results.store.database import is_database_file
 
 MOST_FILES = 2000
 MOST_BYTES = 64 << 20

@@ -1,8 +1,8 @@
 """A house bot as a program, for the commands that talk to one process."""
 
 from arena.client import run
-from arena.games.rule_sets import read_rules
-from arena.house import house_player
+from arena.core.bots.house import house_player
+from arena.core.registry import read_rules
 
 
 def main(name: str, rules: str) -> None:

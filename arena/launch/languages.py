@@ -4,7 +4,7 @@ import re
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from arena.text import decoded, start_of
+from arena.core.text import decoded, start_of
 
 
 class Language(NamedTuple):

@@ -3,12 +3,12 @@
 import os
 import re
 
+from arena.core.text import decoded, start_of
 from arena.launch.bot_toml import as_line
 from arena.launch.bots import Bot
 from arena.launch.candidates import programs_in
 from arena.launch.files import File, Files, is_executable
 from arena.launch.languages import HEADERS, SHELL, is_c, language_of
-from arena.text import decoded, start_of
 
 _INCLUDE = re.compile(rb'(#[ \t]*include[ \t]*"(?:\.\.?[/\\])*)([^"\n]+)')
 

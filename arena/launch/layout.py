@@ -6,13 +6,13 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from textwrap import indent
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.core.text import printable, printable_lines, start_of
 from arena.launch.bot_toml import NAME, Start
 from arena.launch.candidates import START_FILES, Candidates, programs_in
 from arena.launch.declarations import declared
 from arena.launch.files import is_executable, is_litter
 from arena.launch.languages import BUILD_FILES, SHELL, SUFFIXES, WITHOUT_RECIPE, is_c, is_test, language_of, read_source
-from arena.text import printable, printable_lines, start_of
 
 KINDS = f"a source file ({' '.join(SUFFIXES)}) or an executable"
 MOST_LISTED = 12

@@ -9,8 +9,8 @@ from io import FileIO
 from textwrap import indent
 from typing import IO
 
-from arena.records.game import when
-from arena.text import printable_lines
+from arena.core.text import printable_lines
+from arena.results.records.game import when
 
 KEPT_BYTES = 1 << 19
 """This much is kept from the start of an output, and as much again from its end."""

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.core.text import listed
 from arena.launch.cache import ENVIRONMENTS, cached
 from arena.launch.files import digest
 from arena.launch.languages import read_source
 from arena.launch.program import Conditions
 from arena.launch.tools import PACKAGE, Tool, ask, python_tool
-from arena.text import listed
 
 REQUIREMENTS = "requirements.txt"
 INSTALL_SECONDS = 1800

@@ -12,9 +12,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Literal, Self, cast
 
-from arena import system
 from arena.client.running import STARTED_BY_ARENA
-from arena.errors import ArenaError, MachineError
+from arena.core import system
+from arena.core.errors import ArenaError, MachineError
+from arena.core.text import printable
 from arena.launch import sandbox
 from arena.launch.cache import note_use
 from arena.launch.output import MarkedOutput, Output
@@ -22,7 +23,6 @@ from arena.launch.packages import python_for
 from arena.launch.program import Conditions, Program
 from arena.launch.sandbox.base import Child, Errors, helpers
 from arena.launch.scratch import Growth, Scratch, close_all
-from arena.text import printable
 
 SANDBOX_SECONDS = 60
 """How long a sandbox may take to be set up."""

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.core.text import decoded, start_of
 from arena.launch.python_source import Module, Project
 from arena.launch.tools import running_module
-from arena.text import decoded, start_of
 
 _INTERPRETER = re.compile(r"(python[\d.]*|py)(\.exe)?", re.IGNORECASE)
 _HANDS_OVER = re.compile(r"\bos\.exec|\brunpy\b")

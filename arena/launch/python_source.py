@@ -10,12 +10,13 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from arena.core.registry import player_names
 from arena.launch.languages import PROTOCOL_WORDS, read_source
 
 MOST_FOLLOWED = 100
 """How many files are weighed as the main one, and how many are followed from each."""
 _MOST_PARSED, _MOST_PARSED_IN_ALL = 1 << 18, 1 << 20
-_PLAYER_CLASSES = {"Player", "BelotePlayer"}
+_PLAYER_CLASSES = set(player_names())
 
 
 class Module:
@@ -44,7 +45,7 @@ class Module:
 
     @cached_property
     def imports_client(self) -> bool:
-        return any(parts[:2] in (["arena", "client"], ["arena", "house"]) for _, parts in self.imports)
+        return any(parts[:2] in (["arena", "client"], ["arena", "games"]) for _, parts in self.imports)
 
     @cached_property
     def loaded(self) -> list["Module"]:
@@ -76,7 +77,7 @@ class Module:
         nodes, names = [node for module in self.loaded for node in module._nodes], set(_PLAYER_CLASSES)
         for node in nodes:
             if isinstance(node, ast.ImportFrom) and (origin := node.module or "").startswith("arena."):
-                ours = [each for each in node.names if "house" in origin or each.name in _PLAYER_CLASSES]
+                ours = [each for each in node.names if "games" in origin or each.name in _PLAYER_CLASSES]
                 names |= {each.asname or each.name for each in ours}
         classes = [(node.name, _bases(node)) for node in nodes if isinstance(node, ast.ClassDef)]
         for _ in range(10):  # each pass goes one generation down

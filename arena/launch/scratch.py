@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from arena import system
+from arena.core import system
 from arena.launch.cache import cache_root
 from arena.launch.files import room_taken
 

@@ -5,7 +5,7 @@ from math import inf
 
 import psutil
 
-from arena import system
+from arena.core import system
 
 SLOWEST_RATE = 1 / 20
 """While a program waits for a core, its time still runs this fast, so that it cannot hold a table for ever."""

@@ -8,9 +8,9 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from typing import Any
 
-from arena.errors import ArenaError
-from arena.system import split_command
-from arena.text import MOST_DEPTH, TOO_DEEP_OR_HUGE, is_deep_or_huge, printable, suggestion
+from arena.core.errors import ArenaError
+from arena.core.system import split_command
+from arena.core.text import MOST_DEPTH, TOO_DEEP_OR_HUGE, is_deep_or_huge, printable, suggestion
 
 FILE_LIMIT = 1 << 20
 A_MOMENT = "a date or a time, such as 2027-01-31, 2027-01-31T18:00:00 or 2027-01-31T18:00:00+01:00"

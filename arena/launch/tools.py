@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import arena
-from arena.errors import ArenaError, MissingToolError
+from arena.core.errors import ArenaError, MissingToolError
+from arena.core.text import printable
 from arena.launch.installations import installation_of
 from arena.launch.languages import GO, JAVA, JAVASCRIPT, RUST, Language
-from arena.text import printable
 
 PACKAGE = Path(arena.__file__).resolve().parent
 PYTHON_NAMES = ("python", "python3", "py")

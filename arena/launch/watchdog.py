@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import psutil
 
-from arena import system
+from arena.core import system
 from arena.launch.process import Process
 from arena.launch.program import Limits
 

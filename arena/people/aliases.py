@@ -4,7 +4,7 @@ import hmac
 from collections.abc import Container
 from itertools import count
 
-from arena.names import name_for
+from arena.people.names import name_for
 from arena.people.student import Student
 
 _LOOKS = """agile airy alpine arctic autumnal balmy beige bold bouncy brave breezy brisk bronze calm candid cheery

@@ -8,12 +8,12 @@ from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.core.text import printable, read_text, start_of, suggestion
 from arena.people.headings import EMAIL, Columns, Role, columns_of, plain, role_of
 from arena.people.register import Register, groups_in
 from arena.people.sheet import Sheet, read_sheet
 from arena.people.student import MOST_STUDENTS, Identifier, Kind, Student
-from arena.text import printable, read_text, start_of, suggestion
 
 FILE_LIMIT = 8 << 20
 MOST_COLUMNS, MOST_CELLS = 2000, 4_000_000

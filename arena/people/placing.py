@@ -6,10 +6,10 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.core.text import listed, printable
 from arena.people.register import Found, Register
 from arena.people.student import Member, Provenance, Student
-from arena.text import listed, printable
 
 NOBODY = "nobody"
 _MOST_OFFERED = 12

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from arena.errors import ArenaError
-from arena.names import in_latin, marked, name_for
+from arena.core.errors import ArenaError
+from arena.core.text import listed, printable
+from arena.people.names import in_latin, marked, name_for
 from arena.people.student import Identifier, Kind, Student
-from arena.text import listed, printable
 
 _UNIQUE: tuple[Kind, ...] = ("email", "login", "sid", "github", "canvas", "participant", "number")
 _WITH_A_NAME = frozenset(["canvas", "participant", "number"])

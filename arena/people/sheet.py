@@ -5,7 +5,7 @@ import io
 import re
 from typing import NamedTuple
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
 
 _SAMPLE = 20_000
 

@@ -2,8 +2,8 @@
 
 from typing import Any, Literal, NamedTuple, Self, get_args
 
-from arena.names import name_for
-from arena.protocol.requests import is_name
+from arena.core.protocol.requests import is_name
+from arena.people.names import name_for
 
 MOST_STUDENTS = 20_000
 Kind = Literal["name", "team", "email", "login", "sid", "canvas", "participant", "github", "number", "label", "typed"]

@@ -9,13 +9,13 @@ from functools import partial
 
 import trio
 
-from arena.net.link import Link
-from arena.net.reactor import Reactor
-from arena.net.sockets import PER_ADDRESS, Tls, is_loopback
-from arena.net.websocket import TimeShare, WebSocketLink
-from arena.protocol import notices
+from arena.core.protocol import notices
 from arena.server.admission import HELLO_SECONDS
 from arena.server.log import Log
+from arena.server.net.link import Link
+from arena.server.net.reactor import Reactor
+from arena.server.net.sockets import PER_ADDRESS, Tls, is_loopback
+from arena.server.net.websocket import TimeShare, WebSocketLink
 from arena.server.session import Caller, Goodbye
 from arena.server.visitors import VisitorCount
 

@@ -10,13 +10,13 @@ from functools import partial
 
 import trio
 
-from arena.errors import ArenaError
-from arena.protocol.requests import Hello, PeerError
+from arena.core.errors import ArenaError
+from arena.core.protocol.requests import Hello, PeerError
+from arena.results.store import roster, sanctions
+from arena.results.store.database import Database, StoreError
 from arena.server.recorder import Recorder
 from arena.server.session import Caller, Goodbye
 from arena.server.settings import Settings
-from arena.store import roster, sanctions
-from arena.store.database import Database, StoreError
 
 POLL_SECONDS = 0.25
 ANSWER_SECONDS = 10

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from functools import partial
 from math import inf
 
-from arena.errors import ArenaError
-from arena.games.rule_sets import PLAIN, read_rules
-from arena.net.link import Link
-from arena.net.peer import Peer
-from arena.net.reactor import Reactor
-from arena.net.sockets import PER_ADDRESS, is_loopback
-from arena.protocol import notices, requests
-from arena.protocol.requests import Hello, Opening, PeerError, Quit, Request
+from arena.core.errors import ArenaError
+from arena.core.protocol import notices, requests
+from arena.core.protocol.requests import Hello, Opening, PeerError, Quit, Request
+from arena.core.registry import PLAIN, read_rules
 from arena.server.access import Access
 from arena.server.log import Log
+from arena.server.net.link import Link
+from arena.server.net.peer import Peer
+from arena.server.net.reactor import Reactor
+from arena.server.net.sockets import PER_ADDRESS, is_loopback
 from arena.server.referee import RefereeService
 from arena.server.seating import Seating
 from arena.server.session import ACTIVE, CONNECTED, Caller, Goodbye, Session, State

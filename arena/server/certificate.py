@@ -6,10 +6,10 @@ import tempfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from arena.errors import ArenaError
-from arena.net.sockets import Tls, given_tls
-from arena.store.database import DamageError, Database
-from arena.store.hashes import resealing
+from arena.core.errors import ArenaError
+from arena.results.store.database import DamageError, Database
+from arena.results.store.hashes import resealing
+from arena.server.net.sockets import Tls, given_tls
 
 YEARS = 20
 

@@ -3,7 +3,7 @@
 At its last card, a table hands its record to `Tables.game_over`, which queues it with the recorder. The rest is here.
 """
 
-from arena.records.game import Game
+from arena.results.records.game import Game
 from arena.server.admission import Sessions
 from arena.server.recorder import WriteResult
 from arena.server.tables import Tables

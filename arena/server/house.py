@@ -4,17 +4,17 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from math import inf
 
-from arena import shark
-from arena.errors import ArenaError
-from arena.games.interface import Rules
-from arena.net.reactor import Reactor
-from arena.protocol.house import HOUSE_NAMES, SIMPLE_NAMES
-from arena.protocol.requests import PeerError
+from arena.core.bots.house import installed_names
+from arena.core.errors import ArenaError
+from arena.core.interface import Rules
+from arena.core.protocol.house import HOUSE_NAMES, SIMPLE_NAMES
+from arena.core.protocol.requests import PeerError
+from arena.core.text import printable
+from arena.server.net.reactor import Reactor
 from arena.server.session import ACTIVE, Session, State
+from arena.server.table.seat import Seat
+from arena.server.table.table import Table
 from arena.server.tables import Tables
-from arena.table.seat import Seat
-from arena.table.table import Table
-from arena.text import printable
 
 MOST_SHARK_TABLES = 64
 MOST_VISITORS_SHARK_TABLES = 32
@@ -34,7 +34,7 @@ class House:
     """
 
     def __init__(self, reactor: Reactor, tables: Tables, own_bots: OwnBots) -> None:
-        self.names = [*own_bots, *(HOUSE_NAMES if shark.is_installed() else SIMPLE_NAMES)]
+        self.names = [*own_bots, *installed_names()]
         """Those that can play here."""
         self.wake_at = 0.0
         self._reactor, self._tables = reactor, tables

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from arena.text import printable
+from arena.core.text import printable
 
 Log = Callable[[str], None]
 LINES_KEPT = 50_000

@@ -8,13 +8,13 @@ from typing import NamedTuple, TypeVar
 
 import trio
 
-from arena.records.game import Game
-from arena.records.run import Run
+from arena.results.records.game import Game
+from arena.results.records.run import Run
+from arena.results.store.database import Database, StoreError
+from arena.results.store.games import add_games, last_used_id
+from arena.results.store.runs import reserve_ids
+from arena.results.store.writer import RETRY_SECONDS
 from arena.server.log import Log
-from arena.store.database import Database, StoreError
-from arena.store.games import add_games, last_used_id
-from arena.store.runs import reserve_ids
-from arena.store.writer import RETRY_SECONDS
 
 IDLE_SECONDS = 0.5
 """After this long with nothing to store, the write-ahead log is moved into the database's main file."""

@@ -7,10 +7,10 @@ from time import perf_counter
 import trio
 
 from arena.belote.wire import Conversation
-from arena.net.link import Link, LinkState
-from arena.net.peer import Peer
-from arena.net.reactor import TICK, Reactor
-from arena.protocol.requests import redacted
+from arena.core.protocol.requests import redacted
+from arena.server.net.link import Link, LinkState
+from arena.server.net.peer import Peer
+from arena.server.net.reactor import TICK, Reactor
 
 IDLE_SECONDS = 3600
 PIECE = 512

@@ -7,14 +7,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from math import inf
 
-from arena.games.interface import Rules
-from arena.net.reactor import Reactor
-from arena.protocol import notices
-from arena.protocol.house import SHARK_LEVELS
-from arena.protocol.requests import Hello, PeerError
+from arena.core.interface import Rules
+from arena.core.protocol import notices
+from arena.core.protocol.house import SHARK_LEVELS
+from arena.core.protocol.requests import Hello, PeerError
 from arena.server.access import Access
 from arena.server.house import House, OwnBots
 from arena.server.lobby import Lobbies
+from arena.server.net.reactor import Reactor
 from arena.server.session import CONNECTED, Caller, Session, State
 from arena.server.settings import Settings
 from arena.server.tables import Tables

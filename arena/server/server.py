@@ -8,9 +8,13 @@ from functools import partial
 import trio
 
 from arena.client.connection import Endpoint
-from arena.games.deals import new_secret
-from arena.net.reactor import TICK, open_reactor
-from arena.net.sockets import given_tls, is_loopback, listen, public_name
+from arena.core.deals import new_secret
+from arena.core.system import raise_descriptor_limit
+from arena.core.text import listed
+from arena.results.store import roster
+from arena.results.store.database import BUSY_SECONDS, Database
+from arena.results.store.runs import start_run
+from arena.results.store.writer import sole_writer
 from arena.server.acceptor import Acceptor
 from arena.server.access import Access, obey_kicks
 from arena.server.admission import Handshakes, Sessions
@@ -18,16 +22,12 @@ from arena.server.certificate import own_tls
 from arena.server.game_end import end_games
 from arena.server.house import OwnBots
 from arena.server.log import Log
+from arena.server.net.reactor import TICK, open_reactor
+from arena.server.net.sockets import given_tls, is_loopback, listen, public_name
 from arena.server.referee import RefereeService
 from arena.server.seating import Seating
 from arena.server.settings import Settings
 from arena.server.tables import Tables
-from arena.store import roster
-from arena.store.database import BUSY_SECONDS, Database
-from arena.store.runs import start_run
-from arena.store.writer import sole_writer
-from arena.system import raise_descriptor_limit
-from arena.text import listed
 
 MOST_BOTS = 50_000
 

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from arena.games.interface import Rules
-from arena.net.peer import Peer
-from arena.protocol import notices
-from arena.protocol.requests import Hello, Quit
-from arena.records.game import FAULTS_ALLOWED, Clock, Game
-from arena.table.line_seat import LineSeat
-from arena.table.table import Table
+from arena.core.interface import Rules
+from arena.core.protocol import notices
+from arena.core.protocol.requests import Hello, Quit
+from arena.results.records.game import FAULTS_ALLOWED, Clock, Game
+from arena.server.net.peer import Peer
+from arena.server.table.line_seat import LineSeat
+from arena.server.table.table import Table
 
 Goodbye = tuple[str, str]
 """The code and the text of a `BYE`."""

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.games.interface import Rules
-from arena.games.rule_sets import USUAL_LOBBIES
-from arena.protocol.lines import DEFAULT_PORT
-from arena.protocol.requests import Hello
-from arena.records.game import USUAL_CLOCK, Clock
+from arena.core.interface import Rules
+from arena.core.protocol.lines import DEFAULT_PORT
+from arena.core.protocol.requests import Hello
+from arena.core.registry import USUAL_LOBBIES
+from arena.results.records.game import USUAL_CLOCK, Clock
 
 LONGEST_MS = 600_000
 """The most that `ms=` in `HELLO` can ask for."""

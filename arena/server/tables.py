@@ -5,23 +5,24 @@ from collections.abc import Sequence
 
 import trio
 
-from arena.games.interface import Rules
-from arena.house import SIMPLE_BOTS_BY_GAME, house_player
-from arena.net.reactor import Reactor
-from arena.protocol.house import distinct
-from arena.records.game import Fault, Game, GameInfo
-from arena.records.run import Run
+from arena.core.bots.house import house_player, simple_bots
+from arena.core.interface import Rules
+from arena.core.protocol.house import distinct
+from arena.core.registry import GAMES
+from arena.core.system import usable_cores
+from arena.core.text import in_brief
+from arena.results.records.game import Fault, Game, GameInfo
+from arena.results.records.run import Run
+from arena.results.store.database import Database
+from arena.results.store.games import ClashError
 from arena.server.log import Log
+from arena.server.net.reactor import Reactor
 from arena.server.recorder import Recorder
 from arena.server.session import Session
 from arena.server.settings import Settings
-from arena.store.database import Database
-from arena.store.games import ClashError
-from arena.system import usable_cores
-from arena.table.house_seat import house_seat
-from arena.table.seat import Seat
-from arena.table.table import DesertedError, Table
-from arena.text import in_brief
+from arena.server.table.house_seat import house_seat
+from arena.server.table.seat import Seat
+from arena.server.table.table import DesertedError, Table
 
 
 class Tables:
@@ -30,7 +31,7 @@ class Tables:
     def __init__(self, reactor: Reactor, settings: Settings, database: Database, run: Run, log: Log) -> None:
         self.live: dict[int, Table] = {}
         self.recorder = Recorder(database, run, log)
-        self.house = {game: dict(bots) for game, bots in SIMPLE_BOTS_BY_GAME.items()}
+        self.house = {name: simple_bots(game.rule_sets[0]) for name, game in GAMES.items()}
         """For each game, the house bots that are ready to play."""
         self.counts: Counter[str] = Counter()
         """Since the start: "games", "abandoned", "faults", "forfeits" and "errors"."""

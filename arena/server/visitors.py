@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from arena.net.sockets import is_loopback
+from arena.server.net.sockets import is_loopback
 from arena.server.session import Caller, Goodbye
 
 MOST_VISITORS = 200

@@ -7,13 +7,13 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from arena.errors import ArenaError
-from arena.games.interface import Rules
-from arena.games.rule_sets import PLAIN
-from arena.records.export import to_json
-from arena.records.game import FORFEIT_REASONS, Fault, Forfeit, Game
-from arena.records.replay import opening_steps, replayed
-from arena.table.table import PublicState, Table
+from arena.core.errors import ArenaError
+from arena.core.interface import Rules
+from arena.core.registry import PLAIN
+from arena.results.records.export import to_json
+from arena.results.records.game import FORFEIT_REASONS, Fault, Forfeit, Game
+from arena.results.records.replay import opening_steps, replayed
+from arena.server.table.table import PublicState, Table
 
 Json = dict[str, Any]
 

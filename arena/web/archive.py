@@ -13,21 +13,21 @@ from urllib.parse import quote, urlencode
 import numpy as np
 import scipy.special  # noqa: F401  # here, so that loading it is not taken for the cost of the standings
 
-from arena.games.interface import Rules
-from arena.records.ladder import owner_of
-from arena.records.run import Run
-from arena.stats.standings import LadderRatings, Scope, scopes_of, yet_to_play
-from arena.stats.summaries import Array, Summaries
-from arena.store import roster, sanctions
-from arena.store.database import Database
-from arena.store.extensions import all_extensions
-from arena.store.games import get_game, why_absent
-from arena.store.ratings import listed_ratings, ratings_of
-from arena.store.remarks import all_remarks
-from arena.store.runs import all_runs
-from arena.store.summaries import read_summaries
-from arena.store.versions import versions_of
-from arena.text import printable
+from arena.core.interface import Rules
+from arena.core.text import printable
+from arena.results.records.ladder import owner_of
+from arena.results.records.run import Run
+from arena.results.stats.standings import LadderRatings, Scope, scopes_of, yet_to_play
+from arena.results.stats.summaries import Array, Summaries
+from arena.results.store import roster, sanctions
+from arena.results.store.database import Database
+from arena.results.store.extensions import all_extensions
+from arena.results.store.games import get_game, why_absent
+from arena.results.store.ratings import listed_ratings, ratings_of
+from arena.results.store.remarks import all_remarks
+from arena.results.store.runs import all_runs
+from arena.results.store.summaries import read_summaries
+from arena.results.store.versions import versions_of
 from arena.web import figures
 from arena.web.answers import Json, RefusalError, about, stored_game, stored_notes
 from arena.web.ranking import History, Ranking

@@ -16,9 +16,9 @@ import trio
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.core.text import in_brief
 from arena.server.log import Log
-from arena.text import in_brief
 from arena.web.upgrade import REQUEST_STARTS, Upgrader
 
 STALL_SECONDS = 20.0

@@ -11,9 +11,9 @@ from itertools import islice
 
 import trio
 
-from arena import shark
-from arena.errors import ArenaError
-from arena.games.rule_sets import USUAL_LOBBIES
+from arena.core.bots.house import shark_is_installed
+from arena.core.errors import ArenaError
+from arena.core.registry import USUAL_LOBBIES
 from arena.server.server import Server
 from arena.web.answers import Json, RefusalError, about, encode, live_game, table_in_play
 from arena.web.play_policy import PlayPolicy
@@ -137,7 +137,7 @@ def _offer(server: Server, play: PlayPolicy) -> Json:
         "guests": server.settings.guests,
         "rule_sets": [about(rules) for rules in dict.fromkeys([*server.settings.lobbies, *USUAL_LOBBIES])],
         "opponents": server.seating.house.names,
-        "reviews": shark.is_installed(),
+        "reviews": shark_is_installed(),
     }
 
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from arena.games.interface import Rules
-from arena.records.game import Game
-from arena.records.summary import ms_per_move
-from arena.stats.summaries import Array, Summaries
+from arena.core.interface import Rules
+from arena.results.records.game import Game
+from arena.results.records.summary import ms_per_move
+from arena.results.stats.summaries import Array, Summaries
 from arena.web.answers import Json, unless_plain
 
 WORST_ROUNDS = 8

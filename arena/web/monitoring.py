@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
 from arena.server.server import Server
 from arena.web.reader import Reader
 

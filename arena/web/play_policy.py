@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 
-from arena.errors import ArenaError
-from arena.net.sockets import is_loopback
+from arena.core.errors import ArenaError
+from arena.core.text import printable
+from arena.server.net.sockets import is_loopback
 from arena.server.session import Caller
-from arena.text import printable
 from arena.web.answers import RefusalError
 
 MOST_ORIGINS = 8

@@ -5,8 +5,8 @@ from itertools import permutations
 
 import numpy as np
 
-from arena.stats.standings import Scope, standings
-from arena.stats.summaries import Summaries
+from arena.results.stats.standings import Scope, standings
+from arena.results.stats.summaries import Summaries
 from arena.web.answers import Json, RefusalError
 
 MOST_RIVALS = 16

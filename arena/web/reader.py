@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 import trio
 
-from arena.errors import ArenaError
-from arena.games.interface import Rules
-from arena.store.database import Database
+from arena.core.errors import ArenaError
+from arena.core.interface import Rules
+from arena.results.store.database import Database
 from arena.web.guard import TokenBucket
 
 if TYPE_CHECKING:

@@ -6,12 +6,12 @@ import sys
 
 import trio
 
-from arena import shark
+from arena.core.bots.house import costliest_decisions, shark_is_installed
+from arena.core.system import lower_priority
 from arena.launch.tools import running_module
-from arena.records.export import from_line
-from arena.records.replay import transcript
+from arena.results.records.export import from_line
+from arena.results.records.replay import transcript
 from arena.server.log import Log
-from arena.system import lower_priority
 from arena.web.answers import Json, RefusalError, encode
 
 DECISIONS_SHOWN = 5
@@ -34,7 +34,7 @@ class Reviews:
     def ask(self, game: Json, seat: int) -> Json:
         """The review or, until that is made, its place in the queue."""
         key = game["id"], seat
-        if not shark.is_installed():
+        if not shark_is_installed():
             raise RefusalError(404, 'shark is not installed on this server; that takes pip install ".[shark]"')
         if key in self._made:
             if review := self._made[key]:
@@ -77,5 +77,5 @@ def main(seat: str) -> None:
     lower_priority()
     game, _ = from_line(sys.stdin.read())
     lines = (line for line, _ in transcript(game, int(seat)))
-    found = shark.costliest_decisions(lines, lambda _: None, game.rules.game)[:DECISIONS_SHOWN]
+    found = costliest_decisions(lines, game.rules, lambda _: None)[:DECISIONS_SHOWN]
     print(json.dumps([{key: getattr(each, key) for key in _KEYS} for each in found]))

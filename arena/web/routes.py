@@ -11,10 +11,10 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
-from arena.errors import ArenaError
-from arena.games.interface import Rules
-from arena.games.rule_sets import read_rules
-from arena.text import printable
+from arena.core.errors import ArenaError
+from arena.core.interface import Rules
+from arena.core.registry import read_rules
+from arena.core.text import printable
 from arena.web.answers import Json, RefusalError, encode
 from arena.web.assets import MEDIA_TYPES, read_assets
 from arena.web.feed import Feed

@@ -12,9 +12,9 @@ from urllib.parse import quote
 
 import numpy as np
 
-from arena.errors import ArenaError
-from arena.stats.summaries import Summaries
-from arena.store.database import Database
+from arena.core.errors import ArenaError
+from arena.results.stats.summaries import Summaries
+from arena.results.store.database import Database
 from arena.web.answers import Json, encode
 from arena.web.archive import Archive
 from arena.web.assets import POLICY, read_assets

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from arena.records.deadlines import stamp
-from arena.records.ladder import Version, playing
-from arena.stats.intervals import Estimate
-from arena.stats.standings import LadderRatings
+from arena.results.records.deadlines import stamp
+from arena.results.records.ladder import Version, playing
+from arena.results.stats.intervals import Estimate
+from arena.results.stats.standings import LadderRatings
 from arena.web.answers import Json
 
 

@@ -12,13 +12,13 @@ import trio
 from starlette.routing import Route
 
 from arena.client.connection import Endpoint
-from arena.net.sockets import PortInUseError, Tls, is_loopback, listen, public_name
-from arena.protocol.lines import FINGERPRINT_MARK
+from arena.core.protocol.lines import FINGERPRINT_MARK
+from arena.core.system import raise_descriptor_limit
+from arena.results.store.database import Database
+from arena.results.store.games import last_id
 from arena.server.log import Log
+from arena.server.net.sockets import PortInUseError, Tls, is_loopback, listen, public_name
 from arena.server.server import Server
-from arena.store.database import Database
-from arena.store.games import last_id
-from arena.system import raise_descriptor_limit
 from arena.web.answers import Json
 from arena.web.connections import MOST_RECEIVED, check_hypercorn, serve_connections
 from arena.web.feed import Feed

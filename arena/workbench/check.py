@@ -4,36 +4,27 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from arena.client.driver import Driver
-from arena.errors import ArenaError, CheckError
-from arena.games.dealer import Dealer
-from arena.games.interface import Round, Rules
-from arena.games.rule_sets import note_if_other_game, read_rules
+from arena.core.bots.driver import Driver
+from arena.core.dealer import Dealer
+from arena.core.errors import ArenaError, CheckError
+from arena.core.interface import Round, Rules
+from arena.core.protocol import notices, requests
+from arena.core.protocol.requests import PeerError
+from arena.core.registry import game_of, note_if_other_game, read_rules
+from arena.core.situation import Situation, StagedGame
+from arena.core.text import printable
 from arena.launch.output import quoted_tail
 from arena.launch.program import Conditions, Program
-from arena.protocol import notices, requests
-from arena.protocol.requests import PeerError
-from arena.records.game import Clock
-from arena.text import printable
+from arena.results.records.game import Clock
 from arena.workbench import diagnosis
-from arena.workbench.by_game import BY_GAME
 from arena.workbench.dialogue import Dialogue
-from arena.workbench.situation import Situation, StagedGame
+from arena.workbench.narration import wording_of
 
 MOVES_A_GAME = 130
 BUILDS_AND_STARTS = "it builds and starts"
 PROGRAM = "the program: "
 """It begins the line of the first result's note that says how the bot was built and started."""
 _NOVEL_LINES = "WEATHER sunny 3 wind=west\nPING\n"
-_MISTAKES = {
-    None: ("illegal card: it played", "choose from legal="),
-    "PASS": (
-        "illegal card: it passed",
-        "pass cards that you still hold, which on the wire is one card for each PASS, from its legal=",
-    ),
-    "BID": ("illegal bid: it said", "choose a whole word from legal=, whose words have commas between them"),
-}
-"""By the optional prompt, what a refused answer is called, and its cure."""
 
 
 class Result(NamedTuple):
@@ -50,7 +41,7 @@ def check(program: Program, rules: Rules, clock: Clock, conditions: Conditions) 
     start, answers = _try(Situation("it starts and says HELLO", [], rules=rules), program, clock, conditions)
     yield start._replace(note="\n".join(filter(None, [start.note, program.how and f"{PROGRAM}{program.how}"])))
     hopeless, remarks = not start.passed, {""}
-    for group in BY_GAME[rules.game].situations(rules, answers):
+    for group in game_of(rules).situations()(rules, answers):
         for situation in group:
             result = Result(situation.title, None) if hopeless else _try(situation, program, clock, conditions)[0]
             hopeless = hopeless or (situation is group[0] and not result.passed)
@@ -149,8 +140,10 @@ class _Examiner:
         self._overtime.append(max(0.0, (self._bot.own_time() - asked) * 1000 - ms) if ms else 0)
         card = self._rules.read_action(word)
         if (rule := state.broken_rule(card)) or card is None:
-            mistake, cure = _MISTAKES[state.optional_prompt]
-            if self._situation.faults and not state.optional_prompt:
+            mistake, cure = "illegal card: it played", "choose from legal="
+            if state.optional_prompt:
+                mistake, cure = wording_of(self._rules).mistake, wording_of(self._rules).cure
+            elif self._situation.faults:
                 cure = "keep your hand from the TRICK lines"
             raise CheckError(f"{mistake} '{printable(word, 20)}', but {self._rules.reasons[str(rule)]}; {cure}")
         self._open_prompt = None

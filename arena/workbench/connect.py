@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from arena.client.connection import Connection, Endpoint, UnavailableError, describe
-from arena.errors import CheckError
-from arena.games.rule_sets import read_rules
+from arena.core.errors import CheckError
+from arena.core.protocol.lines import CLIENT_LINE_LIMIT
+from arena.core.protocol.requests import answers_named, games_asked
+from arena.core.registry import read_rules
+from arena.core.text import printable
 from arena.launch.program import Program
-from arena.protocol.lines import CLIENT_LINE_LIMIT
-from arena.protocol.requests import answers_named, games_asked
-from arena.text import printable
 from arena.workbench.diagnosis import hear_hello
 from arena.workbench.dialogue import Dialogue
 

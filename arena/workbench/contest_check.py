@@ -11,8 +11,8 @@ from arena.contest.plan import Listed
 from arena.contest.pool import local_pool
 from arena.contest.tasks import Setup
 from arena.contest.trial import Trial, entrys_problem, try_entries
-from arena.errors import ArenaError, MissingToolError
-from arena.games.interface import Rules
+from arena.core.errors import ArenaError, MissingToolError
+from arena.core.interface import Rules
 from arena.launch import classroom
 from arena.launch.bots import Bot
 from arena.launch.building import build
@@ -20,7 +20,7 @@ from arena.launch.cache import temporary_folder
 from arena.launch.files import write_files
 from arena.launch.program import Conditions
 from arena.launch.tools import blame_machine
-from arena.records.game import Clock
+from arena.results.records.game import Clock
 from arena.workbench.check import BUILDS_AND_STARTS, Result, check
 
 

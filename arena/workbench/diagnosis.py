@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 
-from arena.cards import read_card
-from arena.errors import CheckError
-from arena.protocol import requests
-from arena.protocol.requests import Opening, PeerError, Play, Request
-from arena.text import printable
+from arena.core.cards import read_card
+from arena.core.errors import CheckError
+from arena.core.protocol import requests
+from arena.core.protocol.requests import Opening, PeerError, Play, Request
+from arena.core.registry import OWN_PROMPTS
+from arena.core.text import printable
 from arena.workbench.dialogue import Dialogue
 
 FLUSH = "flush after every line: print(..., flush=True) in Python, std::endl in C++, fflush(stdout) in C"
@@ -96,7 +97,7 @@ def _next_request(bot: Dialogue, seconds: float, strict: bool = True) -> Request
 
 def _name_mistake(line: str) -> str:
     words, shown = line.split(), printable(line, 60)
-    if (verb := words[0].upper().replace("CALL", "BID")) in ("PASS", "BID"):
+    if (verb := words[0].upper().replace("CALL", "BID")) in OWN_PROMPTS:
         return f"wrong verb: it sent '{shown}'; answer {verb} with PLAY, its turn number and one word of legal="
     if words[0].upper() == "PLAY" or (len(words) == 1 and read_card(words[0])):
         return f"turn number left out: it sent '{shown}'; answer LEAD 7 or FOLLOW 7 with PLAY 7 and the card"

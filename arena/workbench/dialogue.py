@@ -7,14 +7,14 @@ from contextlib import suppress
 from math import inf
 from typing import Self
 
-from arena.errors import CheckError
+from arena.core.errors import CheckError
+from arena.core.protocol import notices
+from arena.core.protocol.lines import CLIENT_LINE_LIMIT, LineSplitter
+from arena.core.system import describe_exit
 from arena.launch.process import Process
 from arena.launch.program import Conditions, Program
 from arena.launch.stopwatch import Stopwatch
 from arena.launch.watchdog import LOOK_SECONDS, Watchdog
-from arena.protocol import notices
-from arena.protocol.lines import CLIENT_LINE_LIMIT, LineSplitter
-from arena.system import describe_exit
 
 _READING_SECONDS = 0.01
 

@@ -3,13 +3,22 @@
 from collections.abc import Iterator
 from textwrap import indent
 
-from arena.cards import SUIT_NAMES, mask_of, numbers_in, spell
-from arena.games.interface import Round
-from arena.records.game import Fault, Forfeit, Game
-from arena.records.replay import replayed
-from arena.shark.decisions import Decision
-from arena.workbench.by_game import BY_GAME
-from arena.workbench.wording import Show, seat_names, side_names
+from arena.core.bots.decisions import Decision
+from arena.core.cards import CARDS, SUIT_NAMES, mask_of, numbers_in, spell
+from arena.core.interface import Round, Rules
+from arena.core.registry import game_of
+from arena.core.wording import Show, Wording, side_names
+from arena.results.records.game import Fault, Forfeit, Game
+from arena.results.records.replay import replayed
+
+
+def wording_of(rules: Rules) -> Wording:
+    return game_of(rules).wording()()
+
+
+def _seat_names(game: Game) -> list[str]:
+    """The two seats of one entry are told apart by their numbers: fox/1 and fox/3."""
+    return [f"{name}/{seat}" if len(game.seats_of_entry(seat)) > 1 else name for seat, name in enumerate(game.players)]
 
 
 def heading_lines(game: Game) -> Iterator[str]:
@@ -20,7 +29,7 @@ def heading_lines(game: Game) -> Iterator[str]:
 
 
 def round_lines(game: Game, number: int, show: Show) -> Iterator[str]:
-    record, names = game.rounds[number - 1], seat_names(game)
+    record, names = game.rounds[number - 1], _seat_names(game)
     widest = max(map(len, names))
     widths = [max(len(name), 4) + 2 for name in names]
     yield ""
@@ -33,7 +42,7 @@ def round_lines(game: Game, number: int, show: Show) -> Iterator[str]:
     def events_in(trick: int) -> Iterator[str]:
         return (f"         ! {names[event.seat]}, {event}" for event in events if event[1:3] == (number, trick))
 
-    yield from BY_GAME[game.rules.game].opening_lines(game, state, show)
+    yield from wording_of(game.rules).opening_lines(state, names, [bool(seat.answers) for seat in game.seats], show)
     yield from events_in(0)
     if state.plays:
         yield ""
@@ -54,7 +63,7 @@ def score_line(game: Game, state: Round) -> str:
     number, points, sides = state.number, state.points(), side_names(game.players, game.rules)
     totals = [sum(each.points[seat] for each in game.rounds[:number]) for seat in range(4)]
     scores = ", ".join(f"{name} {totals[seat]} ({points[seat]:+})" for seat, name in sides.items())
-    return f"  after round {number}: {scores}{BY_GAME[game.rules.game].remark(game, state)}"
+    return f"  after round {number}: {scores}{wording_of(game.rules).remark(state, _seat_names(game))}"
 
 
 def result_lines(game: Game) -> Iterator[str]:
@@ -67,12 +76,12 @@ def result_lines(game: Game) -> Iterator[str]:
         yield f"  {game.places[seat]}. {name}  {score}{'  forfeited' * forfeited}"
 
 
-def decision_text(decision: Decision, show: Show) -> str:
+def decision_text(decision: Decision, rules: Rules, show: Show) -> str:
     """What follows its round: what was chosen, what `shark` prefers, the cost, and below those the position."""
     played, preferred = (
-        SUIT_NAMES.get(words[0], words[0]) if decision.kind == "bid" else show(words)
+        show(words) if words[0] in CARDS else SUIT_NAMES.get(words[0], words[0])
         for words in (decision.played, decision.preferred)
     )
-    choice = {"bid": "bid", "pass": "the pass: gave"}.get(decision.kind, f"trick {decision.trick}: played")
+    choice = f"trick {decision.trick}: played" if decision.trick else wording_of(rules).did
     cost, position = f"{decision.cost:.1f} ± {decision.margin:.1f} points", decision.position.partition("\n")[2]
     return f"{choice} {played}, shark prefers {preferred}: {cost}\n{indent(position, '  ')}"

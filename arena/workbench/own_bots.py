@@ -6,17 +6,17 @@ from functools import partial
 import trio
 
 from arena.contest.match import ready_bots
-from arena.errors import ArenaError
-from arena.games.interface import Rules
-from arena.games.rule_sets import note_if_other_game
+from arena.core.errors import ArenaError
+from arena.core.interface import Rules
+from arena.core.protocol.house import RESERVED_NAMES, distinct
+from arena.core.registry import note_if_other_game
 from arena.launch.bots import find_bot
 from arena.launch.building import prepare
 from arena.launch.program import Conditions, Program
-from arena.net.reactor import Reactor
-from arena.protocol.house import RESERVED_NAMES, distinct
-from arena.records.game import USUAL_CLOCK
+from arena.results.records.game import USUAL_CLOCK
 from arena.server.house import OwnBots
-from arena.table.process_seat import ProcessSeat
+from arena.server.net.reactor import Reactor
+from arena.server.table.process_seat import ProcessSeat
 
 Announce = Callable[[str], None]
 

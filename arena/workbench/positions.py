@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from arena.cards import CARDS, Card
-from arena.client.driver import Driver
-from arena.games.observation import observe
-from arena.protocol import notices
-from arena.records.game import Game
-from arena.records.replay import transcript
+from arena.core.bots.driver import Driver
+from arena.core.bots.observation import observe
+from arena.core.cards import CARDS, Card
+from arena.core.protocol import notices
+from arena.results.records.game import Game
+from arena.results.records.replay import transcript
 
 _DIGITS = bytes.maketrans(b"\0\1", b"01")
 
@@ -22,7 +22,7 @@ def positions_in(game: Game) -> Iterator[dict[str, Any]]:
         for line, chosen in transcript(game, seat):
             tracker.hear(line)
             (verb, words, fields), view = notices.parse(line), tracker.view
-            if verb in ("DEAL", "HAND"):
+            if verb in game.rules.opening_verbs:
                 passed = []
             if chosen is None:
                 continue
@@ -41,5 +41,5 @@ def positions_in(game: Game) -> Iterator[dict[str, Any]]:
                     "chosen": chosen,
                     "observation": observe(view, passed).translate(_DIGITS).decode(),
                 }
-            if verb == "PASS":
+            if verb in game.rules.optional_prompts and chosen in CARDS:
                 passed.append(CARDS[chosen])

@@ -5,15 +5,16 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from arena.client.driver import Driver
-from arena.errors import CheckError
+from arena.core.bots.driver import Driver
+from arena.core.errors import CheckError
+from arena.core.protocol import notices, requests
+from arena.core.protocol.requests import Opening, PeerError, Play, Quit, Request
+from arena.core.text import printable
 from arena.launch.program import Program
-from arena.protocol import notices, requests
-from arena.protocol.requests import Opening, PeerError, Play, Quit, Request
-from arena.records.game import Game
-from arena.records.replay import transcript
-from arena.text import printable
+from arena.results.records.game import Game
+from arena.results.records.replay import transcript
 from arena.workbench.dialogue import Dialogue
+from arena.workbench.narration import wording_of
 
 QUIET_SECONDS = 5
 _CLASSROOM_NOTE = "a classroom class cannot be told of another card, so the rest of this round is not judged"
@@ -107,7 +108,7 @@ def _hear(bot: Dialogue) -> bytes | None:
 
 
 def _difference(game: Game, seat: int, verb: str, answer: Play, recorded: str) -> str:
-    does = {"PASS": "passes", "BID": "bids"}.get(verb, "plays")
+    does = wording_of(game.rules).does if verb in game.rules.optional_prompts else "plays"
     now = f"the bot {does} {printable(answer.word, 20) or 'nothing'}"
     for fault in game.faults:
         if (fault.seat, fault.turn) == (seat, answer.turn):

@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena import shark
-from arena.client import ask, ask_bid, ask_pass
-from arena.errors import ArenaError
-from arena.games.interface import Rules
-from arena.games.view import CARD_KINDS
-from arena.records.game import Game
-from arena.records.replay import replayed, transcript
-from arena.shark.decisions import Decision
-from arena.stats.intervals import points_a_round
-from arena.store.database import Database
-from arena.store.summaries import read_summaries
-from arena.text import listed, printable
-from arena.workbench.by_game import BY_GAME
+from arena.client.position import ask_again
+from arena.core.bots.decisions import Decision
+from arena.core.bots.house import costliest_decisions
+from arena.core.bots.view import CARD_KINDS
+from arena.core.errors import ArenaError
+from arena.core.interface import Rules
+from arena.core.text import listed, printable
+from arena.results.records.game import Game
+from arena.results.records.replay import replayed, transcript
+from arena.results.stats.intervals import points_a_round
+from arena.results.store.database import Database
+from arena.results.store.summaries import read_summaries
+from arena.workbench.narration import wording_of
 
 FEWEST_TIMES = 3
 """Fewer mistakes than this are no habit."""
@@ -104,7 +104,7 @@ def review(name: str, games: Sequence[Game], jobs: int, on_game: Callable[[int],
     events, rounds = Counter[str](), sum(len(game.rounds) for game in games)
     for game in games:
         for state in replayed(game).rounds:
-            events.update(BY_GAME[game.rules.game].events(state, seats[game.id][0]))
+            events.update(wording_of(game.rules).events(state, seats[game.id][0]))
     asked = {verb.lower() for game in games for seat in seats[game.id] for verb in game.seats[seat].answers}
     return Review(
         rounds,
@@ -117,23 +117,18 @@ def review(name: str, games: Sequence[Game], jobs: int, on_game: Callable[[int],
 
 
 def _mistakes_in(game: Game, seats: Iterable[int]) -> list[Mistake]:
-    mistakes, habit_of = [], BY_GAME[game.rules.game].habit
+    mistakes, habit_of = [], wording_of(game.rules).habit
     for seat in seats:
         lines = (line for line, _ in transcript(game, seat))
-        for decision in shark.costliest_decisions(lines, lambda _: None, game.rules.game):
-            habit, simple = habit_of(decision), [_choice_of(bot, decision) for bot in _SIMPLE_BOTS]
+        for decision in costliest_decisions(lines, game.rules, lambda _: None):
+            habit = habit_of(decision)
+            simple = [ask_again(bot, decision.kind, decision.arguments) for bot in _SIMPLE_BOTS]
             is_easy = all(
                 set(choice) != set(decision.played) and habit_of(replace(decision, preferred=choice)) == habit
                 for choice in simple
             )
             mistakes.append(Mistake(game.id, seat, decision, habit, is_easy))
     return mistakes
-
-
-def _choice_of(bot: str, decision: Decision) -> Sequence[str]:
-    if decision.kind == "pass":
-        return ask_pass(bot, **decision.arguments)
-    return [ask(bot, **decision.arguments) if decision.trick else ask_bid(bot, **decision.arguments)]
 
 
 def _loss(kind: str, mistakes: Iterable[Mistake], games: Sequence[Game]) -> Loss:

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from arena.errors import ArenaError
-from arena.games.interface import Rules
-from arena.games.rule_sets import PLAIN
+from arena.core.errors import ArenaError
+from arena.core.interface import Rules
+from arena.core.registry import PLAIN
+from arena.core.text import printable, suggestion
 from arena.launch.tools import PACKAGE
-from arena.text import printable, suggestion
 
 STARTERS = {
     "python": "bot.py",

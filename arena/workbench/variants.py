@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import product
 from math import prod
 
-from arena.errors import ArenaError
-from arena.text import printable
+from arena.core.errors import ArenaError
+from arena.core.text import printable
 
 MOST_VARIANTS = 64
 _PARTS = re.compile(r"(\{\{|\}\})|\{(?![^{}]*\": ?)([^{}]*,[^{}]*)\}|([^{}]+)|(.)")

@@ -7,7 +7,7 @@ import sys
 import pytest
 import trustme
 
-from arena.store.database import Database
+from arena.results.store.database import Database
 from tests import rosters
 from tests.belote.deals import CLEAN, EXAMPLE, EXAMPLE_ERROR, EXAMPLE_OUT, VECTORS, text
 from tests.belote.running import COMMAND, answers, at_terminal, belote, started

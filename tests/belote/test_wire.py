@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from arena.belote.wire import Conversation
-from arena.protocol.lines import CLIENT_LINE_LIMIT, SERVER_LINE_LIMIT
+from arena.core.protocol.lines import CLIENT_LINE_LIMIT, SERVER_LINE_LIMIT
 from tests.belote.deals import CLEAN, EXAMPLE, VECTORS, text
 
 DEAL = text(CLEAN["in"])

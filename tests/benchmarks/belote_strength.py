@@ -9,11 +9,11 @@ import time
 
 import numpy as np
 
+from arena.core.bots.house import house_player
 from arena.games.belote.rules import ROUNDS
-from arena.games.rule_sets import BELOTE
-from arena.house import house_player
 from tests.benchmarks.belote_sampler import Sampler
 from tests.benchmarks.shark_strength import per_round
+from tests.named import BELOTE
 from tests.shark.dealer import play_game
 
 REFERENCES = {"duck/random": (60.3, 0.3, 0.008), "duck/duck": (0, 0, 0.259), "sampler/duck": (32.0, 2.6, 0.093)}

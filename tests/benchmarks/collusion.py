@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 
-from arena.games.rule_sets import read_rules
+from arena.core.registry import read_rules
 from tests.scenarios.collusion import FRIEND, HELPER, audited, contest, helping, planted, throwing
 
 FIRST_RUN = 100

@@ -22,16 +22,16 @@ from random import Random
 
 import numpy as np
 
-from arena.store.database import Database
-from arena.store.games import add_games
-from arena.store.runs import start_run
+from arena.results.store.database import Database
+from arena.results.store.games import add_games
+from arena.results.store.runs import start_run
 from arena.workbench.starters import STARTERS
 from tests.bots import STARTER, running, write_bot
 from tests.games import SECRET, house_game
 from tests.support import ROOT, arena, exported
 
 WARY = """\
-from arena.house.simple import Duck
+from arena.games.hearts.house import Duck
 class Wary(Duck):
     def follow(self, trick, legal):
         risky = [card for card in legal if card in ("Qs", "Ks", "As")]

@@ -25,13 +25,13 @@ import psutil
 from arena.contest.entries import Entry
 from arena.contest.plan import parse_plan
 from arena.contest.versions import keep
+from arena.core.errors import ArenaError
 from arena.course.starting import begin
 from arena.course.submitting import LadderClient, UnreachableError
-from arena.errors import ArenaError
 from arena.launch.bots import Bot
 from arena.launch.files import File, digest
-from arena.store.database import Database
-from arena.store.versions import record_check, versions_of
+from arena.results.store.database import Database
+from arena.results.store.versions import record_check, versions_of
 from tests.course.running import Ladder, starter
 from tests.course.test_accounts import settings
 from tests.support import ARENA, ROOT, arena

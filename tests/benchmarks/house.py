@@ -9,9 +9,9 @@ from statistics import fmean
 
 import numpy as np
 
-from arena.games.rule_sets import read_rules
-from arena.house import SIMPLE_BOTS
+from arena.core.registry import read_rules
 from tests.benchmarks.shark_strength import HEADING, measure, per_round
+from tests.named import SIMPLE_BOTS
 from tests.shark.dealer import play_game
 
 YARDSTICKS = {

@@ -15,7 +15,7 @@ from tests.course.running import Ladder, starter
 from tests.scenarios.ladder import course, ranks
 from tests.web.viewing import api
 
-CARELESS = "from arena.house.simple import Random\nclass Mine(Random): pass\n"
+CARELESS = "from arena.games.hearts.house import Random\nclass Mine(Random): pass\n"
 """Its scores scatter the most, so its interval is the slowest to narrow."""
 
 

@@ -3,7 +3,8 @@
 python -m tests.benchmarks.races
 """
 
-from arena.games.rule_sets import BELOTE, PLAIN
+from arena.core.registry import PLAIN
+from tests.named import BELOTE
 from tests.scenarios.races import simulated
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from arena.system import activity, raise_descriptor_limit
+from arena.core.system import activity, raise_descriptor_limit
 from tests.benchmarks.server import LOAD, WORK, bots, cards_a_second, compile_load, report
 
 TURNS = {"contest": 9, "match": 9, "speed": 21, "cpu": 5}

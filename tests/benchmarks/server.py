@@ -20,7 +20,7 @@ from pathlib import Path
 import psutil
 from websockets.exceptions import ConnectionClosed
 
-from arena.system import raise_descriptor_limit
+from arena.core.system import raise_descriptor_limit
 from tests.support import Server, first_legal, meanwhile
 from tests.web.viewing import Visitor
 

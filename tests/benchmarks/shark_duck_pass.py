@@ -3,10 +3,10 @@
 arena compare shark tests/benchmarks/shark_duck_pass.py --rules standard --max-rounds 250 --seed pass1
 """
 
-from arena import shark
 from arena.client import Player
+from tests.named import shark
 
 
-class DuckPass(shark.load("shark", print)):
+class DuckPass(shark("shark")):
     def pass_cards(self, hand):
         return Player.pass_cards(self, hand)

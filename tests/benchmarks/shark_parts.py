@@ -7,15 +7,16 @@ import argparse
 from unittest.mock import patch
 
 import numpy as np
+from arena.house import Fox
 from scipy import stats
 
 from arena.client import Player
-from arena.games.rule_sets import PLAIN, STANDARD
-from arena.house import Fox
-from arena.shark import search
-from arena.shark.network import STEADY
-from arena.shark.thinking import Opponents, Search, mask_of
+from arena.core.registry import PLAIN
+from arena.games.hearts.shark import search
+from arena.games.hearts.shark.network import STEADY
+from arena.games.hearts.shark.thinking import Opponents, Search, mask_of
 from tests.benchmarks.shark_strength import Estimate, find, play_set
+from tests.named import STANDARD
 
 CLOSE_FINISH = (88, 80, 91, 85)
 
@@ -48,7 +49,7 @@ def even_odds(view, seed, deals):
 
 
 def searching_with(kind):
-    return patch("arena.shark.player.Search", kind)
+    return patch("arena.games.hearts.shark.player.Search", kind)
 
 
 def margins(bot, sets, label, rules=PLAIN):
@@ -95,9 +96,9 @@ def compare_passing(sets, simulations, label):
         "points a round",
     )
     for part, without in {
-        "searching the pass, over its tables' first choice": patch("arena.shark.player._A_PASS", 0),
-        "knowing where its cards went": patch("arena.shark.thinking._known_cards", own_hand_alone),
-        "inferring from the cards that it got": patch("arena.shark.player.odds_after_pass", even_odds),
+        "searching the pass, over its tables' first choice": patch("arena.games.hearts.shark.player._A_PASS", 0),
+        "knowing where its cards went": patch("arena.games.hearts.shark.thinking._known_cards", own_hand_alone),
+        "inferring from the cards that it got": patch("arena.games.hearts.shark.player.odds_after_pass", even_odds),
     }.items():
         with without:
             report(part, whole - margins(quick(), sets, label, STANDARD), "points a round")

@@ -1,8 +1,8 @@
 """Opponents that took no part in shark's training or tuning."""
 
-from arena.cards import DECK, NUMBERS, SUITS, Card
 from arena.client import Player
-from arena.games.rule_sets import PLAIN
+from arena.core.cards import DECK, NUMBERS, SUITS, Card
+from arena.core.registry import PLAIN
 
 QUEEN = Card("Qs")
 

@@ -11,11 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-from arena import shark
-from arena.client.driver import answers_of
-from arena.games.rule_sets import PLAIN, read_rules
-from arena.house import SIMPLE_BOTS
+from arena.core.bots.driver import answers_of
+from arena.core.registry import PLAIN, read_rules
 from tests.benchmarks.shark_strangers import STRANGERS
+from tests.named import SIMPLE_BOTS, shark
 from tests.shark.dealer import play_game
 
 TABLE = {
@@ -61,7 +60,7 @@ class Result(NamedTuple):
 
 
 def find(name):
-    return SIMPLE_BOTS.get(name) or STRANGERS.get(name) or shark.load(name, lambda text: print(text, file=sys.stderr))
+    return SIMPLE_BOTS.get(name) or STRANGERS.get(name) or shark(name)
 
 
 def timed(bot, card_ms, pass_ms):

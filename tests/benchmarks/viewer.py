@@ -22,10 +22,10 @@ from urllib.request import ProxyHandler, build_opener
 
 import psutil
 
-from arena.records.game import GameInfo
-from arena.store.database import Database
-from arena.store.games import add_games, all_games
-from arena.store.runs import start_run
+from arena.results.records.game import GameInfo
+from arena.results.store.database import Database
+from arena.results.store.games import add_games, all_games
+from arena.results.store.runs import start_run
 from tests.support import ARENA, Server, arena
 
 MOST_COST = 0.10

@@ -2,14 +2,13 @@
 
 import pytest
 
-from arena.cards import NAMES, numbers_in, spell
 from arena.client import BelotePlayer, Player, ask, ask_bid, ask_pass
-from arena.client.driver import BotError, Driver, answers_of
-from arena.errors import ArenaError
-from arena.games.rule_sets import BELOTE
-from arena.house import SIMPLE_BOTS, SIMPLE_BOTS_BY_GAME
-from arena.records.replay import dealer_of, moves, replayed
+from arena.core.bots.driver import BotError, Driver, answers_of
+from arena.core.cards import NAMES, numbers_in, spell
+from arena.core.errors import ArenaError
+from arena.results.records.replay import dealer_of, moves, replayed
 from tests.games import house_game
+from tests.named import BELOTE, SIMPLE_BOTS, SIMPLE_BOTS_BY_GAME
 
 Random, Duck, Fox = SIMPLE_BOTS_BY_GAME["Belote"].values()
 WHOLE = "7c 8c 9c Tc Jc Qc Kc Ac"

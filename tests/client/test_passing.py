@@ -5,14 +5,14 @@ from random import Random
 
 import pytest
 
-from arena.cards import numbers_in, spell
 from arena.client import Player, ask, ask_pass
-from arena.client.driver import BotError, Driver, answers_of
-from arena.games.dealer import Dealer
+from arena.core.bots.driver import BotError, Driver, answers_of
+from arena.core.cards import numbers_in, spell
+from arena.core.dealer import Dealer
+from arena.core.registry import PLAIN
 from arena.games.hearts.rules import VARIANTS
-from arena.games.rule_sets import PLAIN, STANDARD
-from arena.house import SIMPLE_BOTS
 from tests.games import house_game
+from tests.named import SIMPLE_BOTS, STANDARD
 from tests.shark.positions import shuffled
 from tests.support import ROOT
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from arena.client import Card, Player, ask
-from arena.house import SIMPLE_BOTS
+from tests.named import SIMPLE_BOTS
 
 Duck, Fox = SIMPLE_BOTS["duck"], SIMPLE_BOTS["fox"]
 

@@ -4,9 +4,9 @@ import sys
 
 from arena.client.connection import Connection, Endpoint
 from arena.client.running import play
-from arena.house import SIMPLE_BOTS
-from arena.records.replay import transcript
-from arena.store.games import find_game
+from arena.results.records.replay import transcript
+from arena.results.store.games import find_game
+from tests.named import SIMPLE_BOTS
 from tests.proxy import Proxy
 from tests.support import ROOT, arena, exported, meanwhile
 
@@ -83,5 +83,5 @@ def test_a_hearts_bot_that_the_arena_starts_loads_none_of_the_slow_modules():
     loaded = subprocess.run(
         [sys.executable, "-S", "-c", script], capture_output=True, text=True, cwd=ROOT
     ).stdout.split()
-    assert "arena.client.driver" in loaded
+    assert "arena.core.bots.driver" in loaded
     assert not {"typing", "re", "pathlib", "enum", "socket", "dataclasses", "random"} & set(loaded)

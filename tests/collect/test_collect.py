@@ -7,9 +7,9 @@ import zipfile
 
 import pytest
 
-from arena.collect import archives, students
-from arena.collect.students import collect
-from arena.errors import ArenaError
+from arena.contest.collect import archives, students
+from arena.contest.collect.students import collect
+from arena.core.errors import ArenaError
 from tests.downloads import BROKEN, CLASS, PLAYING, RESUBMITTED, SITES, WITH_HELPER, tarred, zipped
 from tests.projects import PLAYER, write
 from tests.support import arena, posix_only

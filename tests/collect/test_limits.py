@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from arena.collect import archives, gradescope, hand_in, students
-from arena.errors import ArenaError
+from arena.contest.collect import archives, gradescope, hand_in, students
+from arena.core.errors import ArenaError
 from tests.downloads import tarred, zipped
 from tests.projects import PLAYER
 

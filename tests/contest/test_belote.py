@@ -7,12 +7,12 @@ import pytest
 
 from arena.contest.tasks import Incident, Played
 from arena.contest.trial import _judge
-from arena.games.rule_sets import BELOTE
 from arena.launch import sandbox
-from arena.records.export import to_json
+from arena.results.records.export import to_json
 from tests.bots import cards_of, write_bot
 from tests.contest.test_contest import stored
 from tests.games import RandomSeat, seated_game
+from tests.named import BELOTE
 from tests.projects import write
 from tests.support import ARENA, ROOT, arena, exported, linux_only, missing, until
 

@@ -15,13 +15,13 @@ import pytest
 from arena.contest.pool import Pool
 from arena.contest.tasks import Setup
 from arena.contest.trial import try_entries
-from arena.errors import MachineError
+from arena.core.errors import MachineError
 from arena.launch import building, sandbox
 from arena.launch.bots import find_bot
 from arena.launch.process import LaunchError, Process
 from arena.launch.program import Conditions, Limits, Program
 from arena.launch.stopwatch import SLOWEST_RATE, Stopwatch
-from arena.records.game import USUAL_CLOCK
+from arena.results.records.game import USUAL_CLOCK
 from tests import portable
 from tests.bots import cards_of, write_bot
 from tests.projects import write

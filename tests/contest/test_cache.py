@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from arena.errors import MachineError
+from arena.core.errors import MachineError
 from arena.launch import cache
 from tests.bots import write_bot
 from tests.course.running import QUICK, Ladder, starter

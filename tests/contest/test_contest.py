@@ -11,10 +11,10 @@ from contextlib import closing, suppress
 import pytest
 
 from arena.contest.verify import verify
-from arena.errors import ArenaError, CheckError
-from arena.store.database import Database
-from arena.store.games import game_ids
-from arena.store.writer import sole_writer
+from arena.core.errors import ArenaError, CheckError
+from arena.results.store.database import Database
+from arena.results.store.games import game_ids
+from arena.results.store.writer import sole_writer
 from tests.bots import STARTER, cards_of, running, write_bot
 from tests.support import ARENA, arena, exported, linux_only, meanwhile, missing, until
 

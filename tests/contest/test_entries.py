@@ -14,7 +14,7 @@ from arena.contest.naming import gather
 from arena.contest.plan import Plan
 from arena.launch.packages import unmet
 from arena.launch.program import Conditions
-from arena.store.database import Database
+from arena.results.store.database import Database
 from tests.bots import write_bot
 from tests.projects import PLAYER, java_bot, write
 from tests.support import arena, exported, need, posix_only, rewind

@@ -9,10 +9,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from arena import system
 from arena.contest import pool
 from arena.contest.plan import parse_plan
-from arena.errors import ArenaError, MachineError
+from arena.core import system
+from arena.core.errors import ArenaError, MachineError
 from arena.launch import building, candidates, packages, process
 from arena.launch.bot_toml import read_bot_toml
 from arena.launch.bots import find_bot

@@ -4,8 +4,8 @@ import pytest
 
 from arena.contest.naming import gather
 from arena.contest.plan import parse_plan, read_plan
-from arena.errors import ArenaError
-from arena.records.run import Stage
+from arena.core.errors import ArenaError
+from arena.results.records.run import Stage
 from tests.bots import write_bot
 from tests.support import posix_only
 

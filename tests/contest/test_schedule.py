@@ -6,7 +6,7 @@ import pytest
 
 from arena.contest import schedule
 from arena.contest.design import design
-from arena.records.run import Stage, Terms
+from arena.results.records.run import Stage, Terms
 
 
 def fixtures(entrants, games, secret=b"s"):

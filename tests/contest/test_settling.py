@@ -11,13 +11,13 @@ from arena.contest.ladder_entries import latest_entries
 from arena.contest.naming import gather
 from arena.contest.plan import Plan, parse_plan
 from arena.contest.versions import bot_of, keep
-from arena.errors import ArenaError, MissingToolError
+from arena.core.errors import ArenaError, MissingToolError
 from arena.launch.bots import Bot, find_bot
 from arena.launch.building import build
 from arena.launch.files import File, digest, write_files
 from arena.launch.program import Conditions
-from arena.store import versions
-from arena.store.database import Database
+from arena.results.store import versions
+from arena.results.store.database import Database
 from tests.course.running import QUICK, STARTER, Ladder
 from tests.downloads import zipped
 from tests.projects import PLAYER, c_bot, write
@@ -112,7 +112,7 @@ def test_no_entry_loses_a_contest_or_a_mark_to_a_missing_tool(boxed, tmp_path):
 @pytest.mark.slow
 def test_a_house_bot_in_disguise_is_named_by_contest_and_grade(boxed, tmp_path):
     shark = {"bot.py": f"{HIGHEST}def think(): return ask('shark:easy', 'Ah')"}
-    heir = {"bot.py": "from arena.house.simple import Random\nclass Mine(Random): pass"}
+    heir = {"bot.py": "from arena.games.hearts.house import Random\nclass Mine(Random): pass"}
     entries(tmp_path, sly={"bot.py": BORROWER}, heir=heir, deep=shark, own={"bot.py": HIGHEST})
     assert "sly plays as the house bot fox, in " in arena("contest", "c.toml", cwd=tmp_path).stdout
     rows = json.loads(arena("standings", "--json", cwd=tmp_path).stdout)

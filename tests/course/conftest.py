@@ -1,6 +1,6 @@
 import pytest
 
-from arena.store.database import Database
+from arena.results.store.database import Database
 from tests import rosters
 
 

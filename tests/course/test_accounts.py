@@ -9,16 +9,16 @@ from arena.contest.entries import Entry
 from arena.contest.ladder_entries import FOR_FINAL, latest_entries, unchecked
 from arena.contest.plan import Plan, parse_plan
 from arena.contest.versions import files_of
+from arena.core.errors import ArenaError
 from arena.course import accounts
 from arena.course.accounts import Accounts
 from arena.course.settings import read_settings
 from arena.course.status import LadderStatus
-from arena.errors import ArenaError
 from arena.launch.bots import Bot
 from arena.launch.files import File, digest
-from arena.records.game import timestamp
-from arena.store import sanctions, versions
-from arena.store.database import DamageError, Database, is_database_file
+from arena.results.records.game import timestamp
+from arena.results.store import sanctions, versions
+from arena.results.store.database import DamageError, Database, is_database_file
 from arena.web.answers import RefusalError
 
 
@@ -151,5 +151,5 @@ def test_a_damaged_file_is_never_run(database):
 
 
 def test_an_open_database_is_known_without_being_read(database, monkeypatch):
-    monkeypatch.setattr("arena.store.database.start_of", None)
+    monkeypatch.setattr("arena.results.store.database.start_of", None)
     assert is_database_file(database.path) and is_database_file(Path(f"{database.path}-shm"))

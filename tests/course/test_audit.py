@@ -4,18 +4,19 @@ from random import Random
 import numpy as np
 import pytest
 
-from arena import pricing
 from arena.contest.plan import parse_plan
-from arena.games.rule_sets import BELOTE, PLAIN, read_rules
-from arena.records.replay import dealer_of, moves
-from arena.stats import choices
-from arena.stats.collusion import Effects, _differences, help_given
-from arena.stats.likeness import likeness
-from arena.store.database import Database
-from arena.store.games import add_games
-from arena.store.runs import start_run
+from arena.core.registry import PLAIN, read_rules
+from arena.course import pricing
+from arena.results.records.replay import dealer_of, moves
+from arena.results.stats import choices
+from arena.results.stats.collusion import Effects, _differences, help_given
+from arena.results.stats.likeness import likeness
+from arena.results.store.database import Database
+from arena.results.store.games import add_games
+from arena.results.store.runs import start_run
 from tests.course.running import BROKEN, STARTER
 from tests.games import RandomSeat, seated_game
+from tests.named import BELOTE
 from tests.projects import write
 from tests.scenarios import collusion
 from tests.support import arena, exported, need
@@ -67,7 +68,7 @@ BY_SUIT = ORIGINAL.replace("sorted(legal)[len(legal) // 2]", "max(legal, key=lam
 def test_it_finds_a_renamed_copy_a_port_a_fox_and_a_starter(tmp_path):
     need("node")
     files = {"ann.py": ORIGINAL, "bob.py": RENAMED, "cyd.js": PORT, "dan.py": BY_SUIT, "eve.py": STARTER}
-    files |= {"fay.py": "from arena.house.fox import Fox\nclass Mine(Fox): pass\n", "gus.py": BROKEN}
+    files |= {"fay.py": "from arena.games.hearts.fox import Fox\nclass Mine(Fox): pass\n", "gus.py": BROKEN}
     write(files | {"hal.py": BRITTLE, "ivy/main.py": BRITTLE}, tmp_path / "entries")
     found = json.loads(arena("audit", "entries", "--json", "--seed", 1, cwd=tmp_path, timeout=550).stdout)
     copies = found["copies"]

@@ -16,10 +16,10 @@ from arena.course.queue import CheckQueue, first_of_each
 from arena.course.starting import begin
 from arena.people.placing import Place
 from arena.people.student import Student
-from arena.records.ladder import Version
-from arena.stats.intervals import Estimate
-from arena.store import versions
-from arena.store.ratings import store_ratings
+from arena.results.records.ladder import Version
+from arena.results.stats.intervals import Estimate
+from arena.results.store import versions
+from arena.results.store.ratings import store_ratings
 from arena.web import site
 from arena.web.answers import RefusalError
 from arena.web.archive import Archive

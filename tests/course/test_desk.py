@@ -8,17 +8,17 @@ import pytest
 
 from arena.contest.ladder_entries import FOR_FINAL, latest_entries
 from arena.contest.plan import parse_plan, read_plan
+from arena.core.errors import ArenaError
 from arena.course import reading
 from arena.course.assignment import assignment_of, rehearsal_of
 from arena.course.marking import place_students
-from arena.errors import ArenaError
 from arena.launch.files import File
 from arena.people.class_list import read_class_file
 from arena.people.student import Provenance
-from arena.store import aliases, roster
-from arena.store.database import Database
-from arena.store.soundness import check_sound
-from arena.store.writer import sole_writer
+from arena.results.store import aliases, roster
+from arena.results.store.database import Database
+from arena.results.store.soundness import check_sound
+from arena.results.store.writer import sole_writer
 from tests.course.test_accounts import hand_in, settings
 from tests.course.test_deadlines import DUE, chosen, send, start, table
 from tests.support import arena, run_here

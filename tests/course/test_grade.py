@@ -9,24 +9,25 @@ import pytest
 
 from arena.contest.duplicate import _margins
 from arena.contest.scheme import Scheme
+from arena.core.registry import PLAIN
 from arena.course.feedback import Feedback
 from arena.course.grading import Grade, Outcome
 from arena.course.marking import Mark, Marking
-from arena.games.rule_sets import BELOTE, PLAIN
 from arena.people.student import Provenance, Student
-from arena.stats.scorecard import lead
-from arena.stats.summaries import Summaries
-from arena.store.database import Database, StoreError
-from arena.store.games import game_ids
-from arena.store.versions import StoredIncident
+from arena.results.stats.scorecard import lead
+from arena.results.stats.summaries import Summaries
+from arena.results.store.database import Database, StoreError
+from arena.results.store.games import game_ids
+from arena.results.store.versions import StoredIncident
 from arena.workbench.check import Result
 from tests.course.running import BROKEN, HOSTILE, STARTER
 from tests.downloads import zipped
 from tests.games import RandomSeat, seated_game
+from tests.named import BELOTE
 from tests.support import ARENA, arena, exported, until
 
-FOX = "from arena.house.fox import Fox\nclass Mine(Fox): pass\n"
-DUCK = "from arena.house.simple import Duck\nclass Mine(Duck): pass\n"
+FOX = "from arena.games.hearts.fox import Fox\nclass Mine(Fox): pass\n"
+DUCK = "from arena.games.hearts.house import Duck\nclass Mine(Duck): pass\n"
 QUITTER = f"""
 from arena.client import Player
 class Mine(Player):

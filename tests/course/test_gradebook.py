@@ -3,8 +3,8 @@ import io
 
 import pytest
 
+from arena.core.errors import ArenaError
 from arena.course.gradebook import Gradebook
-from arena.errors import ArenaError
 from arena.people.class_list import read_class_list
 
 CANVAS = """Student,ID,SIS Login ID,Section,Quiz (4),Hearts (5),Current Score

@@ -8,7 +8,7 @@ import sys
 import pytest
 import trustme
 
-from arena.errors import MachineError
+from arena.core.errors import MachineError
 from arena.launch.bots import Bot
 from arena.launch.building import build
 from arena.launch.program import Conditions, Limits

@@ -25,24 +25,24 @@ from arena.contest.plan import Plan
 from arena.contest.pool import Pool, PoolError
 from arena.contest.scheme import Scheme
 from arena.contest.tasks import Setup
+from arena.core.errors import ArenaError
+from arena.core.registry import PLAIN
 from arena.course import accounts, collusion, feedback, field, folder, grading, ladder, positions, submitting
 from arena.course.copies import Alike, Copies
 from arena.course.marking import Mark, Marking
 from arena.course.settings import read_settings
 from arena.course.starting import begin
-from arena.errors import ArenaError
-from arena.games.rule_sets import PLAIN
 from arena.launch import cache
 from arena.launch.bots import find_bot
 from arena.launch.program import Conditions
 from arena.people.student import Student
-from arena.records.game import Clock
-from arena.stats.likeness import NO_ANSWER, likeness
-from arena.stats.standings import Scope
-from arena.store.database import Database
-from arena.store.games import add_games
-from arena.store.summaries import read_summaries
-from arena.store.versions import StoredIncident, record_check, versions_of
+from arena.results.records.game import Clock
+from arena.results.stats.likeness import NO_ANSWER, likeness
+from arena.results.stats.standings import Scope
+from arena.results.store.database import Database
+from arena.results.store.games import add_games
+from arena.results.store.summaries import read_summaries
+from arena.results.store.versions import StoredIncident, record_check, versions_of
 from arena.web import connections
 from arena.web.answers import RefusalError
 from arena.workbench.dialogue import Dialogue

@@ -18,9 +18,9 @@ from axe_playwright_python.sync_playwright import Axe
 
 from arena.contest.plan import parse_plan
 from arena.contest.scheme import Scheme
+from arena.core.errors import ArenaError
 from arena.course.grading import Grade, Outcome
 from arena.course.marking import Marking
-from arena.errors import ArenaError
 from arena.people.placing import Place
 from arena.people.student import Provenance, Student
 from tests.course.running import BROKEN, STARTER, starter

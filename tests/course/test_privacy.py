@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from arena.names import in_latin
+from arena.people.names import in_latin
 from tests.course.running import BROKEN, CLUMSY, QUICK, Ladder
 from tests.downloads import zipped
 from tests.people.classes import WRITERS, Person

@@ -5,11 +5,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from arena.games.rule_sets import PLAIN
-from arena.records.ladder import LadderSettings
-from arena.stats.intervals import Estimate
-from arena.stats.ranks import shared_ranks
-from arena.stats.standings import LadderRatings, Scope, standings
+from arena.core.registry import PLAIN
+from arena.results.records.ladder import LadderSettings
+from arena.results.stats.intervals import Estimate
+from arena.results.stats.ranks import shared_ranks
+from arena.results.stats.standings import LadderRatings, Scope, standings
 from tests.scenarios.intervals import summaries
 from tests.scenarios.ladder import SimulatedLadder, ranks
 

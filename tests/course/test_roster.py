@@ -9,14 +9,14 @@ import pytest
 
 from arena.contest.naming import Naming
 from arena.contest.plan import Plan
+from arena.core.errors import ArenaError
 from arena.course.enrolment import choose_alias
 from arena.course.settings import read_settings
 from arena.course.starting import begin
-from arena.errors import ArenaError
 from arena.people.aliases import is_alias
 from arena.people.student import Provenance, Student
-from arena.store import roster
-from arena.store.database import Database
+from arena.results.store import roster
+from arena.results.store.database import Database
 from tests.course.running import QUICK, Ladder, starter
 from tests.projects import write
 from tests.release.keys import V2

@@ -1,12 +1,12 @@
 """Rounds that are played at random through the dealer, and a player that has been told one seat's lines."""
 
-from arena.cards import numbers_in
 from arena.client import BelotePlayer, Player, ask, ask_bid, ask_pass
-from arena.client.driver import Driver
+from arena.core.bots.driver import Driver
+from arena.core.cards import numbers_in
+from arena.core.dealer import Dealer
+from arena.core.registry import read_rules
 from arena.engine import ACTIONS
-from arena.games.dealer import Dealer
 from arena.games.hearts.switches import SWITCHES
-from arena.games.rule_sets import read_rules
 from tests.shark.positions import shuffled
 
 EACH_SWITCH = ["plain", "standard", *SWITCHES, ",".join(SWITCHES), "belote"]

@@ -8,10 +8,10 @@ from random import Random
 import pytest
 
 from arena.client import BelotePlayer, Player
+from arena.core.registry import RULE_SETS
 from arena.engine import ACTIONS, Round, play_game
-from arena.games.rule_sets import RULE_SETS
-from arena.records.checking import check_game
-from arena.records.export import from_line
+from arena.results.records.checking import check_game
+from arena.results.records.export import from_line
 from tests.engine.seats import EACH_SWITCH
 from tests.support import ROOT, arena, exported
 

@@ -7,13 +7,13 @@ from random import Random
 import pytest
 from scipy.stats import chisquare
 
-from arena.cards import NUMBERS, numbers_in
 from arena.client import BelotePlayer, Player, ask, ask_bid, ask_pass
+from arena.core.bots.sharing import Sharing
+from arena.core.cards import NUMBERS, numbers_in
+from arena.core.checked import checked
+from arena.core.registry import read_rules
 from arena.engine import play_game
 from arena.games.belote import bidding
-from arena.games.checked import checked
-from arena.games.rule_sets import read_rules
-from arena.games.sharing import Sharing
 from tests.engine.seats import EACH_SWITCH, Table, observed_through_ask, random_round
 from tests.shark.positions import NO_PASS
 

@@ -4,10 +4,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from arena.cards import numbers_in
+from arena.core.cards import numbers_in
+from arena.core.registry import RULE_SETS, read_rules
 from arena.engine import ACTIONS
 from arena.envs import Batch
-from arena.games.rule_sets import RULE_SETS, read_rules
 from tests.engine.seats import EACH_SWITCH, Table, random_round
 
 

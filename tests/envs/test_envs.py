@@ -11,9 +11,9 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
 from arena.client import Player
+from arena.core.registry import read_rules
 from arena.engine import ACTIONS, play_game
 from arena.envs import aec_env, gym_env
-from arena.games.rule_sets import read_rules
 from tests.engine.seats import Table
 from tests.support import ROOT, arena, exported
 from tests.test_docs import blocks

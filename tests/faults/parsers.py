@@ -11,33 +11,33 @@ from pathlib import Path
 from arena.belote import game as belote_game
 from arena.belote.wire import Conversation
 from arena.client.connection import describe
-from arena.client.driver import Driver
-from arena.collect.archives import file_member
-from arena.collect.students import collect, read_record
+from arena.contest.collect.archives import file_member
+from arena.contest.collect.students import collect, read_record
 from arena.contest.contest import draft_terms
 from arena.contest.entries import Entry
 from arena.contest.plan import parse_plan
 from arena.contest.verify import verify
+from arena.core.bots.driver import Driver
+from arena.core.errors import ArenaError
+from arena.core.protocol import notices
+from arena.core.protocol.requests import is_name
+from arena.core.registry import PLAIN, PROMPTS, read_rules
+from arena.core.text import read_text
 from arena.course.gradebook import Gradebook
 from arena.course.settings import read_settings
 from arena.course.uploads import read_upload
-from arena.errors import ArenaError
 from arena.games.hearts.switches import SWITCHES
-from arena.games.rule_sets import BELOTE, PLAIN, STANDARD, read_rules
-from arena.house import SIMPLE_BOTS
 from arena.launch.bot_toml import read_bot_toml
 from arena.launch.bots import find_bot
 from arena.people.class_list import read_class_list
-from arena.protocol import notices
-from arena.protocol.requests import is_name
-from arena.records.export import to_line, to_rows
-from arena.records.replay import transcript
-from arena.store.games import find_game
-from arena.text import read_text
+from arena.results.records.export import to_line, to_rows
+from arena.results.records.replay import transcript
+from arena.results.store.games import find_game
 from arena.workbench import narration
 from tests.downloads import SITES, tarred, zipped
 from tests.fake_time import World
 from tests.games import house_game
+from tests.named import BELOTE, SIMPLE_BOTS, STANDARD
 from tests.projects import PLAYER, RAW, c_bot, write
 from tests.support import ROOT
 
@@ -92,7 +92,7 @@ def server_lines(data):
     with suppress(ArenaError):
         for line in describe(data.decode("utf-8", "replace").split("\n")):
             answer = driver.hear(line)
-            assert (answer is not None) == (notices.parse(line)[0] in notices.PROMPTS)
+            assert (answer is not None) == (notices.parse(line)[0] in PROMPTS)
 
 
 def belote(data):

@@ -18,21 +18,21 @@ from arena.contest import entries, results
 from arena.contest.contest import draft_terms
 from arena.contest.naming import gather
 from arena.contest.plan import Plan, parse_plan, read_plan
-from arena.errors import ArenaError
-from arena.games.rule_sets import PLAIN
+from arena.core.errors import ArenaError
+from arena.core.registry import PLAIN
 from arena.launch import building
 from arena.launch.bots import Bot, find_bot
 from arena.launch.output import Output
 from arena.launch.process import Process
 from arena.launch.program import Conditions, Limits, Program
 from arena.launch.watchdog import Watchdog
-from arena.net.peer import Peer
 from arena.people.class_list import read_class_list
-from arena.records.export import read_export, to_line
+from arena.results.records.export import read_export, to_line
+from arena.results.store import roster
+from arena.results.store.database import Database, StoreError
 from arena.server import acceptor, log
+from arena.server.net.peer import Peer
 from arena.server.session import Caller
-from arena.store import roster
-from arena.store.database import Database, StoreError
 from tests import rosters
 from tests.fake_time import Far, World
 from tests.games import house_game

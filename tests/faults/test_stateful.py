@@ -10,12 +10,12 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, initialize, invariant, multiple, rule
 
-from arena.games.rule_sets import PLAIN
-from arena.protocol import notices
-from arena.records.checking import check_deals, check_game
-from arena.records.replay import transcript
+from arena.core.protocol import notices
+from arena.core.registry import GAME_VERBS, PLAIN, PROMPTS
+from arena.results.records.checking import check_deals, check_game
+from arena.results.records.replay import transcript
+from arena.results.store.games import all_games, last_id
 from arena.server.session import ACTIVE, CONNECTED, State
-from arena.store.games import all_games, last_id
 from tests.fake_time import World
 
 PLACES = st.sampled_from(["", "table=t", "table=u", "against=duck"])
@@ -134,10 +134,10 @@ class Lobby(RuleBasedStateMachine):
 def check_connection(far, games):
     """Its lines are those of the records, in order and with none left out, and nothing follows a BYE."""
     assert not any(line.startswith("BYE") for line in far.lines[:-1])
-    turns = [int(line.split()[1]) for line in far.said(*notices.PROMPTS)]
+    turns = [int(line.split()[1]) for line in far.said(*PROMPTS)]
     assert not turns or turns == list(range(turns[0], turns[0] + len(turns)))
     expected = []
-    for line in far.said(*notices.GAME_VERBS):
+    for line in far.said(*GAME_VERBS):
         verb, words, fields = notices.parse(line)
         if verb == "GAME":
             assert not expected

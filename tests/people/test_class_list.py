@@ -1,6 +1,6 @@
 import pytest
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
 from arena.people import class_list
 from arena.people.class_list import read_class_file, read_class_list
 from tests.projects import write

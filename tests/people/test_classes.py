@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from arena.collect.students import collect, unpacked_download
+from arena.contest.collect.students import collect, unpacked_download
 from arena.contest.naming import gather
 from arena.contest.plan import Plan
 from arena.contest.scheme import Scheme

@@ -4,13 +4,13 @@ import tomllib
 
 import pytest
 
-from arena.collect.sites import sender
-from arena.errors import ArenaError
+from arena.contest.collect.sites import sender
+from arena.core.errors import ArenaError
+from arena.core.protocol.requests import is_name
 from arena.people.aliases import alias_for, is_alias, real_name
 from arena.people.class_list import read_class_list
 from arena.people.placing import Placing
 from arena.people.student import Member, Provenance, Student
-from arena.protocol.requests import is_name
 
 PLAIN = "First name,Last name,ID number,Email\nZoë,Oak,01,z@x.org\nBo,Ash,2,b@x.org\nAl,Elm,3,a@x.org"
 CANVAS = 'Student,ID,SIS User ID,Group\n"Oak, Zoë",1,2,Red\n"Ash, Bo",2,1,Red\n"Elm, Al",3,3,'

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.cards import NUMBERS
-from arena.games.rule_sets import PLAIN
-from arena.protocol.lines import LineSplitter
-from arena.protocol.requests import Hello, PeerError, Play, Quit, parse, read_hello, redacted
+from arena.core.cards import NUMBERS
+from arena.core.protocol.lines import LineSplitter
+from arena.core.protocol.requests import Hello, PeerError, Play, Quit, parse, read_hello, redacted
+from arena.core.registry import PLAIN
 
 
 @given(st.lists(st.sampled_from([b"a", b"bbbbb", b"\r", b"\n", b"\r\n"])).map(b"".join))

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from arena.games.rule_sets import BELOTE, PLAIN
+from arena.core.registry import PLAIN
+from tests.named import BELOTE
 from tests.support import ROOT, first_legal
 
 PAGE = (ROOT / "protocol.md").read_text(encoding="utf-8")

@@ -8,9 +8,9 @@ from contextlib import closing
 import pytest
 
 from arena.contest.verify import verify
-from arena.errors import CheckError
-from arena.store.database import Database, StoreError
-from arena.store.games import ClashError, add_games, game_ids
+from arena.core.errors import CheckError
+from arena.results.store.database import Database, StoreError
+from arena.results.store.games import ClashError, add_games, game_ids
 from tests.fake_time import World
 from tests.games import house_game
 from tests.scenarios import backups, damage

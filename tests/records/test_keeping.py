@@ -9,12 +9,12 @@ from contextlib import closing
 
 import pytest
 
-from arena.collect import students
-from arena.errors import ArenaError
-from arena.store import database as store
-from arena.store.database import DamageError, Database
-from arena.store.games import add_games
-from arena.store.versions import files_of, versions_of
+from arena.contest.collect import students
+from arena.core.errors import ArenaError
+from arena.results.store import database as store
+from arena.results.store.database import DamageError, Database
+from arena.results.store.games import add_games
+from arena.results.store.versions import files_of, versions_of
 from tests.course.running import starter
 from tests.games import house_game
 from tests.release.keys import V2

@@ -8,23 +8,23 @@ from contextlib import closing
 
 import pytest
 
-from arena.house import SIMPLE_BOTS
-from arena.records.export import to_line
-from arena.store import sanctions
-from arena.store.database import Database
-from arena.store.games import add_games, all_games
-from arena.store.schema import FORMAT
-from arena.store.summaries import read_summaries
-from arena.store.writer import sole_writer
+from arena.results.records.export import to_line
+from arena.results.store import sanctions
+from arena.results.store.database import Database
+from arena.results.store.games import add_games, all_games
+from arena.results.store.schema import FORMAT
+from arena.results.store.summaries import read_summaries
+from arena.results.store.writer import sole_writer
 from arena.web.site import write_site
 from tests.games import house_game
+from tests.named import SIMPLE_BOTS
 from tests.support import ROOT, run_here
 
 V1 = ROOT / "tests/release/v1"
 DIES_AT_A_STATEMENT = """
 import itertools, os, sys
 from pathlib import Path
-from arena.store.database import Database
+from arena.results.store.database import Database
 from tests import rosters
 
 with Database(Path(sys.argv[1]), "write") as database:

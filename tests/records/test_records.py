@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import pytest
 
-from arena.errors import ArenaError, CheckError
-from arena.records.export import from_line, to_json, to_line
-from arena.records.game import Forfeit
-from arena.records.summary import summarise
-from arena.store.database import Database
-from arena.store.games import add_games, all_games
-from arena.store.runs import start_run
+from arena.core.errors import ArenaError, CheckError
+from arena.results.records.export import from_line, to_json, to_line
+from arena.results.records.game import Forfeit
+from arena.results.records.summary import summarise
+from arena.results.store.database import Database
+from arena.results.store.games import add_games, all_games
+from arena.results.store.runs import start_run
 from tests.games import SECRET, house_game
 from tests.support import ARENA, arena, exported, posix_only
 

@@ -5,8 +5,9 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from arena.cards import NAMES
-from arena.protocol import notices
+from arena.core.cards import NAMES
+from arena.core.protocol import notices
+from arena.core.registry import PROMPTS
 from tests import rosters
 from tests.belote.deals import VECTORS, text
 from tests.fake_time import World
@@ -95,7 +96,7 @@ def _break_rules(far, world):
             break
         world.wait(0.01)
         verb, words, fields = notices.parse(prompt := far.read()[-1])
-        if verb not in notices.PROMPTS:
+        if verb not in PROMPTS:
             continue
         lines = far.lines[max(at for at, line in enumerate(far.lines) if line.startswith("HAND")) :]
         hand = [card for card in lines[0].split()[1:14] if not any(card in line for line in lines if "TRICK" in line)]
@@ -116,6 +117,6 @@ def _play_out(world, ends):
             break
         world.wait(0.01)
         for far in ends:
-            for prompt in far.said(*notices.PROMPTS)[answered[far] :]:
+            for prompt in far.said(*PROMPTS)[answered[far] :]:
                 far.send(first_legal(prompt))
                 answered[far] += 1

@@ -11,8 +11,8 @@ from collections import ChainMap
 import typer
 
 from arena.cli.main import NAMES
-from arena.errors import ArenaError
-from arena.games.rule_sets import RULE_SETS, WORDS
+from arena.core.errors import ArenaError
+from arena.core.registry import RULE_SETS, WORDS
 from tests.release.codes import codes_on_the_wire
 from tests.support import ROOT
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from arena.games.rule_sets import RULE_SETS
-from arena.protocol import notices
+from arena.core.protocol import notices
+from arena.core.registry import RULE_SETS
 from tests.course.running import starter
 from tests.release.keys import V2, keys, stored_ladder
 from tests.release.surface import PUBLIC_MODULES, surface

@@ -1,7 +1,7 @@
 import pytest
 
+from arena.core.registry import RULE_SETS, read_rules
 from arena.games.hearts.rules import VARIANTS
-from arena.games.rule_sets import RULE_SETS, read_rules
 from tests.rules.whist import WHIST
 
 _VARIANTS = ["plain", "standard", "clean-start,any-club,spare-queen,no-tricks", VARIANTS[-1].name]

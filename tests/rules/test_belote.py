@@ -7,18 +7,19 @@ from random import Random
 import pytest
 
 from arena.belote.deal import Deal
-from arena.belote.rules import DECK, DECK_MASK
-from arena.cards import mask_of, numbers_in, spell
-from arena.errors import ArenaError, CheckError
-from arena.games import deals
+from arena.core import deals
+from arena.core.cards import mask_of, numbers_in, spell
+from arena.core.dealer import Dealer
+from arena.core.errors import ArenaError, CheckError
+from arena.core.registry import read_rules
 from arena.games.belote import bidding, duties
 from arena.games.belote.duck import duck_bid, duck_card
-from arena.games.dealer import Dealer
-from arena.games.rule_sets import BELOTE, read_rules
-from arena.records.checking import check_deals, check_game
-from arena.records.export import from_line, to_json
-from arena.records.summary import summarise
+from arena.games.belote.scoring import DECK, DECK_MASK
+from arena.results.records.checking import check_deals, check_game
+from arena.results.records.export import from_line, to_json
+from arena.results.records.summary import summarise
 from tests.games import SECRET, RandomSeat, seated_game
+from tests.named import BELOTE
 from tests.scenarios.belote_agreement import actions_in, agree
 
 HEARTS = 2

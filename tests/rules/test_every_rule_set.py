@@ -9,21 +9,21 @@ import pytest
 
 from arena.client import Player
 from arena.contest.verify import verify
-from arena.errors import CheckError
-from arena.games import deals
-from arena.games.dealer import Dealer
-from arena.games.rule_sets import explain
-from arena.protocol import notices
-from arena.records.checking import check_deals, check_game
-from arena.records.export import from_line, to_line
-from arena.records.replay import dealer_of, moves, transcript
-from arena.records.run import Stage, Terms
-from arena.records.summary import summarise
-from arena.stats.standings import Scope, standings
-from arena.store.database import Database
-from arena.store.games import add_games, all_games
-from arena.store.runs import start_run
-from arena.store.summaries import read_summaries
+from arena.core import deals
+from arena.core.dealer import Dealer
+from arena.core.errors import CheckError
+from arena.core.protocol import notices
+from arena.core.registry import explain
+from arena.results.records.checking import check_deals, check_game
+from arena.results.records.export import from_line, to_line
+from arena.results.records.replay import dealer_of, moves, transcript
+from arena.results.records.run import Stage, Terms
+from arena.results.records.summary import summarise
+from arena.results.stats.standings import Scope, standings
+from arena.results.store.database import Database
+from arena.results.store.games import add_games, all_games
+from arena.results.store.runs import start_run
+from arena.results.store.summaries import read_summaries
 from tests.games import SECRET, RandomSeat, house_game, seated_game
 
 CARD = re.compile(r"\b[2-9TJQKA][cdhs]\b")

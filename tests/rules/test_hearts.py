@@ -2,15 +2,15 @@ from collections import Counter
 
 import pytest
 
-from arena.cards import NUMBERS, Card, numbers_in, spell
-from arena.errors import CheckError
-from arena.games import deals
-from arena.games.dealer import Dealer
-from arena.games.rule_sets import PLAIN
-from arena.house import SIMPLE_BOTS
-from arena.json_object import JsonObject
-from arena.records.replay import dealer_of, moves
+from arena.core import deals
+from arena.core.cards import NUMBERS, Card, numbers_in, spell
+from arena.core.dealer import Dealer
+from arena.core.errors import CheckError
+from arena.core.json_object import JsonObject
+from arena.core.registry import PLAIN
+from arena.results.records.replay import dealer_of, moves
 from tests.games import house_game
+from tests.named import SIMPLE_BOTS
 
 
 def test_exactly_100_ends_the_game_and_resets_nothing():

@@ -6,13 +6,13 @@ from random import Random
 
 import pytest
 
-from arena.errors import ArenaError, CheckError
-from arena.games.rule_sets import PLAIN, RULE_SETS
-from arena.records.checking import check_game
-from arena.records.export import from_line, to_json, to_line
-from arena.records.run import Stage, Terms
-from arena.stats.standings import Scope, standings
-from arena.stats.summaries import Summaries
+from arena.core.errors import ArenaError, CheckError
+from arena.core.registry import PLAIN, RULE_SETS
+from arena.results.records.checking import check_game
+from arena.results.records.export import from_line, to_json, to_line
+from arena.results.records.run import Stage, Terms
+from arena.results.stats.standings import Scope, standings
+from arena.results.stats.summaries import Summaries
 from tests.games import RandomSeat, seated_game
 
 

@@ -6,19 +6,19 @@ from random import Random
 
 import pytest
 
-from arena.cards import NAMES, NUMBERS, numbers_in, spell
-from arena.errors import ArenaError, CheckError
-from arena.games.dealer import Dealer
+from arena.core.cards import NAMES, NUMBERS, numbers_in, spell
+from arena.core.dealer import Dealer
+from arena.core.errors import ArenaError, CheckError
+from arena.core.registry import PLAIN, RULE_SETS, read_rules
 from arena.games.hearts.rules import VARIANTS
-from arena.games.rule_sets import PLAIN, RULE_SETS, STANDARD, read_rules
-from arena.house import SIMPLE_BOTS
-from arena.records.checking import check_game
-from arena.records.export import from_line, to_json, to_line
-from arena.records.summary import summarise
-from arena.store.database import Database
-from arena.store.games import add_games, get_game
-from arena.store.summaries import read_summaries
+from arena.results.records.checking import check_game
+from arena.results.records.export import from_line, to_json, to_line
+from arena.results.records.summary import summarise
+from arena.results.store.database import Database
+from arena.results.store.games import add_games, get_game
+from arena.results.store.summaries import read_summaries
 from tests.games import house_game
+from tests.named import SIMPLE_BOTS, STANDARD
 from tests.shark.dealer import play_game
 from tests.shark.positions import NO_PASS, dealt, shuffled
 from tests.support import missing

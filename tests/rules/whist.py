@@ -5,11 +5,11 @@ tricks. Once one takes, each seat passes two cards to its left, unseen. A trick 
 than four score -10.
 """
 
-from arena.cards import NAMES, SUIT_MASKS, mask_of, numbers_in, spell
+from arena.core.cards import NAMES, SUIT_MASKS, mask_of, numbers_in, spell
+from arena.core.interface import Round, RoundRecord, Rules
+from arena.core.protocol import notices
 from arena.games.hearts.switches import REASONS, winning_place
-from arena.games.interface import Round, RoundRecord, Rules
-from arena.games.rule_sets import BELOTE
-from arena.protocol import notices
+from tests.named import BELOTE
 
 WORDS = (*NAMES, "pass", "take")
 PASS, TAKE = 52, 53

@@ -5,9 +5,9 @@ from pathlib import Path
 from random import Random
 
 from arena.contest.verify import verify
-from arena.protocol import notices
-from arena.store.database import Database
-from arena.store.games import game_ids
+from arena.core.protocol import notices
+from arena.results.store.database import Database
+from arena.results.store.games import game_ids
 from tests.scenarios.kills import play_until_cut
 from tests.support import Server, arena, meanwhile, until
 

@@ -7,10 +7,10 @@ from random import Random
 from belote import deck, game
 
 from arena.belote import Referee
-from arena.cards import NAMES, SUIT_SYMBOLS, SUITS, spell
-from arena.games import deals
-from arena.games.rule_sets import BELOTE
-from arena.workbench.belote.referee_input import deal_lines
+from arena.belote.played import deal_lines
+from arena.core import deals
+from arena.core.cards import NAMES, SUIT_SYMBOLS, SUITS, spell
+from tests.named import BELOTE
 
 THEIR_CARDS = {
     card: deck.Card(deck.Suit(SUIT_SYMBOLS[NAMES[card][1]]), deck.Rank(NAMES[card][0].replace("T", "10")))

@@ -10,12 +10,12 @@ from random import Random
 import numpy as np
 
 from arena.contest.design import design, sets_each
-from arena.games import deals
+from arena.core import deals
 from arena.games.belote.rules import ROUNDS
-from arena.games.rule_sets import BELOTE
-from arena.records.summary import FIELDS
-from arena.stats.standings import Scope, standings
-from arena.stats.summaries import Summaries
+from arena.results.records.summary import FIELDS
+from arena.results.stats.standings import Scope, standings
+from arena.results.stats.summaries import Summaries
+from tests.named import BELOTE
 
 
 def gap_of(deal, random):

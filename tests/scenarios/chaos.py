@@ -17,15 +17,16 @@ import trio
 
 from arena.client.connection import Connection, UnavailableError
 from arena.contest.verify import verify
-from arena.games.rule_sets import BELOTE, RULE_SETS, USUAL_LOBBIES
-from arena.protocol import notices
+from arena.core.protocol import notices
+from arena.core.registry import PROMPTS, RULE_SETS, USUAL_LOBBIES
+from arena.results.store.database import Database
+from arena.results.store.games import all_games, game_ids
 from arena.server.server import open_server
 from arena.server.settings import Settings
-from arena.store.database import Database
-from arena.store.games import all_games, game_ids
 from arena.web.play_policy import PlayPolicy
 from arena.web.viewer import open_viewer
 from tests.bad_network import BadEndpoint
+from tests.named import BELOTE
 from tests.support import first_legal, meanwhile, until
 
 HABITS = ("stall", "flood", "dribble", "deaf", "reset", "twice", "garbage", "quit")
@@ -85,7 +86,7 @@ def misbehave(endpoint, name, fields, habit, random):
         for line in whole_lines(sock):
             if line.startswith("WELCOME"):
                 key = notices.parse(line)[2]["resume"]
-            if not line.startswith(notices.PROMPTS):
+            if not line.startswith(PROMPTS):
                 continue
             answer, patience = f"{first_legal(line)}\n".encode(), patience - 1
             if patience > 0:
@@ -115,7 +116,7 @@ def play_out(connection, seated):
     ends = 0
     with connection:
         for line in connection.lines():
-            if line.startswith(notices.PROMPTS):
+            if line.startswith(PROMPTS):
                 connection.send(first_legal(line) + "\n")
             elif line.startswith("GAME"):
                 seated.set()

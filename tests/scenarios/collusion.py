@@ -3,18 +3,18 @@
 from functools import partial
 from random import Random
 
-from arena import pricing
 from arena.client import Player
-from arena.client.driver import Driver, answers_of
 from arena.contest import schedule
+from arena.core import deals
+from arena.core.bots.driver import Driver, answers_of
+from arena.core.dealer import Dealer
+from arena.core.registry import PLAIN
+from arena.course import pricing
 from arena.course.collusion import CollusionTable, conduct_of
-from arena.games import deals
-from arena.games.dealer import Dealer
-from arena.games.rule_sets import PLAIN
-from arena.house import SIMPLE_BOTS_BY_GAME
-from arena.records.game import Game, SeatRecord, timestamp
-from arena.records.run import Stage, Terms
-from arena.stats.summaries import Summaries
+from arena.results.records.game import Game, SeatRecord, timestamp
+from arena.results.records.run import Stage, Terms
+from arena.results.stats.summaries import Summaries
+from tests.named import SIMPLE_BOTS_BY_GAME
 
 NAMES = [f"bot{number}" for number in range(8)]
 HELPER, FRIEND = "bot0", "bot1"

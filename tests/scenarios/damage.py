@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from arena.store.database import Database
+from arena.results.store.database import Database
 from tests.support import ROOT, run_here
 
 V1 = ROOT / "tests/release/v1"

@@ -10,9 +10,9 @@ from random import Random
 
 import psutil
 
-from arena.store.database import Database, StoreError
-from arena.store.runs import contest_run
-from arena.system import usable_cores
+from arena.core.system import usable_cores
+from arena.results.store.database import Database, StoreError
+from arena.results.store.runs import contest_run
 from tests.bots import write_bot
 from tests.support import ARENA, arena, exported, until
 

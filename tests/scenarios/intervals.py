@@ -9,14 +9,14 @@ from random import Random
 
 import numpy as np
 
-from arena.cards import numbers_in
 from arena.contest.design import design, sets_each
-from arena.games import deals
-from arena.games.rule_sets import PLAIN
-from arena.records.summary import FIELDS
-from arena.stats.intervals import RunningDifference
-from arena.stats.standings import Scope, standings
-from arena.stats.summaries import Summaries
+from arena.core import deals
+from arena.core.cards import numbers_in
+from arena.core.registry import PLAIN
+from arena.results.records.summary import FIELDS
+from arena.results.stats.intervals import RunningDifference
+from arena.results.stats.standings import Scope, standings
+from arena.results.stats.summaries import Summaries
 
 ROUNDS = 10
 

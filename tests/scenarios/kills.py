@@ -8,11 +8,12 @@ from http.client import HTTPException
 from random import Random
 
 from arena.contest.verify import verify
-from arena.games.rule_sets import BELOTE, USUAL_LOBBIES
-from arena.protocol import notices
-from arena.store.database import Database
-from arena.store.games import all_games
+from arena.core.protocol import notices
+from arena.core.registry import PROMPTS, USUAL_LOBBIES
+from arena.results.store.database import Database
+from arena.results.store.games import all_games
 from tests.course.running import BROKEN, Ladder, starter
+from tests.named import BELOTE
 from tests.support import Server, first_legal, meanwhile, until
 from tests.web.viewing import api
 
@@ -120,7 +121,7 @@ def stalls(count, folder, clock_ms=500, seed=1):
         time.sleep(0.2)
         server.process.terminate()
         assert all(each.result().startswith("BYE shutdown") for each in playing)
-    prompts = [line for client in clients for line in client.said(*notices.PROMPTS)]
+    prompts = [line for client in clients for line in client.said(*PROMPTS)]
     assert not any(client.said("FAULT") for client in clients)
     assert all(line.endswith(" bank=100") for line in prompts)
     return len(prompts)

@@ -5,12 +5,12 @@ from random import Random
 
 import numpy as np
 
+from arena.core.registry import PLAIN
 from arena.course.matchmaker import Matchmaker
-from arena.games.rule_sets import PLAIN
-from arena.records.ladder import LadderSettings
-from arena.stats.ranks import shared_ranks
-from arena.stats.ratings import rate
-from arena.stats.summaries import Summaries
+from arena.results.records.ladder import LadderSettings
+from arena.results.stats.ranks import shared_ranks
+from arena.results.stats.ratings import rate
+from arena.results.stats.summaries import Summaries
 from tests.scenarios.intervals import simulate
 
 RUNGS = {"random": -4.5, "duck": 0.0, "fox": 2.5}

@@ -4,7 +4,7 @@ from functools import cache
 from random import Random
 
 from arena.engine import play_game
-from arena.stats.race import Race
+from arena.results.stats.race import Race
 
 
 @cache

@@ -10,11 +10,11 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from arena.client.connection import Endpoint
-from arena.errors import ArenaError
-from arena.net.sockets import given_tls
-from arena.store import sanctions
-from arena.store.database import Database
-from arena.store.games import game_ids
+from arena.core.errors import ArenaError
+from arena.results.store import sanctions
+from arena.results.store.database import Database
+from arena.results.store.games import game_ids
+from arena.server.net.sockets import given_tls
 from tests import rosters
 from tests.bots import write_bot
 from tests.fake_time import World

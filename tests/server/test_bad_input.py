@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from arena.protocol import notices
-from arena.store.games import find_game
+from arena.core.protocol import notices
+from arena.results.store.games import find_game
 from tests.support import Server, first_legal, meanwhile
 
 

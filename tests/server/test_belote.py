@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.protocol import notices
+from arena.core.registry import GAME_VERBS
 from tests.support import arena, exported, first_legal, meanwhile
 
 
@@ -13,11 +13,11 @@ def test_a_fault_in_a_bid_passes_and_a_resumption_repeats_the_bidding(server):
     assert "with PLAY" in client.wait_for("ERROR syntax")
     client.send("PLAY 1 Jh")
     assert [client.read(), client.read()] == ["FAULT 1 illegal played=pass rule=not-a-bid", "CALL 0 pass"]
-    prompt, before = client.prompt(), client.said(*notices.GAME_VERBS)
+    prompt, before = client.prompt(), client.said(*GAME_VERBS)
     client.reset()
     again = server.connect(f"bidder resume={client.key}")
     assert again.prompt().split()[:2] == prompt.split()[:2]
-    assert again.said(*notices.GAME_VERBS) == [f"{line} replay=1" for line in before]
+    assert again.said(*GAME_VERBS) == [f"{line} replay=1" for line in before]
     again.send(first_legal(prompt))
     again.play_to("BYE done")
     assert len(again.said("ROUND")) == 12 and len(again.said("FAULT")) == 1

@@ -1,6 +1,6 @@
 """When the server polls without sleeping, on a clock and a poll of the test's own."""
 
-from arena.net.reactor import LONGEST_BACKOFF, MISS_COST, MOST_CREDIT, QUICK_ANSWER, SHORT_SLICE, BusyPoller
+from arena.server.net.reactor import LONGEST_BACKOFF, MISS_COST, MOST_CREDIT, QUICK_ANSWER, SHORT_SLICE, BusyPoller
 
 QUICK = {"seconds": SHORT_SLICE, "polls": 20, "crowded_polls": 0}
 

@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from arena.protocol import notices
+from arena.core.protocol import notices
+from arena.core.registry import GAME_VERBS
 from tests.support import arena, exported, first_legal
 
 NEW_WORDS = ("CARD ", "INCIDENT ", "TABLE ", "barred=")
@@ -108,7 +109,7 @@ def test_faults_and_forfeits_are_told_without_their_cause_and_a_resumption_repea
     again = server.connect(f"host resume={host.key}")
     assert again.prompt().partition(" ms=")[0] == prompt.partition(" ms=")[0]
     assert notices.parse(again.lines[-1])[2].get("barred") == notices.parse(prompt)[2].get("barred")
-    assert again.said(*notices.GAME_VERBS) == [f"{line} replay=1" for line in host.said(*notices.GAME_VERBS)]
+    assert again.said(*GAME_VERBS) == [f"{line} replay=1" for line in host.said(*GAME_VERBS)]
 
 
 FRAIL = {

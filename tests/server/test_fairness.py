@@ -7,21 +7,21 @@ import pytest
 import trio
 
 from arena.client import Player
-from arena.client.driver import BotError
-from arena.house import SIMPLE_BOTS
-from arena.net.reactor import open_reactor
-from arena.records.checking import check_game
-from arena.records.game import Clock, GameInfo
+from arena.core.bots.driver import BotError
+from arena.results.records.checking import check_game
+from arena.results.records.game import Clock, GameInfo
+from arena.results.store.database import Database
+from arena.results.store.games import add_games, game_ids
 from arena.server import recorder
+from arena.server.net.reactor import open_reactor
 from arena.server.server import open_server
 from arena.server.settings import Settings
-from arena.store.database import Database
-from arena.store.games import add_games, game_ids
-from arena.table.house_seat import HouseSeat, ThinkingSeat
-from arena.table.local import play_game
+from arena.server.table.house_seat import HouseSeat, ThinkingSeat
+from arena.server.table.local import play_game
 from tests import rosters
 from tests.fake_time import World
 from tests.games import SECRET, house_game, seated_game
+from tests.named import SIMPLE_BOTS
 from tests.support import Client, first_legal
 
 
@@ -120,11 +120,10 @@ async def test_an_exception_ends_one_table_at_most(tmp_path, monkeypatch, where)
         prompt = await trio.to_thread.run_sync(bystander.prompt)
         if where.startswith("on"):
             server.tables.house["Hearts"]["fox"] = Broken
-            if where == "on the spot":
-                monkeypatch.setitem(SIMPLE_BOTS, "fox", Broken)
+            monkeypatch.setattr(Broken, "_arena_searches", where != "on the spot")
         else:
             places = {
-                "in the table": ("table.table.Table", "_hand_over"),
+                "in the table": ("server.table.table.Table", "_hand_over"),
                 "in a session": ("server.session.Session", "goodbye_after"),
                 "in the store": ("store.games", "encode"),
             }

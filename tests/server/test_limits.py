@@ -8,12 +8,12 @@ from types import SimpleNamespace
 import pytest
 
 from arena.client.connection import Endpoint
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.results.store import sanctions
+from arena.results.store.database import Database
+from arena.results.store.runs import start_run
 from arena.server import access
 from arena.server.recorder import Recorder
-from arena.store import sanctions
-from arena.store.database import Database
-from arena.store.runs import start_run
 from arena.workbench import connect
 from tests.fake_time import World
 from tests.support import arena, linux_only

@@ -3,11 +3,12 @@
 import re
 import time
 
-from arena.cards import spell
-from arena.protocol import notices
-from arena.records.checking import check_play
-from arena.records.replay import transcript
-from arena.store.games import find_game
+from arena.core.cards import spell
+from arena.core.protocol import notices
+from arena.core.registry import GAME_VERBS, PROMPTS
+from arena.results.records.checking import check_play
+from arena.results.records.replay import transcript
+from arena.results.store.games import find_game
 from tests.support import exported, first_legal, meanwhile
 
 
@@ -74,7 +75,7 @@ def test_time_comes_out_of_the_bank_and_three_timeouts_end_in_bye_idle(serve):
     assert client.wait_for("BYE").startswith("BYE idle")
     assert len(client.said("ERROR turn")) == len(client.said("END")) == 1
     game = stored(server, client)
-    assert client.said(*notices.GAME_VERBS, *notices.PROMPTS) == [line.rstrip() for line, _ in transcript(game, 0)]
+    assert client.said(*GAME_VERBS, *PROMPTS) == [line.rstrip() for line, _ in transcript(game, 0)]
 
 
 def test_notices_go_out_while_the_table_waits_on_another_seat(server):

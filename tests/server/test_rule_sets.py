@@ -8,7 +8,8 @@ import sys
 
 import pytest
 
-from arena.protocol import notices
+from arena.core.protocol import notices
+from arena.core.registry import PROMPTS
 from tests.bots import STARTER, write_bot
 from tests.proxy import Proxy
 from tests.support import PATIENCE, arena, exported, first_legal, meanwhile
@@ -78,7 +79,7 @@ def test_a_name_sits_in_one_rated_game_over_all_the_lobbies(serve):
 def test_a_bot_that_does_not_answer_is_passed_for_with_no_turn_used(server):
     client = server.connect("old against=random rules=standard games=1")
     assert client.play_to("BYE") == "BYE done"
-    assert client.said(*notices.PROMPTS)[0].split()[1] == "1" and not client.said("PASS", "FAULT")
+    assert client.said(*PROMPTS)[0].split()[1] == "1" and not client.said("PASS", "FAULT")
     hands = client.said("HAND")
     assert [" gave=" in hand for hand in hands] == [number % 4 != 3 for number in range(len(hands))]
     assert len(client.said("DEAL")) == sum(" gave=" in hand for hand in hands)

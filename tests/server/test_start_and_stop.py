@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from arena.store.database import Database
+from arena.results.store.database import Database
 from tests.support import Server, arena, exported, posix_only, until
 
 

@@ -2,14 +2,14 @@
 
 import pytest
 
-from arena.games import deals
-from arena.games.dealer import Dealer
-from arena.house import SIMPLE_BOTS
-from arena.net.peer import BACKLOG_LIMIT
-from arena.protocol import notices
-from arena.records.checking import check_game
-from arena.records.game import MOST_MICROS, Fault, Forfeit
-from arena.store.games import stored_game
+from arena.core import deals
+from arena.core.dealer import Dealer
+from arena.core.protocol import notices
+from arena.results.records.checking import check_game
+from arena.results.records.game import MOST_MICROS, Fault, Forfeit
+from arena.results.store.games import stored_game
+from arena.server.net.peer import BACKLOG_LIMIT
+from tests.named import SIMPLE_BOTS
 from tests.support import first_legal
 
 clocked = pytest.mark.parametrize("world", [{"move_ms": 250, "bank_ms": 1000}], indirect=True, ids=[""])

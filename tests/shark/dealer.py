@@ -2,10 +2,10 @@
 
 from itertools import chain, islice
 
-from arena.client.driver import Driver, answers_of
-from arena.games import deals
-from arena.games.dealer import Dealer
-from arena.games.rule_sets import PLAIN
+from arena.core import deals
+from arena.core.bots.driver import Driver, answers_of
+from arena.core.dealer import Dealer
+from arena.core.registry import PLAIN
 
 
 def play_game(bots, label, *, most_rounds=None, told=None, deal=None, ms=0, start=(0, 0, 0, 0), rules=PLAIN):

@@ -1,8 +1,8 @@
 """Rounds played at random under the referee, and what a seat sees of them."""
 
-from arena.cards import DECK, NUMBERS, numbers_in
+from arena.core.cards import DECK, NUMBERS, numbers_in
+from arena.core.registry import PLAIN
 from arena.games.hearts.view import View
-from arena.games.rule_sets import PLAIN
 
 NO_PASS = 4
 """The number of a round that has none under any rules."""

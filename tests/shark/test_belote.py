@@ -6,15 +6,13 @@ from random import Random
 import numpy as np
 import pytest
 
-from arena import shark
 from arena.client import BelotePlayer, ask, ask_bid
-from arena.client.driver import Driver
-from arena.games import deals
+from arena.core import deals
+from arena.core.bots.driver import Driver
+from arena.core.protocol.house import SHARK_LEVELS
 from arena.games.belote.bidding import deal_of, whole_hands
-from arena.games.rule_sets import BELOTE
-from arena.house import SIMPLE_BOTS_BY_GAME
-from arena.protocol.house import SHARK_LEVELS
 from tests.games import SECRET
+from tests.named import BELOTE, SIMPLE_BOTS_BY_GAME, shark
 from tests.shark.dealer import play_game
 from tests.support import arena, missing
 
@@ -28,7 +26,7 @@ def sharks():
         import numba  # noqa: F401
     except ImportError:
         missing("numba is not installed")
-    return [shark.load(name, print, "Belote") for name in SHARK_LEVELS]
+    return [shark(name, BELOTE) for name in SHARK_LEVELS]
 
 
 def views_at_prompts(bots, label):
@@ -42,7 +40,7 @@ def views_at_prompts(bots, label):
 def test_the_compiled_rules_and_duck_are_the_dealers():
     import numba
 
-    from arena.compiled import belote as rules
+    from arena.games.belote import kernel as rules
 
     @numba.njit
     def after(deal, first, actions):
@@ -72,8 +70,8 @@ def test_the_compiled_rules_and_duck_are_the_dealers():
 
 
 def test_every_sampled_deal_fits_what_the_seat_knows():
-    from arena.compiled.belote import NO_TRUMP, WORDS
-    from arena.shark.belote.thinking import Opponents, Search
+    from arena.games.belote.kernel import NO_TRUMP, WORDS
+    from arena.games.belote.shark.thinking import Opponents, Search
 
     for line, view in views_at_prompts([RANDOM] * 4, "fits"):
         if line.startswith(("LEAD", "FOLLOW")) and len(view.hand) > 1:
@@ -89,8 +87,8 @@ def test_every_sampled_deal_fits_what_the_seat_knows():
 
 
 def test_a_taker_is_thought_to_hold_the_jack():
-    from arena.compiled.belote import NO_TRUMP, WORDS
-    from arena.shark.belote.thinking import Opponents, Search
+    from arena.games.belote.kernel import NO_TRUMP, WORDS
+    from arena.games.belote.shark.thinking import Opponents, Search
 
     driver, holders = Driver(BelotePlayer), Counter()
     lines = "GAME 0 id=1 players=a,b,c,d seed=1 rules=belote|DEAL 7c 8c 7d 8d 7s round=1 first=0 turned=7h|CALL 0 pass"
@@ -105,9 +103,9 @@ def test_a_taker_is_thought_to_hold_the_jack():
 
 
 def test_it_learns_who_plays_as_duck_does_and_who_at_random():
-    from arena.shark.belote.habits import RANDOM as AIMLESS
-    from arena.shark.belote.habits import SIMPLE
-    from arena.shark.belote.thinking import Opponents
+    from arena.games.belote.shark.habits import RANDOM as AIMLESS
+    from arena.games.belote.shark.habits import SIMPLE
+    from arena.games.belote.shark.thinking import Opponents
 
     opponents = Opponents(0)
     for line, view in views_at_prompts([DUCK, DUCK, RANDOM, DUCK], "styles"):

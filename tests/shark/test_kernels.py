@@ -7,16 +7,16 @@ from random import Random
 import numpy as np
 import pytest
 
-from arena.cards import DECK, numbers_in
+from arena.core.cards import DECK, numbers_in
+from arena.core.registry import PLAIN, read_rules
 from arena.games.hearts.rules import VARIANTS
-from arena.games.rule_sets import PLAIN, read_rules
 from tests.shark.positions import NO_PASS, position, random_plays, shuffled
 
 pytestmark = pytest.mark.usefixtures("levels")
 
 
 def compiled_mask(mask):
-    from arena.shark.thinking import CODES
+    from arena.games.hearts.shark.thinking import CODES
 
     return sum(1 << CODES[DECK[number]] for number in numbers_in(mask))
 
@@ -25,8 +25,8 @@ def compiled_mask(mask):
 def test_compiled_rules_agree_with_the_referee():
     import numba
 
-    from arena.compiled import hearts as rules
-    from arena.shark.thinking import CODES
+    from arena.games.hearts import kernel as rules
+    from arena.games.hearts.shark.thinking import CODES
 
     @numba.njit
     def replay(switches, leader, hands, plays, turns, legals, scores):
@@ -56,7 +56,7 @@ def test_compiled_rules_agree_with_the_referee():
 
 def samples(view, seed, how_many, opponents=None):
     """The hands of each deal that a search plays out, as the referee's card numbers."""
-    from arena.shark.thinking import CODES, Opponents, Search
+    from arena.games.hearts.shark.thinking import CODES, Opponents, Search
 
     search = Search(view, opponents or Opponents(view.seat), seed)
     for deals in range(1, how_many + 1):
@@ -97,8 +97,8 @@ def test_every_sampled_deal_fits_what_was_seen(words):
 
 
 def test_against_random_play_deals_are_sampled_as_often_as_they_explain_it():
-    from arena.shark import habits
-    from arena.shark.thinking import Opponents
+    from arena.games.hearts.shark import habits
+    from arena.games.hearts.shark.thinking import Opponents
 
     def chance(deal, plays):
         state, product = PLAIN.start(bytes(deal), 1), 1.0

@@ -4,16 +4,18 @@ from pathlib import Path
 
 import pytest
 
-from arena import shark
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from tests.named import shark
 
 
 def test_without_numba_it_gives_the_install_command():
     script = """
 import sys
 sys.modules["numba"] = None
-from arena import errors, shark
-for ask in (lambda: shark.load("shark:easy", print), lambda: shark.costliest_decisions([], print)):
+from arena.core import errors
+from arena.core.bots.house import costliest_decisions, house_player
+from arena.core.registry import PLAIN
+for ask in (lambda: house_player("shark:easy", PLAIN, print), lambda: costliest_decisions([], PLAIN, print)):
     try:
         ask()
     except errors.ArenaError as error:
@@ -25,7 +27,7 @@ for ask in (lambda: shark.load("shark:easy", print), lambda: shark.costliest_dec
 
 def test_an_unknown_level_lists_the_known():
     with pytest.raises(ArenaError, match="shark:easy, shark:medium, shark"):
-        shark.load("shark:hard", print)
+        shark("shark:hard")
 
 
 @pytest.mark.usefixtures("levels")
@@ -33,10 +35,10 @@ def test_an_unknown_level_lists_the_known():
 def test_a_second_process_compiles_nothing_in_loading_or_playing():
     script = """
 from numba.core import event
-from arena import shark
+from tests.named import shark
 from tests.shark.dealer import play_game
 with event.install_recorder("numba:compile") as compiled:
-    play_game([shark.load("shark:medium", print)] * 4, "cached", most_rounds=2)
+    play_game([shark("shark:medium")] * 4, "cached", most_rounds=2)
 print(len(compiled.buffer))
 """
     root = Path(__file__).parents[2]
@@ -47,7 +49,7 @@ print(len(compiled.buffer))
 @pytest.mark.usefixtures("levels")
 @pytest.mark.parametrize("writable", [False, True])
 def test_compiling_is_announced_and_needs_no_cache(monkeypatch, tmp_path, writable):
-    from arena.compiled import compiling
+    from arena.core.kernels import compiling
 
     blocked = tmp_path / "__pycache__"
     blocked.touch()  # no folder can be made under a file, even by root
@@ -60,7 +62,7 @@ def test_compiling_is_announced_and_needs_no_cache(monkeypatch, tmp_path, writab
         return 2 * number
 
     said = []
-    compiling.compile_entries(Path(__file__).parent, "compiling", said.append)
+    compiling.compile_entries(lambda: None, "compiling", said.append)
     assert double(21) == 42
     assert len(said) == 1
     assert ("set NUMBA_CACHE_DIR" in said[0]) != writable
@@ -69,7 +71,7 @@ def test_compiling_is_announced_and_needs_no_cache(monkeypatch, tmp_path, writab
 
 @pytest.mark.usefixtures("levels")
 def test_every_entry_lets_other_threads_run():
-    from arena.shark import habits, search
+    from arena.games.hearts.shark import habits, search
 
     for function in (habits.observe, habits.fit, search.prepare, search.simulate):
         assert function.targetoptions["nogil"]

@@ -3,16 +3,15 @@ from random import Random
 import numpy as np
 import pytest
 
-from arena.cards import DECK, Card, numbers_in
 from arena.client import Player, ask, ask_pass
-from arena.client.driver import Driver
-from arena.games.dealer import Dealer
+from arena.core.bots.driver import Driver
+from arena.core.cards import DECK, Card, numbers_in
+from arena.core.dealer import Dealer
+from arena.core.protocol import notices
+from arena.core.registry import read_rules
 from arena.games.hearts.rules import VARIANTS
 from arena.games.hearts.view import View
-from arena.games.rule_sets import STANDARD, read_rules
-from arena.house import SIMPLE_BOTS
-from arena.protocol import notices
-from arena.shark import costliest_decisions as review
+from tests.named import SIMPLE_BOTS, STANDARD, review
 from tests.shark.dealer import play_game
 from tests.shark.positions import dealt, shuffled
 
@@ -50,7 +49,7 @@ def test_every_level_takes_the_jack_when_it_counts(levels):
 
 
 def test_the_cards_that_it_gave_stay_with_their_receiver_in_every_sample():
-    from arena.shark.thinking import Opponents, Search, mask_of
+    from arena.games.hearts.shark.thinking import Opponents, Search, mask_of
 
     random = Random(1)
     for seed in range(100):
@@ -71,8 +70,8 @@ def test_the_cards_that_it_gave_stay_with_their_receiver_in_every_sample():
 
 
 def test_the_cards_that_it_got_tell_what_their_giver_holds():
-    from arena.shark.passing import odds_after_pass
-    from arena.shark.thinking import CODES
+    from arena.games.hearts.shark.passing import odds_after_pass
+    from arena.games.hearts.shark.thinking import CODES
 
     def odds_for_giver(got, asked):
         view = View(0, STANDARD.switches)
@@ -85,7 +84,7 @@ def test_the_cards_that_it_got_tell_what_their_giver_holds():
 
 
 def test_a_short_clock_cuts_the_pass_short_and_a_roomy_one_changes_nothing(levels, monkeypatch):
-    from arena.shark.passing import PassSearch
+    from arena.games.hearts.shark.passing import PassSearch
 
     losses, spent = PassSearch._losses, [0]
 
@@ -101,7 +100,7 @@ def test_a_short_clock_cuts_the_pass_short_and_a_roomy_one_changes_nothing(level
         return driver._to_pass, spent[0]
 
     monkeypatch.setattr(PassSearch, "_losses", counted)
-    monkeypatch.setattr("arena.shark.clock.perf_counter", lambda: spent[0] * 40e-6)
+    monkeypatch.setattr("arena.core.bots.budget.perf_counter", lambda: spent[0] * 40e-6)
     assert first_pass(0) == first_pass(5000)
     assert 0 == first_pass(1)[1] < first_pass(100)[1] <= 0.025 / 40e-6
 

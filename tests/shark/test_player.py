@@ -2,9 +2,9 @@ from itertools import permutations
 
 import pytest
 
-from arena.cards import NUMBERS
 from arena.client import Player, ask
-from arena.house import SIMPLE_BOTS
+from arena.core.cards import NUMBERS
+from tests.named import SIMPLE_BOTS
 from tests.shark.dealer import play_game
 
 DUCK, FOX, RANDOM = (SIMPLE_BOTS[name] for name in ("duck", "fox", "random"))
@@ -29,7 +29,7 @@ def test_every_level_plays_a_legal_game_and_beats_random(levels):
 
 @pytest.mark.slow
 def test_the_same_seed_gives_the_same_game_with_or_without_a_roomy_clock(levels, monkeypatch):
-    monkeypatch.setattr("arena.shark.clock.perf_counter", lambda: 0.0)
+    monkeypatch.setattr("arena.core.bots.budget.perf_counter", lambda: 0.0)
     bots = [levels["shark"], FOX, levels["shark:medium"], RANDOM]
     first, again, in_slices = (tricks(transcript(bots, "same", most_rounds=2, ms=ms)) for ms in (0, 0, 100))
     assert first == again == in_slices
@@ -37,7 +37,7 @@ def test_the_same_seed_gives_the_same_game_with_or_without_a_roomy_clock(levels,
 
 @pytest.mark.slow
 def test_hidden_hands_change_neither_the_move_nor_the_review(levels):
-    from arena.shark import costliest_decisions as review
+    from tests.named import review
 
     hands = (
         "9c Jc Ac 3d 8d Kd 4h 9h Qh 5s Ts Qs As",
@@ -63,7 +63,7 @@ def test_hidden_hands_change_neither_the_move_nor_the_review(levels):
 
 @pytest.mark.parametrize("ms", [1, 20, 100])
 def test_the_clock_cuts_the_search_short(levels, monkeypatch, ms):
-    from arena.shark.thinking import Search
+    from arena.games.hearts.shark.thinking import Search
 
     race, asked = Search.race, []
 
@@ -73,7 +73,7 @@ def test_the_clock_cuts_the_search_short(levels, monkeypatch, ms):
 
     seconds_each = 40e-6
     monkeypatch.setattr(Search, "race", slow_race)
-    monkeypatch.setattr("arena.shark.clock.perf_counter", lambda: asked[-1] * seconds_each if asked else 0.0)
+    monkeypatch.setattr("arena.core.bots.budget.perf_counter", lambda: asked[-1] * seconds_each if asked else 0.0)
 
     class Watched(levels["shark"]):
         def _decide(self, legal):
@@ -88,7 +88,7 @@ def test_the_clock_cuts_the_search_short(levels, monkeypatch, ms):
 
 
 def test_it_learns_habits_from_play_alone(levels):
-    from arena.shark import habits
+    from arena.games.hearts.shark import habits
 
     class Watched(levels["shark:medium"]):
         def end_round(self, points, totals):

@@ -1,11 +1,10 @@
 import pytest
 
-from arena.cards import NUMBERS
 from arena.client import Player
-from arena.errors import ArenaError
-from arena.house import SIMPLE_BOTS
-from arena.protocol import notices
-from arena.shark import costliest_decisions as review
+from arena.core.cards import NUMBERS
+from arena.core.errors import ArenaError
+from arena.core.protocol import notices
+from tests.named import SIMPLE_BOTS, review
 from tests.shark.dealer import play_game
 
 pytestmark = pytest.mark.usefixtures("levels")

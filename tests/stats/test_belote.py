@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 from arena.contest import schedule
-from arena.games.rule_sets import BELOTE
-from arena.records.run import Stage, Terms
-from arena.stats.scorecard import scorecard
-from arena.stats.standings import Scope, standings
-from arena.stats.summaries import Summaries
+from arena.results.records.run import Stage, Terms
+from arena.results.stats.scorecard import scorecard
+from arena.results.stats.standings import Scope, standings
+from arena.results.stats.summaries import Summaries
 from arena.web.figures import career
 from arena.web.ranking import Ranking
 from tests.games import SECRET, RandomSeat, house_game, seated_game
+from tests.named import BELOTE
 from tests.scenarios.belote_intervals import coverage, summaries
 
 SCOPE = Scope("match", 1, rules=BELOTE)

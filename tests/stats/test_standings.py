@@ -1,9 +1,9 @@
 import numpy as np
 
 from arena.contest.design import design
-from arena.games.rule_sets import PLAIN
-from arena.stats.intervals import RunningDifference, points_a_round
-from arena.stats.standings import Scope, standings
+from arena.core.registry import PLAIN
+from arena.results.stats.intervals import RunningDifference, points_a_round
+from arena.results.stats.standings import Scope, standings
 from tests.scenarios.intervals import compare_trials, simulate, standings_coverage, summaries
 
 POOL = 400

@@ -1,7 +1,7 @@
 import pytest
 
-from arena.store.database import Database
-from arena.store.games import all_games
+from arena.results.store.database import Database
+from arena.results.store.games import all_games
 from tests.support import arena
 from tests.web.browsing import checked_page, chromium
 from tests.web.viewing import MARKUP, STDERR_MARK, watching

@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from arena.store.database import Database
-from arena.store.games import add_games
+from arena.results.store.database import Database
+from arena.results.store.games import add_games
 from arena.web import site
 from tests.games import house_game
 from tests.support import arena

@@ -6,11 +6,11 @@ import socket
 import pytest
 import trio
 
-from arena.records.export import from_line, to_json
-from arena.records.summary import summarise
-from arena.stats.standings import Scope, standings
-from arena.stats.summaries import Summaries
-from arena.store.database import Database
+from arena.results.records.export import from_line, to_json
+from arena.results.records.summary import summarise
+from arena.results.stats.standings import Scope, standings
+from arena.results.stats.summaries import Summaries
+from arena.results.store.database import Database
 from arena.web import archive, viewer
 from tests.support import arena, until
 from tests.web.viewing import MARKUP, Stream, api, request, watching

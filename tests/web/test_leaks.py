@@ -8,10 +8,10 @@ from collections import Counter
 
 import pytest
 
-from arena.protocol import notices
-from arena.store.database import Database
-from arena.store.games import add_games
-from arena.store.runs import all_runs, finish_run, start_run
+from arena.core.protocol import notices
+from arena.results.store.database import Database
+from arena.results.store.games import add_games
+from arena.results.store.runs import all_runs, finish_run, start_run
 from arena.web.site import write_site
 from tests import rosters
 from tests.support import first_legal, until

@@ -11,12 +11,12 @@ from starlette.responses import PlainTextResponse
 from trio.testing import wait_all_tasks_blocked
 from wsproto.events import Ping
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.results.store.database import Database
+from arena.results.store.games import add_games
 from arena.server.acceptor import Acceptor
 from arena.server.session import Caller
 from arena.server.visitors import VisitorCount
-from arena.store.database import Database
-from arena.store.games import add_games
 from arena.web import connections, reviews, site
 from arena.web.answers import RefusalError
 from arena.web.play_policy import read_origins

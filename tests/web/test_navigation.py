@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from arena.store.database import Database
-from arena.store.games import add_games
+from arena.results.store.database import Database
+from arena.results.store.games import add_games
 from tests.games import RandomSeat, seated_game
 from tests.support import Server, meanwhile
 from tests.web.browsing import DESKTOP, allow_failed_requests, button, resize

@@ -8,12 +8,12 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from arena.cards import spell
-from arena.games.rule_sets import PLAIN
-from arena.records.export import to_line
-from arena.records.replay import replayed
-from arena.store.database import Database
-from arena.store.games import add_games
+from arena.core.cards import spell
+from arena.core.registry import PLAIN
+from arena.results.records.export import to_line
+from arena.results.records.replay import replayed
+from arena.results.store.database import Database
+from arena.results.store.games import add_games
 from arena.web.site import write_site
 from tests.games import RandomSeat, seated_game
 from tests.support import arena, exported

@@ -9,7 +9,7 @@ from tests.web.viewing import watching
 
 @pytest.mark.slow
 def test_the_row_of_a_house_bot_in_disguise(page, tmp_path):
-    write({"sly.py": "from arena.house.fox import Fox\nclass Mine(Fox): pass"}, tmp_path)
+    write({"sly.py": "from arena.games.hearts.fox import Fox\nclass Mine(Fox): pass"}, tmp_path)
     (tmp_path / "c.toml").write_text('games = 4\nmove_ms = 2000\nsandbox = "off"\n[bots]\nsly = "sly.py"\nown = "fox"')
     arena("contest", "c.toml", cwd=tmp_path)
     with watching(tmp_path / "arena.db") as url:

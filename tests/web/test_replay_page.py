@@ -6,11 +6,11 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from arena.games.rule_sets import BELOTE
-from arena.store.database import Database
-from arena.store.games import add_games
+from arena.results.store.database import Database
+from arena.results.store.games import add_games
 from arena.web.site import write_site
 from tests.games import RandomSeat, seated_game
+from tests.named import BELOTE
 from tests.web.browsing import DESKTOP, PHONE, as_shown, is_wholly_in_view, press, resize
 
 pytestmark = pytest.mark.slow

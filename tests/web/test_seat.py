@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from arena.games.rule_sets import BELOTE, PLAIN
+from arena.core.registry import PLAIN
+from tests.named import BELOTE
 from tests.support import ARENA, PATIENCE, Server, arena, exported, meanwhile, until
 from tests.web.browsing import (
     DESKTOP,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
 from arena.web import site
 
 

@@ -11,7 +11,7 @@ import pytest
 import trio
 import trio.testing
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
 from arena.web import connections, viewer
 from arena.web.guard import TokenBucket
 from tests.support import PATIENCE, until

@@ -5,9 +5,9 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from arena.store.database import Database
-from arena.store.games import add_games, all_games
-from arena.store.runs import all_runs, finish_run, start_run
+from arena.results.store.database import Database
+from arena.results.store.games import add_games, all_games
+from arena.results.store.runs import all_runs, finish_run, start_run
 from tests.support import arena
 from tests.web.browsing import DESKTOP, PHONE, as_shown, resize
 from tests.web.viewing import api, watching

@@ -12,9 +12,9 @@ from websockets.exceptions import InvalidStatus
 from wsproto.connection import Connection, ConnectionType
 from wsproto.events import Ping, TextMessage
 
-from arena.net import websocket
-from arena.protocol import notices
+from arena.core.protocol import notices
 from arena.server import acceptor, visitors
+from arena.server.net import websocket
 from arena.server.session import Caller
 from arena.web import reviews
 from arena.web.answers import RefusalError

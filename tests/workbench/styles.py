@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from arena.protocol.house import SIMPLE_NAMES
+from arena.core.protocol.house import SIMPLE_NAMES
 from tests.support import arena
 
 RANKS = "23456789TJQKA"

@@ -6,18 +6,18 @@ from collections import Counter
 
 import pytest
 
-from arena.belote.rules import DECK
-from arena.games.dealer import Dealer
-from arena.games.rule_sets import BELOTE
+from arena.belote.played import made_up_deals
+from arena.core.dealer import Dealer
+from arena.games.belote.scoring import DECK
+from arena.games.belote.situations import groups
 from arena.launch.bots import find_bot
 from arena.launch.building import prepare
 from arena.launch.program import Conditions
-from arena.records.game import Clock
-from arena.workbench.belote.referee_input import made_up_deals
-from arena.workbench.belote.situations import groups
+from arena.results.records.game import Clock
 from arena.workbench.check import check
 from tests.belote.deals import PACK
 from tests.bots import TOOLS, cards_of, write_bot
+from tests.named import BELOTE
 from tests.support import ROOT, arena, exported, need, run_here
 
 RULES = ("--rules", "belote")

@@ -2,11 +2,11 @@
 
 import pytest
 
-from arena.games.rule_sets import PLAIN
+from arena.core.registry import PLAIN
 from arena.launch.bots import find_bot
 from arena.launch.building import prepare
 from arena.launch.program import Conditions
-from arena.records.game import Clock
+from arena.results.records.game import Clock
 from arena.workbench.check import check
 from tests.bots import write_bot
 from tests.support import arena

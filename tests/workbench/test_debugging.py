@@ -3,10 +3,10 @@ from random import Random
 
 import pytest
 
-from arena.games.rule_sets import BELOTE, STANDARD
 from arena.launch.output import MarkedOutput
-from arena.records.export import to_line
+from arena.results.records.export import to_line
 from tests.games import RandomSeat, seated_game
+from tests.named import BELOTE, STANDARD
 from tests.support import arena
 
 KEEPS_ITS_OWN_HAND = """

@@ -4,12 +4,13 @@ import sys
 
 import pytest
 
-from arena.errors import ArenaError
-from arena.games.rule_sets import BELOTE, PLAIN
+from arena.core.errors import ArenaError
+from arena.core.registry import PLAIN
 from arena.launch.bots import find_bot
 from arena.launch.building import prepare
 from arena.workbench.starters import STARTERS, starters_for
 from tests.bots import STARTER, TOOLS, write_bot
+from tests.named import BELOTE
 from tests.support import ROOT, arena, need, posix_only
 
 

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from arena.errors import ArenaError
-from arena.games.rule_sets import PLAIN
+from arena.core.errors import ArenaError
+from arena.core.registry import PLAIN
 from arena.launch.bots import find_bot
 from arena.launch.building import prepare
 from tests.projects import EDITORS_MAIN, OTHERS, PLAYER, PROJECTS, PYTHON, RAW, SEVERAL, STARTED, c_bot, java_bot, write

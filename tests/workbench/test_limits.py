@@ -7,9 +7,9 @@ from functools import wraps
 import pytest
 
 from arena.cli import export, review
-from arena.errors import ArenaError, CheckError
-from arena.store.database import Database
-from arena.store.games import add_games
+from arena.core.errors import ArenaError, CheckError
+from arena.results.store.database import Database
+from arena.results.store.games import add_games
 from arena.workbench.variants import variants_of
 from tests.games import house_game
 from tests.support import run_here

@@ -1,4 +1,4 @@
-from arena.cards import NAMES
+from arena.core.cards import NAMES
 from tests.bots import STARTER
 from tests.support import arena
 

@@ -5,16 +5,16 @@ from random import Random
 import pytest
 
 from arena.client import ask, ask_bid, ask_pass
+from arena.core.registry import PLAIN
 from arena.engine import play_game
-from arena.games.rule_sets import BELOTE, PLAIN, STANDARD
-from arena.house import SIMPLE_BOTS_BY_GAME
-from arena.records.export import from_line
-from arena.records.replay import replayed
-from arena.store.database import Database
-from arena.store.games import add_games
-from arena.workbench.by_game import BY_GAME
+from arena.results.records.export import from_line
+from arena.results.records.replay import replayed
+from arena.results.store.database import Database
+from arena.results.store.games import add_games
+from arena.workbench.narration import wording_of
 from tests.engine.seats import observed_through_ask
 from tests.games import RandomSeat, house_game, seated_game
+from tests.named import BELOTE, SIMPLE_BOTS_BY_GAME, STANDARD
 from tests.support import arena, need, run_here
 from tests.workbench.styles import BOLD
 
@@ -105,7 +105,7 @@ def test_what_a_review_counts_agrees_with_the_scores():
     for rules, seed in [(PLAIN, seed) for seed in range(20)] + [(BELOTE, seed) for seed in range(8)]:
         game = play_game(["random", "duck", "random", "duck"], rules.name, seed)
         for state, record in zip(replayed(from_line(json.dumps(game))[0]).rounds, game["rounds"], strict=True):
-            events, (own, other, *_) = BY_GAME[rules.game].events(state, 0), record["points"]
+            events, (own, other, *_) = wording_of(rules).events(state, 0), record["points"]
             if rules == PLAIN:
                 moon = sum(record["points"]) == 78
                 assert (events["moons_allowed"], events["moons_shot"]) == (moon and own == 26, moon and own == 0)

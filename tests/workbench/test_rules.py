@@ -5,14 +5,15 @@ from itertools import combinations
 
 import pytest
 
-from arena.cards import NAMES
-from arena.games.rule_sets import PLAIN, STANDARD
+from arena.core.cards import NAMES
+from arena.core.registry import PLAIN
 from arena.launch.bots import find_bot
 from arena.launch.building import prepare
 from arena.launch.program import Conditions
-from arena.records.game import Clock
+from arena.results.records.game import Clock
 from arena.workbench.check import check
 from tests.bots import STARTER, cards_of, write_bot
+from tests.named import STANDARD
 from tests.support import ROOT, arena, exported, need, rewind, run_here
 
 CLAIMS = "print('HELLO x answers=PASS', flush=True)"

@@ -3,9 +3,9 @@ import json
 import numpy as np
 import pytest
 
-from arena.errors import ArenaError
-from arena.games.rule_sets import PLAIN
-from arena.stats.race import Race
+from arena.core.errors import ArenaError
+from arena.core.registry import PLAIN
+from arena.results.stats.race import Race
 from arena.workbench.variants import variants_of
 from tests.scenarios.races import simulated
 from tests.support import arena, exported
@@ -13,9 +13,9 @@ from tests.support import arena, exported
 RISKY = """
 import sys
 from arena.client import run
-from arena.house import SIMPLE_BOTS_BY_GAME
+from arena.core.registry import GAMES
 
-class Risky(SIMPLE_BOTS_BY_GAME[sys.argv[1]]["fox"]):
+class Risky(GAMES[sys.argv[1]].house["fox"]()):
     def follow(self, trick, legal):
         return self.random.choice(legal) if self.random.random() < float(sys.argv[3]) else super().follow(trick, legal)
 

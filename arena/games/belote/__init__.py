@@ -1,1 +1,1 @@
-"""Belote as bots play it. Card order, points and scoring are the referee's, from `arena.belote.rules`."""
+"""Belote. `descriptor.py` lists its parts."""

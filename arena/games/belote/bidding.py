@@ -1,6 +1,6 @@
 """The deal and the bidding. A bid is an action: `PASS`, or one of the four that name trumps."""
 
-from arena.cards import NAMES, SUITS
+from arena.core.cards import NAMES, SUITS
 
 PASS = len(NAMES)
 FIRST_SUIT = PASS + 1

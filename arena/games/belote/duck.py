@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from arena.belote.rules import DECK, points_of, stronger_than, winning_place
-from arena.cards import NUMBERS, SUIT_MASKS, SUITS, mask_of, numbers_in
+from arena.core.cards import NUMBERS, SUIT_MASKS, SUITS, mask_of, numbers_in
 from arena.games.belote.bidding import FIRST_SUIT, PASS
+from arena.games.belote.scoring import DECK, points_of, stronger_than, winning_place
 
 _JACKS = [NUMBERS["J" + suit] for suit in SUITS]
 _ACES = mask_of(NUMBERS["A" + suit] for suit in SUITS)

@@ -3,20 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from arena.belote import rules as scoring
-from arena.cards import NAMES, SUITS, mask_of, spell
-from arena.games.belote import bidding, duties
+from arena.core.cards import NAMES, SUITS, mask_of, spell
+from arena.core.interface import Notice, Round
+from arena.core.protocol import notices
+from arena.games.belote import bidding, duties, scoring
 from arena.games.belote.bidding import FIRST_SUIT, PASS, WORDS
 from arena.games.belote.duck import duck_bid, duck_card
-from arena.games.interface import Notice, Round
-from arena.protocol import notices
 
 
 class BeloteRound(Round):
     """The bidding and then, if a seat takes, eight tricks."""
-
-    trump: int
-    turned: int
 
     def __init__(self, deal: bytes, number: int) -> None:
         super().__init__(deal, number)
@@ -28,7 +24,8 @@ class BeloteRound(Round):
         """The turned card's suit, until a seat takes another."""
         self.belote: tuple[int, int] | None = None
         """The seat that has had it, and the trick in which the second of the pair fell."""
-        self.holds_belote: int | None = None
+        self._royals = [0, 0, 0, 0]
+        """Each seat's plays of the king and the queen of trumps."""
         self.first = self.turn = bidding.first_seat(number)
         self.optional_prompt, self.legal = "BID", bidding.legal_bids(self.turned, 0)
 
@@ -40,8 +37,10 @@ class BeloteRound(Round):
         self.hands[self.turn] ^= 1 << action
         self.plays.append(action)
         trick.append(action)
-        if self.turn == self.holds_belote and not self.belote and not self.hands[self.turn] & scoring.ROYALS[trump]:
-            self.belote = self.turn, self.trick_number
+        if scoring.ROYALS[trump] >> action & 1:
+            self._royals[self.turn] |= 1 << action
+            if scoring.belote_holder(self._royals, trump) is not None:
+                self.belote = self.turn, self.trick_number
         self.turn = (self.turn + 1) & 3
         if len(trick) == 4:
             self.turn = (self.turn + scoring.winning_place(trick, trump)) & 3
@@ -56,8 +55,6 @@ class BeloteRound(Round):
         if bid != PASS:
             self.taker, self.trump = self.turn, bid - FIRST_SUIT
             self.hands = [mask_of(cards) for cards in bidding.whole_hands(self.deal, self.turn)]
-            pair = scoring.ROYALS[self.trump]
-            self.holds_belote = next((seat for seat, hand in enumerate(self.hands) if hand & pair == pair), None)
             self.optional_prompt, self.turn, self.legal = None, self.first, self.hands[self.first]
             self.leaders.append(self.first)
         elif len(self.bids) < bidding.MOST_BIDS:
@@ -118,10 +115,6 @@ class BeloteRound(Round):
         return {"first": self.first, "belote": belote, **self.outcome()}
 
     def contract(self) -> dict[str, Any]:
-        """The bidding so far, as JSON."""
         trump = None if self.taker is None else SUITS[self.trump]
         bids = [WORDS[bid] for bid in self.bids]
         return {"turned": NAMES[self.turned], "bids": bids, "trump": trump, "taker": self.taker}
-
-    def view(self, seat: int | None) -> dict[str, Any]:
-        return super().view(seat) | self.contract()

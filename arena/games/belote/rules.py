@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from arena.belote.rules import ALL_POINTS, BELOTE, CAPOT, DECK, TRICKS
-from arena.cards import spell
+from arena.core.cards import spell
+from arena.core.interface import RoundRecord, Rules
 from arena.games.belote import bidding
 from arena.games.belote.bidding import DEALT, MOST_BIDS, PASS, WORDS
 from arena.games.belote.duties import REASONS
 from arena.games.belote.round import BeloteRound
-from arena.games.interface import RoundRecord, Rules
+from arena.games.belote.scoring import ALL_POINTS, BELOTE, CAPOT, DECK, TRICKS
 
 if TYPE_CHECKING:
-    from arena.json_object import JsonObject
+    from arena.core.json_object import JsonObject
 
 ROUNDS = 12
 _MOST_POINTS = CAPOT + BELOTE
@@ -24,7 +24,7 @@ class Belote(Rules):
     name, game = "belote", "Belote"
     reasons = REASONS
     deck, words = tuple(DECK.values()), WORDS
-    optional_prompts = ("BID",)
+    opening_verbs, optional_prompts = ("DEAL", "CALL", "HAND"), ("BID",)
     unasked_note = (
         "does not bid for itself, so the dealer bids for it as duck would. To choose its own bids, "
         "subclass BelotePlayer in Python, or say answers=BID in HELLO and answer each BID"

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from arena.belote.rules import BELOTE, DECK_MASK, ROYALS, TRICKS, winning_place
-from arena.cards import CARDS, NUMBERS, SUIT_NAMES, SUITS, Card, cards_in
+from arena.core.bots.observation import BIDS_PASSED, CHOOSING, SEAT_MARK, TAKER, TRUMP
+from arena.core.bots.view import SeatView, as_mask
+from arena.core.cards import CARDS, NUMBERS, SUIT_NAMES, SUITS, Card, cards_in
+from arena.core.interface import Round
+from arena.core.tricks import Trick
 from arena.games.belote import bidding, duties
 from arena.games.belote.round import BeloteRound
-from arena.games.interface import Round
-from arena.games.observation import BIDS_PASSED, CHOOSING, ROYAL, TAKER, TRUMP
-from arena.games.tricks import Trick
-from arena.games.view import SeatView, as_mask
+from arena.games.belote.scoring import DECK_MASK, ROYALS, TRICKS, belote_holder, plus_belote, winning_place
 
 
 class BeloteView(SeatView):
@@ -30,7 +30,7 @@ class BeloteView(SeatView):
         elif verb == "CALL":
             self.bids.append((int(words[0]), words[1]))
             self.version += 1
-        else:
+        elif verb == "HAND":
             self.start_play([CARDS[word] for word in words], fields["trump"], int(fields["taker"]))
 
     def start_bidding(self, hand: Iterable[Card], number: int, turned: Card | None) -> None:
@@ -50,11 +50,12 @@ class BeloteView(SeatView):
 
     def finish_trick(self, trick: Trick) -> None:
         super().finish_trick(trick)
-        pair, side = ROYALS[self.trump_number], trick.winner & 1
-        self.points[side] = self.points[side + 2] = self.points[trick.winner]
-        for seat, card in enumerate(trick.cards):
-            if pair >> NUMBERS[card] & 1 and as_mask(each.cards[seat] for each in self.tricks) & pair == pair:
-                self.points[seat] = self.points[seat ^ 2] = self.points[seat] + BELOTE
+        self.points[trick.winner & 1] = self.points[trick.winner]
+        first, second, trump = self.points[0], self.points[1], self.trump_number
+        if as_mask(trick.cards) & ROYALS[trump]:
+            played = [as_mask(each.cards[seat] for each in self.tricks) for seat in range(4)]
+            first, second = plus_belote(first, second, belote_holder(played, trump))
+        self.points = [first, second] * 2
 
     def turned_holder(self) -> int | None:
         return None if self.turned is None or self.turned in self.played() else self.taker
@@ -81,7 +82,7 @@ class BeloteView(SeatView):
         if self.taker is None:
             return 0, self._turned_mask(), flags | 1 << CHOOSING
         for seat, card in self.plays():
-            flags |= (ROYALS[self.trump_number] >> card & 1) << ROYAL + seat
+            flags |= (ROYALS[self.trump_number] >> card & 1) << SEAT_MARK + seat
         return 0, self._turned_mask(), flags | 1 << TAKER + self.taker | 1 << TRUMP + self.trump_number
 
     def before_tricks(self, hands: list[bytes], rest: bytes) -> Round:

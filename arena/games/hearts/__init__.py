@@ -1,1 +1,1 @@
-"""Hearts: its rules, what one seat may know, and how `duck` plays it."""
+"""Hearts. `descriptor.py` lists its parts."""

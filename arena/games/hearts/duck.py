@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from arena.cards import SUIT_MASKS, Card
+from arena.core.cards import SUIT_MASKS, Card
 from arena.games.hearts.switches import CARDS_PASSED, HEARTS, QUEEN, winning_place
 
 TYPE_CHECKING = False

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from arena.cards import NUMBERS, cards_in, mask_of, numbers_in, spell
+from arena.core.cards import NUMBERS, cards_in, mask_of, numbers_in, spell
+from arena.core.protocol import notices
 from arena.games.hearts.duck import duck_pass
 from arena.games.hearts.round import HeartsRound
-from arena.games.hearts.switches import CARDS_PASSED
-from arena.protocol import notices
+from arena.games.hearts.switches import CARDS_PASSED, passer, receiver
 
 
 def passes_by_seat(passes: bytes) -> list[bytes]:
@@ -15,7 +15,7 @@ def passes_by_seat(passes: bytes) -> list[bytes]:
 
 
 class PassingRound(HeartsRound):
-    """A round that begins with a pass. Seat 0 chooses its three cards, then seat 1, and so on."""
+    """A round that begins with a pass."""
 
     def _begin(self) -> None:
         self.seats_on = self.switches.seats_on(self.number)
@@ -28,11 +28,11 @@ class PassingRound(HeartsRound):
         self.hands[self.turn] ^= 1 << action
         self.passes += bytes([action])
         if len(self.passes) < 4 * CARDS_PASSED:
-            self.turn = len(self.passes) // CARDS_PASSED
+            self.turn = passer(len(self.passes))
             self.legal = self.hands[self.turn]
             return False
         for giver, cards in enumerate(passes_by_seat(self.passes)):
-            self.hands[(giver + self.seats_on) & 3] |= mask_of(cards)
+            self.hands[receiver(giver, self.seats_on)] |= mask_of(cards)
         self.optional_prompt = None
         super()._begin()
         return True
@@ -48,7 +48,7 @@ class PassingRound(HeartsRound):
         return f"PASS {turn} legal={_listed(numbers_in(self.legal))} ms={ms} bank={bank}\n"
 
     def _hand_line(self, seat: int, dealt: bytes) -> str:
-        to, giver = (seat + self.seats_on) & 3, (seat - self.seats_on) & 3
+        to, giver = receiver(seat, self.seats_on), receiver(seat, -self.seats_on)
         if self.optional_prompt:
             return f"DEAL {' '.join(spell(dealt))} round={self.number} to={to}\n"
         gave, got = self._gave_and_got(seat)
@@ -57,7 +57,7 @@ class PassingRound(HeartsRound):
 
     def _gave_and_got(self, seat: int) -> tuple[bytes, bytes]:
         passes = passes_by_seat(self.passes)
-        return passes[seat], b"" if self.optional_prompt else passes[(seat - self.seats_on) & 3]
+        return passes[seat], b"" if self.optional_prompt else passes[receiver(seat, -self.seats_on)]
 
     def view(self, seat: int | None) -> dict[str, Any]:
         if seat is None:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from operator import itemgetter
 
-from arena.cards import SUIT_MASKS
+from arena.core.cards import SUIT_MASKS
+from arena.core.interface import Notice, Round
+from arena.core.protocol import notices
 from arena.games.hearts.duck import duck_card
 from arena.games.hearts.switches import TWO_OF_CLUBS, Switches, moon_shooter, winning_place
-from arena.games.interface import Notice, Round
-from arena.protocol import notices
 
 _BITS = tuple(1 << card for card in range(52))
 _NEXT = (1, 2, 3, 0)

@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from arena.cards import spell
+from arena.core.cards import spell
+from arena.core.interface import Round, RoundRecord, Rules
 from arena.games.hearts.passing import PassingRound, passes_by_seat
 from arena.games.hearts.round import HeartsRound, dealt_hands
 from arena.games.hearts.switches import (
@@ -16,15 +17,16 @@ from arena.games.hearts.switches import (
     SHORT_NAMES,
     SWITCHES,
     Switches,
+    passer,
+    receiver,
 )
-from arena.games.interface import Round, RoundRecord, Rules
 
 if TYPE_CHECKING:
-    from arena.json_object import JsonObject
+    from arena.core.json_object import JsonObject
 
 _Points = TypeVar("_Points")
 _HOLDERS = bytes(place // 13 for place in range(52))
-_GIVERS = bytes(place // CARDS_PASSED for place in range(4 * CARDS_PASSED))
+_GIVERS = bytes(map(passer, range(4 * CARDS_PASSED)))
 GAME_OVER_AT = 100
 
 
@@ -33,6 +35,7 @@ class Hearts(Rules):
 
     game = "Hearts"
     reasons = REASONS
+    opening_verbs = ("DEAL", "HAND")
     feats = ("moons",)
     tricks = 13
     ending = f"anyone reached {GAME_OVER_AT}"
@@ -46,7 +49,7 @@ class Hearts(Rules):
     def __init__(self, words: Collection[str] = ()) -> None:
         self.switches = Switches(words)
         on = self.switches.on
-        self.name = self.switches.name
+        self.name, self.switch_bits = self.switches.name, self.switches.bits
         self.optional_prompts = ("PASS",) if "pass" in on else ()
         self.most_turns = self.tricks + CARDS_PASSED * ("pass" in on)
         jack, no_trick = JACK_POINTS * ("jack" in on), NO_TRICK_POINTS * ("no-tricks" in on)
@@ -80,7 +83,8 @@ class Hearts(Rules):
         """Each card is played by the seat that holds it, so a server need not play the round again to store it."""
         passes, seats_on = record.actions[:-52], self.switches.seats_on(number)
         givers = _GIVERS[: len(passes)]
-        holders = bytes.maketrans(record.deal + passes, _HOLDERS + bytes([(giver + seats_on) & 3 for giver in givers]))
+        receivers = bytes([receiver(giver, seats_on) for giver in givers])
+        holders = bytes.maketrans(record.deal + passes, _HOLDERS + receivers)
         return givers + record.actions[-52:].translate(holders)
 
     def feats_in(self, record: RoundRecord, number: int) -> Sequence[tuple[int, str]]:

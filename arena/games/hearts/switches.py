@@ -1,12 +1,12 @@
 """The eight switches of Hearts, and all that they decide: where cards are passed, what is legal, and what scores.
 
-This is the one copy of the rules that judges play. Cards are numbers and hands are masks, as in `arena.cards`.
+This is the one copy of the rules in Python. Cards are numbers and hands are masks, as in `arena.core.cards`.
 """
 
 from __future__ import annotations
 
-from arena.cards import DECK, NUMBERS, SUIT_MASKS
-from arena.games.tricks import COMMON_REASONS
+from arena.core.cards import DECK, NUMBERS, SUIT_MASKS
+from arena.core.tricks import COMMON_REASONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -120,6 +120,16 @@ class Switches:
         if "no-tricks" in self.on:
             return [own if cards else NO_TRICK_POINTS for own, cards in zip(points, taken, strict=True)]
         return list(points)
+
+
+def receiver(seat: int, seats_on: int) -> int:
+    """Who gets the cards that this seat passes. With `-seats_on`, it is who passes to this seat."""
+    return (seat + seats_on) & 3
+
+
+def passer(passed: int) -> int:
+    """Who chooses next, when so many cards have been passed. Seat 0 chooses all of its own first."""
+    return passed // CARDS_PASSED
 
 
 def winning_place(trick: Sequence[int]) -> int:

@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
-from arena.cards import CARDS, NUMBERS, SUIT_MASKS, SUITS, Card, cards_in
-from arena.games.hearts.switches import CARDS_PASSED, PENALTIES, QUEEN, REASONS, TWO_OF_CLUBS, Switches, winning_place
-from arena.games.view import SeatView, as_mask
+from arena.core.bots.view import SeatView, as_mask
+from arena.core.cards import CARDS, NUMBERS, SUIT_MASKS, SUITS, Card, cards_in
+from arena.games.hearts.switches import (
+    CARDS_PASSED,
+    PENALTIES,
+    QUEEN,
+    REASONS,
+    TWO_OF_CLUBS,
+    Switches,
+    receiver,
+    winning_place,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping, Sequence
     from typing import Any
 
-    from arena.games.interface import Round
+    from arena.core.interface import Round
 
 _SUITS = list(zip(SUITS, SUIT_MASKS, strict=True))
 
@@ -19,9 +28,9 @@ _SUITS = list(zip(SUITS, SUIT_MASKS, strict=True))
 class View(SeatView):
     """A seat's bookkeeping, which `Player` reads from."""
 
-    __slots__ = ("gave", "got", "passing", "switches")
+    __slots__ = ("gave", "got", "passing", "switches", "to_pass")
 
-    deck, reasons = sum(SUIT_MASKS), REASONS
+    deck, reasons, cards_passed = sum(SUIT_MASKS), REASONS, CARDS_PASSED
 
     def __init__(self, seat: int, switches: Switches | None = None) -> None:
         super().__init__(seat)
@@ -49,14 +58,16 @@ class View(SeatView):
     ) -> None:
         self._take_cards(hand, number)
         self.passing, self.gave, self.got = False, gave, got
+        self.to_pass: list[Card] | None = None
+        """What the player has chosen, once it has been asked."""
 
     def gave_to(self) -> int | None:
         seats_on = self.switches.seats_on(self.round)
-        return (self.seat + seats_on) % 4 if seats_on else None
+        return receiver(self.seat, seats_on) if seats_on else None
 
     def got_from(self) -> int | None:
         seats_on = self.switches.seats_on(self.round)
-        return (self.seat - seats_on) % 4 if seats_on else None
+        return receiver(self.seat, -seats_on) if seats_on else None
 
     def hearts_broken(self) -> bool:
         return self.switches.hearts_broken(as_mask(card for trick in self.tricks for card in trick.cards))
@@ -93,9 +104,9 @@ class View(SeatView):
         return winning_place(trick)
 
     def observed(self) -> tuple[int, int, int]:
-        from arena.games.observation import CHOOSING, HEARTS_BROKEN, PASS_TO, SWITCHED_ON
+        from arena.core.bots.observation import BROKEN, CHOOSING, PASS_TO, SWITCHED_ON
 
-        flags = self.passing << CHOOSING | self.hearts_broken() << HEARTS_BROKEN | self.switches.bits << SWITCHED_ON
+        flags = self.passing << CHOOSING | self.hearts_broken() << BROKEN | self.switches.bits << SWITCHED_ON
         return as_mask(self.gave), as_mask(self.got), flags | 1 << self.switches.seats_on(self.round) >> 1 << PASS_TO
 
     def before_tricks(self, hands: list[bytes], rest: bytes) -> Round:

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from arena.core.text import decoded, listed
 from arena.launch import classroom
 from arena.launch.languages import C_MAIN, CPP, HEADERS, C, code_alone, definitions, is_c, is_test, language_of
 from arena.launch.recipes.recipe import EXECUTABLE, Job, Recipe
 from arena.launch.tools import language_tool
-from arena.text import decoded, listed
 
 
 def recipe(job: Job) -> Recipe:

@@ -9,13 +9,13 @@ from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
+from arena.core.text import decoded, start_of
 from arena.launch.files import File
 from arena.launch.languages import JAR, JAVA, SCANNED_BYTES, code_alone, is_test, language_of
 from arena.launch.process import LaunchError
 from arena.launch.program import Limits, Program
 from arena.launch.recipes.recipe import OUTPUT, Job, Recipe
 from arena.launch.tools import language_tool
-from arena.text import decoded, start_of
 
 _QUICK_JVM = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
 _BESIDE_THE_HEAP_MB = 64

@@ -2,10 +2,10 @@
 
 from pathlib import PurePosixPath
 
+from arena.core.text import decoded
 from arena.launch.languages import GO, RUST, has_entry_point, language_of
 from arena.launch.recipes.recipe import EXECUTABLE, Job, Recipe
 from arena.launch.tools import language_tool
-from arena.text import decoded
 
 OFFLINE = {"GOPROXY": "off", "GOTOOLCHAIN": "local", "CARGO_NET_OFFLINE": "true"}
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+from arena.core.text import decoded
 from arena.launch.bot_toml import Start
 from arena.launch.candidates import Candidates, may_speak
 from arena.launch.files import Files, is_executable, is_native
@@ -17,7 +18,6 @@ from arena.launch.recipes.java import jar_program
 from arena.launch.recipes.lone import OFFLINE
 from arena.launch.recipes.recipe import OUTPUT, Job, Recipe
 from arena.launch.tools import installed_tools, needed_tool
-from arena.text import decoded
 
 _NO_PROGRAM = re.compile(r"(^|/)(CMakeFiles|_deps|release/(deps|build))/|\.(so|dylib|dll|o|a)\b")
 

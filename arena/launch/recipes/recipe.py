@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from arena.core.text import decoded, shared_length
 from arena.launch.files import Files
 from arena.launch.languages import is_code
 from arena.launch.program import Limits, Program
 from arena.launch.tools import Tool
-from arena.text import decoded, shared_length
 
 OUTPUT = "arena-built"
 EXECUTABLE = OUTPUT + ".exe" * (os.name == "nt")

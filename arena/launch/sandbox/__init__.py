@@ -9,15 +9,15 @@ from contextlib import closing, suppress
 from functools import cache, partial
 from typing import NamedTuple
 
-from arena.errors import ArenaError
+from arena.core.errors import ArenaError
+from arena.core.system import LINUX
+from arena.core.text import printable
 from arena.launch.cache import cached
 from arena.launch.program import Conditions, Limits, Program
 from arena.launch.sandbox.base import READY as READY
 from arena.launch.sandbox.base import Sandbox as Sandbox
 from arena.launch.sandbox.base import SandboxError as SandboxError
 from arena.launch.tools import PACKAGE, python_tool
-from arena.system import LINUX
-from arena.text import printable
 
 CHOICE = "ARENA_SANDBOX"
 NAMES = {"bubblewrap": "bubblewrap", "landlock": "Landlock"}

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO, Protocol
 
-from arena.errors import MachineError
+from arena.core.errors import MachineError
+from arena.core.system import under_limits
 from arena.launch.packages import python_for
 from arena.launch.program import Conditions, Limits, Program
 from arena.launch.sandbox.view import view_of
 from arena.launch.tools import PACKAGE
-from arena.system import under_limits
 
 READY = b"the sandbox is ready\n"
 """A sandbox prints this once it is set up, and starts its command only when it has read a line in answer.

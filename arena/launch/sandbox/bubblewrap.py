@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from subprocess import PIPE, Popen
 
-from arena import system
+from arena.core import system
 from arena.launch.files import room_taken
 from arena.launch.program import Conditions, Program
 from arena.launch.sandbox import filters

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from arena import system
+from arena.core import system
 from arena.launch.keeper import kernel
 from arena.launch.keeper.keeper import Orders
 from arena.launch.program import Conditions, Program

@@ -1,1 +1,1 @@
-"""`shark` at Belote."""
+"""The command that trains `shark` at Belote."""

@@ -1,8 +1,6 @@
 // What surrounds a table: its buttons and keys, its score sheet and its list of faults.
 "use strict";
 
-const SHEET_TITLES = { moon: "Shot the moon", capot: "Capot", made: "Contract made", failed: "Contract failed" };
-
 function iconButton(drawing, label, key, onclick) {
   return el("button.round-button", { "aria-label": label, title: `${label} (${key})`, onclick }, icon(drawing));
 }
@@ -123,7 +121,7 @@ function scoreSheet(pacer, { whole }) {
   const { players, sides, skin, game } = pacer.story;
   const cell = (round, seat) => {
     const [word, points] = [skin.stands(round, seat), round.points[seat]];
-    const title = SHEET_TITLES[word];
+    const title = skin.titles[word];
     if (word && word === skin.occasion(round)) return el("td.shot", { title }, icon(word), points);
     return el(
       skin.isHeavy(round, seat) ? "td.heavy" : points ? "td" : "td.quiet",

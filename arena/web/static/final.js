@@ -42,7 +42,7 @@ class Scoreboard {
 function titleCard(title, { finalists, games }, start) {
   const shown = finalists.slice(0, 12);
   const [rules] = feed.arena.rule_sets;
-  const { fan: cards, aim } = skinOf(rules);
+  const { fan: cards, aim, hasSwitches } = skinOf(rules);
   const sentences = rules.rules_text.length > RULES_SPELLED_OUT ? [] : rules.rules_text;
   return el(
     "div.title-card",
@@ -55,7 +55,7 @@ function titleCard(title, { finalists, games }, start) {
       finalists.length > shown.length && el("li", "and others"),
     ),
     el("p", `${counted(games, "game")} of ${rules.rules_game}. ${aim}`),
-    rules.rules_game === "Hearts" &&
+    hasSwitches &&
       rules.rules !== "plain" &&
       el("p", rulesInWords({ ...rules, rules_text: sentences })),
     el("button.primary", { onclick: start }, icon("play"), "Deal", el("kbd", "Space")),

@@ -33,7 +33,8 @@ function helloLine({ against, table, rules }) {
 /** An address may name rules that the page was not offered. The server judges them. */
 function rulesNamed(title) {
   const offered = feed.arena.server.play.rule_sets.find(({ rules_title }) => rules_title === title);
-  return offered ?? { rules: title, rules_title: title, rules_game: title === "belote" ? "Belote" : "Hearts" };
+  const [named, usual] = [Object.keys(SKINS).find((name) => name.toLowerCase() === title), Object.keys(SKINS)[0]];
+  return offered ?? { rules: title, rules_title: title, rules_game: named ?? usual };
 }
 
 function sayGoodbye(scene, wish, wire) {

@@ -2,7 +2,6 @@
 "use strict";
 
 const NAME_PATTERN = String.raw`[A-Za-z0-9][A-Za-z0-9_.\-]{0,31}`;
-const RULES_LABELS = { standard: "Hearts", plain: "Hearts, no passing", belote: "Belote" };
 const OPPONENT_LABELS = {
   random: "random (no skill)",
   duck: "duck (easy)",
@@ -14,7 +13,8 @@ const SEAT_LABELS = ["On your left", "Opposite", "On your right"];
 const isOnThisMachine = () => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
 const mayPlay = (server) => Boolean(server?.play && (server.play.for_anyone || isOnThisMachine()));
 const usualOpponent = ({ opponents }) => (opponents[0] === "random" ? "fox" : opponents[0]);
-const rulesLabel = ({ rules_title, rules_game }) => RULES_LABELS[rules_title] ?? `${rules_game}: ${rules_title}`;
+const rulesLabel = ({ rules_title, rules_game }) =>
+  skinOf({ rules_game }).labels[rules_title] ?? `${rules_game}: ${rules_title}`;
 
 /** A person's clock for a move. Three that run out, or one while they are away, free the table. */
 const minutesAMove = ({ table }) => (table ? 2 : 10);
@@ -151,7 +151,8 @@ function privateTableHeading(rules, problem) {
 function setupPage(scene, problem) {
   if (!checkMayPlay(scene)) return;
   const { server, roster } = feed.arena;
-  const terms = `In Belote, the seat opposite is your partner. ${clockTerms({})}`;
+  const paired = Object.keys(SKINS).filter((name) => SKINS[name].sides.length === 2);
+  const terms = `In ${paired.join(" and ")}, the seat opposite is your partner. ${clockTerms({})}`;
   scene.show(
     "Play",
     setupHeading("Take a seat", "These games are unrated. Anyone who can open this page can watch them.", problem),

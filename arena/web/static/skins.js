@@ -12,13 +12,44 @@
 //   sorted, lowWins      a hand in order, and which way totals are good
 //   hear                 for a person's seat: adds what a line of the wire says to a round's record and result
 //   barred               for each word of `barred=`, a sentence for that person
+//   labels, titles       what its rule sets are called on the form, and the words of `stands` on the score sheet
 //   and the words of the title card, of the standings and of a person's reminder of the rules.
 "use strict";
 
-const SKINS = { Hearts: HEARTS, Belote: BELOTE };
+/** By the game's name. Each game's own script adds its skin, and `each-game.js` is all of those in the registry's order. */
+const SKINS = {};
 
-/** For anything that names its rules as the interface does. A plain game names none, and a game with no skin gets its. */
-const skinOf = ({ rules_game }) => SKINS[rules_game] ?? HEARTS;
+/** For anything that names its rules as the interface does. A game of the default rules names none. */
+const skinOf = ({ rules_game }) => SKINS[rules_game] ?? Object.values(SKINS)[0];
+
+/** What a skin starts from: four hands, their tricks and the scores, with nothing shown before the first card. */
+const BARE_SKIN = {
+  sides: [[0], [1], [2], [3]],
+  handSize: 13,
+  openingWord: "step",
+  fan: ["Ac", "Kd", "Qs", "Jh", "Th"],
+  aim: "",
+  gist: "",
+  strength: "how many points a round a bot is better than the average bot",
+  points: ["Points a round", (points) => points.toFixed(2)],
+  feats: {},
+  labels: {},
+  titles: {},
+  lowWins: false,
+  barred: { "follow-suit": (led) => `You must follow suit: play one of your ${led}.` },
+  read: ({ hands }) => ({ hands: hands?.map((hand) => sortedHand(hand)), steps: 0, stepsKnown: 0 }),
+  hear() {},
+  toAct: () => null,
+  stepOfAction: () => 0,
+  sorted: (cards) => sortedHand(cards),
+  bonus: () => 0,
+  stands: () => null,
+  isHeavy: () => false,
+  occasion: () => null,
+  describe: () => null,
+  chips: () => [],
+  signs: () => [],
+};
 
 /** An entry that plays both seats is named once. */
 const sideName = (names, seats) => [...new Set(seats.map((seat) => names[seat]))].join(" & ");

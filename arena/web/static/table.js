@@ -44,7 +44,7 @@ class Table {
     this.#layout = (this.#hand ? SEATED_LAYOUTS : LAYOUTS)[narrow.matches ? "tall" : "wide"];
     this.node.classList.toggle("tall", narrow.matches);
     const { skin } = story;
-    this.felt.dataset.game = story.game.rules_game ?? "Hearts";
+    this.felt.dataset.game = story.game.rules_game ?? Object.keys(SKINS)[0];
     this.#deal(`${story.game.id}/${moment.number}`, moment.position === moment.round.start);
     for (const seat of SEATS) {
       const inUse = this.#laySeat(seat, skin, moment, open && moment.round.hands?.[seat], swept || moment.scored);

@@ -1,0 +1,73 @@
+"""`shark` and its levels, as `Player`s. `house_player` compiles what they call."""
+
+from arena.core.bots.budget import Budget
+from arena.core.cards import Card
+from arena.games.hearts.player import Player
+from arena.games.hearts.shark.network import learned_weights
+from arena.games.hearts.shark.passing import PassSearch, cards_in, odds_after_pass, styles
+from arena.games.hearts.shark.thinking import Opponents, Search
+
+_A_PASS = 3
+"""How many times the simulations of a card a pass may have."""
+
+
+class Shark(Player):
+    """Samples the hidden hands, and plays each card out against what it has learned of its opponents."""
+
+    _arena_searches = True
+    simulations = 8000
+    """The most for one card."""
+    ambition = 20.0
+    """What winning the game is worth, in points."""
+
+    def __init__(self, seat: int) -> None:
+        super().__init__(seat)
+        self._opponents = Opponents(seat)
+        self._has_read_pass = False
+
+    def pass_cards(self, hand: list[Card]) -> list[Card]:
+        budget = Budget(self.time_left)
+        search = PassSearch(self._arena_view, self._opponents, self.random.getrandbits(62), self.ambition)
+        return cards_in(search.race(_A_PASS * self.simulations, budget.affordable)[0])
+
+    def lead(self, legal: list[Card]) -> Card:
+        return self._decide(legal)
+
+    def follow(self, trick: list[Card], legal: list[Card]) -> Card:
+        return self._decide(legal)
+
+    def end_round(self, points: list[int], totals: list[int]) -> None:
+        self._has_read_pass = False
+        if self.simulations:
+            self._opponents.study(self._arena_view)
+
+    def _decide(self, legal: list[Card]) -> Card:
+        if len(legal) == 1:
+            return legal[0]
+        view, budget = self._arena_view, Budget(self.time_left)
+        if view.got and not self._has_read_pass:
+            deals = budget.affordable(self.simulations // 2)
+            self._opponents.odds, self._has_read_pass = odds_after_pass(view, self.random.getrandbits(62), deals), True
+        search = Search(view, self._opponents, self.random.getrandbits(62), self.ambition)
+        if len({card for card, _ in search.options}) == 1:
+            return search.race(0)
+        card, done = search.race(0), 0
+        while not search.is_clear and (more := budget.affordable(self.simulations - done)):
+            done += more
+            card = search.race(done)
+        return card
+
+
+class MediumShark(Shark):
+    """`shark:medium`, with a short search."""
+
+    simulations = 200
+
+
+class EasyShark(Shark):
+    """Plays the first choice of its networks and tables, with no search."""
+
+    simulations = 0
+
+
+learned_weights(), styles(False), styles(True)  # read now, so that no move waits for the disk

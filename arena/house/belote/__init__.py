@@ -1,1 +1,0 @@
-"""The simple house bots for Belote."""
