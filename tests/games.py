@@ -3,7 +3,7 @@
 import trio
 
 from arena.core.deals import new_secret
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.registry import PLAIN
 from arena.results.records.game import Clock, GameInfo
 from arena.server.net.reactor import open_reactor
@@ -35,7 +35,7 @@ class RandomSeat(Seat):
             return None
         if self._random.random() < self._mistakes:
             return "what"
-        return self._random.choice(notices.parse(prompt)[2]["legal"].split(","))
+        return self._random.choice(parse_notice(prompt)[2]["legal"].split(","))
 
 
 def seated_game(seats, number=1, rules=PLAIN, run=1):

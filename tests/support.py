@@ -19,7 +19,7 @@ import pytest
 
 from arena.cli.main import _dispatch
 from arena.core.errors import ArenaError
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.registry import PROMPTS
 from arena.results.store.hashes import seal_all
 
@@ -139,7 +139,7 @@ class Server:
             client.send(f"HELLO {hello}")
             welcome = client.read()
             assert welcome.startswith("WELCOME "), welcome
-            client.key = notices.parse(welcome)[2]["resume"]
+            client.key = parse_notice(welcome)[2]["resume"]
         return client
 
     def stop(self):
@@ -161,7 +161,7 @@ class Server:
 
 
 def first_legal(prompt):
-    _, words, fields = notices.parse(prompt)
+    _, words, fields = parse_notice(prompt)
     return f"PLAY {words[0]} {fields['legal'].partition(',')[0]}"
 
 

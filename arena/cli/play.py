@@ -18,7 +18,7 @@ from arena.core.deals import new_secret
 from arena.core.errors import ArenaError
 from arena.core.interface import Rules
 from arena.core.person import LeftError, Person
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.registry import PLAIN, game_of
 from arena.launch.process import leaving_nothing
 from arena.launch.program import Conditions
@@ -100,7 +100,7 @@ def _on_server(person: Person, connection: Connection) -> None:
         display.tell("Waiting for the table.")
         for line in connection.lines():
             if card := person.hear(line):
-                connection.send(f"PLAY {notices.parse(line)[1][0]} {card}\n")
+                connection.send(f"PLAY {parse_notice(line)[1][0]} {card}\n")
 
 
 def _in_a_browser(opponents: list[str], rules: Rules, seed: str | None, port: int, db: Path) -> None:

@@ -17,7 +17,7 @@ from arena.core.bots.driver import BotError
 from arena.core.errors import ArenaError, CheckError
 from arena.core.interface import Rules
 from arena.core.protocol import notices
-from arena.core.protocol.lines import DEFAULT_PORT, FINGERPRINT_MARK, SERVER_LINE_LIMIT, LineSplitter
+from arena.core.protocol.lines import DEFAULT_PORT, FINGERPRINT_MARK, SERVER_LINE_LIMIT, LineSplitter, parse_notice
 from arena.core.registry import GAME_VERBS, PLAIN, PROMPTS
 from arena.core.text import printable
 
@@ -197,7 +197,7 @@ class Connection:
         """The lines from `WELCOME` to `BYE`. After a `BYE` that is not an orderly end, raises its reason."""
         while True:
             for line in self._read():
-                verb, words, fields = notices.parse(line)
+                verb, words, fields = parse_notice(line)
                 if self._is_unseen(verb, words, fields):
                     yield line.replace(notices.REPLAY_MARK, "") + "\n"
                 if verb == "BYE" and words[0] != "dropped":
@@ -317,7 +317,7 @@ def describe(lines: Iterable[str]) -> Iterator[str]:
     game, players = "", [""]
     for line in lines:
         if line.startswith(("WELCOME", "GAME", "END", "ERROR", "BYE")):
-            verb, words, fields = notices.parse(line)
+            verb, words, fields = parse_notice(line)
             if verb == "WELCOME":
                 _tell(f"connected as {''.join(words[:1])}; waiting for a table")
             elif verb == "GAME":

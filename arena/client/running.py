@@ -9,7 +9,7 @@ import sys
 from arena.core.bots.driver import BotError, Driver, answers_of
 from arena.core.bots.player import BasePlayer, check_is_a_bot
 from arena.core.errors import ArenaError
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.text import printable
 
 TYPE_CHECKING = False
@@ -138,6 +138,6 @@ def play(bot: type[BasePlayer], lines: Iterable[str], send: Callable[[str], obje
     for line in lines:
         if answer := driver.hear(line):
             send(answer)
-        elif line[:5] == "FAULT" and "rerun" not in (fields := notices.parse(line)[2]):
+        elif line[:5] == "FAULT" and "rerun" not in (fields := parse_notice(line)[2]):
             rule = driver.view.reasons.get(fields.get("rule", ""), "the answer came too late")
             print(f"{printable(line.strip())}: {rule}\nThe position: {driver.view.describe()}", file=sys.stderr)

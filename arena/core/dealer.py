@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import add
 from typing import Any
 
 from arena.core.interface import Notice, Round, RoundRecord, Rules
@@ -21,8 +22,8 @@ class Dealer:
     """
 
     __slots__ = (
-        "_actions", "_deals", "_detailed", "_first_number", "_micros", "_outboxes", "records", "round", "rounds",
-        "rules", "totals",
+        "_actions", "_deals", "_detailed", "_everyone", "_first_number", "_micros", "_outboxes", "records", "round",
+        "rounds", "rules", "totals",
     )  # fmt: skip
 
     def __init__(
@@ -43,6 +44,7 @@ class Dealer:
         """All that have begun. The last is also `round`."""
         self.records: list[RoundRecord] = []
         self._deals, self._outboxes = iter(deals), outboxes or {}
+        self._everyone = tuple(self._outboxes.values())
         self._detailed, self._first_number = detailed, first_number
         self._deal()
 
@@ -120,11 +122,11 @@ class Dealer:
     def _tell(self, told: Iterable[Notice]) -> None:
         for seat, line in told:
             if seat is None:
-                for outbox in self._outboxes.values():
+                for outbox in self._everyone:
                     outbox.append(line)
             elif seat in self._outboxes:
                 self._outboxes[seat].append(line)
 
 
 def _added(totals: Sequence[int], points: Sequence[int]) -> list[int]:
-    return [total + more for total, more in zip(totals, points, strict=True)]
+    return [*map(add, totals, points)]

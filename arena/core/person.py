@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from arena.core.bots.driver import Driver
 from arena.core.cards import SUIT_NAMES, SUIT_SYMBOLS, Card, read_card
 from arena.core.interface import Rules
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.text import printable
 from arena.core.wording import Show, side_names
 
@@ -50,7 +50,7 @@ class Person:
     def hear(self, line: str) -> str | None:
         """Show what the line says. For a prompt, ask for a legal answer."""
         self._tracker.hear(line)
-        verb, words, fields = notices.parse(line)
+        verb, words, fields = parse_notice(line)
         view = self._tracker.view
         if verb in self._rules.optional_prompts:
             return self._answer_opening(fields["legal"].split(","))

@@ -6,7 +6,7 @@ from typing import Any
 from arena.core.bots.driver import Driver
 from arena.core.bots.observation import observe
 from arena.core.cards import CARDS, Card
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.results.records.game import Game
 from arena.results.records.replay import transcript
 
@@ -21,7 +21,7 @@ def positions_in(game: Game) -> Iterator[dict[str, Any]]:
         left_at = [(forfeit.round, forfeit.trick) for forfeit in game.forfeits if forfeit.seat == seat]
         for line, chosen in transcript(game, seat):
             tracker.hear(line)
-            (verb, words, fields), view = notices.parse(line), tracker.view
+            (verb, words, fields), view = parse_notice(line), tracker.view
             if verb in game.rules.opening_verbs:
                 passed = []
             if chosen is None:

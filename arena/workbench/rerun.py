@@ -8,6 +8,7 @@ from typing import NamedTuple
 from arena.core.bots.driver import Driver
 from arena.core.errors import CheckError
 from arena.core.protocol import notices, requests
+from arena.core.protocol.lines import parse_notice
 from arena.core.protocol.requests import Opening, PeerError, Play, Quit, Request
 from arena.core.text import printable
 from arena.launch.program import Program
@@ -56,7 +57,7 @@ def rerun(game: Game, seat: int, program: Program, last_round: int | None = None
                 verbs = " and ".join(sorted(unasked))
                 print(f"(it does not answer {verbs}, so there it keeps the recorded choices)", file=sys.stderr)
             for line, recorded in list(connection_lines(game, seat, last_round))[1:]:
-                verb, words, _ = notices.parse(line)
+                verb, words, _ = parse_notice(line)
                 if verb in unasked:
                     continue
                 bot.say(line)

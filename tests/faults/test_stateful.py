@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, initialize, invariant, multiple, rule
 
 from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.registry import GAME_VERBS, PLAIN, PROMPTS
 from arena.results.records.checking import check_deals, check_game
 from arena.results.records.replay import transcript
@@ -138,7 +139,7 @@ def check_connection(far, games):
     assert not turns or turns == list(range(turns[0], turns[0] + len(turns)))
     expected = []
     for line in far.said(*GAME_VERBS):
-        verb, words, fields = notices.parse(line)
+        verb, words, fields = parse_notice(line)
         if verb == "GAME":
             assert not expected
             expected = [each for each, card in transcript(games[int(fields["id"])], int(words[0])) if card is None]

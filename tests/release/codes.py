@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from arena.core.cards import NAMES
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.registry import PROMPTS
 from tests import rosters
 from tests.belote.deals import VECTORS, text
@@ -95,7 +95,7 @@ def _break_rules(far, world):
         if len(sent) == 5:
             break
         world.wait(0.01)
-        verb, words, fields = notices.parse(prompt := far.read()[-1])
+        verb, words, fields = parse_notice(prompt := far.read()[-1])
         if verb not in PROMPTS:
             continue
         lines = far.lines[max(at for at, line in enumerate(far.lines) if line.startswith("HAND")) :]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.registry import RULE_SETS
 from tests.course.running import starter
 from tests.release.keys import V2, keys, stored_ladder
@@ -90,8 +90,8 @@ def test_a_bot_of_that_release_is_told_the_same(path, serve):
         if line.startswith("C: "):
             client.send(line[3:])
             continue
-        verb, words, fields = notices.parse(re.sub(r" resume=\w+", "", line[3:]))
-        heard = notices.parse(client.wait_for(*known))
+        verb, words, fields = parse_notice(re.sub(r" resume=\w+", "", line[3:]))
+        heard = parse_notice(client.wait_for(*known))
         count = 1 if verb in ("ERROR", "BYE") else None
         assert (heard[0], heard[1][:count]) == (verb, words[:count]) and fields.items() <= heard[2].items()
 

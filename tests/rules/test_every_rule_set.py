@@ -12,7 +12,7 @@ from arena.contest.verify import verify
 from arena.core import deals
 from arena.core.dealer import Dealer
 from arena.core.errors import CheckError
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.registry import explain
 from arena.results.records.checking import check_deals, check_game
 from arena.results.records.export import from_line, to_line
@@ -74,7 +74,7 @@ def test_legal_actions_are_those_that_break_no_rule(rules):
             assert [action for action, rule in enumerate(broken) if rule is None] == actions_in(state.legal)
             assert all(explain(rule) == rules.reasons[rule] for rule in set(broken) - {None})
             assert {state.duck(), state.forced_action()} <= set(actions_in(state.legal))
-            offered = notices.parse(state.prompt(1, 0, 0))[2]["legal"].split(",")
+            offered = parse_notice(state.prompt(1, 0, 0))[2]["legal"].split(",")
             assert sorted(rules.read_action(word.upper()) for word in offered) == actions_in(state.legal)
 
 
@@ -178,7 +178,7 @@ def test_a_spectators_results_and_a_rounds_tricks_are_what_the_seats_were_told(r
     dealer = dealer_of(game := eventful(rules, 1)[0], {0: told})
     for _ in moves(game, dealer):
         live = dealer.results()[-1]
-    lines, results = [notices.parse(line) for line in told], dealer.results()
+    lines, results = [parse_notice(line) for line in told], dealer.results()
     tricks = [(tuple(words), *map(int, [*fields.values()][:3])) for verb, words, fields in lines if verb == "TRICK"]
     assert [trick for state in dealer.rounds for trick in state.tricks()] == tricks
     assert [(each["winner"], each["points"]) for result in results for each in result["tricks"]] == [

@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 from arena.contest.verify import verify
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.results.store.database import Database
 from arena.results.store.games import game_ids
 from tests.scenarios.kills import play_until_cut
@@ -17,7 +17,7 @@ def announced(clients):
     for client in clients:
         for line in client.said("GAME", "END"):
             if line.startswith("GAME"):
-                game = int(notices.parse(line)[2]["id"])
+                game = int(parse_notice(line)[2]["id"])
             else:
                 ids.add(game)
     return ids

@@ -17,7 +17,7 @@ import trio
 
 from arena.client.connection import Connection, UnavailableError
 from arena.contest.verify import verify
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.registry import PROMPTS, RULE_SETS, USUAL_LOBBIES
 from arena.results.store.database import Database
 from arena.results.store.games import all_games, game_ids
@@ -85,7 +85,7 @@ def misbehave(endpoint, name, fields, habit, random):
         patience, key = random.randrange(20), None
         for line in whole_lines(sock):
             if line.startswith("WELCOME"):
-                key = notices.parse(line)[2]["resume"]
+                key = parse_notice(line)[2]["resume"]
             if not line.startswith(PROMPTS):
                 continue
             answer, patience = f"{first_legal(line)}\n".encode(), patience - 1

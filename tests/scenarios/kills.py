@@ -8,7 +8,7 @@ from http.client import HTTPException
 from random import Random
 
 from arena.contest.verify import verify
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.registry import PROMPTS, USUAL_LOBBIES
 from arena.results.store.database import Database
 from arena.results.store.games import all_games
@@ -40,7 +40,7 @@ def kills(count, folder, seed=1):
                 each.result()
         for client, rules in zip(clients, USUAL_LOBBIES, strict=True):
             for line, following in zip(client.lines, client.lines[1:] + client.lines[-1:], strict=True):
-                verb, words, fields = notices.parse(line)
+                verb, words, fields = parse_notice(line)
                 if verb == "GAME":
                     game = int(fields["id"])
                 elif verb == "END" and "places" in fields:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.results.store.games import find_game
 from tests.support import Server, first_legal, meanwhile
 
@@ -103,7 +103,7 @@ def test_the_other_three_finish_the_game(brisk, mischief):
         with suppress(OSError):
             bad.send("QUIT")
     assert [each.result() for each in playing] == ["BYE done"] * 3
-    game = find_game(notices.parse(honest[0].said("GAME")[0])[2]["id"], brisk.db)
+    game = find_game(parse_notice(honest[0].said("GAME")[0])[2]["id"], brisk.db)
     assert {event.seat for event in [*game.faults, *game.forfeits]} == {3}
 
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.registry import GAME_VERBS
 from tests.support import arena, exported, first_legal
 
@@ -17,7 +17,7 @@ def test_each_card_is_told_as_it_falls_and_each_barred_card_has_its_rule(serve, 
     client = server.connect(f"alice against=fox games=1 detail=1 answers=PASS,BID rules={rules}")
     client.play_to("BYE")
     told, held, barred_by = [], set(), set()
-    for verb, words, fields in map(notices.parse, client.lines):
+    for verb, words, fields in map(parse_notice, client.lines):
         if verb == "HAND":
             held = set(words)
         elif verb == "CARD":
@@ -108,7 +108,7 @@ def test_faults_and_forfeits_are_told_without_their_cause_and_a_resumption_repea
     prompt = host.prompt()
     again = server.connect(f"host resume={host.key}")
     assert again.prompt().partition(" ms=")[0] == prompt.partition(" ms=")[0]
-    assert notices.parse(again.lines[-1])[2].get("barred") == notices.parse(prompt)[2].get("barred")
+    assert parse_notice(again.lines[-1])[2].get("barred") == parse_notice(prompt)[2].get("barred")
     assert again.said(*GAME_VERBS) == [f"{line} replay=1" for line in host.said(*GAME_VERBS)]
 
 

@@ -13,7 +13,7 @@ from arena.results.records.game import Clock, GameInfo
 from arena.results.store.database import Database
 from arena.results.store.games import add_games, game_ids
 from arena.server import recorder
-from arena.server.net.reactor import open_reactor
+from arena.server.net.reactor import Writes, open_reactor
 from arena.server.server import open_server
 from arena.server.settings import Settings
 from arena.server.table.house_seat import HouseSeat, ThinkingSeat
@@ -205,13 +205,12 @@ def test_a_clock_starts_when_the_prompt_is_written_and_not_when_it_joins_a_batch
     with closing(World(tmp_path / "a.db", move_ms=100, bank_ms=0)) as world:
         far = world.connect("a against=duck")
         far.send(first_legal(far.read()[-1]))
-        world.reactor.writes = []
+        world.reactor.writes = Writes(world.reactor.now())
         world.reactor.read()
         assert len(far.said("LEAD", "FOLLOW")) == 1
         world.reactor.time += 5  # the other tables of the batch are slow
         writes, world.reactor.writes = world.reactor.writes, None
-        for write in writes:
-            write()
+        writes.send(world.reactor.now)
         world.wait(0.09)
         assert len(far.said("LEAD", "FOLLOW")) == 2 and not far.said("FAULT")
         world.wait(0.02)

@@ -4,7 +4,7 @@ import re
 import time
 
 from arena.core.cards import spell
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.registry import GAME_VERBS, PROMPTS
 from arena.results.records.checking import check_play
 from arena.results.records.replay import transcript
@@ -13,7 +13,7 @@ from tests.support import exported, first_legal, meanwhile
 
 
 def stored(server, client):
-    return find_game(notices.parse(client.said("GAME")[-1])[2]["id"], server.db)
+    return find_game(parse_notice(client.said("GAME")[-1])[2]["id"], server.db)
 
 
 def test_each_seat_is_told_exactly_what_the_record_says(server):
@@ -35,7 +35,7 @@ def test_no_line_shows_a_card_that_the_seat_may_not_know(server):
     client.play_to("BYE")
     rounds = iter(stored(server, client).rounds)
     for line in client.said("HAND", "LEAD", "FOLLOW", "TRICK", "ROUND"):
-        verb, words, _ = notices.parse(line)
+        verb, words, _ = parse_notice(line)
         if verb == "HAND":
             record, played = next(rounds), 0
         played += 4 * (verb == "TRICK")
@@ -49,7 +49,7 @@ def test_no_line_shows_a_card_that_the_seat_may_not_know(server):
 def test_three_illegal_cards_forfeit_and_the_bot_is_seated_again(server):
     client = server.connect("wrong against=duck games=2")
     end = client.wait_for("END", answer=lambda prompt: f"PLAY {prompt.split()[1]} banana")
-    faults = [notices.parse(line) for line in client.said("FAULT")]
+    faults = [parse_notice(line) for line in client.said("FAULT")]
     assert [(words, fields["rule"], fields.get("forfeit")) for _, words, fields in faults] == [
         (["1", "illegal"], "not-a-card", None),
         (["2", "illegal"], "not-a-card", None),
@@ -68,7 +68,7 @@ def test_time_comes_out_of_the_bank_and_three_timeouts_end_in_bye_idle(serve):
     prompt = client.prompt()
     time.sleep(0.3)
     client.send(first_legal(prompt))
-    assert 0 < int(notices.parse(client.prompt())[2]["bank"]) < 1400
+    assert 0 < int(parse_notice(client.prompt())[2]["bank"]) < 1400
     assert client.wait_for("FAULT").startswith("FAULT 2 timeout played=")
     assert client.prompt().endswith("ms=50 bank=0")
     client.send("PLAY 2 2c")

@@ -1,4 +1,4 @@
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.registry import GAME_VERBS
 from tests.support import first_legal, until
 
@@ -13,7 +13,7 @@ def test_the_replay_is_the_game_so_far_and_then_the_open_prompt(server):
     assert new.key == old.key
     assert new.lines[2:-1] == [f"{line} replay=1" for line in old.said(*GAME_VERBS)]
     assert again.split(" ms=")[0] == prompt.split(" ms=")[0]
-    assert 1 <= int(notices.parse(again)[2]["ms"]) <= 60000
+    assert 1 <= int(parse_notice(again)[2]["ms"]) <= 60000
     new.send(first_legal(again))
     assert new.play_to("BYE") == "BYE done"
     assert not new.said("FAULT")

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.registry import PROMPTS
 from tests.bots import STARTER, write_bot
 from tests.proxy import Proxy
@@ -30,7 +30,7 @@ def test_a_lobby_that_is_not_offered_names_those_that_are_and_unrated_tables_dea
     assert re.match("BYE field belote .*no-tricks$", refusal(server, "a against=duck rules=belote,jack"))
     wanted = {"rules=pass": "pass", "against=fox rules=No-Tricks,any-club": "any-club,no-tricks", "against=fox": None}
     for fields, rules in wanted.items():
-        assert notices.parse(server.connect(f"a {fields}").wait_for("GAME"))[2].get("rules") == rules
+        assert parse_notice(server.connect(f"a {fields}").wait_for("GAME"))[2].get("rules") == rules
 
 
 def test_the_first_to_name_a_table_chooses_its_rules(server):
@@ -109,7 +109,7 @@ def test_no_seat_learns_a_passed_card_early_nor_from_a_replay_in_the_middle_of_a
         for other in range(4):
             assert set(CARD.findall(" ".join(heard[other] + clients[other].lines))) == dealt[other]
         clients[seat].send(first_legal(last))
-    fields = [notices.parse(client.wait_for("HAND"))[2] for client in clients]
+    fields = [parse_notice(client.wait_for("HAND"))[2] for client in clients]
     for seat, client in enumerate(clients):
         assert fields[seat]["got"] == fields[seat - 1]["gave"]
         assert set(CARD.findall(" ".join(client.lines))) == dealt[seat] | set(fields[seat]["got"].split(","))

@@ -4,11 +4,12 @@ import pytest
 
 from arena.core import deals
 from arena.core.dealer import Dealer
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.results.records.checking import check_game
 from arena.results.records.game import MOST_MICROS, Fault, Forfeit
 from arena.results.store.games import stored_game
 from arena.server.net.peer import BACKLOG_LIMIT
+from arena.server.net.reactor import Writes
 from tests.named import SIMPLE_BOTS
 from tests.support import first_legal
 
@@ -36,7 +37,7 @@ class Four:
     def until_asked(self, far):
         while not far.is_asked():
             self.answer(next(each for each in self.all if each.is_asked()))
-        return notices.parse(far.lines[-1])[2]
+        return parse_notice(far.lines[-1])[2]
 
     def resume(self, far):
         return self.world.connect(far.said("WELCOME")[0].removeprefix("WELCOME "))
@@ -122,12 +123,11 @@ def test_the_overtime_of_a_seat_that_leaves_is_not_charged_to_the_next(four):
 @clocked
 def test_an_answer_to_a_prompt_that_is_still_in_its_batch_takes_no_time(four):
     four.world.wait(0.125)
-    four.world.reactor.writes = []
+    four.world.reactor.writes = Writes(four.world.reactor.now())
     four.answer(four.first)
     four.say(four.second, first_legal(four.table.open_prompt()))
     writes, four.world.reactor.writes = four.world.reactor.writes, None
-    for write in writes:
-        write()
+    writes.send(four.world.reactor.now)
     four.second.read().append("(answered)")
     assert list(four.record().rounds[0].micros[:2]) == [125_000, 0]
 

@@ -8,7 +8,7 @@ from collections import Counter
 
 import pytest
 
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.results.store.database import Database
 from arena.results.store.games import add_games
 from arena.results.store.runs import all_runs, finish_run, start_run
@@ -31,7 +31,7 @@ def test_a_live_game_shows_only_what_its_whole_table_has_seen(serve):
         tokens.update(rosters.issue(database, names))
         secret = all_runs(database)[0].secret
     clients = [server.connect(f"{name} table=back-room token={tokens[name]}") for name in names]
-    seeds = [notices.parse(client.wait_for("GAME"))[2]["seed"] for client in clients]
+    seeds = [parse_notice(client.wait_for("GAME"))[2]["seed"] for client in clients]
     hands = [client.wait_for("HAND").split()[1:14] for client in clients]
     hidden = [*seeds, *tokens.values(), *(client.key for client in clients), "back-room", *spellings(secret)]
 
@@ -47,14 +47,14 @@ def test_a_live_game_shows_only_what_its_whole_table_has_seen(serve):
         for answer in ("held", "nonsense", "legal"):
             client, hand = clients[turn], hands[turn]
             prompt = client.prompt()
-            _, (number, *_), fields = notices.parse(prompt)
+            _, (number, *_), fields = parse_notice(prompt)
             if answer == "legal":
                 client.send(first_legal(prompt))
                 played.append(fields["legal"][:2])
             else:
                 held = next(card for card in hand if card not in fields["legal"]) if answer == "held" else "xyz"
                 client.send(f"PLAY {number} {held}")
-                played.append(notices.parse(client.wait_for("FAULT"))[2]["played"])
+                played.append(parse_notice(client.wait_for("FAULT"))[2]["played"])
             turn = (turn + 1) % 4
             check(stream)
     game = api(server.url, "games/1")

@@ -12,7 +12,7 @@ from websockets.exceptions import InvalidStatus
 from wsproto.connection import Connection, ConnectionType
 from wsproto.events import Ping, TextMessage
 
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.server import acceptor, visitors
 from arena.server.net import websocket
 from arena.server.session import Caller
@@ -64,7 +64,7 @@ def test_a_game_is_the_same_as_over_tcp_and_names_no_card_before_its_seat_may_kn
     game, known = exported(server.db)[0], set()
     assert not game["rated"]
     for line in visitor.lines:
-        verb, words, fields = notices.parse(line)
+        verb, words, fields = parse_notice(line)
         if "round" in fields:
             record = game["rounds"][int(fields["round"]) - 1]
             known = {*(record.get("dealt") or record["hands"])[0], record.get("turned")}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from arena.core.bots.player import BasePlayer, seated
 from arena.core.cards import CARDS, Card, read_card
 from arena.core.errors import ArenaError, CheckError
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.text import printable
 from arena.core.tricks import Trick
 
@@ -34,7 +34,7 @@ class _Numbers(dict[str, list[int]]):
     def __missing__(self, text: str) -> list[int]:
         if len(self) > 4096:
             self.clear()
-        fields = notices.parse(f"_ {text}")[2]
+        fields = parse_notice(f"_ {text}")[2]
         numbers = self[text] = [int(fields[key]) for key in self._keys]
         return numbers
 
@@ -98,7 +98,7 @@ class Driver:
             elif verb in self._prompts:
                 return self._hear_prompt(verb, rest)
             else:
-                self._hear_notice(*notices.parse(line))
+                self._hear_notice(*parse_notice(line))
         except (LookupError, ValueError):
             raise ArenaError(f"cannot follow the line '{printable(line)}'; is this a Card Arena server?") from None
         return None

@@ -1,4 +1,4 @@
-"""Bytes to lines, with a bound on what is kept."""
+"""Bytes to lines, with a bound on what is kept, and a line of the server's to its words."""
 
 CLIENT_LINE_LIMIT = 1024
 SERVER_LINE_LIMIT = 4096
@@ -38,3 +38,18 @@ class LineSplitter:
         self._partial = b"" if self._skipping else partial
         self.between_lines = not partial
         return lines
+
+
+def parse_notice(line: str) -> tuple[str, list[str], dict[str, str]]:
+    """A server's line as its verb, positional words and fields. `ERROR` and `BYE` give a code and a text as words."""
+    verb, *rest = line.split() or [""]
+    if verb in ("ERROR", "BYE"):
+        return verb, ["".join(rest[:1]), " ".join(rest[1:])], {}
+    words, fields = [], {}
+    for word in rest:
+        if "=" in word:
+            key, _, value = word.partition("=")
+            fields[key] = value
+        else:
+            words.append(word)
+    return verb, words, fields

@@ -1,23 +1,12 @@
-"""The server's lines: writing each in its one spelling, and reading them back. Every game has these lines."""
+"""The server's lines, each in its one spelling. Every game has these lines."""
 
-from __future__ import annotations
-
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 from operator import itemgetter
+from typing import Protocol
 
 from arena.core.cards import NAMES, SUIT_MASKS
 from arena.core.text import printable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Mapping, Sequence
-    from typing import Protocol
-
-    class _CardToPlay(Protocol):
-        """What a prompt shows of a round."""
-
-        legal: int
-        trick: list[int]
-
 
 GREETING = "ARENA 1\n"
 REPLAY_MARK = " replay=1"
@@ -44,56 +33,60 @@ def hand(cards: Sequence[int], round_number: int, **more: object) -> str:
     return f"HAND {' '.join(itemgetter(*cards)(NAMES))} round={round_number}{_fields(more) if more else ''}\n"
 
 
+class _CardToPlay(Protocol):
+    """What a prompt shows of a round."""
+
+    legal: int
+    trick: list[int]
+
+
 class _Holdings(dict[int, str]):
     """The cards of one suit's mask, each after a comma. There are at most 4 * 8,192 of them."""
 
     def __missing__(self, mask: int) -> str:
         highest = mask.bit_length() - 1
         text = self[mask] = f"{self[mask ^ 1 << highest]},{NAMES[highest]}" if mask else ""
-        return text
-
-
-class _Endings(dict[tuple[int, ...], str]):
-    """The ends of one kind of line, by their numbers. To look one up costs far less than to spell it."""
-
-    def __init__(self, template: str) -> None:
-        self._template = template
-
-    def __missing__(self, numbers: tuple[int, ...]) -> str:
-        if len(self) > 4096:
-            self.clear()
-        text = self[numbers] = self._template.format(*numbers)
+        _LEGAL[mask] = text.replace(",", " legal=", 1)
         return text
 
 
 _HOLDINGS = _Holdings()
-_CLOCKS, _OUTCOMES = _Endings(" ms={} bank={}\n"), _Endings("leader={} winner={} points={}")
+_LEGAL: dict[int, str] = {}
+"""The same, as a field. To look text up costs far less than to spell it, and least in a plain dictionary."""
+_CLOCKS: dict[tuple[int, int], str] = {}
+_outcome = lru_cache(4096)(" leader={} winner={} points={}".format)
 _SPACED = tuple([f" {name}" for name in NAMES])
 _CLUBS, _DIAMONDS, _HEARTS, _SPADES = SUIT_MASKS
 
 
+def _legal(mask: int) -> str:
+    known = _HOLDINGS
+    cards = f"{known[mask & _CLUBS]}{known[mask & _DIAMONDS]}{known[mask & _HEARTS]}{known[mask & _SPADES]}"
+    return cards.replace(",", " legal=", 1)
+
+
+def _clock(ms: int, bank: int) -> str:
+    if len(_CLOCKS) > 4096:
+        _CLOCKS.clear()
+    return _CLOCKS.setdefault((ms, bank), f" ms={ms} bank={bank}\n")
+
+
 def lead_or_follow(state: _CardToPlay, turn: int, ms: int, bank: int) -> str:
-    legal, trick = state.legal, state.trick
-    cards = _HOLDINGS.get(legal) or (
-        _HOLDINGS[legal & _CLUBS]
-        + _HOLDINGS[legal & _DIAMONDS]
-        + _HOLDINGS[legal & _HEARTS]
-        + _HOLDINGS[legal & _SPADES]
-    )
-    played = ""
-    for card in trick:
+    legal = _LEGAL.get(state.legal) or _legal(state.legal)
+    clock, played = _CLOCKS.get((ms, bank)) or _clock(ms, bank), ""
+    for card in state.trick:
         played += _SPACED[card]
-    return f"{'FOLLOW' if trick else 'LEAD'} {turn!s}{played} legal={cards[1:]}{_CLOCKS[ms, bank]}"
+    return f"{'FOLLOW ' if played else 'LEAD '}{turn!s}{played}{legal}{clock}"
 
 
 def trick(played: Sequence[int], leader: int, winner: int, points: int, more: str = "") -> str:
     """`played` ends with its cards in the order played, and the line has them in seat order."""
     a, b, c, d = _SEAT_ORDER[leader](played)
-    return f"TRICK {NAMES[a]} {NAMES[b]} {NAMES[c]} {NAMES[d]} {_OUTCOMES[leader, winner, points]}{more}\n"
+    return f"TRICK{_SPACED[a]}{_SPACED[b]}{_SPACED[c]}{_SPACED[d]}{_outcome(leader, winner, points)}{more}\n"
 
 
 def round_over(totals: Sequence[int], points: Sequence[int], more: Mapping[str, object]) -> str:
-    return f"ROUND {_listed(totals, ' ')} points={_listed(points)}{_fields(more)}\n"
+    return "ROUND {} {} {} {} points={},{},{},{}{}\n".format(*totals, *points, _fields(more))
 
 
 def end(totals: Sequence[int], places: Sequence[int], forfeits: Collection[int]) -> str:
@@ -137,18 +130,3 @@ def bye(code: str, text: str = "") -> str:
 
 def replayed(line: str) -> str:
     return f"{line[:-1]}{REPLAY_MARK}\n"
-
-
-def parse(line: str) -> tuple[str, list[str], dict[str, str]]:
-    """A server's line as its verb, positional words and fields. `ERROR` and `BYE` give a code and a text as words."""
-    verb, *rest = line.split() or [""]
-    if verb in ("ERROR", "BYE"):
-        return verb, ["".join(rest[:1]), " ".join(rest[1:])], {}
-    words, fields = [], {}
-    for word in rest:
-        if "=" in word:
-            key, _, value = word.partition("=")
-            fields[key] = value
-        else:
-            words.append(word)
-    return verb, words, fields

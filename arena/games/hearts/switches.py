@@ -143,4 +143,7 @@ def winning_place(trick: Sequence[int]) -> int:
 
 def moon_shooter(taken: Sequence[int]) -> int | None:
     """The seat whose cards hold every heart and the queen."""
-    return next((seat for seat, cards in enumerate(taken) if cards & PENALTIES == PENALTIES), None)
+    for seat, cards in enumerate(taken):
+        if cards & QUEEN:
+            return seat if cards & HEARTS == HEARTS else None
+    return None

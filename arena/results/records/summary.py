@@ -58,13 +58,12 @@ def with_feats(row: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def summarise(game: Game) -> list[SeatSummary]:
-    rules, micros = game.rules, [0, 0, 0, 0]
+    rules, actors, micros = game.rules, bytearray(), list[int]()
     finished = [game.rounds_finished(seat) for seat in range(4)]
     feats = [Counter[str]() for _ in range(4)]
     for number, record in enumerate(game.rounds, 1):
-        actors = rules.actors(record, number)
-        for seat, is_seat in enumerate(_IS_SEAT):
-            micros[seat] += sum(compress(record.micros, actors.translate(is_seat)))
+        actors += rules.actors(record, number)
+        micros += record.micros
         done = rules.feats_in(record, number)
         for seat, feat in done:
             is_first = not any((other, feat) in done for other in game.seats_of_entry(seat) if other < seat)
@@ -82,7 +81,7 @@ def summarise(game: Game) -> list[SeatSummary]:
                 faults=sum(fault.seat == seat for fault in game.faults),
                 forfeits=int(finished[seat] < len(game.rounds)),
                 moves=game.seats[seat].turns,
-                micros=min(micros[seat], _MOST),
+                micros=min(sum(compress(micros, actors.translate(_IS_SEAT[seat]))), _MOST),
                 worst_round=charges.index(worst) + 1 if finished[seat] else 0,
                 worst_points=worst,
             )

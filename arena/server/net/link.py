@@ -12,6 +12,8 @@ from arena.server.net.reactor import Reactor
 
 READ_SIZE = 16384
 """A whole TLS record, so that nothing stays behind in OpenSSL where epoll cannot see it."""
+SHORT_READ = 448
+"""Until one is filled. Python has memory at hand for so much, and would have to ask `malloc` for more."""
 POLL_READS = 64
 LINGER_SECONDS = 2.0
 LINGER_BYTES = 1 << 20
@@ -42,7 +44,7 @@ class Link:
 
     __slots__ = (
         "_close_at", "_descriptor", "_discarded", "_ends", "_input_over", "_on_closed", "_on_data", "_reactor", "_read",
-        "_watched", "_write", "backlog", "state", "wake_at",
+        "_size", "_watched", "_write", "backlog", "state", "wake_at",
     )  # fmt: skip
 
     def __init__(
@@ -64,6 +66,7 @@ class Link:
         """What the peer has not yet had room for. Whoever sends keeps this within bounds."""
         self.wake_at = self._close_at = 0.0
         self._on_data: Callable[[bytes], None] = _ignore
+        self._size = READ_SIZE if isinstance(ends, ssl.SSLSocket) else SHORT_READ
         self._discarded = 0
         self._watched = self._input_over = False
         self.resume()
@@ -75,16 +78,19 @@ class Link:
 
     def pull(self) -> bool:
         """Hand over one read's worth, and say whether there was any."""
+        read, on_data = self._read, self._on_data  # CPython 3.11 is slow to call what a slot holds directly
         try:
-            data = self._read(READ_SIZE)
+            data = read(self._size)
         except _NOT_NOW:
             return False
         except OSError:
             data = b""
-        if not data:
+        if len(data) == SHORT_READ:
+            self._size = READ_SIZE
+        elif not data:
             self.pause()
             self._input_over = True
-        self._on_data(data)
+        on_data(data)
         return True
 
     def poll(self) -> None:
@@ -101,15 +107,15 @@ class Link:
             self.backlog += data
         elif (writes := self._reactor.writes) is not None:
             self.backlog = data
-            writes.append(self._flush)
+            writes.links.append(self)
         else:
             try:
                 if (sent := self._write(data)) == len(data):
                     return
-            except OSError:  # `_flush` will meet the same, and knows what each kind means
+            except OSError:  # `flush` will meet the same, and knows what each kind means
                 sent = 0
             self.backlog = data[sent:]
-            self._flush()
+            self.flush()
 
     def pause(self) -> None:
         """Stop reading, so that the peer is slowed."""
@@ -127,22 +133,27 @@ class Link:
         self._become(LinkState.DRAINING)
 
     def abort(self) -> None:
-        self._flush()
+        self.flush()
         self._become(LinkState.CLOSED)
 
     def wake(self, now: float) -> None:
-        self._flush()
+        self.flush()
         if self.state is _OPEN:
             if not self.backlog:
                 self._reactor.remove_timer(self)
         elif now >= self._close_at or (self.state is LinkState.LINGERING and self._input_over):
             self._become(LinkState.CLOSED)
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
+        """Write what the peer has room for."""
         if not (data := self.backlog):  # a write that the reactor put off may come after the link has closed
             return
+        write = self._write
         try:
-            self.backlog = data[self._write(data) :]
+            if (sent := write(data)) == len(data) and self.state is _OPEN:
+                self.backlog = b""
+                return
+            self.backlog = data[sent:]
         except _NOT_NOW:
             pass
         except OSError:  # the reading side will find out too, after the lines that came before

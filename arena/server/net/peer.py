@@ -35,14 +35,16 @@ class Peer:
     """Reads a link's bytes as requests for its handler, and holds the client to the limits on junk and backlog."""
 
     __slots__ = (
-        "_detailed", "_errors", "_handler", "_junk", "_junk_at", "_reactor", "_unread", "last_error", "link",
-        "splitter", "tap",
+        "_detailed", "_errors", "_handler", "_junk", "_junk_at", "_reactor", "_unread", "is_orderly", "last_error",
+        "link", "splitter", "tap",
     )  # fmt: skip
 
     def __init__(self, reactor: Reactor, link: Link, tap: Tap | None = None) -> None:
         self.link, self.tap = link, tap
         self.splitter = LineSplitter(CLIENT_LINE_LIMIT)
         self.last_error: str | None = None
+        self.is_orderly = False
+        """It has no tap, and nothing has come through `receive` since its last prompt: no junk, no half a line."""
         self._reactor = reactor
         self._handler: RequestHandler | None = None
         """`None` once it has had its `BYE`, or the link has gone to another reader."""
@@ -60,10 +62,8 @@ class Peer:
     def send_prompt(self, lines: str) -> None:
         """Each prompt forgives the junk and the errors before it."""
         self._junk = self._errors = 0.0
-        if self.tap:
-            self.send(lines)
-        else:
-            self.link.send(lines.encode())
+        self.is_orderly = not self.tap and self.splitter.between_lines
+        self.send(lines)
 
     def send(self, lines: str) -> None:
         if self.tap:
@@ -83,6 +83,7 @@ class Peer:
         return self._unread
 
     def receive(self, data: bytes) -> None:
+        self.is_orderly = False
         if not data and self._handler:
             self._handler.lost("dropped")
         while data and self._handler:

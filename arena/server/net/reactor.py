@@ -20,6 +20,8 @@ TICK = 0.01
 LONG_SLICE, SHORT_SLICE = 0.004, 0.001
 """How long a busy reactor keeps other trio tasks waiting: briefly, if they last had over `IDLE_PASS` of work."""
 IDLE_PASS = 0.0004
+QUICKEST_PASS = 0.0001
+"""Through trio, on the slowest machine for which those three hold. On a slower one they grow with it, up to tenfold."""
 QUICK_ANSWER = 0.0002
 """The seconds for which a reactor may poll without sleeping, and the mean gap between answers that earns this."""
 MISS_COST, MOST_CREDIT = 8, 32
@@ -38,6 +40,28 @@ class Timer(Protocol):
     def wake(self, now: float) -> None: ...
 
 
+class Flushable(Protocol):
+    """A link, as the reactor knows it."""
+
+    def flush(self) -> None: ...
+
+
+class Writes:
+    """The writes that wait while many links are being served, and when they went out."""
+
+    __slots__ = ("at", "links")
+
+    def __init__(self, at: float) -> None:
+        self.links: list[Flushable] = []
+        self.at = at
+        """Until they have, it is when the serving began. A prompt's clock starts from this."""
+
+    def send(self, now: Callable[[], float]) -> None:
+        for link in self.links:
+            link.flush()
+        self.at = now()
+
+
 def _raise(error: Exception) -> None:
     raise error
 
@@ -49,8 +73,7 @@ class Reactor:
         """`may_spin` is for a process that has the machine to itself, and lets it use a `BusyPoller`."""
         self._may_spin = may_spin
         self.now = perf_counter
-        self.writes: list[Callable[[], None]] | None = None
-        """While many links are being served, what waits for the last of them: writes, and the clocks they start."""
+        self.writes: Writes | None = None
         self.on_error: Callable[[Exception], None] = _raise
         """Gets what a reader, a timer or a task raises. If it returns, all the others go on."""
         self._nursery = nursery
@@ -182,19 +205,21 @@ class _EpollReactor(Reactor):
         poll: _Poll = self._epoll.poll
         reader_of = self._readers.get
         poller = BusyPoller(poll) if self._may_spin and usable_cores() > 1 else None
+        is_busy, slowness = False, 10.0
         with self._epoll:
             while True:
                 left = perf_counter()
-                await trio.lowlevel.wait_readable(self._epoll.fileno())
+                await (trio.lowlevel.checkpoint() if is_busy else trio.lowlevel.wait_readable(self._epoll.fileno()))
                 self._give_way, back = False, perf_counter()
-                until = back + (LONG_SLICE if back - left < IDLE_PASS else SHORT_SLICE)
+                slowness = max(1.0, min(slowness, (back - left) / QUICKEST_PASS))
+                until = back + slowness * (LONG_SLICE if back - left < slowness * IDLE_PASS else SHORT_SLICE)
                 polls = crowded_polls = 0
                 # A quick bot answers within microseconds, so waiting here for a moment spares a pass through trio.
                 while ready := poll(0.001, 128):
                     polls += 1
                     if len(ready) > 2:
                         # Each write may hand the core to a bot. Kept together, they leave the tables a warm cache.
-                        self.writes, crowded_polls = [], crowded_polls + 1
+                        self.writes, crowded_polls = Writes(perf_counter()), crowded_polls + 1
                     for descriptor, _ in ready:
                         if reader := reader_of(descriptor):
                             try:
@@ -203,10 +228,10 @@ class _EpollReactor(Reactor):
                                 self.on_error(error)
                     if (writes := self.writes) is not None:
                         self.writes = None
-                        for write in writes:
-                            write()
+                        writes.send(perf_counter)
                     if self._give_way or perf_counter() > until:
                         break
+                is_busy = bool(ready)
                 if poller:
                     poll = poller.for_next_slice(perf_counter() - back, polls, crowded_polls)
 

@@ -1,6 +1,7 @@
 """A seat whose bot is at the far end of a link: a TCP client, or a process that the arena started."""
 
 from arena.core.cards import NUMBERS
+from arena.core.interface import Round
 from arena.core.protocol.requests import Fill, Opening, PeerError, Play, Quit, Request, redacted
 from arena.core.text import printable
 from arena.results.records.game import Clock
@@ -23,13 +24,17 @@ class LineSeat(Seat):
         self.peer, self.dropped_at = peer, None
         peer.hand_to(self, None if peer.tap else self._receive, self.detailed)
 
-    def ask(self, prompt: str) -> None:
-        outbox = self.outbox
-        if self._delivered < len(outbox):  # `take_pending`, without the cost of a call at each card
-            prompt = "".join(outbox[self._delivered :]) + prompt
-            self._delivered = len(outbox)
-        if self.peer:
-            self.peer.send_prompt(prompt)
+    def take_turn(self, state: Round) -> None:
+        """`prompt` and `take_pending` are written out, since a call costs 2% of a card."""
+        self.turn = turn = self.turn + 1
+        prompt = self.prompt(state, self.ms, self.bank) if self.detailed else state.prompt(turn, self.ms, self.bank)
+        outbox, peer, delivered = self.outbox, self.peer, self._delivered
+        self._delivered = count = len(outbox)
+        lines = (outbox[delivered] if count == delivered + 1 else "".join(outbox[delivered:])) + prompt
+        if peer is not None and peer.is_orderly:
+            peer.link.send(lines.encode())
+        elif peer is not None:
+            peer.send_prompt(lines)
 
     def flush(self) -> None:
         if (pending := self.take_pending()) and self.peer:
@@ -43,18 +48,12 @@ class LineSeat(Seat):
         """Nearly every read is exactly the awaited line in the usual spelling, which needs no parsing."""
         table, peer = self.table, self.peer
         assert peer is not None
-        card = _CARD_ENDINGS.get(data[-3:])
-        if (
-            card is not None
-            and table
-            and table.asked is self
-            and data[:-3] == b"PLAY %d " % self.turn
-            and peer.splitter.between_lines
-            and not peer.link.backlog
-        ):
-            table.answer_card(card)
-        else:
-            peer.receive(data)
+        if table is not None and table.asked is self and peer.is_orderly and not peer.link.backlog:
+            card = _CARD_ENDINGS.get(data.removeprefix(b"PLAY %d " % self.turn))
+            if card is not None and len(data) > 3:
+                table.answer_card(self, card)
+                return
+        peer.receive(data)
 
     def request(self, request: Request) -> None:
         if isinstance(request, Play):

@@ -108,10 +108,10 @@ class ProcessSeat(LineSeat):
         self.out, self.errors_at_faults, self.held_up = self.gone, [], {}
         self._mark(0, 0)
 
-    def open_turn(self, state: Round) -> str:
+    def take_turn(self, state: Round) -> None:
         if self._log_wire:
             self._mark(state.number, state.trick_number)
-        return super().open_turn(state)
+        super().take_turn(state)
 
     def _mark(self, round_number: int, trick: int) -> None:
         if self._process and self._process.marked:

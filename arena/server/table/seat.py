@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Seat:
     """One player's lines, turns and bank. One object may play many games, one after another.
 
-    Each kind of seat says how the lines get to its player, in `ask` and `flush`.
+    Each kind of seat says how the lines get to its player, in `take_turn` or `ask`, and in `flush`.
     """
 
     can_time_out = True
@@ -50,10 +50,10 @@ class Seat:
     def stand_up(self) -> None:
         self.table = None
 
-    def open_turn(self, state: Round) -> str:
-        """Count a turn, and give its prompt."""
-        self.turn = turn = self.turn + 1
-        return self.prompt(state, self.ms, self.bank) if self.detailed else state.prompt(turn, self.ms, self.bank)
+    def take_turn(self, state: Round) -> str | None:
+        """Deliver the waiting notices and a prompt. Return the answer's word now, or call `Table.answer` later."""
+        self.turn += 1
+        return self.ask(self.prompt(state, self.ms, self.bank))
 
     def prompt(self, state: Round, ms: int, bank: int) -> str:
         """For its open turn."""
@@ -84,7 +84,7 @@ class Seat:
         self.flush()
 
     def ask(self, prompt: str) -> str | None:
-        """Deliver the waiting notices and a prompt. Return the answer's word now, or call `Table.answer` later."""
+        """`take_turn`, for a seat that needs only the prompt."""
         raise NotImplementedError
 
     def flush(self) -> None:

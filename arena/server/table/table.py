@@ -10,7 +10,7 @@ Invariants:
 """
 
 from collections.abc import Sequence
-from math import inf
+from math import floor, inf
 from typing import Any, NamedTuple, Protocol
 
 from arena.core import deals
@@ -19,7 +19,7 @@ from arena.core.dealer import Dealer
 from arena.core.protocol import notices
 from arena.core.text import printable
 from arena.results.records.game import FAULTS_ALLOWED, MOST_MICROS, Fault, Forfeit, Game, GameInfo, timestamp
-from arena.server.net.reactor import Reactor
+from arena.server.net.reactor import Reactor, Writes
 from arena.server.table.seat import Seat
 
 HOLD = 0.008
@@ -63,8 +63,8 @@ class Table:
     """One game in play. It asks the seats for the dealer's actions, keeps their clocks, and rules on their faults."""
 
     __slots__ = (
-        "_asked_at", "_dealer", "_error", "_excused", "_faults", "_forfeits", "_host", "_now", "_overdue", "_reactor",
-        "_seeds", "asked", "info", "players", "seats", "wake_at",
+        "_at_once", "_dealer", "_error", "_excused", "_faults", "_forfeits", "_host", "_now", "_overdue", "_prompted",
+        "_reactor", "_seeds", "asked", "info", "players", "seats", "wake_at",
     )  # fmt: skip
 
     def __init__(
@@ -79,7 +79,8 @@ class Table:
         self._forfeits: list[Forfeit] = []
         self._error: Exception | None = None
         self._seeds = deals.seeds(secret, seeds_label)
-        self._asked_at = 0.0
+        self._prompted = self._at_once = Writes(0.0)
+        """The writes that took the open prompt. The table's own stand for one that did not have to wait."""
         self._overdue = 0
         """Milliseconds past `ms` for which the asked seat has been seen silent."""
         self._excused = 0.0
@@ -105,22 +106,23 @@ class Table:
         try:
             if thought:
                 self._draw_on_bank(thought)
-            self._judge(word, self._now() - self._asked_at)
+            self._judge(word, self.waited())
         except Exception as error:
             self.fail(error)
         else:
             self._play_on()
 
-    def answer_card(self, card: int) -> None:
+    def answer_card(self, seat: Seat, card: int) -> None:
         """As `answer`, but quicker for nearly every turn: one in which a legal card comes in good time."""
-        seat, dealer, seconds = self.asked, self._dealer, self._now() - self._asked_at
-        if seat is None or self._overdue or self._excused or seconds > 1.0 or not dealer.round.legal >> card & 1:
+        dealer, now = self._dealer, self._now
+        seconds = now() - self._prompted.at
+        if seconds > 1.0 or self._overdue or self._excused or not dealer.round.legal >> card & 1:
             self.answer(NAMES[card])
             return
         self.asked = None
         seat.spent += seconds
         try:
-            dealer.play(card, int(seconds * 1e6))
+            dealer.play(card, floor(seconds * 1e6))
         except Exception as error:
             self.fail(error)
         else:
@@ -152,7 +154,7 @@ class Table:
 
     def waited(self) -> float:
         """The seconds since the open prompt went out."""
-        return self._now() - self._asked_at
+        return self._now() - self._prompted.at
 
     def open_prompt(self) -> str:
         """The open prompt again, with the time that is left."""
@@ -191,33 +193,31 @@ class Table:
                     self._stand_in(seat)
                     continue
                 self.asked = seat
-                prompt = seat.open_turn(state)
                 if seat.can_time_out:
-                    seat.ask(prompt)
-                    self._asked_at = now = self._now()
+                    seat.take_turn(state)
                     if (writes := self._reactor.writes) is None:
-                        self.wake_at = now + HOLD
-                    else:  # the prompt is not written yet, though a bot may answer it in advance
-                        writes.append(self._start_clock)
+                        writes = self._at_once
+                        writes.at = self._now()
+                    self._prompted, self.wake_at = writes, writes.at + HOLD
                     return
-                self._start_clock()
-                if (word := seat.ask(prompt)) is None:
+                self._prompted = self._at_once
+                self._at_once.at = self._now()
+                self.wake_at = self._at_once.at + HOLD
+                if (word := seat.take_turn(state)) is None:
                     return
-                taken = self._now() - self._asked_at
+                taken = self.waited()
                 self._draw_on_bank(taken)
                 self._judge(word, taken)
             self._hand_over()
         except Exception as error:
             self.fail(error)
 
-    def _start_clock(self) -> None:
-        self._asked_at = now = self._now()
-        self.wake_at = now + HOLD
-
     def _check_clock(self, now: float) -> None:
+        if self.wake_at and now < self._prompted.at + HOLD:  # its prompt went out later than was reckoned
+            return
         for each in self.seats:
             each.flush()
-        seat, asked_at = self.asked, self._asked_at
+        seat, asked_at = self.asked, self._prompted.at
         if seat is None or not seat.can_time_out:
             self.wake_at = inf
             return

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from arena.core.bots.decisions import BATCHES, Decision, price_of
 from arena.core.bots.driver import Driver
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.registry import PROMPTS
 from arena.games.belote.player import BelotePlayer
 from arena.games.belote.shark.thinking import Opponents, Search
@@ -17,7 +17,7 @@ _DEALS_A_BATCH = 100
 def decisions_in(lines: Iterable[str]) -> Iterator[Decision]:
     driver, opponents, is_own_choice = Driver(BelotePlayer), Opponents(0), False
     for line in lines:
-        (verb, words, _), view = notices.parse(line), driver.view
+        (verb, words, _), view = parse_notice(line), driver.view
         assert isinstance(view, BeloteView)
         if is_own_choice and verb in ("CALL", "TRICK"):
             yield from _judge(view, opponents, words[1 if verb == "CALL" else view.seat])

@@ -8,7 +8,7 @@ from arena.core.bots.decisions import BATCHES, Decision, price_of
 from arena.core.bots.driver import Driver
 from arena.core.cards import CARDS, NUMBERS, Card, by_suit
 from arena.core.errors import ArenaError
-from arena.core.protocol import notices
+from arena.core.protocol.lines import parse_notice
 from arena.core.registry import GAME_VERBS, PROMPTS
 from arena.games.hearts.player import Player
 from arena.games.hearts.shark.network import BOLD, STEADY
@@ -28,7 +28,7 @@ def decisions_in(lines: Iterable[str]) -> Iterator[Decision]:
     opponents = Opponents(0)
     prompts = 0  # in a row, with no fault among them
     for line in lines:
-        verb, words, fields = notices.parse(line)
+        verb, words, fields = parse_notice(line)
         view, decision = driver.view, None
         assert isinstance(view, View)
         if verb == "TRICK" and prompts and len(words) == 4 and words[view.seat] in view.legal():
