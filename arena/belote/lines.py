@@ -5,7 +5,6 @@ import io
 from collections.abc import Callable, Iterator
 
 from arena.core.errors import ArenaError, CheckError
-from arena.core.text import encoding_of
 
 LINE_LIMIT = 1024
 CHUNK = 65536
@@ -33,6 +32,15 @@ class Splitter:
 
 def too_long(line: str) -> bool:
     return len(line) - line.endswith("\r") > LINE_LIMIT
+
+
+def _encoding_of(start: bytes) -> str:
+    """A stream must be answered line by line, so this cannot wait for the whole text as `text.encoding_of` does."""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if start[:2].count(0) == 1 and len(start) > 1:
+        return "utf-16-le" if start[0] else "utf-16-be"
+    return "utf-8-sig"
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
@@ -69,7 +77,7 @@ class Source:
             yield [splitter.partial]
 
     def _decoder(self, start: bytes) -> codecs.IncrementalDecoder | io.IncrementalNewlineDecoder:
-        encoding = encoding_of(start)
+        encoding = _encoding_of(start)
         if "\0" in start[:LINE_LIMIT].decode(encoding, "replace").partition("\n")[0]:
             raise ArenaError(f"{self.name} is not a text file; save it as plain UTF-8 text")
         if not self._strict:

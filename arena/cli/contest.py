@@ -74,7 +74,6 @@ def command(
                 setup = setup._replace(keep_logs=log is not None)
                 entrants.supply(pool, entries.values())
                 contest = contest or _begin(database, plan, entries, setup, pool, say)
-                contest.go_on_under(setup.conditions)
                 _play(contest, entries, setup, pool, writer := ResultWriter(database, log, display.tell), say)
                 flags = ["--contest"] if plan.base == source.resolve() else ["--contest-file", str(source)]
                 flags += options.rules_flag(plan.rules)

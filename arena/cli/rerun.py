@@ -66,7 +66,7 @@ def command(
             if difference:
                 differing += 1
                 print(f"{printable_lines(difference, 1000)}\n", flush=True)
-    noun = "bids and cards" if "BID" in game.seats[index].answers else "cards"
+    noun = "bids and cards" if game.seats[index].answers and game.rules.bids_in(-1) else "cards"
     where = f"seat {index} of game {game.id}{f', round {only}' if only else ''}"
     if differing:
         raise CheckError(f"{differing} of the bot's {judged} {noun} differ from those of {where}")

@@ -23,7 +23,7 @@ from arena.results.store.aliases import remember
 from arena.results.store.database import Database
 from arena.results.store.games import all_games, game_ids
 from arena.results.store.remarks import store_remarks
-from arena.results.store.runs import change_settings, finish_run, start_run
+from arena.results.store.runs import finish_run, start_run
 from arena.results.store.summaries import read_summaries
 
 MOST_GAMES = 1_000_000
@@ -82,7 +82,7 @@ class Contest:
 
     @property
     def sandboxed(self) -> bool | None:
-        """Whether all its entries have been contained so far. The first release did not record it."""
+        """Whether its entries are contained. Version 1.0.0 did not record it."""
         return self.run.settings.get("sandboxed")
 
     @property
@@ -90,16 +90,14 @@ class Contest:
         """The one that it began under, if that is known. Version 2.0.0 had only one."""
         return str(self.run.settings.get("sandbox_kind", "bubblewrap" if self.sandboxed else ""))
 
-    def go_on_under(self, conditions: Conditions) -> None:
-        if conditions.sandbox == "off" and self.sandboxed is None:
-            self.run = change_settings(self.database, self.run, sandboxed=False)
-
     def check_unchanged(self, plan: Plan, entries: Mapping[str, Entry]) -> None:
         now, then = draft_terms(plan, entries, (), self.installed), self.terms
         changes = [f"the entry {name} is new" for name in now.entries if name not in then.entries]
         for name, digest in then.entries.items():
             if now.entries.get(name) != digest and (self.programs or name not in then.left_out):
                 changes.append(f"the entry {name} {'has changed' if name in now.entries else 'is gone'}")
+        if self.sandboxed is None and self.run.outcome is None:
+            changes.append("version 1.0.0 did not record how they were run")
         if changes and not self.programs:
             cause = f"began under an earlier release, and this one does not find the same programs ({listed(changes)})"
             cure = "go on with that release and the same files, or choose another --db to start afresh"

@@ -81,7 +81,7 @@ def all_finders(plan: Plan, announce: Callable[[str], None]) -> dict[str, Finder
             student = students.get(path.name)
             if path.name not in private and name not in (path.name, path.stem):
                 announce(f"{printable(path.name)} plays as {name}")
-            find = partial(_submitted_bot, path, student and student.problem, plan.told.get(name))
+            find = partial(_submitted_bot, path, student.problem if student else None, plan.told.get(name))
             if path.name in private:
                 finders[name] = Finder(find, "", path, private[path.name]._replace(title=name))
             else:

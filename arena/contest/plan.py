@@ -5,7 +5,9 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, cast, get_args
+
+from msgspec import Meta
 
 from arena.contest.collect.archives import SUFFIX
 from arena.contest.scheme import Scheme, read_scheme
@@ -20,8 +22,8 @@ from arena.launch.languages import LANGUAGES, language_of
 from arena.launch.packages import MOST_PACKAGES, is_requirement
 from arena.launch.program import STARTUP_MS, Conditions, Limits
 from arena.launch.toml_file import FILE_LIMIT, TomlTable, parse_toml
-from arena.results.records.game import MOST_MS, Clock
-from arena.results.records.run import MOST_ENTRIES, MOST_GAMES_EACH, MOST_STAGES, Stage
+from arena.results.records.game import MOST_MS, MOST_STAGES, Clock
+from arena.results.records.run import MOST_ENTRIES, MOST_GAMES_EACH, Stage
 from arena.results.store.database import Database, is_database_file
 from arena.results.store.runs import ladder_run
 
@@ -33,6 +35,7 @@ _KEYS = f"{_FIRST_KEYS} packages rules anonymous entries real_names marks"
 LADDER_KEYS = ("deadline", "late_until", "assignment", "versions_a_day", "upload_mb", "rungs", "narrow")
 _OF_AN_ENTRY = ("run", "build", "leave_out", "whose", "late_days")
 MOST_LATE_DAYS = 1000
+Sandboxing = Literal["auto", "required", "off"]
 _LIMIT_RANGES = {
     "memory_mb": (32, 1 << 20),
     "processes": (1, 1000),
@@ -62,7 +65,7 @@ class Plan:
     clock: Clock = DEFAULT_CLOCK
     startup_ms: int = STARTUP_MS
     limits: Limits = field(default_factory=Limits)
-    sandbox: Literal["off", "auto", "required"] = "auto"
+    sandbox: Sandboxing = "auto"
     """To an entry the last two are the same. The terms of a contest hold whichever its file said."""
     python: str | None = None
     flags: dict[str, list[str]] = field(default_factory=dict)
@@ -212,7 +215,7 @@ def plan_from(data: dict[str, Any], base: Path, needs_entries: bool, text: str =
                 for each in fields(Limits)
             )
         ),
-        _sandbox(top.text("sandbox")),
+        _sandbox(top.text("sandbox") or "auto"),
         top.text("python"),
         {language: flags.words(language) for language in flags.data},
         _packages(top),
@@ -242,10 +245,9 @@ def with_settled(plan: Plan, path: Path) -> Plan:
 
 
 def _students(table: TomlTable) -> list[str]:
-    named = value if isinstance(value := table.data["whose"], list) else [value]
-    if not (named and all(type(each) in (str, int) for each in named)):
-        raise table.wrong("whose", 'an address, an id or a name in quotes, a list of those, or "nobody"')
-    return list(map(str, named))
+    kind = str | int | Annotated[list[str | int], Meta(min_length=1)]
+    named = table.value("whose", kind, 'an address, an id or a name in quotes, a list of those, or "nobody"')
+    return list(map(str, named if isinstance(named, list) else [named]))
 
 
 def heading_for(name: str) -> str:
@@ -263,17 +265,14 @@ def _packages(top: TomlTable) -> tuple[str, ...]:
 
 
 def _rules(top: TomlTable) -> Rules | None:
-    if not isinstance(words := top.data.get("rules"), str | None):
-        raise top.wrong("rules", 'words in one pair of quotes, such as "standard,jack"')
+    words = top.value("rules", str, 'words in one pair of quotes, such as "standard,jack"')
     return None if words is None else read_rules(words)
 
 
-def _sandbox(mode: str | None) -> Literal["off", "auto", "required"]:
-    modes: tuple[Literal["off", "auto", "required"], ...] = ("auto", "required", "off")
-    for known in modes:
-        if known == (mode or "auto"):
-            return known
-    raise ArenaError(f"sandbox cannot be '{mode}'; {suggestion(str(mode), modes)}")
+def _sandbox(mode: str) -> Sandboxing:
+    if mode not in get_args(Sandboxing):
+        raise ArenaError(f"sandbox cannot be '{mode}'; {suggestion(mode, get_args(Sandboxing))}")
+    return cast(Sandboxing, mode)
 
 
 def _bots(table: TomlTable) -> dict[str, Listed]:
@@ -302,7 +301,7 @@ def _bots(table: TomlTable) -> dict[str, Listed]:
 
 
 def _is_misplaced_key(name: str, value: object) -> bool:
-    """The first release let a bot have the name of a later key, so for those the value decides."""
+    """A bot may have the name of a key that never takes a path, so for those the value decides."""
     if name == "rules" and isinstance(value, str):
         with suppress(ArenaError):
             return bool(read_rules(value))

@@ -6,18 +6,19 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from msgspec import Struct
 
 from arena.contest import schedule
 from arena.core import deals
 from arena.core.errors import CheckError
 from arena.core.interface import Rules
-from arena.core.json_object import JsonObject
 from arena.core.registry import PLAIN
 from arena.core.text import printable
 from arena.results.records.checking import check_deals, check_game
-from arena.results.records.export import read_export
 from arena.results.records.game import Game, GameInfo, moment_of
-from arena.results.records.run import MOST_ENTRIES, Run, Terms
+from arena.results.records.reading import read_export
+from arena.results.records.run import Run, Terms
+from arena.results.records.typed import Line, typed
 from arena.results.stats.standings import Standing, standings
 from arena.results.stats.summaries import Summaries
 from arena.results.store.database import Database
@@ -47,6 +48,15 @@ class Verified(NamedTuple):
     """Of the standings."""
     trusted: bool = False
     """Whether the terms say that entries ran without a sandbox."""
+
+
+class _Manifest(Struct):
+    """What an export says of its contest."""
+
+    terms: dict[str, Any]
+    commitment: Line
+    secret: str | None = None
+    standings: list[Any] | None = None
 
 
 class _Seen(NamedTuple):
@@ -117,10 +127,10 @@ def _verify(
             raise CheckError("these are a contest's games without its terms; verify the whole of its export")
         return Verified(len(seen), bool(secrets)), summaries
 
-    data = JsonObject(contest, "the contest")
-    terms, secret = Terms.from_json(data.mapping("terms")), _secret(data)
+    data = typed(contest, _Manifest, "the contest")
+    terms, secret = Terms.from_json(data.terms), _secret(data.secret)
     ours = terms.commitment(secret)
-    for theirs in (commitment, data.text("commitment")):
+    for theirs in (commitment, data.commitment):
         if theirs and theirs != ours:
             raise CheckError(f"the commitment differs: this secret and these terms give {ours}, not {theirs}")
     seen = {}
@@ -128,7 +138,7 @@ def _verify(
     count = len(seen)
     _check_schedule(terms, secret, seen, summaries)
     rows = standings(summaries, schedule.scope(terms))
-    _check_standings(data.items("standings", 1, MOST_ENTRIES), rows)
+    _check_standings(data.standings or [], rows)
     return Verified(count, True, ours, rows, terms.rules, terms.conditions.get("sandbox") == "off"), summaries
 
 
@@ -138,8 +148,7 @@ def _of_a_contest(game: Game) -> Game:
     return game
 
 
-def _secret(contest: JsonObject) -> bytes:
-    text = contest.optional_text("secret")
+def _secret(text: str | None) -> bytes:
     if text is None:
         raise CheckError("the contest had not ended, so games are missing and its secret is not out; finish it first")
     try:
@@ -187,8 +196,7 @@ def _check_schedule(terms: Terms, secret: bytes, seen: dict[int, _Seen], summari
     scheduled = sum(size.games for size in schedule.sizes(terms))
     if missing := next((number for number in range(1, scheduled + 1) if number not in seen), None):
         raise CheckError(f"game {missing} is missing: {scheduled} were scheduled, and {len(seen)} are here")
-    stated = JsonObject(terms.conditions, "the contest's conditions")
-    clock = stated.number("move_ms"), stated.number("bank_ms")
+    clock = typed([*map(terms.conditions.get, ("move_ms", "bank_ms"))], tuple[int, int], "the contest's clock")
     for fixtures in schedule.stages(terms, secret, lambda: summaries):
         for fixture in fixtures:
             number = fixture.info.id

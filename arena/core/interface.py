@@ -6,14 +6,11 @@ and a game's other words, such as bids, follow. A set of actions is a mask. A pa
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from arena.core.cards import DECK, NAMES, NUMBERS, mask_of, numbers_in, read_card, spell
 from arena.core.protocol.notices import lead_or_follow
 from arena.core.tricks import Trick
-
-if TYPE_CHECKING:
-    from arena.core.json_object import JsonObject
 
 _Points = TypeVar("_Points")
 Notice = tuple[int | None, str]
@@ -220,7 +217,8 @@ class Rules(ABC):
         """A round as an export has it."""
 
     @abstractmethod
-    def round_from_json(self, data: "JsonObject", number: int) -> RoundRecord: ...
+    def round_from_json(self, data: Mapping[str, Any], number: int) -> RoundRecord:
+        """The other way. It need check nothing: the reader reports what it raises, and writes the result again."""
 
     def to_field(self) -> dict[str, str]:
         """The `rules` of a line or a JSON object. Under `plain` there is none."""

@@ -19,8 +19,8 @@ PLAIN = RULE_SETS["plain"]
 """What is played where no rules are named."""
 WORDS = {word: game for game in _DESCRIPTORS for word in game.rule_words}
 """What the name of a rule set may be made of."""
-RULES_HELP = "; ".join(
-    f"for {game.name} any of {', '.join(game.words)}, with commas between" if game.words else ", ".join(game.rule_words)
+RULES_HELP = ", or ".join(
+    f"for {game.name} these, with commas between: {', '.join(game.words)}" if game.words else ", ".join(game.rule_words)
     for game in sorted(_DESCRIPTORS, key=lambda game: len(game.words))
 )
 OWN_PROMPTS = tuple({verb: None for rules in RULE_SETS.values() for verb in rules.optional_prompts})
@@ -40,7 +40,7 @@ def player_names() -> list[str]:
 
 def read_rules(text: str) -> Rules:
     """The rule set that a person names: words in any order and case, with commas between."""
-    words, cure = text.lower().replace(",", " ").split() or [""], f"the rules are {RULES_HELP}"
+    words, cure = text.lower().replace(",", " ").split() or [""], f"write {RULES_HELP}"
     for word in words:
         if word not in WORDS:
             raise ArenaError(f"no rules are called '{printable(word, 40)}'; {_meant(word)}{cure}")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 from itertools import takewhile
 
@@ -13,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from pathlib import Path
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 MOST_DEPTH = 16
 MOST_DIGITS = 4000
 TOO_DEEP_OR_HUGE = f"values nested more than {MOST_DEPTH} deep, or a number of more than {MOST_DIGITS:,} digits"
@@ -73,22 +73,17 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     return f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(known)}"
 
 
-def encoding_of(start: bytes) -> str:
-    """The encoding of a text file, told from its first bytes: UTF-16 as Windows saves it, or else UTF-8."""
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if start[:2].count(0) == 1 and len(start) > 1:
-        return "utf-16-le" if start[0] else "utf-16-be"
-    return "utf-8-sig"
+def encoding_of(data: bytes) -> str:
+    """The first of `_ENCODINGS` that it can be in. The library's own choice takes some UTF-8, as of Иван, for Latin."""
+    from charset_normalizer import from_bytes
+
+    fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
+    return min((each.encoding for each in fitting), key=_ENCODINGS.index).replace("utf_8", "utf_8_sig")
 
 
 def decoded(data: bytes) -> str:
-    """What a person saved as UTF-8, UTF-16 or Windows-1252, with LF line ends."""
-    try:
-        text = data.decode(encoding_of(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """What a person saved, with LF line ends."""
+    return data.decode(encoding_of(data), "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def start_of(path: Path, size: int) -> bytes:

@@ -24,7 +24,7 @@ from arena.results.store.games import stored_game
 MOST_GAMES_EACH = 2000
 PLAYS_SHOWN = 5
 _COST_SPREAD = 3.0
-"""Roughly how far apart the actions of a decision are, in points of Hearts."""
+"""Roughly how far apart the actions of a decision are, in points of `plain`."""
 
 
 class Play(NamedTuple):

@@ -10,7 +10,7 @@ from arena.results.records.ladder import LadderSettings
 from arena.results.stats.intervals import usual_point
 
 NARROW = 0.3
-"""In points of Hearts."""
+"""In points of `plain`."""
 VERSIONS_A_DAY, MOST_VERSIONS_A_DAY = 20, 1000
 UPLOAD_MB, MOST_UPLOAD_MB = 16, 64
 LONGEST_ASSIGNMENT = 50_000
@@ -18,9 +18,7 @@ LONGEST_ASSIGNMENT = 50_000
 
 def read_settings(plan: Plan) -> LadderSettings:
     top = TomlTable(parse_toml(plan.text, ""), "", None)
-    narrow = top.data.get("narrow", round(NARROW * usual_point(plan.rules), 1))
-    if type(narrow) not in (int, float) or not 0.05 <= narrow <= 1000:
-        raise top.wrong("narrow", "a number of points a round from 0.05 to 1000, with no quotes, such as 0.3")
+    narrow = top.amount("narrow", round(NARROW * usual_point(plan.rules), 1), 1000, 0.05)
     deadline, late_until = (each and each.astimezone(UTC) for each in map(top.moment, ("deadline", "late_until")))
     if late_until and not (deadline and deadline < late_until):
         raise top.wrong("late_until", "after the deadline, which must be set too")
@@ -28,7 +26,7 @@ def read_settings(plan: Plan) -> LadderSettings:
     return LadderSettings(
         plan.rules,
         _rungs(top),
-        float(narrow),
+        narrow,
         deadline,
         top.number("versions_a_day", VERSIONS_A_DAY, 1, MOST_VERSIONS_A_DAY),
         top.number("upload_mb", UPLOAD_MB, 1, MOST_UPLOAD_MB),

@@ -9,10 +9,11 @@ import ssl
 import time
 import zipfile
 from collections.abc import Callable
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
+
+import httpx
 
 from arena.client.trust import USE_ITS_ADDRESS, check_fingerprint, is_private, pinning_context, split_fingerprint
 from arena.core.errors import ArenaError, CheckError
@@ -70,7 +71,7 @@ class LadderClient:
         url, self._fingerprint = split_fingerprint(url)
         url = f"https://{url}" if self._fingerprint and "//" not in url else url
         try:
-            self._url = parts = urlsplit(url)
+            parts = urlsplit(url)
             if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or parts.username:
                 raise ValueError
         except ValueError:
@@ -120,35 +121,34 @@ class LadderClient:
         return version
 
     def _ask(self, method: str, path: str, body: bytes | None = None) -> dict[str, Any]:
-        url, headers = self._url, {"Content-Type": "application/octet-stream"}
+        headers = {"Content-Type": "application/octet-stream", "Accept-Encoding": "identity"}
         headers |= {"Authorization": f"Bearer {self._token}"} if self._token else {}
         try:
-            if self._tls:
-                connection: HTTPConnection = HTTPSConnection(url.netloc, timeout=ANSWER_SECONDS, context=self._tls)
-            else:
-                connection = HTTPConnection(url.netloc, timeout=ANSWER_SECONDS)
-            try:
-                connection.connect()
-                self._check(connection.sock)
-                connection.request(method, f"{url.path.rstrip('/')}/api/{path}", body, headers)
-                response = connection.getresponse()
-                text = response.read(_MOST_ANSWER)
-            finally:
-                connection.close()
-        except ssl.SSLCertVerificationError as error:
-            cure = f"{USE_ITS_ADDRESS}, or ask the organiser for the certificate, and give it as --trust FILE"
-            raise ArenaError(
-                f"the certificate of {self.page} is not trusted ({error.verify_message}); {cure}"
-            ) from None
-        except (OSError, HTTPException, UnicodeError) as error:
+            with (
+                httpx.Client(verify=self._tls or False, timeout=ANSWER_SECONDS, trust_env=False) as client,
+                client.stream(
+                    method, f"{self.page}api/{path}", content=body, headers=headers, extensions={"trace": self._trace}
+                ) as response,
+            ):
+                text = next(response.iter_raw(_MOST_ANSWER), b"")
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            if untrusted := re.search(r"certificate verify failed: (.*?)(?: \(_ssl|$)", str(error)):
+                cure = f"{USE_ITS_ADDRESS}, or ask the organiser for the certificate, and give it as --trust FILE"
+                raise ArenaError(f"the certificate of {self.page} is not trusted ({untrusted[1]}); {cure}") from None
             cure = "check the address, http or https included, and that the ladder runs; it is safe to try again"
             raise UnreachableError(f"no answer from {self.page} ({printable(str(error))}); {cure}") from None
-        return self._read(response.status, text, is_first="/" not in path)
+        return self._read(response.status_code, text, is_first="/" not in path)
+
+    def _trace(self, event: str, about: dict[str, Any]) -> None:
+        """httpx tells of a new connection before it sends anything on it."""
+        if event == f"connection.{'start_tls' if self._tls else 'connect_tcp'}.complete":
+            self._check(about["return_value"].get_extra_info("socket"))
 
     def _check(self, sock: socket.socket) -> None:
         if self._fingerprint and isinstance(sock, ssl.SSLSocket):
             check_fingerprint(sock, self._fingerprint, self.page)
         if not is_private(sock):
+            sock.close()
             cure = "ask the organiser for the ladder's address that begins with https://"
             risk = "read your token" if self._token else "change its terms on the way"
             raise ArenaError(f"{self.page} has no TLS, so others could {risk}, and nothing was sent; {cure}")

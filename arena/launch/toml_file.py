@@ -6,7 +6,9 @@ import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
-from typing import Any
+from typing import Annotated, Any, cast
+
+import msgspec
 
 from arena.core.errors import ArenaError
 from arena.core.system import split_command
@@ -100,17 +102,20 @@ class TomlTable:
     def table(self, key: str, known: Collection[str] | None) -> "TomlTable":
         return TomlTable(self.data.get(key, {}), key, known, self._known or ())
 
-    def number(self, key: str, default: int, least: int, most: int) -> int:
-        value = self.data.get(key, default)
-        if type(value) is not int or not least <= value <= most:
-            raise self.wrong(key, f"a whole number from {least} to {most}, with no quotes")
-        return value
+    def value(self, key: str, kind: Any, wanted: str, default: object = None) -> Any:
+        """`kind` is a type for msgspec, and `wanted` is the same in words."""
+        try:
+            return msgspec.convert(self.data[key], kind) if key in self.data else default
+        except msgspec.ValidationError:
+            raise self.wrong(key, wanted) from None
 
-    def amount(self, key: str, default: float, most: float) -> float:
-        value = self.data.get(key, default)
-        if type(value) not in (int, float) or not 0 <= value <= most:
-            raise self.wrong(key, f"a number from 0 to {most:g}, with no quotes")
-        return float(value)
+    def number(self, key: str, default: int, least: int, most: int) -> int:
+        wanted = f"a whole number from {least} to {most}, with no quotes"
+        return int(self.value(key, Annotated[int, msgspec.Meta(ge=least, le=most)], wanted, default))
+
+    def amount(self, key: str, default: float, most: float, least: float = 0) -> float:
+        wanted = f"a number from {least:g} to {most:g}, with no quotes"
+        return float(self.value(key, Annotated[float, msgspec.Meta(ge=least, le=most)], wanted, default))
 
     def moment(self, key: str) -> datetime | None:
         if (value := self.data.get(key)) is None:
@@ -120,9 +125,7 @@ class TomlTable:
         raise self.wrong(key, A_MOMENT)
 
     def flag(self, key: str) -> bool | None:
-        if not isinstance(value := self.data.get(key), bool | None):
-            raise self.wrong(key, "true or false, with no quotes")
-        return value
+        return cast(bool | None, self.value(key, bool, "true or false, with no quotes"))
 
     def text(self, key: str, longest: int = 1000) -> str | None:
         value = self.data.get(key)

@@ -1,6 +1,6 @@
 """A student, as a class list, a roster or a course site's download describes them."""
 
-from typing import Any, Literal, NamedTuple, Self, get_args
+from typing import Literal, NamedTuple, Self, get_args
 
 from arena.core.protocol.requests import is_name
 from arena.people.names import name_for
@@ -57,14 +57,6 @@ class Student(NamedTuple):
     def short_name(self) -> str:
         """Fit for a file's name, and still private."""
         return name_for(self.label.partition("@")[0])
-
-    @classmethod
-    def from_json(cls, value: Any) -> Self:
-        """Raises `ValueError` or `TypeError` unless it is what `json.dumps` made of one."""
-        name, identifiers, cells, team = value
-        found = cls(name, tuple(map(Identifier._make, identifiers)), tuple((key, cell) for key, cell in cells), team)
-        "".join([name, team, *(text for pair in (*found.identifiers, *found.cells) for text in pair)])
-        return found
 
 
 class Member(NamedTuple):

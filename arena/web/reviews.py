@@ -9,7 +9,7 @@ import trio
 from arena.core.bots.house import costliest_decisions, shark_is_installed
 from arena.core.system import lower_priority
 from arena.launch.tools import running_module
-from arena.results.records.export import from_line
+from arena.results.records.reading import from_line
 from arena.results.records.replay import transcript
 from arena.server.log import Log
 from arena.web.answers import Json, RefusalError, encode

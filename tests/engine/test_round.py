@@ -11,7 +11,7 @@ from arena.client import BelotePlayer, Player
 from arena.core.registry import RULE_SETS
 from arena.engine import ACTIONS, Round, play_game
 from arena.results.records.checking import check_game
-from arena.results.records.export import from_line
+from arena.results.records.reading import from_line
 from tests.engine.seats import EACH_SWITCH
 from tests.support import ROOT, arena, exported
 

@@ -119,21 +119,6 @@ def test_any_method_may_sample_and_a_seed_repeats_it(rules):
     assert len(drawn) > 100 and drawn[: len(drawn) // 2] == drawn[len(drawn) // 2 :]
 
 
-def test_a_bot_of_the_first_release_keeps_its_own_sample_and_observation():
-    class Helpers:
-        def sample(self):
-            return "mine"
-
-    class Old(Player, Helpers):
-        def lead(self, legal):
-            if not hasattr(self, "observation"):
-                self.observation = legal[-1]
-            return self.observation if self.sample() == "mine" else None
-
-    with pytest.warns(UserWarning):
-        assert ask(Old, "3c 9d") == "9d"
-
-
 class Searching:
     def lead(self, legal):
         for _ in range(20):

@@ -27,7 +27,8 @@ from arena.launch.process import Process
 from arena.launch.program import Conditions, Limits, Program
 from arena.launch.watchdog import Watchdog
 from arena.people.class_list import read_class_list
-from arena.results.records.export import read_export, to_line
+from arena.results.records.export import to_line
+from arena.results.records.reading import read_export
 from arena.results.store import roster
 from arena.results.store.database import Database, StoreError
 from arena.server import acceptor, log

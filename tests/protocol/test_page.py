@@ -44,7 +44,7 @@ def test_transcript(serve, transcript):
 def test_every_code_and_rule_is_on_the_page():
     source = "".join(
         path.read_text(encoding="utf-8")
-        for part in ("protocol", "net", "table", "server")
+        for part in ("core/protocol", "server/net", "server/table", "server")
         for path in ROOT.glob(f"arena/{part}/*.py")
     )
     ways = (

@@ -7,8 +7,9 @@ from dataclasses import replace
 import pytest
 
 from arena.core.errors import ArenaError, CheckError
-from arena.results.records.export import from_line, to_json, to_line
+from arena.results.records.export import to_json, to_line
 from arena.results.records.game import Forfeit
+from arena.results.records.reading import from_line
 from arena.results.records.summary import summarise
 from arena.results.store.database import Database
 from arena.results.store.games import add_games, all_games

@@ -16,7 +16,8 @@ from arena.games.belote import bidding, duties
 from arena.games.belote.duck import duck_bid, duck_card
 from arena.games.belote.scoring import DECK, DECK_MASK
 from arena.results.records.checking import check_deals, check_game
-from arena.results.records.export import from_line, to_json
+from arena.results.records.export import to_json
+from arena.results.records.reading import from_line
 from arena.results.records.summary import summarise
 from tests.games import SECRET, RandomSeat, seated_game
 from tests.named import BELOTE

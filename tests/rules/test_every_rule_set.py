@@ -15,7 +15,8 @@ from arena.core.errors import CheckError
 from arena.core.protocol.lines import parse_notice
 from arena.core.registry import explain
 from arena.results.records.checking import check_deals, check_game
-from arena.results.records.export import from_line, to_line
+from arena.results.records.export import to_line
+from arena.results.records.reading import from_line
 from arena.results.records.replay import dealer_of, moves, transcript
 from arena.results.records.run import Stage, Terms
 from arena.results.records.summary import summarise

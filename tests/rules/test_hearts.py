@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 
 import pytest
@@ -6,8 +7,9 @@ from arena.core import deals
 from arena.core.cards import NUMBERS, Card, numbers_in, spell
 from arena.core.dealer import Dealer
 from arena.core.errors import CheckError
-from arena.core.json_object import JsonObject
 from arena.core.registry import PLAIN
+from arena.results.records.export import to_json
+from arena.results.records.reading import from_line
 from arena.results.records.replay import dealer_of, moves
 from tests.games import house_game
 from tests.named import SIMPLE_BOTS
@@ -97,6 +99,7 @@ def test_a_moon_is_told_and_counted_and_a_game_stops_when_its_deals_run_out():
 
 
 def test_a_round_of_an_export_has_four_hands():
-    record = PLAIN.round_to_json(house_game().rounds[0], 1)
-    with pytest.raises(CheckError, match="hands"):
-        PLAIN.round_from_json(JsonObject(record | {"hands": [*record["hands"], record["hands"][0]]}, "a round"), 1)
+    game = to_json(house_game())
+    game["rounds"][0]["hands"].append(game["rounds"][0]["hands"][0])
+    with pytest.raises(CheckError, match="'hands' must be"):
+        from_line(json.dumps(game))

@@ -9,7 +9,8 @@ import pytest
 from arena.core.errors import ArenaError, CheckError
 from arena.core.registry import PLAIN, RULE_SETS
 from arena.results.records.checking import check_game
-from arena.results.records.export import from_line, to_json, to_line
+from arena.results.records.export import to_json, to_line
+from arena.results.records.reading import from_line
 from arena.results.records.run import Stage, Terms
 from arena.results.stats.standings import Scope, standings
 from arena.results.stats.summaries import Summaries

@@ -12,7 +12,8 @@ from arena.core.errors import ArenaError, CheckError
 from arena.core.registry import PLAIN, RULE_SETS, read_rules
 from arena.games.hearts.rules import VARIANTS
 from arena.results.records.checking import check_game
-from arena.results.records.export import from_line, to_json, to_line
+from arena.results.records.export import to_json, to_line
+from arena.results.records.reading import from_line
 from arena.results.records.summary import summarise
 from arena.results.store.database import Database
 from arena.results.store.games import add_games, get_game

@@ -5,7 +5,7 @@ tricks. Once one takes, each seat passes two cards to its left, unseen. A trick 
 than four score -10.
 """
 
-from arena.core.cards import NAMES, SUIT_MASKS, mask_of, numbers_in, spell
+from arena.core.cards import NAMES, SUIT_MASKS, mask_of, numbered, numbers_in, spell
 from arena.core.interface import Round, RoundRecord, Rules
 from arena.core.protocol import notices
 from arena.games.hearts.switches import REASONS, winning_place
@@ -148,11 +148,8 @@ class Whist(Rules):
         }
 
     def round_from_json(self, data, number):
-        actions = bytes(WORDS.index(bid.choice("bids", ["pass", "take"])) for bid in data.each("bids", 1, 4))
-        if TAKE in actions:
-            actions += data.cards("passes", 8) + data.cards("plays", 32)
-        deal = b"".join(hand.cards("hands", 8) for hand in data.each("hands", 4, 4))
-        return RoundRecord(deal, actions, data.numbers("micros", len(actions)), data.numbers("points", 4, -10))
+        actions = bytes(map(WORDS.index, [*data["bids"], *data["passes"], *data["plays"]]))
+        return RoundRecord(b"".join(map(numbered, data["hands"])), actions, data["micros"], data["points"])
 
 
 WHIST = Whist()

@@ -114,7 +114,6 @@ def test_an_idle_servers_main_file_has_every_game_and_its_lock_file_is_not_neede
             return False
 
     until(copied)
-    server.db.with_name("arena.db.lock").unlink()
     assert "another arena is writing" in arena("serve", "--port", 0, "--no-web", "--db", server.db, status=2).stderr
 
 

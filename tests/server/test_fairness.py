@@ -125,7 +125,7 @@ async def test_an_exception_ends_one_table_at_most(tmp_path, monkeypatch, where)
             places = {
                 "in the table": ("server.table.table.Table", "_hand_over"),
                 "in a session": ("server.session.Session", "goodbye_after"),
-                "in the store": ("store.games", "encode"),
+                "in the store": ("results.store.games", "encode"),
             }
             once(*places[where])
         lines = await trio.to_thread.run_sync(talk, server.endpoint.port, "unlucky against=fox")

@@ -97,7 +97,7 @@ def test_a_short_clock_cuts_the_pass_short_and_a_roomy_one_changes_nothing(level
         driver.hear("GAME 0 id=1 players=a,b,c,d seed=1 rules=pass\n")
         driver.hear(f"DEAL {BARE_SPADES} round=1 to=1\n")
         driver.hear(f"PASS 1 legal={BARE_SPADES.replace(' ', ',')} ms={ms} bank=0\n")
-        return driver._to_pass, spent[0]
+        return driver.view.to_pass, spent[0]
 
     monkeypatch.setattr(PassSearch, "_losses", counted)
     monkeypatch.setattr("arena.core.bots.budget.perf_counter", lambda: spent[0] * 40e-6)

@@ -6,7 +6,8 @@ import socket
 import pytest
 import trio
 
-from arena.results.records.export import from_line, to_json
+from arena.results.records.export import to_json
+from arena.results.records.reading import from_line
 from arena.results.records.summary import summarise
 from arena.results.stats.standings import Scope, standings
 from arena.results.stats.summaries import Summaries

@@ -80,7 +80,7 @@ def told(desk, monkeypatch, capsys):
         ("-v", "did you mean '--version'?"),
         ("new mine python", "the language comes first"),
         ("match mine --rules standrd", "did you mean 'standard'?"),
-        ("match mine --rules Hearts", "Hearts is plain, or standard with passing"),
+        ("match mine --rules Hearts", "Hearts is plain or standard"),
         ("match mine --rules standard jack", "with commas and no spaces between"),
         ("match mine 100", "as in --games 100"),
         ("match mine,fox", "put spaces between bots"),

@@ -7,7 +7,7 @@ import pytest
 from arena.client import ask, ask_bid, ask_pass
 from arena.core.registry import PLAIN
 from arena.engine import play_game
-from arena.results.records.export import from_line
+from arena.results.records.reading import from_line
 from arena.results.records.replay import replayed
 from arena.results.store.database import Database
 from arena.results.store.games import add_games

@@ -9,10 +9,13 @@ import re
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import cast
+
+import msgspec
 
 from arena.contest.collect.archives import SUFFIX, Member, RefusedError, file_member, open_download
 from arena.contest.collect.hand_in import WINDOWS_DEVICE, Unpacking
@@ -38,7 +41,8 @@ _UNPACKING = 3
 """Raise it when the same archive comes to give other files, so that the cache does not answer for it."""
 
 
-class Unpacked(NamedTuple):
+@dataclass(frozen=True)
+class Unpacked:
     """What became of one hand-in. All its text but the `senders` is fit to print."""
 
     name: str
@@ -57,11 +61,16 @@ class Unpacked(NamedTuple):
     at: str = ""
     late: bool | None = None
 
+    def __post_init__(self) -> None:
+        if self.at:
+            datetime.fromisoformat(self.at)
+
     def provenance(self) -> Provenance:
         return Provenance(self.name, self.senders, _identity(self.id, self.senders), self.source, self.at, self.late)
 
 
-class Collected(NamedTuple):
+@dataclass(frozen=True)
+class Collected:
     """What became of a whole download."""
 
     site: str
@@ -96,8 +105,7 @@ def collect(download: Path, folder: Path) -> Collected:
             if (size := size + sum(path.stat().st_size for path in home.rglob("*"))) > MOST_BYTES_IN_ALL:
                 raise ArenaError(f"{download} unpacks to more than {MOST_BYTES_IN_ALL >> 30} GB; split it")
     collected = Collected(site, students, list(map(printable, strays)))
-    record = collected._asdict() | {"students": [each._asdict() for each in students]}
-    (folder / RECORD).write_text(json.dumps(record, indent=1), encoding="utf-8")
+    (folder / RECORD).write_text(json.dumps(asdict(collected), indent=1), encoding="utf-8")
     sync_tree(folder)
     (folder / UNFINISHED).unlink()
     sync(folder)
@@ -195,33 +203,16 @@ def read_record(folder: Path) -> Collected | None:
     if not (path := folder / RECORD).is_file():
         return None
     try:
-        record = json.loads(read_text(path, 64 << 20))
-        students = [_recorded(record["site"], each) for each in record["students"]]
-        texts = [
-            text
-            for each in students
-            for text in (
-                *each[:4],
-                each.runs or "",
-                each.choice or "",
-                *each.ignored,
-                *each.renamed,
-                each.problem or "",
-            )
-        ]
-        "".join([record["site"], *texts, *record["strays"]])  # raises unless all are text
-        return Collected(record["site"], students, record["strays"])
-    except (ValueError, TypeError, LookupError, RecursionError):
+        record = msgspec.convert(json.loads(read_text(path, 64 << 20)), Collected)
+        students = [replace(each, senders=each.senders or _sender_of(record.site, each)) for each in record.students]
+        return replace(record, students=students)
+    except (ValueError, RecursionError, msgspec.ValidationError):
         raise ArenaError(f"{path} is damaged; remove it, or run `arena collect` again") from None
 
 
-def _recorded(site: str, fields: dict[str, Any]) -> Unpacked:
-    """The record of version 2.0.0 has no senders."""
-    found = Unpacked(**fields)
-    if found.at:
-        datetime.fromisoformat(found.at)
-    senders = tuple(map(Student.from_json, found.senders)) or (sender(site, found.student, found.id),)
-    return found._replace(senders=senders)
+def _sender_of(site: str, found: Unpacked) -> tuple[Student]:
+    """The record of version 2.0.0 has none."""
+    return (sender(site, found.student, found.id),)
 
 
 def file_name_for(student: str) -> str:

@@ -1,18 +1,15 @@
 """Belote as a rule set: its sides, the bounds of its scores, its feats, and its rounds in an export."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from arena.core.cards import spell
+from arena.core.cards import numbered, spell
 from arena.core.interface import RoundRecord, Rules
 from arena.games.belote import bidding
-from arena.games.belote.bidding import DEALT, MOST_BIDS, PASS, WORDS
+from arena.games.belote.bidding import MOST_BIDS, PASS, WORDS
 from arena.games.belote.duties import REASONS
 from arena.games.belote.round import BeloteRound
 from arena.games.belote.scoring import ALL_POINTS, BELOTE, CAPOT, DECK, TRICKS
-
-if TYPE_CHECKING:
-    from arena.core.json_object import JsonObject
 
 ROUNDS = 12
 _MOST_POINTS = CAPOT + BELOTE
@@ -91,20 +88,14 @@ class Belote(Rules):
             "bid_micros": list(record.micros[: len(bids)]),
         }
 
-    def round_from_json(self, data: "JsonObject", number: int) -> RoundRecord:
-        bids = bytes(WORDS.index(bid.choice("bids", list(WORDS[PASS:]))) for bid in data.each("bids", 1, MOST_BIDS))
+    def round_from_json(self, data: Mapping[str, Any], number: int) -> RoundRecord:
+        bids = bytes(WORDS.index(bid, PASS) for bid in data["bids"])
         if (taker := _taker(bids, number)) is None:
-            seen = b"".join(hand.cards("dealt", DEALT) for hand in data.each("dealt", 4, 4))
-            seen += bytes([WORDS.index(data.choice("turned", list(DECK)))])
-            deal, plays = (seen + bytes(self.deck).translate(None, seen))[: len(DECK)], b""
+            seen = b"".join(map(numbered, [*data["dealt"], [data["turned"]]]))
+            deal = (seen + bytes(self.deck).translate(None, seen))[: len(DECK)]
         else:
-            deal = bidding.deal_of([hand.cards("hands", TRICKS) for hand in data.each("hands", 4, 4)], taker)
-            plays = data.cards("plays", len(DECK))
-        micros = data.numbers("bid_micros", len(bids)) + data.numbers("micros", len(plays))
-        record = RoundRecord(deal, bids + plays, micros, data.numbers("points", 4))
-        for key, value in self.round_to_json(record, number).items():
-            data.check_equal(key, value, "by the round's bids and hands")
-        return record
+            deal = bidding.deal_of([*map(numbered, data["hands"])], taker)
+        return RoundRecord(deal, bids + numbered(data["plays"]), data["bid_micros"] + data["micros"], data["points"])
 
 
 def _bids(actions: bytes) -> bytes:

@@ -1,10 +1,10 @@
 """Hearts as a rule set: when a game ends, the bounds of its scores, and its rounds in an export."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
-from arena.core.cards import spell
+from arena.core.cards import numbered, spell
 from arena.core.interface import Round, RoundRecord, Rules
 from arena.games.hearts.passing import PassingRound, passes_by_seat
 from arena.games.hearts.round import HeartsRound, dealt_hands
@@ -20,9 +20,6 @@ from arena.games.hearts.switches import (
     passer,
     receiver,
 )
-
-if TYPE_CHECKING:
-    from arena.core.json_object import JsonObject
 
 _Points = TypeVar("_Points")
 _HOLDERS = bytes(place // 13 for place in range(52))
@@ -101,15 +98,10 @@ class Hearts(Rules):
             **({"pass_micros": list(record.micros[:-52])} if passes else {}),
         }
 
-    def round_from_json(self, data: "JsonObject", number: int) -> RoundRecord:
-        deal = b"".join(hand.cards("hands", 13) for hand in data.each("hands", 4, 4))
-        actions, micros = data.cards("plays", 52), data.numbers("micros", 52)
-        if self.switches.seats_on(number):
-            actions = b"".join(given.cards("passes", CARDS_PASSED) for given in data.each("passes", 4, 4)) + actions
-            micros = data.numbers("pass_micros", 4 * CARDS_PASSED) + micros
-        else:
-            data.check_absent("passes", "the rules give this round no pass")
-        return RoundRecord(deal, actions, micros, data.numbers("points", 4, self.costs_range[0]))
+    def round_from_json(self, data: Mapping[str, Any], number: int) -> RoundRecord:
+        deal, actions = b"".join(map(numbered, data["hands"])), [*data.get("passes", ()), data["plays"]]
+        micros = [*data.get("pass_micros", ()), *data["micros"]]
+        return RoundRecord(deal, b"".join(map(numbered, actions)), micros, data["points"])
 
 
 VARIANTS = [Hearts(on) for count in range(len(SWITCHES) + 1) for on in combinations(SWITCHES, count)]

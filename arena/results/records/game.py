@@ -15,6 +15,7 @@ from arena.core.registry import PLAIN, explain
 from arena.core.text import printable
 
 FAULTS_ALLOWED = 3
+MOST_STAGES = 8
 MOST_MS = 3_600_000
 """The longest that any clock, bank or allowance may be."""
 MOST_MICROS = 2**32 - 1

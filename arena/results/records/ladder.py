@@ -5,16 +5,28 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple, Self
 
+from msgspec import Struct
+
 from arena.core.interface import Rules
-from arena.core.json_object import JsonObject
 from arena.core.protocol.house import HOUSE_NAMES
 from arena.core.registry import RULE_SETS
+from arena.results.records.typed import Count, typed
 
 ANCHOR = "duck"
 """Its rating is 0."""
 State = Literal["waiting", "good", "failed", "stale"]
 """A stale version was checked under other limits. It is checked again if it is the one that would play."""
 _VERSION_NAME = re.compile(r"(.+):v[0-9]+")
+
+
+class _WrittenSettings(Struct):
+    rules: str
+    rungs: tuple[str, ...]
+    narrow: float
+    versions_a_day: Count
+    upload_mb: Count
+    deadline: datetime | None = None
+    late_until: datetime | None = None
 
 
 class LadderSettings(NamedTuple):
@@ -35,20 +47,11 @@ class LadderSettings(NamedTuple):
 
     @classmethod
     def from_json(cls, value: dict[str, Any]) -> Self:
-        data = JsonObject(value, "the ladder's settings")
-        deadline, late_until = (
-            datetime.fromisoformat(text).astimezone(UTC) if text else None
-            for text in map(data.optional_text, ("deadline", "late_until"))
-        )
-        return cls(
-            RULE_SETS[data.text("rules", 200)],
-            tuple(each.choice("rungs", list(HOUSE_NAMES)) for each in data.each("rungs", 1, len(HOUSE_NAMES))),
-            float(value["narrow"]),
-            deadline,
-            data.number("versions_a_day"),
-            data.number("upload_mb"),
-            late_until,
-        )
+        data = typed(value, _WrittenSettings, "the ladder's settings")
+        due, until = (each and each.astimezone(UTC) for each in (data.deadline, data.late_until))
+        if not (data.rungs and set(data.rungs) <= set(HOUSE_NAMES)):
+            raise ValueError("the rungs are no house bots")
+        return cls(RULE_SETS[data.rules], data.rungs, data.narrow, due, data.versions_a_day, data.upload_mb, until)
 
 
 class Version(NamedTuple):

@@ -3,18 +3,20 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+from msgspec import Meta, Struct
 
 from arena.core.errors import ArenaError, CheckError
 from arena.core.interface import Rules
-from arena.core.json_object import JsonObject
 from arena.core.registry import PLAIN, RULE_SETS
+from arena.results.records.game import MOST_STAGES
 from arena.results.records.ladder import LadderSettings
+from arena.results.records.typed import Line, typed
 
 VERSION = 2
 """The latest. Version 1 has no `rules`, and a plain contest keeps it. The rules settle the schedule and the ranking."""
 MOST_ENTRIES = 1000
-MOST_STAGES = 8
 MOST_GAMES_EACH = 100_000
 Kind = Literal["serve", "match", "contest", "ladder", "grade"]
 
@@ -23,11 +25,23 @@ Kind = Literal["serve", "match", "contest", "ladder", "grade"]
 class Stage:
     """A part of a contest with standings of its own, such as the heats or the final."""
 
-    name: str
-    games: int
+    name: Annotated[str, Meta(max_length=64)]
+    games: Annotated[int, Meta(ge=1, le=MOST_GAMES_EACH)]
     """For each entrant, before rounding up."""
-    top: int | None = None
+    top: Annotated[int, Meta(ge=1, le=2**31)] | None = None
     """How many of the stage before go on to this one."""
+
+
+class _Version(Struct):
+    version: Annotated[int, Meta(ge=1)]
+    rules: str = ""
+
+
+class _WrittenTerms(Struct):
+    entries: dict[str, str]
+    left_out: Annotated[list[str], Meta(max_length=MOST_ENTRIES)]
+    stages: Annotated[list[Stage], Meta(min_length=1, max_length=MOST_STAGES)]
+    conditions: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -62,18 +76,14 @@ class Terms:
 
     @classmethod
     def from_json(cls, value: object) -> Self:
-        data = JsonObject(value, "the contest's terms")
-        version = data.number("version", 1)
-        rules = PLAIN if version == 1 else RULE_SETS.get(data.optional_text("rules", 200) or "")
-        if version > VERSION or rules is None:
+        where = "the contest's terms"
+        about = typed(value, _Version, where)
+        rules = PLAIN if about.version == 1 else RULE_SETS.get(about.rules)
+        if about.version > VERSION or rules is None:
             raise ArenaError("this contest is from a newer release; upgrade card-arena")
-        entries = data.mapping("entries")
-        stages = [
-            Stage(stage.text("name"), stage.number("games", 1, MOST_GAMES_EACH), stage.optional_number("top", 1))
-            for stage in data.objects("stages", 1, MOST_STAGES)
-        ]
-        left_out = [name.text("left_out") for name in data.each("left_out", 0, MOST_ENTRIES)]
-        terms = cls(entries, left_out, stages, data.mapping("conditions"), rules)
+        data = typed(value, _WrittenTerms, where)
+        terms = cls(data.entries, data.left_out, data.stages, data.conditions, rules)
+        typed([*terms.left_out, *(stage.name for stage in terms.stages)], list[Line], where)
         if not 0 < len(terms.entrants) <= MOST_ENTRIES:
             raise CheckError(f"the contest's terms must have 1 to {MOST_ENTRIES} entrants; export it again")
         return terms
@@ -107,7 +117,7 @@ class Run(NamedTuple):
 
     @property
     def sources(self) -> dict[str, str]:
-        """The file that each name of a contest came from. The first release kept none."""
+        """The file that each name of a contest came from."""
         return dict(self.settings.get("sources", {}))
 
     def public_sources(self, asked_for: bool) -> dict[str, str]:

@@ -11,8 +11,7 @@ from itertools import compress
 from typing import Any, NamedTuple
 
 from arena.core.interface import Rules
-from arena.results.records.game import FAULTS_ALLOWED, Game
-from arena.results.records.run import MOST_STAGES
+from arena.results.records.game import FAULTS_ALLOWED, MOST_STAGES, Game
 
 
 class SeatSummary(NamedTuple):
@@ -52,7 +51,7 @@ def ms_per_move(micros: float, moves: float) -> float:
 
 
 def with_feats(row: Mapping[str, Any]) -> dict[str, Any]:
-    """A row with each of its `feats` under a key of its own. `moons` is always there, as in the first release."""
+    """A row with each of its `feats` under a key of its own. `moons` is always there."""
     released = dict(("moons", 0) if key == "feats" else (key, value) for key, value in row.items())
     return released | dict(row["feats"])
 

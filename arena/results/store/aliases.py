@@ -4,6 +4,8 @@ import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+import msgspec
+
 from arena.core.text import printable
 from arena.people.student import Provenance, Student
 from arena.results.store import roster
@@ -41,8 +43,8 @@ def senders_of_folders(database: Database) -> dict[str, list[Student]]:
     """By alias."""
     rows = database.query_if_there("aliases", "SELECT alias, senders FROM aliases")
     try:
-        return {alias: list(map(Student.from_json, json.loads(senders))) for alias, senders in rows}
-    except (ValueError, TypeError):
+        return {alias: msgspec.convert(json.loads(senders), list[Student]) for alias, senders in rows}
+    except (ValueError, TypeError, msgspec.ValidationError):
         raise DamageError("the list of aliases", database.path) from None
 
 

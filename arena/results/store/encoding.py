@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena.core.interface import RoundRecord
-from arena.core.json_object import JsonObject
 from arena.core.registry import PLAIN, RULE_SETS
-from arena.results.records.export import details_to_json, read_game
+from arena.results.records.export import details_to_json
 from arena.results.records.game import Game
+from arena.results.records.reading import read_game
 
 _LENGTHS = struct.Struct("<2H")
 _FORMAT_1_ROUND = struct.Struct("<52s52s52I4B")
@@ -44,7 +44,7 @@ def decode(details: str, moves: bytes) -> Game:
     rounds = [RoundRecord(row[0], row[1], row[2:-4], row[-4:]) for row in rows]
     if not rounds:
         raise ValueError("a game has no round")
-    return read_game(JsonObject(data, "the game"), rules, rounds)
+    return read_game(data, rules, rounds, "the game")
 
 
 def _layout(cards: int, actions: int) -> str:

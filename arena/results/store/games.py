@@ -16,8 +16,8 @@ from arena.core.registry import PLAIN, RULE_SETS
 from arena.core.text import printable
 from arena.results.records import summary
 from arena.results.records.checking import check_game, check_play
-from arena.results.records.export import read_export
 from arena.results.records.game import Game
+from arena.results.records.reading import read_export
 from arena.results.store.database import CorruptError, DamageError, Database, StoreError, is_database_file
 from arena.results.store.encoding import decode, encode
 from arena.results.store.hashes import has_changed, seal

@@ -14,6 +14,8 @@ import secrets
 import tomllib
 from collections.abc import Iterable, Sequence
 
+import msgspec
+
 from arena.core.errors import ArenaError
 from arena.people.student import MOST_STUDENTS, Member, Student
 from arena.results.store.changes import note_change
@@ -67,10 +69,10 @@ def holder(database: Database, token: str) -> Member | None:
 
 def _member(database: Database, name: str, digest: bytes | None, row: Sequence[str] | None) -> Member:
     try:
-        entrant, student = (row[0], Student.from_json(json.loads(row[1]))) if row else (name, Student.typed(name))
-    except (ValueError, TypeError):
+        student = msgspec.convert(json.loads(row[1]), Student) if row else Student.typed(name)
+    except (ValueError, TypeError, msgspec.ValidationError):
         raise DamageError("the roster", database.path) from None
-    return Member(name, entrant, student, digest is not None)
+    return Member(name, row[0] if row else name, student, digest is not None)
 
 
 def put(database: Database, changed: Iterable[Member]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from arena.core.system import lock_exclusively
+from arena.core.system import POSIX, lock_exclusively
 from arena.results.store.database import Database, StoreError
 
 RETRY_SECONDS = 1.0
@@ -32,15 +32,16 @@ def has_writer(database: Database) -> bool:
 
 @contextmanager
 def _claim(path: Path) -> Iterator[bool]:
-    """The first release knows only the `.lock` file. People delete that, so the write-ahead log is locked as well.
+    """A lock on the write-ahead log, which exists while any connection is open, and on which SQLite keeps none.
 
-    The log exists while any connection is open, and SQLite keeps no lock of its own on it.
+    Windows has no such lock, so there a `.lock` file lies beside the database.
     """
     from filelock import FileLock, Timeout
 
     with ExitStack() as held:
         try:
-            held.enter_context(FileLock(f"{path.resolve()}.lock", blocking=False))
+            if not POSIX:
+                held.enter_context(FileLock(f"{path.resolve()}.lock", blocking=False))
             claimed = lock_exclusively(held.enter_context(Path(f"{path.resolve()}-wal").open("rb")).fileno())
         except Timeout:
             claimed = False
