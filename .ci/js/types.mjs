@@ -4,7 +4,7 @@ import ts from "typescript";
 
 const named = ts.sys.args;
 const options = { allowJs: true, noEmit: true, strict: true, target: ts.ScriptTarget.ES2023, types: [] };
-const program = ts.createProgram(ts.sys.readDirectory("arena", [".js"]), options);
+const program = ts.createProgram([...ts.sys.readDirectory("arena", [".js"]), ...named], options);
 const found = named.flatMap((name) => ts.getPreEmitDiagnostics(program, program.getSourceFile(name)));
 ts.sys.write(ts.formatDiagnostics(found, ts.createCompilerHost(options)));
 ts.sys.exit(found.length ? 1 : 0);

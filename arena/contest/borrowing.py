@@ -17,7 +17,7 @@ FEWEST_CHOICES = 60
 LEAST_AGREEMENT = 0.97
 _MOST_DIFFERING = 20
 """After so many, the rest of the games need not be read."""
-_CALLS_SHARK = re.compile(r"""\bask\w*\(\s*["']shark|^[ \t]*(from|import) +arena\b.{0,80}\bshark\b""", re.M)
+_CALLS_SHARK = re.compile(r"""\bask\w*\(\s*["']shark|^[ \t]*(from|import) +arena\b[^#\n]{0,80}\bshark\b""", re.M)
 
 
 def borrowing(name: str, games: Sequence[Game], files: Files) -> str | None:

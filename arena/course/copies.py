@@ -20,7 +20,7 @@ from arena.results.stats.likeness import FEWEST_POSITIONS, NO_ANSWER, SAME, like
 from arena.workbench.starters import starters_for
 
 _SEARCHING_SECONDS = 4
-_IMPORTS_HOUSE = re.compile(rb"(?m)^[ \t]*(from|import) +arena(\.| +import .{0,80})(house|shark)\b")
+_IMPORTS_HOUSE = re.compile(rb"(?m)^[ \t]*(from|import) +arena\b[^#\n]{0,80}\b(house|fox|shark)\b")
 
 
 class Alike(NamedTuple):

@@ -7,6 +7,7 @@ from time import perf_counter
 import trio
 
 from arena.belote.wire import Conversation
+from arena.core.protocol.lines import CLIENT_LINE_LIMIT
 from arena.core.protocol.requests import redacted
 from arena.server.net.link import Link, LinkState
 from arena.server.net.peer import Peer
@@ -37,7 +38,7 @@ class RefereeService:
         self._reactor.spawn(partial(self._converse, peer, peer.detach()))
 
     async def _converse(self, peer: Peer, data: bytes) -> None:
-        conversation, link = Conversation(), peer.link
+        conversation, link, unlogged = Conversation(), peer.link, b""
         while not (conversation.over or link.state is LinkState.CLOSED):
             if not data:
                 with trio.move_on_after(IDLE_SECONDS) as silence:
@@ -47,6 +48,12 @@ class RefereeService:
                     break
             end = data.find(b"\n", PIECE) + 1 or len(data)
             piece, data = data[:end], data[end:]
+            if peer.tap:  # a read may end anywhere in a line
+                whole, ended, unlogged = (unlogged + piece).rpartition(b"\n")
+                _log(peer, "<", whole + ended)
+                if not piece or len(unlogged) > CLIENT_LINE_LIMIT:
+                    _log(peer, "<", unlogged)
+                    unlogged = b""
             await self._answer(peer, conversation, piece)
             if link.backlog and not await _drained(link):
                 peer.goodbye("idle", f"you read nothing for {IDLE_SECONDS} s; read the answers as you send")
@@ -57,7 +64,6 @@ class RefereeService:
     async def _answer(self, peer: Peer, conversation: Conversation, piece: bytes) -> None:
         async with self._turn:
             began = perf_counter()
-            _log(peer, "<", piece)
             answers = conversation.feed(piece)
             _log(peer, ">", answers)
             peer.link.send(answers)

@@ -187,9 +187,9 @@ def test_the_lines_of_a_pass():
 @pytest.mark.parametrize(
     ("change", "error"),
     [
-        (lambda rounds: rounds[0].pop("passes"), "'passes' must be a list of 4"),
-        (lambda rounds: rounds[0]["passes"][1].pop(), "'passes' must be a list of 3"),
-        (lambda rounds: rounds[3].update(passes=rounds[0]["passes"]), "this round no pass"),
+        (lambda rounds: rounds[0].pop("passes"), "52 passes, bids and cards, but 64 times"),
+        (lambda rounds: rounds[0]["passes"][1].pop(), "63 passes, bids and cards, but 64 times"),
+        (lambda rounds: rounds[3].update(passes=rounds[0]["passes"]), "64 passes, bids and cards, but 52 times"),
         (lambda rounds: rounds[0]["passes"].reverse(), "round 1, before trick 1: seat 0 cannot play"),
     ],
 )

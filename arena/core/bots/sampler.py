@@ -51,7 +51,7 @@ class Sampler:
             return "no deal makes the other seats' cards legal; look for a suit not followed, or a card played early"
         state, _ = self._dealt(Random(0))
         if (leader := self._first_leader(state)) != state.turn:
-            return f"seat {leader} leads the first trick, though another seat holds 2c"
+            return f"seat {leader} leads the first trick, though another seat holds the card that must open"
         for seat, card in self._plays:
             if rule := state.broken_rule(card):
                 return f"seat {seat} may not play {NAMES[card]} to trick {state.trick_number} ({rule})"

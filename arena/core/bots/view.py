@@ -90,9 +90,9 @@ class SeatView(ABC):
     def lacking(self) -> list[int]:
         """For each seat, a mask of the cards that its play has shown it not to hold."""
 
-    @abstractmethod
     def placed(self) -> Iterable[tuple[int, int | None]]:
         """Masks of cards that are known to have gone to a seat, or with `None` to be in no other seat's hand."""
+        return ()
 
     def may_hold(self) -> list[int]:
         """For each seat, a mask of the cards that it may still hold. This seat's is its hand."""
@@ -103,9 +103,9 @@ class SeatView(ABC):
         masks[self.seat] = hand & ~played
         return masks
 
-    @abstractmethod
     def observed(self) -> tuple[int, int, int]:
         """The rows `GAVE` and `GOT` of an observation, and this game's own flags."""
+        return 0, 0, 0
 
     @abstractmethod
     def winning_place(self, trick: Sequence[int]) -> int:
@@ -125,11 +125,8 @@ class SeatView(ABC):
         """Of that decision: from 1, and 0 for what comes before the tricks."""
         return len(self.tricks) + 1 if self.kind() in CARD_KINDS else 0
 
-    @abstractmethod
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self, **own: Any) -> dict[str, Any]:
         """What `ask` or its like needs to put a bot in this position, without what it would assume."""
-
-    def _arguments(self, **own: Any) -> dict[str, Any]:
         cards = {"hand": self.hand, "trick": self.trick, "played": self.played()[: 4 * len(self.tricks)]}
         given = {name: " ".join(each) for name, each in cards.items()} | {"seat": self.seat} | own
         given["totals"] = list(self.totals) if any(self.totals) else None

@@ -100,11 +100,11 @@ class BeloteView(SeatView):
     def kind(self) -> str:
         return "bid" if self.taker is None else super().kind()
 
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self, **own: Any) -> dict[str, Any]:
         if self.taker is None:
-            return self._arguments(turned=self.turned, passes=len(self.bids) or None)
+            return super().arguments(turned=self.turned, passes=len(self.bids) or None)
         number = None if self.round == 1 else self.round
-        return self._arguments(round=number, trump=self.trump, taker=self.taker, turned=self.turned)
+        return super().arguments(round=number, trump=self.trump, taker=self.taker, turned=self.turned)
 
     def legal_bids(self) -> list[str]:
         return bidding.bids_in(bidding.legal_bids(NUMBERS[str(self.turned)], len(self.bids)))

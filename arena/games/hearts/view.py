@@ -125,9 +125,9 @@ class View(SeatView):
     def kind(self) -> str:
         return "pass" if self.passing else super().kind()
 
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self, **own: Any) -> dict[str, Any]:
         rules, number = ",".join(self.switches.on), None if self.round == 1 else self.round
-        return self._arguments(rules=rules, round=number, gave=" ".join(self.gave), got=" ".join(self.got))
+        return super().arguments(rules=rules, round=number, gave=" ".join(self.gave), got=" ".join(self.got))
 
     def legal(self) -> list[Card]:
         return cards_in(self._legal())

@@ -20,6 +20,8 @@ _VERSION_NAME = re.compile(r"(.+):v[0-9]+")
 
 
 class _WrittenSettings(Struct):
+    """`LadderSettings` as JSON has them."""
+
     rules: str
     rungs: tuple[str, ...]
     narrow: float

@@ -23,6 +23,8 @@ _Points = Annotated[tuple[Annotated[int, Meta(gt=-(2**31), lt=2**31)], ...], _FO
 
 
 class _Seat(Struct):
+    """A `SeatRecord` as it is written, without its name."""
+
     seed: Count
     ms: Count
     bank: Count
@@ -33,12 +35,16 @@ class _Seat(Struct):
 
 
 class _Event(Struct):
+    """Where in a game something happened."""
+
     seat: Annotated[int, Meta(ge=0, le=3)]
     round: Annotated[int, Meta(ge=1)]
     trick: Count
 
 
 class _Fault(_Event):
+    """A `Fault` as it is written."""
+
     turn: _Turn
     kind: Literal["timeout", "illegal"]
     played: str
@@ -47,10 +53,14 @@ class _Fault(_Event):
 
 
 class _Forfeit(_Event):
+    """A `Forfeit` as it is written."""
+
     reason: str
 
 
 class _Details(Struct):
+    """All of a game but its rules and its rounds."""
+
     id: Count
     run: Count
     deal: Line
@@ -124,7 +134,8 @@ def _read_round(data: Any, number: int, rules: Rules, where: str) -> RoundRecord
         cause = f"{printable(str(error), 40)} is missing, or is no card or bid" if type(error) is KeyError else ""
         raise CheckError(f"{where}: {cause or f'this is no round of {rules.title}'}; export it again") from None
     if len(record.micros) != len(record.actions):
-        raise CheckError(f"{where}: 'micros' must have a time for each action; export it again")
+        counts = f"{len(record.actions)} passes, bids and cards, but {len(record.micros)} times"
+        raise CheckError(f"{where}: it has {counts}; export it again")
     for key in (key for key, value in written.items() if data.get(key) != value):
         raise CheckError(f"{where}: '{key}' must be {json.dumps(written[key])}, by its other keys; export it again")
     return record

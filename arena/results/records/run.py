@@ -33,11 +33,15 @@ class Stage:
 
 
 class _Version(Struct):
+    """What says whether this release can read the rest of the terms."""
+
     version: Annotated[int, Meta(ge=1)]
     rules: str = ""
 
 
 class _WrittenTerms(Struct):
+    """The keys of every version."""
+
     entries: dict[str, str]
     left_out: Annotated[list[str], Meta(max_length=MOST_ENTRIES)]
     stages: Annotated[list[Stage], Meta(min_length=1, max_length=MOST_STAGES)]
