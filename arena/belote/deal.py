@@ -3,20 +3,41 @@
 from arena.belote import early, evidence
 from arena.belote.errors import BeloteError
 from arena.belote.trick import Trick
-from arena.games.belote.duties import ruled_out
+from arena.games.belote.duties import shown_lacking
 from arena.games.belote.scoring import (
     LAST_TRICK,
     ROYALS,
     TRICKS,
-    VALUES,
-    beats,
     belote_holder,
     final_scores,
     outcome_of,
     plus_belote,
+    points_of,
+    winning_place,
 )
 
 _new = tuple.__new__  # builds a Trick in half the time that its own constructor takes
+
+
+class _Standing(dict[int, tuple[int, int, int, bool, "_Standing"]]):
+    """What the rules say of each card that may be added to an open trick. Each is asked once, and then looked up.
+
+    That is its bit, its points, the cards that it shows its player to lack, whether it wins, and the next standing.
+    """
+
+    def __init__(self, trick: tuple[int, ...], trump: int, alike: dict[object, "_Standing"]) -> None:
+        self._trick, self._trump, self._alike = trick, trump, alike
+
+    def __missing__(self, card: int) -> tuple[int, int, int, bool, "_Standing"]:
+        before, trick, trump = self._trick, (*self._trick, card), self._trump
+        place = winning_place(trick, trump)
+        key = trick[0] & 3, trick[place], len(trick) - place  # all that the duties and the winner hang on
+        after = self._alike.setdefault(key, _Standing(trick, trump, self._alike))
+        self[card] = 1 << card, points_of(card, trump), shown_lacking(card, before, trump), place == len(before), after
+        return self[card]
+
+
+_LEADS = [_Standing((), trump, {}) for trump in range(4)]
 
 
 class Deal:
@@ -39,22 +60,21 @@ class Deal:
     def play(self, cards: tuple[int, ...]) -> None:
         """Take four cards of the deck, in the order played. Raises `BeloteError` when they prove a misplay."""
         trump, tricks, played = self.trump, self.tricks, self._played
-        values, lacking = VALUES[trump], self._ruled_out.copy()
+        standing, lacking = _LEADS[trump], self._ruled_out.copy()
         leader = seat = winner = self.leader
-        best, points, royals = cards[0], LAST_TRICK * (len(tricks) == TRICKS - 1), ROYALS[trump]
-        led = best & 3
+        points, royals = LAST_TRICK * (len(tricks) == TRICKS - 1), ROYALS[trump]
         for card in cards:
-            bit = 1 << card
+            bit, worth, shown, wins, standing = standing[card]
             if bit & played:
                 raise evidence.played_twice(tricks, cards, leader, seat)
             if bit & lacking[seat]:
                 raise evidence.ruled_out(tricks, trump, seat, card)
             played |= bit
-            points += values[card][0]
-            if seat != leader:
-                lacking[seat] |= ruled_out(card, led, best, winner ^ seat == 2, trump)
-                if beats(card, best, trump):
-                    best, winner = card, seat
+            points += worth
+            if shown:
+                lacking[seat] |= shown
+            if wins:
+                winner = seat
             seat = (seat + 1) & 3
         first, second = self.scores
         scores = (first, second + points) if winner & 1 else (first + points, second)

@@ -1,7 +1,6 @@
 """What a seat must play to a trick, and what its card shows. A trick is its cards in the order played."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from arena.core.cards import SUIT_MASKS
 from arena.core.tricks import COMMON_REASONS
@@ -15,26 +14,22 @@ REASONS = {
 }
 
 
-def _duties(led: int, best: int, partner_is_winning: bool, trump: int) -> list[int]:
-    """Sets of cards, most pressing first. A seat must play from the first of which it holds any."""
-    overtrumps = stronger_than(best, trump) if best & 3 == trump else 0
+def _duties(trick: Sequence[int], trump: int) -> list[int]:
+    """Sets of cards, most pressing first. The next seat must play from the first of which it holds any."""
+    if not trick:
+        return []
+    led, place = trick[0] & 3, winning_place(trick, trump)
+    overtrumps = stronger_than(trick[place], trump) if trick[place] & 3 == trump else 0
     if led == trump:
         return [overtrumps, SUIT_MASKS[trump]]
+    partner_is_winning = place == len(trick) - 2
     return [SUIT_MASKS[led]] if partner_is_winning else [SUIT_MASKS[led], overtrumps, SUIT_MASKS[trump]]
 
 
-def _standing(trick: Sequence[int], trump: int) -> tuple[int, int, bool]:
-    """All that the next seat's duties hang on."""
-    place = winning_place(trick, trump)
-    return trick[0] & 3, trick[place], place == len(trick) - 2
-
-
 def legal_cards(hand: int, trick: Sequence[int], trump: int) -> int:
-    if not trick:
-        return hand
-    if trick[0] & 3 != trump and (following := hand & SUIT_MASKS[trick[0] & 3]):
+    if trick and trick[0] & 3 != trump and (following := hand & SUIT_MASKS[trick[0] & 3]):
         return following  # the usual case, which need not ask who is winning
-    for cards in _duties(*_standing(trick, trump), trump):
+    for cards in _duties(trick, trump):
         if hand & cards:
             return hand & cards
     return hand
@@ -51,16 +46,11 @@ def broken_rule(card: int, hand: int, trick: Sequence[int], trump: int) -> str |
     return "follow-suit" if hand & SUIT_MASKS[trick[0] & 3] else "must-trump"
 
 
-@cache
-def ruled_out(card: int, led: int, best: int, partner_is_winning: bool, trump: int) -> int:
-    """The cards that a seat cannot hold if it may add this one to a trick. There are at most 32,768 cases."""
+def shown_lacking(card: int, trick: Sequence[int], trump: int) -> int:
+    """The cards that a seat cannot hold if it may play this one to the trick."""
     lacking = 0
-    for cards in _duties(led, best, partner_is_winning, trump):
+    for cards in _duties(trick, trump):
         if cards >> card & 1:
             break
         lacking |= cards
     return lacking
-
-
-def shown_lacking(card: int, trick: Sequence[int], trump: int) -> int:
-    return ruled_out(card, *_standing(trick, trump), trump) if trick else 0

@@ -4,7 +4,6 @@ Cards are numbers and sets of them are masks, as in `arena.core.cards`. Seats an
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 from arena.core.cards import NAMES, NUMBERS, SUIT_NAMES, SUITS, mask_of
 
@@ -56,17 +55,11 @@ def stronger_than(card: int, trump: int) -> int:
     return VALUES[trump][card][2]
 
 
-@cache
-def beats(card: int, best: int, trump: int) -> bool:
-    """Whether a card takes over a trick that `best` is winning."""
-    return card & 3 in (best & 3, trump) and strength_of(card, trump) > strength_of(best, trump)
-
-
 def winning_place(trick: Sequence[int], trump: int) -> int:
     """Which card of a trick, in the order played, is winning it."""
-    best = trick[0]
+    values, best = VALUES[trump], trick[0]
     for card in trick:
-        if beats(card, best, trump):
+        if card & 3 in (best & 3, trump) and values[card][1] > values[best][1]:
             best = card
     return trick.index(best)
 
