@@ -231,7 +231,7 @@ class _EpollReactor(Reactor):
                         writes.send(perf_counter)
                     if self._give_way or perf_counter() > until:
                         break
-                is_busy = bool(ready)
+                is_busy = bool(ready) and not self._give_way
                 if poller:
                     poll = poller.for_next_slice(perf_counter() - back, polls, crowded_polls)
 
