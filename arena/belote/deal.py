@@ -43,6 +43,8 @@ _LEADS = [_Standing((), trump, {}) for trump in range(4)]
 class Deal:
     """Suits, seats and teams count from 0. A trick that is refused leaves the deal as it was."""
 
+    __slots__ = ("_early", "_played", "_ruled_out", "belote", "contract", "leader", "scores", "tricks", "trump")
+
     def __init__(self, trump: int, contract: int, *, early: bool = False) -> None:
         self.trump = trump
         self.contract = contract
@@ -54,8 +56,6 @@ class Deal:
         self._early = early
         self._played = 0
         self._ruled_out = [0, 0, 0, 0]
-        self._royal_tricks = [0, 0, 0, 0]
-        """What each seat played to the tricks that hold the king and the queen of trumps."""
 
     def play(self, cards: tuple[int, ...]) -> None:
         """Take four cards of the deck, in the order played. Raises `BeloteError` when they prove a misplay."""
@@ -81,8 +81,8 @@ class Deal:
         trick = _new(Trick, (cards, leader, winner, lacking, scores))
         if self._early:
             early.check(tricks, trick, trump, played)
-        if (played ^ self._played) & royals:
-            trick = self._with_royals(trick)
+        if played & royals == royals != self._played & royals:
+            trick = self._with_belote(trick)
         tricks.append(trick)
         self._played, self._ruled_out, self.leader, self.scores = played, lacking, winner, trick.scores
 
@@ -98,11 +98,14 @@ class Deal:
             played |= 1 << card
         return found
 
-    def _with_royals(self, trick: Trick) -> Trick:
-        """A trick in which the king or the queen of trumps falls, with the bonus if it is due."""
-        for place, card in enumerate(trick.cards):
-            self._royal_tricks[(trick.leader + place) & 3] |= 1 << card
-        self.belote = belote_holder(self._royal_tricks, self.trump)
+    def _with_belote(self, trick: Trick) -> Trick:
+        """The trick in which the second of the king and queen of trumps falls, with the bonus if it is due."""
+        royals, played = ROYALS[self.trump], [0, 0, 0, 0]
+        for each in (*self.tricks, trick):
+            for card in each.cards:
+                if royals >> card & 1:
+                    played[each.seat_of(card)] |= 1 << card
+        self.belote = belote_holder(played, self.trump)
         return trick if self.belote is None else trick._replace(scores=plus_belote(*trick.scores, self.belote))
 
     @property

@@ -16,3 +16,6 @@ class Trick(NamedTuple):
 
     def card_of(self, seat: int) -> int:
         return self.cards[(seat - self.leader) % 4]
+
+    def seat_of(self, card: int) -> int:
+        return (self.leader + self.cards.index(card)) % 4

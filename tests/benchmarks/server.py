@@ -1,6 +1,7 @@
 """The server's speed, scale and memory, with clocks, storage and the viewer on. Needs Linux and a C compiler.
 
 python -m tests.benchmarks.server speed            cards a second, beside a C dealer that plays no game
+python -m tests.benchmarks.server instructions     the server's machine instructions for a card; needs valgrind
 python -m tests.benchmarks.server crowd [SECONDS]  1,000 and 10,000 bots that think for a second
 python -m tests.benchmarks.server memory [GAMES]   resident memory over 100,000 games
 python -m tests.benchmarks.server sharks [SECONDS] a quick table on a 100 ms clock, beside eight against shark
@@ -71,6 +72,19 @@ def speed():
         print(f"{name}: {statistics.median(found):,.0f} cards a second, {share:.2f} of the floor")
 
 
+def instructions():
+    """What a longer run adds to a shorter one, so that the server's start and end cancel."""
+    totals = []
+    for games in (1, 4):
+        counts = Path(WORK.name, f"{games}.counts")
+        valgrind = ["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={counts}"]
+        with Server(tempfile.mkdtemp(dir=WORK.name), "--move-ms", 60_000, web=True, prefix=valgrind) as server:
+            cards = sum(report(each)["cards"] for each in [bots(server.port, 16, 1, games) for _ in range(4)])
+        totals.append((int(counts.read_text().rpartition("summary:")[2]), cards))
+    (short, few), (long, many) = totals
+    print(f"{(long - short) / (many - few):,.0f} instructions a card")
+
+
 def crowd(seconds=30):
     for count in (1000, 10_000):
         with fresh_server() as server:
@@ -134,7 +148,7 @@ def visitors(seconds=20):
 
 
 def main(name="", *numbers):
-    if name not in ("speed", "crowd", "memory", "sharks", "visitors"):
+    if name not in ("speed", "instructions", "crowd", "memory", "sharks", "visitors"):
         sys.exit(__doc__)
     raise_descriptor_limit(20_000)
     compile_load()

@@ -143,6 +143,11 @@ def test_a_bot_may_assign_any_of_our_names_for_itself(name):
     assert not house_game(bots=dict.fromkeys("abcd", Own), rules=STANDARD).faults
 
 
+@pytest.mark.parametrize("own", [["mine"], lambda self: 0, lambda self, one, two: 0])
+def test_a_pass_cards_that_cannot_take_a_hand_is_never_called(own):
+    assert not answers_of(type("Own", (Player,), {"pass_cards": own}))
+
+
 def test_fox_passes_unguarded_high_spades_and_keeps_guarded_ones():
     assert {*ask_pass(Fox, "2c 3c 4c 5c 2d 3d 4d 2h 3h 4h Qs Ks As")} == {"Qs", "Ks", "As"}
     assert {*ask_pass(Fox, "Kc Ac 2d 3d 4d 2h Ah 2s 3s 4s 5s 6s Qs")} == {"Kc", "Ac", "Ah"}

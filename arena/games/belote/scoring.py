@@ -66,7 +66,8 @@ def winning_place(trick: Sequence[int], trump: int) -> int:
 
 def belote_holder(cards: Iterable[int], trump: int) -> int | None:
     """Of each seat's cards, the seat that has both the king and the queen of trumps. They score as the last falls."""
-    return next((seat for seat, own in enumerate(cards) if own & ROYALS[trump] == ROYALS[trump]), None)
+    pairs = [own & ROYALS[trump] for own in cards]
+    return pairs.index(ROYALS[trump]) if ROYALS[trump] in pairs else None
 
 
 def trick_points(trick: Iterable[int], trump: int, number: int) -> int:

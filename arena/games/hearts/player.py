@@ -11,6 +11,10 @@ from arena.games.hearts.view import View
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import Any
+
+_CO_VARARGS = 4
+"""As in `inspect`, which would slow the start of every bot."""
 
 
 class Player(BasePlayer):
@@ -26,7 +30,12 @@ class Player(BasePlayer):
 
     @classmethod
     def _arena_answers(cls) -> tuple[str, ...]:
-        return () if cls.pass_cards is Player.pass_cards else ("PASS",)
+        """It answers `PASS` if it overrides `pass_cards`. One that cannot take a hand means something else."""
+        method: Any = cls.pass_cards
+        if method is Player.pass_cards or not (code := getattr(method, "__code__", None)):
+            return ()
+        required = code.co_argcount - len(method.__defaults__ or ())
+        return ("PASS",) if required <= 2 and (code.co_argcount >= 2 or code.co_flags & _CO_VARARGS) else ()
 
     def _arena_answer(self, legal: list[str]) -> str:
         """The bot is asked once for all three. After a fault, the dealer may have passed one of them already."""

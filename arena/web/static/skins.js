@@ -20,7 +20,7 @@
 const SKINS = {};
 
 /** For anything that names its rules as the interface does. A game of the default rules names none. */
-const skinOf = ({ rules_game }) => SKINS[rules_game] ?? Object.values(SKINS)[0];
+const skinOf = ({ rules_game }) => SKINS[rules_game ?? Object.keys(SKINS)[0]] ?? BARE_SKIN;
 
 /** What a skin starts from: four hands, their tricks and the scores, with nothing shown before the first card. */
 const BARE_SKIN = {
