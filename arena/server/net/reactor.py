@@ -20,8 +20,6 @@ TICK = 0.01
 LONG_SLICE, SHORT_SLICE = 0.004, 0.001
 """How long a busy reactor keeps other trio tasks waiting: briefly, if they last had over `IDLE_PASS` of work."""
 IDLE_PASS = 0.0004
-QUICKEST_PASS = 0.0001
-"""Through trio, on the slowest machine for which those three hold. On a slower one they grow with it, up to tenfold."""
 QUICK_ANSWER = 0.0002
 """The seconds for which a reactor may poll without sleeping, and the mean gap between answers that earns this."""
 MISS_COST, MOST_CREDIT = 8, 32
@@ -205,14 +203,13 @@ class _EpollReactor(Reactor):
         poll: _Poll = self._epoll.poll
         reader_of = self._readers.get
         poller = BusyPoller(poll) if self._may_spin and usable_cores() > 1 else None
-        is_busy, slowness = False, 10.0
+        is_busy = False
         with self._epoll:
             while True:
                 left = perf_counter()
                 await (trio.lowlevel.checkpoint() if is_busy else trio.lowlevel.wait_readable(self._epoll.fileno()))
                 self._give_way, back = False, perf_counter()
-                slowness = max(1.0, min(slowness, (back - left) / QUICKEST_PASS))
-                until = back + slowness * (LONG_SLICE if back - left < slowness * IDLE_PASS else SHORT_SLICE)
+                until = back + (LONG_SLICE if back - left < IDLE_PASS else SHORT_SLICE)
                 polls = crowded_polls = 0
                 # A quick bot answers within microseconds, so waiting here for a moment spares a pass through trio.
                 while ready := poll(0.001, 128):
