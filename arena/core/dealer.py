@@ -106,13 +106,14 @@ class Dealer:
             return False
         self.round = self.rules.start(deal, len(self.rounds) + self._first_number)
         self.rounds.append(self.round)
-        self._actions, self._micros = bytearray(), array("I")
+        self._actions: list[int] = []
+        self._micros: list[int] = []
         return True
 
     def _score(self) -> None:
         state = self.round
         points = state.points()
-        self.records.append(RoundRecord(state.deal, bytes(self._actions), self._micros, tuple(points)))
+        self.records.append(RoundRecord(state.deal, bytes(self._actions), array("I", self._micros), tuple(points)))
         self.totals = _added(self.totals, points)
         dealt = not self.is_over and self._deal()
         if self._outboxes:

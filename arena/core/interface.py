@@ -15,7 +15,6 @@ from arena.core.tricks import Trick
 _Points = TypeVar("_Points")
 Notice = tuple[int | None, str]
 """A line, with the one seat that is told it, or `None` for all four."""
-_MUTABLE = {list, bytearray}
 
 
 class RoundRecord(NamedTuple):
@@ -32,7 +31,7 @@ class RoundRecord(NamedTuple):
 class Round(ABC):
     """The whole state of one round, hidden hands included. No bot ever gets one.
 
-    Its fields are values that never change, and flat lists and bytearrays, so that `copy` serves every game.
+    Its fields are values that never change, and flat lists, so that `copy` serves every game.
     """
 
     turn: int
@@ -44,10 +43,10 @@ class Round(ABC):
         self.deal, self.number = deal, number
         self.optional_prompt: str | None = None
         """The open prompt's verb, if it is one that a bot gets only when it asks for it, such as `PASS`."""
-        self.plays = bytearray()
+        self.plays: list[int] = []
         """The cards played to tricks."""
         self.trick: list[int] = []
-        self.leaders = bytearray()
+        self.leaders: list[int] = []
         """Who led the first trick, and then who won each."""
         self.trick_points: list[int] = []
 
@@ -123,13 +122,13 @@ class Round(ABC):
         """Start from a position whose first tricks are not known. Their cards count for nobody."""
         count, gone = len(cards) // 4, mask_of(cards)
         self.hands = [hand & ~gone for hand in self.hands]
-        self.plays, self.trick_points, self.leaders = bytearray(cards), [0] * count, bytearray([leader] * (count + 1))
+        self.plays, self.trick_points, self.leaders = list(cards), [0] * count, [leader] * (count + 1)
         self.turn, self.legal = leader, self.hands[leader]
 
     def copy(self) -> Self:
         other = object.__new__(type(self))
         for name, value in vars(self).items():
-            setattr(other, name, value.copy() if type(value) in _MUTABLE else value)
+            setattr(other, name, value.copy() if type(value) is list else value)
         return other
 
 

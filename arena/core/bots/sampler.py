@@ -5,7 +5,7 @@ from random import Random
 
 from arena.core.bots.sharing import Sharing
 from arena.core.bots.view import SeatView, as_mask
-from arena.core.cards import NAMES, NUMBERS, mask_of
+from arena.core.cards import NAMES, NUMBERS, mask_of, numbers_in
 from arena.core.interface import Round
 
 
@@ -51,7 +51,8 @@ class Sampler:
             return "no deal makes the other seats' cards legal; look for a suit not followed, or a card played early"
         state, _ = self._dealt(Random(0))
         if (leader := self._first_leader(state)) != state.turn:
-            return f"seat {leader} leads the first trick, though another seat holds the card that must open"
+            opener = NAMES[min(numbers_in(state.legal))]
+            return f"seat {leader} leads the first trick, though another seat holds {opener}"
         for seat, card in self._plays:
             if rule := state.broken_rule(card):
                 return f"seat {seat} may not play {NAMES[card]} to trick {state.trick_number} ({rule})"

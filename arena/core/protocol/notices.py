@@ -1,7 +1,6 @@
 """The server's lines, each in its one spelling. Every game has these lines."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import lru_cache
 from operator import itemgetter
 from typing import Protocol
 
@@ -30,7 +29,7 @@ def game(seat: int, game_id: int, players: Sequence[str], seed: int, more: Mappi
 
 
 def hand(cards: Sequence[int], round_number: int, **more: object) -> str:
-    return f"HAND {' '.join(itemgetter(*cards)(NAMES))} round={round_number}{_fields(more) if more else ''}\n"
+    return f"HAND {' '.join([NAMES[card] for card in cards])} round={round_number}{_fields(more) if more else ''}\n"
 
 
 class _CardToPlay(Protocol):
@@ -53,8 +52,9 @@ class _Holdings(dict[int, str]):
 _HOLDINGS = _Holdings()
 _LEGAL: dict[int, str] = {}
 """The same, as a field. To look text up costs far less than to spell it, and least in a plain dictionary."""
-_CLOCKS: dict[tuple[int, int], str] = {}
-_outcome = lru_cache(4096)(" leader={} winner={} points={}".format)
+_CLOCKS: dict[int, dict[int, str]] = {}
+"""By `ms`, and then by `bank`."""
+_TAKEN = [[f" leader={leader} winner={winner} points=" for winner in range(4)] for leader in range(4)]
 _SPACED = tuple([f" {name}" for name in NAMES])
 _CLUBS, _DIAMONDS, _HEARTS, _SPADES = SUIT_MASKS
 
@@ -66,14 +66,18 @@ def _legal(mask: int) -> str:
 
 
 def _clock(ms: int, bank: int) -> str:
-    if len(_CLOCKS) > 4096:
+    if len(_CLOCKS) > 64 or len(_CLOCKS.get(ms, ())) > 1024:
         _CLOCKS.clear()
-    return _CLOCKS.setdefault((ms, bank), f" ms={ms} bank={bank}\n")
+    return _CLOCKS.setdefault(ms, {}).setdefault(bank, f" ms={ms} bank={bank}\n")
 
 
 def lead_or_follow(state: _CardToPlay, turn: int, ms: int, bank: int) -> str:
     legal = _LEGAL.get(state.legal) or _legal(state.legal)
-    clock, played = _CLOCKS.get((ms, bank)) or _clock(ms, bank), ""
+    try:
+        clock = _CLOCKS[ms][bank]
+    except KeyError:
+        clock = _clock(ms, bank)
+    played = ""
     for card in state.trick:
         played += _SPACED[card]
     return f"{'FOLLOW ' if played else 'LEAD '}{turn!s}{played}{legal}{clock}"
@@ -82,7 +86,7 @@ def lead_or_follow(state: _CardToPlay, turn: int, ms: int, bank: int) -> str:
 def trick(played: Sequence[int], leader: int, winner: int, points: int, more: str = "") -> str:
     """`played` ends with its cards in the order played, and the line has them in seat order."""
     a, b, c, d = _SEAT_ORDER[leader](played)
-    return f"TRICK{_SPACED[a]}{_SPACED[b]}{_SPACED[c]}{_SPACED[d]}{_outcome(leader, winner, points)}{more}\n"
+    return f"TRICK{_SPACED[a]}{_SPACED[b]}{_SPACED[c]}{_SPACED[d]}{_TAKEN[leader][winner]}{points!s}{more}\n"
 
 
 def round_over(totals: Sequence[int], points: Sequence[int], more: Mapping[str, object]) -> str:
