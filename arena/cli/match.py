@@ -70,7 +70,8 @@ def command(
     else:
         print(reports.scorecard_table(scores, wanted))
         extent = f"{games} game{'s' * (games > 1)}{reports.under(setup.rules)}, {rounds} rounds"
-        hint = "The gap is a side's points less the other's" if wanted.more_is_better else "Fewer points are better"
+        better = f"{'More' if wanted.more_is_better else 'Fewer'} points are better"
+        hint = "The gap is a side's points less the other's" if wanted.side_count == 2 else better
         print(f"\n{extent}. {hint}.", flush=True)
         if any(score.forfeits for score in scores):
             charge = wanted.shown(wanted.forfeit_charge)

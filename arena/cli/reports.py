@@ -20,7 +20,7 @@ def under(rules: Rules) -> str:
 
 
 def _points_heading(rules: Rules) -> str:
-    return "gap" if rules.more_is_better else "points"
+    return "gap" if rules.side_count == 2 else "points"
 
 
 def _points(points: float, rules: Rules) -> str:
@@ -63,12 +63,10 @@ def standings_table(
         left.append(len(header))
         header.append("student")
         lines = [[*line, students.get(owner_of(row.name), "")] for line, row in zip(lines, rows, strict=True)]
-    zero = "duck" if on_ladder else "an average pair" if rules.more_is_better else "the average bot"
-    notes = [
-        f"strength: points a round more than {zero} would make. gap: its lead over the other side, a round."
-        if rules.more_is_better
-        else f"strength: points a round fewer than {zero} would take. points: those it took, a round."
-    ]
+    zero = "duck" if on_ladder else "an average pair" if rules.side_count == 2 else "the average bot"
+    better = f"more than {zero} would make" if rules.more_is_better else f"fewer than {zero} would take"
+    points = "gap: its lead over the other side" if rules.side_count == 2 else "points: those it took"
+    notes = [f"strength: points a round {better}. {points}, a round."]
     if any(row.close_to_next for row in rows):
         notes.append("~ cannot be told apart from the next row.")
     if any(row.provisional for row in rows):

@@ -9,7 +9,7 @@ import typer
 from arena.cli import display, options
 from arena.core import system
 from arena.core.bots.decisions import Decision
-from arena.core.bots.house import house_player
+from arena.core.bots.house import reviewer
 from arena.core.errors import ArenaError
 from arena.core.interface import Rules
 from arena.launch.bots import find_bot
@@ -50,7 +50,7 @@ def command(
         ids, others = games_of(name, options.rules_named(rules), database)
         played = [stored_game(database, each) for each in ids[-games:]]
     named = played[0].rules
-    house_player("shark", named, display.tell)
+    reviewer(named, display.tell)
     if len(ids) > games:
         display.tell(f"note: these are the latest {games:,} of its {len(ids):,} games; for more, raise --games")
     if others:

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from arena.contest.design import design, sets_each
-from arena.core.bots import house
 from arena.core.deals import draw
-from arena.core.protocol.house import distinct
+from arena.core.protocol.house import FILLERS, distinct
 from arena.results.records.game import GameInfo
 from arena.results.records.run import Terms
 from arena.results.stats.standings import Scope, standings
@@ -49,8 +48,7 @@ def sizes(terms: Terms) -> list[StageSize]:
 
 def fillers(terms: Terms) -> dict[str, str]:
     """The house bots that fill a table, each by the name that it plays under."""
-    names = house.fillers(terms.rules)
-    return dict(zip(distinct(names, terms.entries), names, strict=True))
+    return dict(zip(distinct(FILLERS, terms.entries), FILLERS, strict=True))
 
 
 def scope(terms: Terms) -> Scope:

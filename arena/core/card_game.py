@@ -44,7 +44,7 @@ class CardGame(NamedTuple):
     rule_sets: Sequence[Rules]
     player: Part[type[BasePlayer]]
     house: Mapping[str, Part[type[BasePlayer]]]
-    """Those of `HOUSE_NAMES` that it has."""
+    """All of `SIMPLE_NAMES`, which are the usual opponents, and any others of `HOUSE_NAMES`."""
     lobbies: Sequence[str] = ()
     """The rule sets that a server offers unless it is told otherwise."""
     words: Mapping[str, Sequence[str]] = {}
@@ -64,8 +64,8 @@ class CardGame(NamedTuple):
     def rule_words(self) -> Mapping[str, Sequence[str]]:
         return self.words or {rules.name: [rules.name] for rules in self.rule_sets}
 
-    def needed(self, part: Part[_T] | None, what: str) -> _T:
-        """Load a part that a game may lack."""
+    def needed(self, part: Part[_T] | None, what: str) -> Part[_T]:
+        """A part that a game may lack."""
         if part is None:
             raise ArenaError(f"{self.name} has no {what}; choose other rules, or do without it")
-        return part()
+        return part

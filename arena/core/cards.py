@@ -120,7 +120,3 @@ def by_suit(cards: Iterable[Card]) -> list[Card]:
 
 def spell(numbers: Iterable[int]) -> list[str]:
     return [NAMES[number] for number in numbers]
-
-
-def numbered(names: Iterable[str]) -> bytes:
-    return bytes([NUMBERS[name] for name in names])

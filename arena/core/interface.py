@@ -6,7 +6,7 @@ and a game's other words, such as bids, follow. A set of actions is a mask. A pa
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from arena.core.cards import DECK, NAMES, NUMBERS, mask_of, numbers_in, read_card, spell
 from arena.core.protocol.notices import lead_or_follow
@@ -26,6 +26,19 @@ class RoundRecord(NamedTuple):
     micros: Sequence[int]
     """The time taken for each action."""
     points: Sequence[int]
+
+
+class RoundReader(Protocol):
+    """Gives the values of a round of an export. For one that is not as asked, it raises an error that names the key."""
+
+    def cards(self, key: str, *sizes: int) -> bytes:
+        """One card, a list of so many, or so many lists of so many, joined. With a size of 0, the key may be absent."""
+
+    def bids(self, key: str, least: int, most: int) -> bytes: ...
+
+    def micros(self, key: str, size: int) -> tuple[int, ...]: ...
+
+    def points(self) -> tuple[int, ...]: ...
 
 
 class Round(ABC):
@@ -216,8 +229,8 @@ class Rules(ABC):
         """A round as an export has it."""
 
     @abstractmethod
-    def round_from_json(self, data: Mapping[str, Any], number: int) -> RoundRecord:
-        """The other way. It need check nothing: the reader reports what it raises, and writes the result again."""
+    def round_from_json(self, read: RoundReader, number: int) -> RoundRecord:
+        """The other way. It need not read a key that follows from the others."""
 
     def to_field(self) -> dict[str, str]:
         """The `rules` of a line or a JSON object. Under `plain` there is none."""

@@ -21,7 +21,8 @@ class Wording:
 
     def opening_lines(self, state: Round, names: Sequence[str], asked: Sequence[bool], show: Show) -> Iterator[str]:
         """What happened between a round's deal and its tricks. The dealer chose for a seat that was not `asked`."""
-        yield from ()
+        for key, value in state.contract().items():
+            yield f"  {key:<7} {' '.join(map(str, value)) if isinstance(value, list) else value}"
 
     def remark(self, state: Round, names: Sequence[str]) -> str:
         """What follows a round's score."""

@@ -50,7 +50,7 @@ class Copies(NamedTuple):
 def known_bots(entries: Mapping[str, Entry], rules: Rules) -> dict[str, Entry]:
     """The house bots and the starters of the entries' languages, by what a finding calls them."""
     used = {"python", *(each.name for entry in entries.values() if (each := language_of(entry.bot.main or "")))}
-    texts = {f"the house bot {name}": name for name in installed_names()}
+    texts = {f"the house bot {name}": name for name in installed_names(rules)}
     for starter, path in starters_for(rules).items():
         if (language := language_of(path.name)) and language.name in used:
             texts[f"the {starter} starter"] = str(path)

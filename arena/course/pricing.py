@@ -24,7 +24,7 @@ def load(rules: Rules, announce: Callable[[str], None]) -> Pricer:
     """For the games of these rules. `announce` is told if the pricing has to be compiled first."""
     own, user = game_of(rules), "the search for collusion"
     work = "compiling the pricing of cards, which takes some seconds"
-    price_round, _ = load_compiled(lambda: own.needed(own.pricing, "pricing of cards"), user, work, announce)
+    price_round, _ = load_compiled(own.needed(own.pricing, "search for collusion"), user, work, announce)
 
     def price(game: Game, seats: Collection[int]) -> Choices:
         rounds, rows = [], np.empty((_MOST_ROWS, FIELDS), np.float32)

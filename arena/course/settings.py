@@ -4,6 +4,7 @@ from datetime import UTC
 
 from arena.contest.plan import Plan
 from arena.core.bots.house import installed_names, shark_is_installed
+from arena.core.interface import Rules
 from arena.core.protocol.house import SIMPLE_NAMES
 from arena.launch.toml_file import TomlTable, parse_toml
 from arena.results.records.ladder import LadderSettings
@@ -25,7 +26,7 @@ def read_settings(plan: Plan) -> LadderSettings:
     assignment_text(plan)
     return LadderSettings(
         plan.rules,
-        _rungs(top),
+        _rungs(top, plan.rules),
         narrow,
         deadline,
         top.number("versions_a_day", VERSIONS_A_DAY, 1, MOST_VERSIONS_A_DAY),
@@ -42,9 +43,9 @@ def assignment_text(plan: Plan) -> str:
     return text.strip()
 
 
-def _rungs(top: TomlTable) -> tuple[str, ...]:
+def _rungs(top: TomlTable, rules: Rules) -> tuple[str, ...]:
     """The simple house bots are always there, so that one entrant is enough for a table."""
-    known = installed_names()
+    known = installed_names(rules)
     named = top.data.get("rungs", list(known))
     if not (isinstance(named, list) and all(name in known for name in named)):
         cure = "" if shark_is_installed() else '; for shark, run pip install ".[shark]" in your clone'

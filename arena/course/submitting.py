@@ -135,7 +135,7 @@ class LadderClient:
             if untrusted := re.search(r"certificate verify failed: (.*?)(?: \(_ssl|$)", str(error)):
                 cure = f"{USE_ITS_ADDRESS}, or ask the organiser for the certificate, and give it as --trust FILE"
                 raise ArenaError(f"the certificate of {self.page} is not trusted ({untrusted[1]}); {cure}") from None
-            cure = "check the address, http or https included, and that the ladder runs; it is safe to try again"
+            cure = "check its page's address, http or https included, and that it runs; it is safe to try again"
             raise UnreachableError(f"no answer from {self.page} ({printable(str(error))}); {cure}") from None
         return self._read(response.status_code, text, is_first="/" not in path)
 

@@ -106,4 +106,4 @@ class Batch:
 def _kernel(name: str) -> tuple[int, Callable[..., None]]:
     """Only the game that is asked for is compiled. A batch does not hold this, so that it can be pickled."""
     game, work = GAMES[name], "compiling Batch, which takes a few seconds"
-    return compile_entries(lambda: game.needed(game.batch, "Batch"), work, partial(print, file=sys.stderr))[0]
+    return compile_entries(game.needed(game.batch, "Batch"), work, partial(print, file=sys.stderr))[0]

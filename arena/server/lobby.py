@@ -7,8 +7,8 @@ from itertools import zip_longest
 from math import inf
 from random import Random, SystemRandom
 
-from arena.core.bots.house import fillers
 from arena.core.interface import Rules
+from arena.core.protocol.house import FILLERS
 from arena.core.protocol.requests import PeerError
 from arena.server.access import Access
 from arena.server.net.reactor import Reactor
@@ -154,7 +154,7 @@ class Lobby:
         for session in sessions:
             del self.waiting[session]
             self._playing[session] = now
-        players: list[Session | str] = [*sessions, *fillers(self._rules)[: 4 - len(sessions)]]
+        players: list[Session | str] = [*sessions, *FILLERS[: 4 - len(sessions)]]
         self._random.shuffle(players)
         self._tables.start(players, self._rules, self._rated)
 

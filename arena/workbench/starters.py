@@ -41,9 +41,8 @@ def write_starter(language: str, folder: Path | None, rules: Rules = PLAIN) -> P
         cure = f"the language comes first, as in `arena new python mine`; {suggestion(language, STARTERS)}"
         raise ArenaError(f"there is no starter for '{printable(language, 40)}'; {cure}")
     if language not in (there := starters_for(rules)):
-        raise ArenaError(
-            f"there is no {language} starter for {rules.game}; choose {', '.join(there)}, or see protocol.md"
-        )
+        choice = f"choose {', '.join(there)}, or " if there else ""
+        raise ArenaError(f"there is no {language} starter for {rules.game}; {choice}see protocol.md")
     source = there[language].read_bytes()
     path = (folder or Path(f"{language}-bot")) / STARTERS[language]
     try:

@@ -342,3 +342,11 @@ def test_students_whose_names_or_ids_come_out_alike_stay_apart(tmp_path):
     assert {each.student: held(tmp_path / "entries" / each.name) for each in result.students} == {
         name: [f"{at}.py"] for at, name in enumerate(names)
     }
+
+
+@pytest.mark.parametrize("padding", ["", " "])
+def test_a_name_in_a_receipt_is_read_whatever_follows_it(tmp_path, padding):
+    start = "Hearts_u1_attempt_2026-03-01-11-56-44"
+    receipt = f"Name: Иван Петров (u1)\r\nComments: {padding}{'я' * 400}"
+    (found,) = collected(tmp_path, {f"{start}.txt": receipt, f"{start}_bot.py": PLAYER}).students
+    assert found.student == "Иван Петров"

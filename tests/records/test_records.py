@@ -9,7 +9,7 @@ import pytest
 from arena.core.errors import ArenaError, CheckError
 from arena.results.records.export import to_json, to_line
 from arena.results.records.game import Forfeit
-from arena.results.records.reading import from_line
+from arena.results.records.reading import from_line, read_export
 from arena.results.records.summary import summarise
 from arena.results.store.database import Database
 from arena.results.store.games import add_games, all_games
@@ -59,6 +59,14 @@ def test_show_takes_an_id_or_a_file_as_powershell_saves_it(db, tmp_path):
     assert "Round 3" in shown and "Round 1" not in shown and "\x1b" not in shown
     assert "games go up to 2" in arena("show", 9, "--db", db, status=2).stderr
     assert "has no round 40" in arena("show", saved, "--round", 40, status=2).stderr
+
+
+@pytest.mark.parametrize("padding", ["", " "])
+def test_an_export_is_read_wherever_its_characters_fall(tmp_path, padding):
+    game = to_json(house_game()) | {"players": ["Иван", "b", "c", "d"]}
+    text = padding + json.dumps({"note": "я" * 5000} | game, ensure_ascii=False)
+    (saved := tmp_path / "game.json").write_text(text, encoding="utf-8-sig")
+    assert [game.players[0] for game, _ in read_export(saved)] == ["Иван"]
 
 
 @posix_only

@@ -9,12 +9,12 @@ import pytest
 
 from arena.core import deals
 from arena.core.bots.driver import Driver, answers_of
-from arena.core.bots.house import fillers, simple_bots
+from arena.core.bots.house import installed_names, simple_bots
 from arena.core.bots.observation import SIZE, observe
 from arena.core.bots.player import BasePlayer
 from arena.core.cards import cards_in
 from arena.core.dealer import Dealer
-from arena.core.protocol.house import HOUSE_NAMES
+from arena.core.protocol.house import HOUSE_NAMES, SIMPLE_NAMES
 from arena.core.registry import FOLDERS, GAMES, game_of, read_rules
 from arena.engine import play_game
 from arena.web.assets import read_assets
@@ -32,7 +32,7 @@ PUBLIC_WORDS = {"hearts", "_HEARTS", "HeartsPlayer", "BELOTE", "read_belote", "a
 def test_its_names_lead_back_to_it(game):
     assert all(game_of(rules) is game and read_rules(rules.title) is rules for rules in game.rule_sets)
     assert all(read_rules(name).game == game.name for name in (*game.lobbies, game.player()._arena_rules))
-    assert set(game.house) <= set(HOUSE_NAMES) and len(fillers(game.rule_sets[0])) == 3
+    assert set(SIMPLE_NAMES) <= set(installed_names(game.rule_sets[0])) <= set(game.house) <= set(HOUSE_NAMES)
 
 
 @every_game

@@ -73,7 +73,8 @@ def test_legal_actions_are_those_that_break_no_rule(rules):
         if (state := dealer.round).legal:
             broken = [state.broken_rule(action) for action in (*range(len(rules.words)), None)]
             assert [action for action, rule in enumerate(broken) if rule is None] == actions_in(state.legal)
-            assert all(explain(rule) == rules.reasons[rule] for rule in set(broken) - {None})
+            for rule in set(broken) - {None}:
+                assert explain(rule) == rules.reasons[rule], f"{rule} means something else in another game"
             assert {state.duck(), state.forced_action()} <= set(actions_in(state.legal))
             offered = parse_notice(state.prompt(1, 0, 0))[2]["legal"].split(",")
             assert sorted(rules.read_action(word.upper()) for word in offered) == actions_in(state.legal)
@@ -106,7 +107,8 @@ def test_no_seat_is_told_what_its_view_lacks(rules):
                 outboxes[state.turn].append(state.prompt(1, 0, 0))
             for seat, outbox in outboxes.items():
                 *ended, current = "".join(outbox).split("ROUND ")
-                for lines, each in zip((*ended, current), dealer.rounds[-1 - len(ended) :], strict=False):
+                rounds = dealer.rounds[-1 - len(ended) + (not state.legal) :]
+                for lines, each in zip((*ended, current), rounds, strict=False):
                     assert set(CARD.findall(lines)) <= set(CARD.findall(str(each.view(seat))))
                 outbox.clear()
 

@@ -187,9 +187,12 @@ def test_the_lines_of_a_pass():
 @pytest.mark.parametrize(
     ("change", "error"),
     [
-        (lambda rounds: rounds[0].pop("passes"), "52 passes, bids and cards, but 64 times"),
-        (lambda rounds: rounds[0]["passes"][1].pop(), "63 passes, bids and cards, but 64 times"),
-        (lambda rounds: rounds[3].update(passes=rounds[0]["passes"]), "64 passes, bids and cards, but 52 times"),
+        (lambda rounds: rounds[0].pop("passes"), "'passes' must be 4 lists of 3 cards"),
+        (lambda rounds: rounds[0]["passes"][1].pop(), "'passes' must be 4 lists of 3 cards"),
+        (lambda rounds: rounds[3].update(passes=rounds[0]["passes"]), "'passes' must be empty in this round"),
+        (lambda rounds: rounds[0]["hands"][1].pop(), "'hands' must be 4 lists of 13 cards"),
+        (lambda rounds: rounds[0]["plays"].pop(), "'plays' must be 52 cards, spelled like Td"),
+        (lambda rounds: rounds[0].update(micros=[-1] * 52), "'micros' must be 52 whole numbers, none below 0"),
         (lambda rounds: rounds[0]["passes"].reverse(), "round 1, before trick 1: seat 0 cannot play"),
     ],
 )

@@ -5,7 +5,7 @@ tricks. Once one takes, each seat passes two cards to its left, unseen. A trick 
 than four score -10.
 """
 
-from arena.core.cards import NAMES, SUIT_MASKS, mask_of, numbered, numbers_in, spell
+from arena.core.cards import NAMES, SUIT_MASKS, mask_of, numbers_in, spell
 from arena.core.interface import Round, RoundRecord, Rules
 from arena.core.protocol import notices
 from arena.games.hearts.switches import REASONS, winning_place
@@ -147,9 +147,11 @@ class Whist(Rules):
             "micros": list(record.micros),
         }
 
-    def round_from_json(self, data, number):
-        actions = bytes(map(WORDS.index, [*data["bids"], *data["passes"], *data["plays"]]))
-        return RoundRecord(b"".join(map(numbered, data["hands"])), actions, data["micros"], data["points"])
+    def round_from_json(self, read, number):
+        actions = read.bids("bids", 1, 4)
+        if TAKE in actions:
+            actions += read.cards("passes", 8) + read.cards("plays", 32)
+        return RoundRecord(read.cards("hands", 4, 8), actions, read.micros("micros", len(actions)), read.points())
 
 
 WHIST = Whist()

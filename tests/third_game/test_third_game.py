@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import ROOT, Server, arena, exported
-from tests.web.browsing import checked_page, chromium, press
+from tests.web.browsing import Mouse, checked_page, chromium, next_question, press
 from tests.web.viewing import watching
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("third game")]
@@ -61,7 +61,7 @@ def test_it_plays_over_tcp_in_a_lobby_of_its_own(home):
         arena("connect", "counter.py", server.address, "--games", 1)
         (game,) = exported(server.db)
     assert (game["rules"], game["rated"], game["faults"]) == ("spades", True, [])
-    assert sorted(game["players"]) == ["counter", "duck", "duck:2", "random"]
+    assert sorted(game["players"]) == ["counter", "duck", "fox", "random"]
 
 
 @pytest.mark.usefixtures("boxed")
@@ -85,11 +85,27 @@ def test_it_replays_in_the_viewer():
             expect(page.locator(".tally")).to_contain_text(str(abs(score)))
 
 
+@pytest.mark.usefixtures("home")
+def test_a_person_bids_and_plays_it_in_the_browser(tmp_path):
+    with Server(tmp_path, web=True) as server, chromium() as browser, checked_page(browser) as page:
+        page.goto(f"{server.url}#/play/spades/against/duck")
+        page.wait_for_selector(".hand .card")
+        press(page, *"++++")
+        assert next_question(page)["buttons"][:6] == list("123456")
+        person = Mouse(page)
+        person.button("2")
+        while "Next round" not in (seat := next_question(page))["buttons"]:
+            person.answer(seat)
+
+
 @pytest.mark.usefixtures("boxed", "contest")
 def test_an_authors_commands_work_with_what_every_game_has():
     assert "counter is ready" in arena("check", "counter.py", "--rules", "spades").stdout
-    assert "after round 4" in arena("show", 1, "--db", "contest.db").stdout
-    assert "Spades has no house bot called fox" in arena("match", "fox", "--rules", "spades", status=2).stderr
+    shown = arena("show", 1, "--db", "contest.db").stdout
+    assert "after round 4" in shown and "  bids  " in shown
+    assert "Spades has no review" in arena("review", "counter", "--db", "contest.db", status=2).stderr
+    assert "for Spades; see protocol.md" in arena("new", "python", "--rules", "spades", status=2).stderr
+    assert "Spades has no house bot called shark" in arena("match", "shark", "--rules", "spades", status=2).stderr
 
 
 def test_it_passes_the_tests_that_every_game_must(home):

@@ -182,7 +182,7 @@ def _blackboard(members: Sequence[Member]) -> _Claims:
     for member, match in found:
         if match["file"] is None and member.kind == "file":
             with suppress(RefusedError):
-                first_line = decoded(member._replace(size=min(member.size, 500)).read()).partition("\n")[0]
+                first_line = decoded(member._replace(size=min(member.size, 500)).read().partition(b"\n")[0])
                 receipt = re.fullmatch(r"[^:：]+[:：]\s*(.+?)\s*\(([^()]+)\)\s*", first_line)
                 if receipt and match["start"].endswith(f"_{receipt[2]}"):
                     people[match["start"]] = receipt[1], receipt[2]

@@ -10,7 +10,7 @@ from arena.core.bots.player import BasePlayer, check_is_a_bot
 from arena.core.errors import ArenaError
 from arena.core.interface import Rules
 from arena.core.kernels import load_compiled
-from arena.core.protocol.house import FILLERS, HOUSE_NAMES, SIMPLE_NAMES
+from arena.core.protocol.house import HOUSE_NAMES, SIMPLE_NAMES
 from arena.core.registry import game_of
 
 if TYPE_CHECKING:
@@ -24,18 +24,15 @@ def shark_is_installed() -> bool:
     return find_spec("numba") is not None
 
 
-def installed_names() -> tuple[str, ...]:
-    return HOUSE_NAMES if shark_is_installed() else SIMPLE_NAMES
+def installed_names(rules: Rules | None = None) -> tuple[str, ...]:
+    """Those that can play here under these rules, or under any."""
+    names = HOUSE_NAMES if shark_is_installed() else SIMPLE_NAMES
+    return tuple(name for name in names if rules is None or name in game_of(rules).house)
 
 
 def simple_bots(rules: Rules) -> dict[str, type[BasePlayer]]:
     """Those that answer at once."""
-    return {name: load() for name, load in game_of(rules).house.items() if name in SIMPLE_NAMES}
-
-
-def fillers(rules: Rules) -> list[str]:
-    """Who takes three empty seats in the lobby or a contest, in this order."""
-    return ([name for name in FILLERS if name in game_of(rules).house] * 3)[:3]
+    return {name: game_of(rules).house[name]() for name in SIMPLE_NAMES}
 
 
 def house_player(name: str, rules: Rules, announce: Callable[[str], None]) -> type[BasePlayer]:
@@ -65,8 +62,12 @@ def bot_class(bot: type[_P] | str, rules: Rules, function: str) -> type[_P]:
         raise ValueError(str(error)) from None
 
 
+def reviewer(rules: Rules, announce: Callable[[str], None]) -> Callable[[Iterable[str]], Iterable["Decision"]]:
+    review = game_of(rules).needed(game_of(rules).review, "review")
+    house_player("shark", rules, announce)
+    return review()
+
+
 def costliest_decisions(lines: Iterable[str], rules: Rules, announce: Callable[[str], None]) -> list["Decision"]:
     """Those that lost points in the game that these lines told to one seat, costliest first."""
-    house_player("shark", rules, announce)
-    game = game_of(rules)
-    return sorted(game.needed(game.review, "review")(lines), key=lambda decision: -decision.cost)
+    return sorted(reviewer(rules, announce)(lines), key=lambda decision: -decision.cost)

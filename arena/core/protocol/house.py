@@ -9,6 +9,7 @@ HOUSE_NAMES = (*SIMPLE_NAMES, *SHARK_LEVELS)
 RESERVED_NAMES = tuple(name for name in HOUSE_NAMES if ":" not in name)
 """No client may take these. Its name cannot hold a colon, so the others are safe."""
 FILLERS = ("duck", "fox", "random")
+"""Who takes the empty seats in the lobby or a contest, in this order."""
 
 
 def distinct(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:

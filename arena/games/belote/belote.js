@@ -100,6 +100,14 @@ SKINS.Belote = {
     return story.move(moment, bidder(round, steps - 1), verb, object, round.bid_micros?.[steps - 1], "BID");
   },
 
+  askBid: ({ turned }) => `Your bid. The ${cardName(turned)} is turned up.`,
+
+  bidButton(bid, onclick) {
+    if (bid === "pass") return el("button", { onclick }, "Pass");
+    const attributes = { onclick, "aria-label": `Take ${SUIT_NAMES[bid]}` };
+    return el("button.primary", attributes, "Take", el(`span.suit-${bid}`, icon(`suit-${bid}`)));
+  },
+
   chips(moment, seat) {
     const { round, opening, steps } = moment;
     const said = round.bids.slice(0, steps).filter((bid, at) => bidder(round, at) === seat && bid === "pass");

@@ -1,10 +1,10 @@
 """Belote as a rule set: its sides, the bounds of its scores, its feats, and its rounds in an export."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from arena.core.cards import numbered, spell
-from arena.core.interface import RoundRecord, Rules
+from arena.core.cards import spell
+from arena.core.interface import RoundReader, RoundRecord, Rules
 from arena.games.belote import bidding
 from arena.games.belote.bidding import MOST_BIDS, PASS, WORDS
 from arena.games.belote.duties import REASONS
@@ -88,14 +88,16 @@ class Belote(Rules):
             "bid_micros": list(record.micros[: len(bids)]),
         }
 
-    def round_from_json(self, data: Mapping[str, Any], number: int) -> RoundRecord:
-        bids = bytes(WORDS.index(bid, PASS) for bid in data["bids"])
+    def round_from_json(self, read: RoundReader, number: int) -> RoundRecord:
+        bids = read.bids("bids", 1, MOST_BIDS)
         if (taker := _taker(bids, number)) is None:
-            seen = b"".join(map(numbered, [*data["dealt"], [data["turned"]]]))
-            deal = (seen + bytes(self.deck).translate(None, seen))[: len(DECK)]
+            seen = read.cards("dealt", 4, bidding.DEALT) + read.cards("turned")
+            deal, plays = (seen + bytes(self.deck).translate(None, seen))[: len(DECK)], b""
         else:
-            deal = bidding.deal_of([*map(numbered, data["hands"])], taker)
-        return RoundRecord(deal, bids + numbered(data["plays"]), data["bid_micros"] + data["micros"], data["points"])
+            hands, plays = read.cards("hands", 4, TRICKS), read.cards("plays", len(DECK))
+            deal = bidding.deal_of([hands[first : first + TRICKS] for first in range(0, len(DECK), TRICKS)], taker)
+        micros = read.micros("bid_micros", len(bids)) + read.micros("micros", len(plays))
+        return RoundRecord(deal, bids + plays, micros, read.points())
 
 
 def _bids(actions: bytes) -> bytes:

@@ -1,11 +1,11 @@
 """Hearts as a rule set: when a game ends, the bounds of its scores, and its rounds in an export."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations
 from typing import Any, TypeVar
 
-from arena.core.cards import numbered, spell
-from arena.core.interface import Round, RoundRecord, Rules
+from arena.core.cards import spell
+from arena.core.interface import Round, RoundReader, RoundRecord, Rules
 from arena.games.hearts.passing import PassingRound, passes_by_seat
 from arena.games.hearts.round import HeartsRound, dealt_hands
 from arena.games.hearts.switches import (
@@ -98,10 +98,11 @@ class Hearts(Rules):
             **({"pass_micros": list(record.micros[:-52])} if passes else {}),
         }
 
-    def round_from_json(self, data: Mapping[str, Any], number: int) -> RoundRecord:
-        deal, actions = b"".join(map(numbered, data["hands"])), [*data.get("passes", ()), data["plays"]]
-        micros = [*data.get("pass_micros", ()), *data["micros"]]
-        return RoundRecord(deal, b"".join(map(numbered, actions)), micros, data["points"])
+    def round_from_json(self, read: RoundReader, number: int) -> RoundRecord:
+        givers = 4 if self.switches.seats_on(number) else 0
+        deal, actions = read.cards("hands", 4, 13), read.cards("passes", givers, CARDS_PASSED) + read.cards("plays", 52)
+        micros = read.micros("pass_micros", givers * CARDS_PASSED) + read.micros("micros", 52)
+        return RoundRecord(deal, actions, micros, read.points())
 
 
 VARIANTS = [Hearts(on) for count in range(len(SWITCHES) + 1) for on in combinations(SWITCHES, count)]

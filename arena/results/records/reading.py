@@ -13,6 +13,7 @@ from arena.core.interface import RoundRecord, Rules
 from arena.core.registry import PLAIN, RULE_SETS
 from arena.core.text import TOO_DEEP_OR_HUGE, encoding_of, is_deep_or_huge, printable
 from arena.results.records.game import FAULTS_ALLOWED, FORFEIT_REASONS, Fault, Forfeit, Game, GameInfo, SeatRecord
+from arena.results.records.round_reader import read_round
 from arena.results.records.typed import Count, Line, typed
 
 LINE_LIMIT = 4_000_000
@@ -77,17 +78,10 @@ class _Details(Struct):
     anonymous: bool = False
 
 
-class _Numbers(Struct):
-    """Those of a round."""
-
-    micros: tuple[_Unsigned, ...]
-    points: _Points
-
-
 def read_export(path: Path) -> Iterator[tuple[Game, dict[str, Any]]]:
     """Each game of an export, with the whole object that it came from."""
     with path.open("rb") as file:
-        encoding = encoding_of(file.read(4096))
+        encoding = encoding_of(file.read(4))  # only its mark, since a longer piece could end within a character
     with path.open(encoding=encoding, errors="replace") as file:
         for number, line in enumerate(iter(lambda: file.readline(LINE_LIMIT + 1), ""), 1):
             if len(line) > LINE_LIMIT:
@@ -105,7 +99,8 @@ def from_line(line: str) -> tuple[Game, dict[str, Any]]:
     try:
         data = json.loads(line)
     except (ValueError, RecursionError):
-        raise CheckError("this is not JSON; use the output of `arena export`, a game on each line") from None
+        cure = "save it as UTF-8" if "\0" in line else "use the output of `arena export`, a game on each line"
+        raise CheckError(f"this is not JSON; {cure}") from None
     if not isinstance(data, dict) or type(data.get("format")) is not int:
         raise CheckError("this is not an exported game; use the output of `arena export`")
     if is_deep_or_huge({key: value for key, value in data.items() if key != "rounds"}):  # those are all read
@@ -118,27 +113,11 @@ def from_line(line: str) -> tuple[Game, dict[str, Any]]:
             "upgrade card-arena"
         )
     where = f"game {printable(str(data.get('id')), 20)}"
-    if not (isinstance(given := data.get("rounds"), list) and 0 < len(given) <= rules.most_rounds):
-        raise CheckError(f"{where}: 'rounds' must be a list of 1 to {rules.most_rounds}; export it again")
-    rounds = [_read_round(each, at + 1, rules, f"{where}, rounds[{at}]") for at, each in enumerate(given)]
+    given = data.get("rounds")
+    if not (isinstance(given, list) and 0 < len(given) <= rules.most_rounds and all(type(r) is dict for r in given)):
+        raise CheckError(f"{where}: 'rounds' must be a list of 1 to {rules.most_rounds} objects; export it again")
+    rounds = [read_round(each, at + 1, rules, f"{where}, rounds[{at}]") for at, each in enumerate(given)]
     return read_game(data, rules, rounds, where), data
-
-
-def _read_round(data: Any, number: int, rules: Rules, where: str) -> RoundRecord:
-    """The rules take it on trust. It is right if they then write it as it was."""
-    try:
-        record = rules.round_from_json(data, number)
-        numbers = typed({"micros": record.micros, "points": record.points}, _Numbers, where)
-        written = rules.round_to_json(record := RoundRecord(*record[:2], *astuple(numbers)), number)
-    except (LookupError, TypeError, ValueError) as error:
-        cause = f"{printable(str(error), 40)} is missing, or is no card or bid" if type(error) is KeyError else ""
-        raise CheckError(f"{where}: {cause or f'this is no round of {rules.title}'}; export it again") from None
-    if len(record.micros) != len(record.actions):
-        counts = f"{len(record.actions)} passes, bids and cards, but {len(record.micros)} times"
-        raise CheckError(f"{where}: it has {counts}; export it again")
-    for key in (key for key, value in written.items() if data.get(key) != value):
-        raise CheckError(f"{where}: '{key}' must be {json.dumps(written[key])}, by its other keys; export it again")
-    return record
 
 
 def read_game(data: object, rules: Rules, rounds: Sequence[RoundRecord], where: str) -> Game:
@@ -166,4 +145,4 @@ def read_game(data: object, rules: Rules, rounds: Sequence[RoundRecord], where: 
 
 
 def _fit(answers: Sequence[str] | None, prompts: Sequence[str]) -> bool:
-    return not prompts if answers is None else set(answers) <= set(prompts)
+    return not prompts if answers is None else len(answers) == len(set(answers) & set(prompts))

@@ -11,6 +11,7 @@
 //   occasion             a word for a round that deserves a longer look
 //   sorted, lowWins      a hand in order, and which way totals are good
 //   hear                 for a person's seat: adds what a line of the wire says to a round's record and result
+//   askBid, bidButton    what that person is asked at `BID`, and the button for each answer
 //   barred               for each word of `barred=`, a sentence for that person
 //   labels, titles       what its rule sets are called on the form, and the words of `stands` on the score sheet
 //   and the words of the title card, of the standings and of a person's reminder of the rules.
@@ -39,6 +40,8 @@ const BARE_SKIN = {
   barred: { "follow-suit": (led) => `You must follow suit: play one of your ${led}.` },
   read: ({ hands }) => ({ hands: hands?.map((hand) => sortedHand(hand)), steps: 0, stepsKnown: 0 }),
   hear() {},
+  askBid: () => "Your bid.",
+  bidButton: (bid, onclick) => el("button", { onclick }, bid),
   toAct: () => null,
   stepOfAction: () => 0,
   sorted: (cards) => sortedHand(cards),

@@ -86,8 +86,8 @@ class Turns {
     if (!prompt) return {};
     const key = prompt.words[0];
     if (prompt.verb === "BID") {
-      const text = `Your bid. The ${cardName(round.turned)} is turned up.`;
-      return { key, text, buttons: () => this.#legal.map((bid) => this.#bidButton(bid)) };
+      const buttons = () => this.#legal.map((bid) => story.skin.bidButton(bid, () => this.#answer(bid)));
+      return { key, text: story.skin.askBid(round), buttons };
     }
     const text =
       prompt.verb === "LEAD" ? "Your lead." : `Your turn. ${capital(SUIT_NAMES[prompt.words[1][1]])} were led.`;
@@ -107,13 +107,6 @@ class Turns {
     };
     const buttons = () => el("button.primary", { onclick: send }, "Pass them");
     return { key: `pass ${number} ${needed}`, text, cards, needed, buttons };
-  }
-
-  #bidButton(bid) {
-    const onclick = () => this.#answer(bid);
-    if (bid === "pass") return el("button", { onclick }, "Pass");
-    const attributes = { onclick, "aria-label": `Take ${SUIT_NAMES[bid]}` };
-    return el("button.primary", attributes, "Take", el(`span.suit-${bid}`, icon(`suit-${bid}`)));
   }
 
   #once(action) {

@@ -11,6 +11,6 @@ GAME = CardGame(
     __package__,
     [Spades()],
     player=_part("player.SpadesPlayer"),
-    house={"random": _part("player.Random"), "duck": _part("player.SpadesPlayer")},
+    house={"random": _part("player.Random"), "duck": _part("player.SpadesPlayer"), "fox": _part("player.Fox")},
     lobbies=("spades",),
 )

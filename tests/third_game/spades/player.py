@@ -1,4 +1,4 @@
-"""What a seat knows in Spades, the class that its bots are written on, and `random`."""
+"""What a seat knows in Spades, the class that its bots are written on, and the simple house bots."""
 
 from arena.games.spades import rules
 
@@ -80,3 +80,10 @@ class Random(SpadesPlayer):
 
     def follow(self, trick, legal):
         return self.random.choice(legal)
+
+
+class Fox(SpadesPlayer):
+    """Bids a trick for each ace."""
+
+    def bid(self, legal):
+        return max(1, sum(card[0] == "A" for card in self.hand))

@@ -3,7 +3,7 @@
 Otherwise they lose ten a trick bid. Spades are trumps, and may be led at any time.
 """
 
-from arena.core.cards import NAMES, SUIT_MASKS, mask_of, numbered, spell
+from arena.core.cards import NAMES, SUIT_MASKS, mask_of, spell
 from arena.core.interface import Round, RoundRecord, Rules
 from arena.core.protocol import notices
 from arena.core.tricks import COMMON_REASONS
@@ -122,6 +122,7 @@ class Spades(Rules):
             "bid_micros": list(record.micros[:4]),
         }
 
-    def round_from_json(self, data, number):
-        deal, actions = b"".join(map(numbered, data["hands"])), bytes(map(WORDS.index, data["bids"] + data["plays"]))
-        return RoundRecord(deal, actions, data["bid_micros"] + data["micros"], data["points"])
+    def round_from_json(self, read, number):
+        actions = read.bids("bids", 4, 4) + read.cards("plays", 52)
+        micros = read.micros("bid_micros", 4) + read.micros("micros", 52)
+        return RoundRecord(read.cards("hands", 4, 13), actions, micros, read.points())
