@@ -17,7 +17,7 @@ from statistics import median, quantiles
 import psutil
 
 from arena.belote import game
-from arena.core.protocol.notices import PROMPTS
+from arena.core.registry import PROMPTS
 from tests.belote.deals import play_out, text
 from tests.belote.running import COMMAND
 from tests.support import Client, Server, first_legal, meanwhile

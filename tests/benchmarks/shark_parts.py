@@ -7,11 +7,11 @@ import argparse
 from unittest.mock import patch
 
 import numpy as np
-from arena.house import Fox
 from scipy import stats
 
 from arena.client import Player
 from arena.core.registry import PLAIN
+from arena.games.hearts.fox import Fox
 from arena.games.hearts.shark import search
 from arena.games.hearts.shark.network import STEADY
 from arena.games.hearts.shark.thinking import Opponents, Search, mask_of
@@ -40,7 +40,7 @@ class SteadyOnly(Search):
         self._progress[search.LIVE] = sum(1 << at for at, (_, plan) in enumerate(self.options) if plan == STEADY)
 
 
-def own_hand_alone(view, first_leader):
+def own_hand_alone(view, *_):
     return [mask_of(view.hand) * (seat == view.seat) for seat in range(4)]
 
 

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from arena.contest.plan import parse_plan
+from arena.core import choices
 from arena.core.registry import PLAIN, read_rules
 from arena.course import pricing
 from arena.results.records.replay import dealer_of, moves
-from arena.results.stats import choices
 from arena.results.stats.collusion import Effects, _differences, help_given
 from arena.results.stats.likeness import likeness
 from arena.results.store.database import Database

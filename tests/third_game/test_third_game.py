@@ -76,8 +76,9 @@ def test_it_runs_in_a_contest_that_verifies(home, contest):
 def test_it_replays_in_the_viewer():
     game = exported("contest.db")[0]
     with watching("contest.db") as url, chromium() as browser, checked_page(browser) as page:
-        page.goto(f"{url}#/game/1/round/1/card/3")
+        page.goto(f"{url}#/game/1")
         expect(page.locator(".felt")).to_have_attribute("data-game", "Spades")
+        press(page, *["ArrowRight"] * 3)
         for card in game["rounds"][0]["plays"][:3]:
             expect(page.locator(f".felt .card[data-card='{card}']")).to_be_visible()
         press(page, "End")

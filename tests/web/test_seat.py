@@ -127,7 +127,7 @@ def test_a_pass_a_barred_card_and_the_last_trick(serve, page):
     for sentence in ("You get the king of clubs,", "duck plays the 2 of clubs", "you take the trick", "You take it."):
         assert sentence in log
     assert api(server.url, "games/1")["notes"] == []
-    worded = page.evaluate("[HEARTS, BELOTE].map(skin => Object.keys(skin.barred))")
+    worded = page.evaluate("[SKINS.Hearts, SKINS.Belote].map(skin => Object.keys(skin.barred))")
     for rules, words in zip((PLAIN, BELOTE), worded, strict=True):
         assert set(words) == {word for word in rules.reasons if not word.startswith("not-")}
 

@@ -38,7 +38,7 @@ const BARE_SKIN = {
   titles: {},
   lowWins: false,
   barred: { "follow-suit": (led) => `You must follow suit: play one of your ${led}.` },
-  read: ({ hands }) => ({ hands: hands?.map((hand) => sortedHand(hand)), steps: 0, stepsKnown: 0 }),
+  read: ({ hands }) => ({ dealt: hands, hands: hands?.map((hand) => sortedHand(hand)), steps: 0, stepsKnown: 0 }),
   hear() {},
   askBid: () => "Your bid.",
   bidButton: (bid, onclick) => el("button", { onclick }, bid),
