@@ -54,7 +54,7 @@ def test_games_that_a_review_reads(tmp_path, monkeypatch, capsys, count):
     def name_them(name, games, *_):
         raise LookupError([game.id for game in games])
 
-    monkeypatch.setattr(review, "house_player", lambda *_: None)
+    monkeypatch.setattr(review, "reviewer", lambda *_: None)
     monkeypatch.setattr(review, "review", name_them)
     with pytest.raises(LookupError) as read:
         review.command("fox", store_games(tmp_path / "a.db", count))
