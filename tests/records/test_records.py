@@ -15,6 +15,7 @@ from arena.results.store.database import Database
 from arena.results.store.games import add_games, all_games
 from arena.results.store.runs import start_run
 from tests.games import SECRET, house_game
+from tests.named import BELOTE
 from tests.support import ARENA, arena, exported, posix_only
 
 
@@ -67,6 +68,27 @@ def test_an_export_is_read_wherever_its_characters_fall(tmp_path, padding):
     text = padding + json.dumps({"note": "я" * 5000} | game, ensure_ascii=False)
     (saved := tmp_path / "game.json").write_text(text, encoding="utf-8-sig")
     assert [game.players[0] for game, _ in read_export(saved)] == ["Иван"]
+
+
+@pytest.mark.parametrize(
+    ("change", "error"),
+    [
+        (lambda game: game["rounds"][0].update(plays=["\ud800"] * 52), "'plays' must be 52 cards"),
+        (lambda game: game["seats"][0].update({"\ud800": 1}), "game 1: .* export it again"),
+    ],
+)
+def test_half_of_a_surrogate_pair_is_refused(change, error):
+    change(game := to_json(house_game()))
+    with pytest.raises(CheckError, match=error):
+        from_line(json.dumps(game))
+
+
+def test_a_bid_after_one_that_takes_is_refused():
+    game = to_json(house_game(rules=BELOTE))
+    taken = next(each for each in game["rounds"] if each["taker"] is not None and len(each["bids"]) < 8)
+    taken.update(bids=[*taken["bids"], "pass"], bid_micros=[*taken["bid_micros"], 0])
+    with pytest.raises(CheckError, match="'bids' must be"):
+        from_line(json.dumps(game))
 
 
 @posix_only

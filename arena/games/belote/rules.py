@@ -89,14 +89,14 @@ class Belote(Rules):
         }
 
     def round_from_json(self, read: RoundReader, number: int) -> RoundRecord:
-        bids = read.bids("bids", 1, MOST_BIDS)
+        bids = _bids(given := read.bids("bids", 1, MOST_BIDS))
         if (taker := _taker(bids, number)) is None:
             seen = read.cards("dealt", 4, bidding.DEALT) + read.cards("turned")
             deal, plays = (seen + bytes(self.deck).translate(None, seen))[: len(DECK)], b""
         else:
             hands, plays = read.cards("hands", 4, TRICKS), read.cards("plays", len(DECK))
             deal = bidding.deal_of([hands[first : first + TRICKS] for first in range(0, len(DECK), TRICKS)], taker)
-        micros = read.micros("bid_micros", len(bids)) + read.micros("micros", len(plays))
+        micros = read.micros("bid_micros", len(given))[: len(bids)] + read.micros("micros", len(plays))
         return RoundRecord(deal, bids + plays, micros, read.points())
 
 

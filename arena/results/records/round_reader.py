@@ -10,6 +10,7 @@ import msgspec
 from arena.core.cards import NAMES
 from arena.core.errors import CheckError
 from arena.core.interface import RoundRecord, Rules
+from arena.results.records.typed import MISMATCH
 
 _Micros = Annotated[int, msgspec.Meta(ge=0, lt=2**32)]
 _Points = Annotated[int, msgspec.Meta(gt=-(2**31), lt=2**31)]
@@ -50,7 +51,7 @@ class _Reader:
     def _value(self, key: str, kind: Any, wanted: str) -> Any:
         try:
             return msgspec.convert(self._data.get(key, []), kind)
-        except msgspec.ValidationError:
+        except MISMATCH:
             wanted = "empty in this round" if wanted.startswith("0 ") else wanted
             raise CheckError(f"{self._where}: '{key}' must be {wanted}; export it again") from None
 

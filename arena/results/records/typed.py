@@ -9,6 +9,8 @@ from arena.core.text import printable
 
 _T = TypeVar("_T")
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
+MISMATCH = msgspec.ValidationError, UnicodeError
+"""What msgspec raises. The second is for half of a surrogate pair, which JSON can spell."""
 
 
 class Line(str):
@@ -18,7 +20,7 @@ class Line(str):
 def typed(value: object, kind: type[_T], where: str) -> _T:
     try:
         return msgspec.convert(value, kind, dec_hook=_line)
-    except msgspec.ValidationError as error:
+    except MISMATCH as error:
         raise CheckError(f"{where}: {printable(str(error))}; export it again") from None
 
 
