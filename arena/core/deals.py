@@ -27,7 +27,7 @@ def draw(secret: bytes, purpose: str, size: int) -> bytes:
 def deal(secret: bytes, label: str, round_number: int, deck: Iterable[int] = range(52)) -> bytes:
     """The deck as it is shuffled for a round. Games with one label get the same deals."""
     keys = _SORT_KEYS.unpack(draw(secret, f"deal/{label}/{round_number}", _SORT_KEYS.size))
-    return bytes(sorted(deck, key=list(keys).__getitem__))
+    return bytes(sorted(deck, key=list(keys).__getitem__))  # a list's is quicker to call than a tuple's
 
 
 def each_deal(secret: bytes, label: str, deck: Iterable[int]) -> Iterator[bytes]:

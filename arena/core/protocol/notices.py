@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import Protocol
 
-from arena.core.cards import NAMES, SUIT_MASKS
+from arena.core.cards import NAMES, SUIT_MASKS, spell
 from arena.core.text import printable
 
 GREETING = "ARENA 1\n"
@@ -29,7 +29,7 @@ def game(seat: int, game_id: int, players: Sequence[str], seed: int, more: Mappi
 
 
 def hand(cards: Sequence[int], round_number: int, **more: object) -> str:
-    return f"HAND {' '.join([NAMES[card] for card in cards])} round={round_number}{_fields(more) if more else ''}\n"
+    return f"HAND {' '.join(spell(cards))} round={round_number}{_fields(more) if more else ''}\n"
 
 
 class _CardToPlay(Protocol):

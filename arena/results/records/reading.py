@@ -14,13 +14,11 @@ from arena.core.registry import PLAIN, RULE_SETS
 from arena.core.text import TOO_DEEP_OR_HUGE, encoding_of, is_deep_or_huge, printable
 from arena.results.records.game import FAULTS_ALLOWED, FORFEIT_REASONS, Fault, Forfeit, Game, GameInfo, SeatRecord
 from arena.results.records.round_reader import read_round
-from arena.results.records.typed import Count, Line, typed
+from arena.results.records.typed import Count, Line, Points, Unsigned, typed
 
 LINE_LIMIT = 4_000_000
 _FOUR = Meta(min_length=4, max_length=4)
 _Turn = Annotated[int, Meta(ge=1, le=2**62)]
-_Unsigned = Annotated[int, Meta(ge=0, lt=2**32)]
-_Points = Annotated[tuple[Annotated[int, Meta(gt=-(2**31), lt=2**31)], ...], _FOUR]
 
 
 class _Seat(Struct):
@@ -31,7 +29,7 @@ class _Seat(Struct):
     bank: Count
     first_turn: _Turn
     turns: Count
-    overtime: list[tuple[_Unsigned, _Unsigned]]
+    overtime: list[tuple[Unsigned, Unsigned]]
     answers: tuple[str, ...] | None = None
 
 
@@ -73,8 +71,8 @@ class _Details(Struct):
     seats: Annotated[list[_Seat], _FOUR]
     faults: Annotated[list[_Fault], Meta(max_length=4 * FAULTS_ALLOWED)]
     forfeits: Annotated[list[_Forfeit], Meta(max_length=4)]
-    scores: _Points
-    places: _Points
+    scores: Points
+    places: Points
     anonymous: bool = False
 
 

@@ -7,13 +7,10 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from arena.core.cards import NAMES
+from arena.core.cards import NAMES, NUMBERS
 from arena.core.errors import CheckError
 from arena.core.interface import RoundRecord, Rules
-from arena.results.records.typed import MISMATCH
-
-_Micros = Annotated[int, msgspec.Meta(ge=0, lt=2**32)]
-_Points = Annotated[int, msgspec.Meta(gt=-(2**31), lt=2**31)]
+from arena.results.records.typed import MISMATCH, Points, Unsigned
 
 
 def read_round(data: dict[str, Any], number: int, rules: Rules, where: str) -> RoundRecord:
@@ -35,7 +32,7 @@ class _Reader:
         wanted = f"{' lists of '.join(map(str, sizes))} cards" if sizes else "a card"
         found = self._value(key, _lists_of(_one_of(NAMES), *sizes), f"{wanted}, spelled like Td")
         hands = found if len(sizes) == 2 else [found] if sizes else [[found]]
-        return bytes([NAMES.index(card) for hand in hands for card in hand])
+        return bytes([NUMBERS[card] for hand in hands for card in hand])
 
     def bids(self, key: str, least: int, most: int) -> bytes:
         bids = tuple(self._rules.words[len(NAMES) :])
@@ -43,10 +40,10 @@ class _Reader:
         return bytes(map(self._rules.words.index, self._value(key, _list_of(_one_of(bids), least, most), wanted)))
 
     def micros(self, key: str, size: int) -> tuple[int, ...]:
-        return tuple(self._value(key, _lists_of(_Micros, size), f"{size} whole numbers, none below 0"))
+        return tuple(self._value(key, _lists_of(Unsigned, size), f"{size} whole numbers, none below 0"))
 
     def points(self) -> tuple[int, ...]:
-        return tuple(self._value("points", _lists_of(_Points, 4), "4 whole numbers"))
+        return tuple(self._value("points", Points, "4 whole numbers"))
 
     def _value(self, key: str, kind: Any, wanted: str) -> Any:
         try:

@@ -9,6 +9,9 @@ from arena.core.text import printable
 
 _T = TypeVar("_T")
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
+Unsigned = Annotated[int, msgspec.Meta(ge=0, lt=2**32)]
+_Signed = Annotated[int, msgspec.Meta(gt=-(2**31), lt=2**31)]
+Points = Annotated[tuple[_Signed, ...], msgspec.Meta(min_length=4, max_length=4)]
 MISMATCH = msgspec.ValidationError, UnicodeError
 """What msgspec raises. The second is for half of a surrogate pair, which JSON can spell."""
 
