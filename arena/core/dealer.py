@@ -52,6 +52,11 @@ class Dealer:
     def is_over(self) -> bool:
         return self.rules.is_over(self.totals, len(self.records))
 
+    @property
+    def step(self) -> int:
+        """Which of its round's actions the next will be, from 1."""
+        return len(self._actions) + 1
+
     def begin(self, game_id: int, players: Sequence[str], seeds: Sequence[int], anonymous: bool = False) -> None:
         """Tell `GAME`, and the first deal. In an `anonymous` game, a bot is told no name but its own."""
         named = self.rules.to_field()

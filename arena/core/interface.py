@@ -278,6 +278,10 @@ class Rules(ABC):
             for side, cost in zip(self.sides, costs, strict=True)
         ]
 
+    def place_of_side(self, place: int) -> int:
+        """From a place among the seats. The second of two pairs has seats that are placed 3."""
+        return 1 + (place - 1) * self.side_count // 4
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Rules) and self.name == other.name
 

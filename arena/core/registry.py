@@ -26,7 +26,8 @@ RULES_HELP = ", or ".join(
 OWN_PROMPTS = tuple({verb: None for rules in RULE_SETS.values() for verb in rules.optional_prompts})
 PROMPTS = ("LEAD", "FOLLOW", *OWN_PROMPTS)
 OPENING_VERBS = tuple({verb: None for rules in RULE_SETS.values() for verb in rules.opening_verbs})
-GAME_VERBS = ("GAME", *OPENING_VERBS, "TRICK", "ROUND", "END", "FAULT", "CARD", "INCIDENT")
+_DETAIL_VERBS = ("CARD", "INCIDENT", "NAMES", "COVER", "BACK")
+GAME_VERBS = ("GAME", *OPENING_VERBS, "TRICK", "ROUND", "END", "FAULT", *_DETAIL_VERBS)
 """The lines that a resumption repeats."""
 
 

@@ -28,7 +28,7 @@ class Access:
     def __init__(self, reader: Database, settings: Settings) -> None:
         self._reader, self._settings = reader, settings
 
-    def check(self, name: str | None, token: str | None, rated: bool = False) -> None:
+    def check(self, name: str | None, token: str | None, rated: bool = False, is_person: bool = False) -> None:
         """Raise `PeerError` with the `BYE` for a client that may not play. A Belote client has no name."""
         try:
             if name and sanctions.sanction_on(self._reader, name).banned:
@@ -36,6 +36,8 @@ class Access:
             if roster.admits(self._reader, name, token):
                 return
             is_guest = self._settings.guests and not token and not (name and roster.lists(self._reader, name))
+            if is_person and not is_guest:
+                raise PeerError("token", self._why_not(str(name), token))
         except StoreError:
             raise PeerError("busy", "the server cannot read its roster just now; try again in a moment") from None
         if not is_guest:
@@ -44,6 +46,17 @@ class Access:
             raise PeerError("token", f"this server has a roster; {cure}{as_guest}")
         if rated:
             raise PeerError("token", "the rated lobby needs a token; a guest asks for against= (--against) or table=")
+
+    def _why_not(self, name: str, token: str | None) -> str:
+        """For a person. It tells nothing of the roster that the token, or a guest's try, does not."""
+        if token and (holder := roster.holder(self._reader, token)):
+            return f"that token is for the name {holder.entrant}; play under that name"
+        if token:
+            cure = "leave it out to play as a guest" if self._settings.guests else "ask the organiser for another"
+            return f"that token is mistyped or revoked; paste it again, or {cure}"
+        if self._settings.guests:
+            return f"the name {name} is on this server's roster; give its token, or choose another name"
+        return "this server seats only those on its roster; give your name there, and your token from the organiser"
 
     def check_exposure(self, token: str | None, caller: Caller) -> None:
         """With no roster a token means nothing, and is passed over."""
@@ -61,7 +74,7 @@ class Access:
     def refusal(self, hello: Hello) -> Goodbye | None:
         """For a bot that was admitted earlier: its token may have been revoked, or a roster made, since then."""
         try:
-            self.check(hello.name, hello.token, self._settings.is_rated(hello))
+            self.check(hello.name, hello.token, self._settings.is_rated(hello), bool(hello.person))
         except PeerError as error:
             if error.code != "busy":
                 return error.code, error.text

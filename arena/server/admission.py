@@ -1,21 +1,23 @@
 """From a new connection to a session: the handshake, the limits on places, and resumption."""
 
 import re
-from collections import Counter, OrderedDict
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from math import inf
 
 from arena.core.errors import ArenaError
 from arena.core.protocol import notices, requests
-from arena.core.protocol.requests import Hello, Opening, PeerError, Quit, Request
+from arena.core.protocol.requests import Hello, Opening, PeerError, Quit, Request, is_name
 from arena.core.registry import PLAIN, read_rules
+from arena.people.names import name_for
+from arena.server.absences import Absences
 from arena.server.access import Access
 from arena.server.log import Log
 from arena.server.net.link import Link
 from arena.server.net.peer import Peer
 from arena.server.net.reactor import Reactor
 from arena.server.net.sockets import PER_ADDRESS, is_loopback
+from arena.server.person import PersonSession
 from arena.server.referee import RefereeService
 from arena.server.seating import Seating
 from arena.server.session import ACTIVE, CONNECTED, Caller, Goodbye, Session, State
@@ -26,6 +28,8 @@ HELLO_SECONDS = 30.0
 RESUME_SECONDS = 60.0
 MOST_ABSENT = 20_000
 """Beyond this many places kept for bots that have left or dropped, the oldest goes early."""
+PERSONS_RESUME_SECONDS = 1800.0
+MOST_ABSENT_PERSONS = 1000
 
 _OTHER_PROTOCOLS = {
     re.compile(rb"(GET|HEAD|POST|PUT|DELETE|OPTIONS|PATCH|CONNECT|TRACE|PRI) "): (
@@ -45,14 +49,13 @@ class Sessions:
         self.access = access
         self.active = 0
         """How many are connected or hold a seat."""
-        self.wake_at = inf
         self._reactor, self._settings, self._seating, self._capacity = reactor, settings, seating, capacity
         self._log = log
         self._active_by_host: Counter[str] = Counter()
         self._visitors = VisitorCount(capacity)
         self._by_key: dict[str, Session] = {}
-        self._absent: OrderedDict[Session, float] = OrderedDict()
-        """Until when each may resume."""
+        self._absent_bots = Absences(reactor, RESUME_SECONDS, MOST_ABSENT)
+        self._absent_persons = Absences(reactor, PERSONS_RESUME_SECONDS, MOST_ABSENT_PERSONS)
         self._closed = False
 
     def __iter__(self) -> Iterator[Session]:
@@ -60,8 +63,11 @@ class Sessions:
 
     def admit(self, hello: Hello, peer: Peer, caller: Caller) -> None:
         """Welcome a bot, or raise `PeerError` with its `BYE`."""
-        if hello.resume is not None:
-            self._resume(hello.name, hello.resume, peer, caller)
+        typed = hello.name
+        if not is_name(typed):
+            hello = hello._replace(name=name_for(typed))
+        if hello.resume is not None or hello.person in self._by_key:
+            self._resume(hello.name, hello.resume or hello.person or "", peer, caller)
             return
         self.access.check_exposure(hello.token, caller)
         try:
@@ -69,7 +75,7 @@ class Sessions:
         except ArenaError as error:
             raise PeerError("field", str(error)) from None
         rated, host = self._settings.is_rated(hello), caller.host
-        self.access.check(hello.name, hello.token, rated)
+        self.access.check(hello.name, hello.token, rated, is_person=bool(hello.person))
         crowded = self._active_by_host[host] >= PER_ADDRESS and not is_loopback(host)
         if crowded or self.active >= self._capacity:  # dropped bots hold seats without connections
             raise PeerError("busy", "every place is taken; try again in a minute")
@@ -82,8 +88,10 @@ class Sessions:
             self._log(note)
         if rated:
             hello = hello._replace(ms=None, detail=False)
-        clock, fill = self._settings.clock(hello.ms), self._seating.private.fill
-        session = Session(hello, rules, clock, caller, self._reactor.now, self._changed, fill)
+        clock, kind = self._settings.clock(hello.ms), PersonSession if hello.person else Session
+        session = kind(hello, rules, clock, caller, self._reactor.now, self._changed, self._seating.grant)
+        if isinstance(session, PersonSession):
+            session.typed = session.person = typed
         self._by_key[session.key] = session
         session.welcome(peer)
         if self._seating.lobbies.is_queued(session):
@@ -108,19 +116,10 @@ class Sessions:
         for session in self:
             session.dismiss(*goodbye)
 
-    def wake(self, now: float) -> None:
-        while self._absent:
-            session, self.wake_at = next(iter(self._absent.items()))
-            if self.wake_at > now and len(self._absent) <= MOST_ABSENT:
-                return
-            del self._absent[session]
-            session.expire()
-        self._reactor.remove_timer(self)
-
     def _resume(self, name: str, key: str, peer: Peer, caller: Caller) -> None:
         session = self._by_key.get(key)
         if session is None or session.state is State.LEFT or session.name.lower() != name.lower():
-            cause = "the server has restarted, or that key is wrong or over a minute past its END"
+            cause = "the server has restarted, or that key is wrong or too long past its END"
             raise PeerError("resume", f"no place is kept: {cause}; say HELLO without resume=")
         self.access.check_exposure(session.hello.token, caller)
         if session.table is None and (refusal := self.access.refusal(session.hello)):  # a game in play may be finished
@@ -142,12 +141,11 @@ class Sessions:
                 del self._active_by_host[host]
         if state is State.CLOSED:
             self._by_key.pop(session.key, None)
+        absences = self._absent_persons if session.person else self._absent_bots
         if state in (*ACTIVE, State.CLOSED):
-            self._absent.pop(session, None)
-        elif session not in self._absent:
-            self._absent[session] = self._reactor.now() + RESUME_SECONDS
-            self._reactor.add_timer(self)
-            self.wake(self._reactor.now())
+            absences.end(session)
+        else:
+            absences.begin(session)
         self._seating.update(session)
 
 

@@ -70,7 +70,7 @@ class House:
             self._reactor.spawn(partial(self._load_and_start, players, party, rules))
 
     def update(self, session: Session) -> None:
-        if session.state not in ACTIVE:
+        if session.state not in ACTIVE or not (session.table or session.is_ready):
             self._with_shark.pop(session, None)
         elif session in self._with_shark and session.state in (State.AWAY, State.LEFT):
             self._reactor.add_timer(self)
@@ -93,7 +93,7 @@ class House:
         self._tables.abandon(deserted[longest_gone], "its only bot had gone, and another needed the table")
 
     def _can_start(self, party: Sequence[Session]) -> bool:
-        is_ready = all(session.state is State.WAITING and session not in self._loading for session in party)
+        is_ready = all(session.can_sit and session not in self._loading for session in party)
         return is_ready and self._tables.can_start
 
     async def _load_and_start(self, players: Sequence[Session | str], party: Sequence[Session], rules: Rules) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arena.core.interface import Rules
 from arena.core.protocol import notices
-from arena.core.protocol.requests import Hello, Quit
+from arena.core.protocol.requests import Hello, Quit, Wish
 from arena.results.records.game import FAULTS_ALLOWED, Clock, Game
 from arena.server.net.peer import Peer
 from arena.server.table.line_seat import LineSeat
@@ -55,7 +55,7 @@ _TRANSITIONS = {
     State.PLAYING: {"stand": State.WAITING, "drop": State.AWAY, "dismiss": State.DISMISSED, "leave": State.LEFT},
     State.AWAY: {"connect": State.PLAYING, "stand": State.DROPPED, "dismiss": State.DISMISSED, "leave": State.LEFT},
     State.LEFT: {"stand": State.CLOSED, "dismiss": State.CLOSED},
-    State.DROPPED: {"connect": State.WAITING, "dismiss": State.DISMISSED, "leave": State.CLOSED},
+    State.DROPPED: {"connect": State.WAITING, "sit": State.AWAY, "dismiss": State.DISMISSED, "leave": State.CLOSED},
     State.DISMISSED: {"leave": State.CLOSED},
     State.CLOSED: {},
 }
@@ -73,17 +73,24 @@ class Session(LineSeat):
         caller: Caller,
         now: Callable[[], float],
         on_change: Callable[["Session", State], None],
-        on_fill: Callable[["Session", list[str]], None],
+        on_wish: Callable[["Session", Wish], None],
     ) -> None:
         super().__init__(hello.name, clock)
         self.hello, self.rules, self.caller, self.arrived_at = hello, rules, caller, now()
         self.answers, self.detailed = hello.answers, hello.detail
-        self.key = secrets.token_hex(16)
+        self.key = hello.person or secrets.token_hex(16)
         self.games = 0
+        self.is_ready = True
+        """For another game. A bot always is."""
         self.state = State.NEW
         self.goodbye: Goodbye | None = None
         """Why it was dismissed, or left."""
-        self._now, self._on_change, self._on_fill = now, on_change, on_fill
+        self._now, self._on_change, self._on_wish = now, on_change, on_wish
+
+    @property
+    def can_sit(self) -> bool:
+        """Whether a table may start with it."""
+        return self.state is State.WAITING
 
     def welcome(self, peer: Peer) -> None:
         """Take a first connection, or one that resumes."""
@@ -116,8 +123,8 @@ class Session(LineSeat):
         super().stand_up()
         self._change("dismiss", (code, text))
 
-    def fill(self, words: list[str]) -> None:
-        self._on_fill(self, words)
+    def wish(self, request: Wish) -> None:
+        self._on_wish(self, request)
 
     def quit(self, request: Quit) -> None:
         self._leave("crash" if request.crashed else "quit", ("done", ""))

@@ -37,7 +37,7 @@ class Tables:
         """Since the start: "games", "abandoned", "faults", "forfeits" and "errors"."""
         self._reactor, self._settings, self._run, self._log = reactor, settings, run, log
         self._closing = False
-        self._thinkers = trio.CapacityLimiter(max(1, usable_cores() - 1))
+        self.thinkers = trio.CapacityLimiter(max(1, usable_cores() - 1))
         self._loader = trio.CapacityLimiter(1)
 
     @property
@@ -57,7 +57,7 @@ class Tables:
         names = iter(distinct(player for player in players if isinstance(player, str)))
         house = self.house[rules.game]
         seats: list[Seat] = [
-            house_seat(next(names), self._settings.clock(), house[player], self._reactor, self._thinkers)
+            house_seat(next(names), self._settings.clock(), house[player], self._reactor, self.thinkers)
             if isinstance(player, str)
             else player
             for player in players

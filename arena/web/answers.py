@@ -40,9 +40,14 @@ def unless_plain(rules: Rules) -> Json:
     return {} if rules == PLAIN else about(rules)
 
 
+def unless_alike(players: Sequence[str], shown: Sequence[str]) -> Json:
+    """People's names as they typed them, if the players' names do not say as much."""
+    return {} if players == shown else {"shown": shown}
+
+
 def stored_game(game: Game) -> Json:
     added = {"live": False, "notes": stored_notes(game), "results": replayed(game).results()}
-    return to_json(game) | unless_plain(game.rules) | added
+    return to_json(game) | unless_plain(game.rules) | unless_alike(game.players, game.shown) | added
 
 
 def stored_notes(game: Game) -> list[Json]:
@@ -56,6 +61,8 @@ def live_game(state: PublicState) -> Json:
         **state.info.to_json(),
         **unless_plain(state.info.rules),
         "players": state.players,
+        **unless_alike(state.players, state.shown),
+        **({"covers": [cover._asdict() for cover in state.covers]} if state.covers else {}),
         "rounds": state.rounds,
         "live": True,
         "notes": _notes(faults, state.forfeits, {}),
@@ -69,7 +76,7 @@ def _kind(fault: Fault) -> str:
 
 def table_in_play(table: Table) -> Json:
     number, totals = table.score()
-    named = unless_plain(table.info.rules)
+    named = unless_plain(table.info.rules) | unless_alike(table.players, table.shown)
     return {"id": table.info.id, "players": table.players, "scores": totals, "round": number, **named}
 
 

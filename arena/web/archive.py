@@ -6,7 +6,7 @@ Nothing of a run is passed on but the few values that `_contest` picks: the rest
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from urllib.parse import quote, urlencode
 
@@ -20,16 +20,16 @@ from arena.results.records.run import Run
 from arena.results.stats.standings import LadderRatings, Scope, scopes_of, yet_to_play
 from arena.results.stats.summaries import Array, Summaries
 from arena.results.store import roster, sanctions
-from arena.results.store.database import Database
+from arena.results.store.database import DamageError, Database, StoreError
 from arena.results.store.extensions import all_extensions
-from arena.results.store.games import get_game, why_absent
+from arena.results.store.games import get_game, has_person, why_absent
 from arena.results.store.ratings import listed_ratings, ratings_of
 from arena.results.store.remarks import all_remarks
 from arena.results.store.runs import all_runs
 from arena.results.store.summaries import read_summaries
 from arena.results.store.versions import versions_of
 from arena.web import figures
-from arena.web.answers import Json, RefusalError, about, stored_game, stored_notes
+from arena.web.answers import Json, RefusalError, about, stored_game, stored_notes, unless_alike
 from arena.web.ranking import History, Ranking
 from arena.web.versions import about_ladder, history
 
@@ -267,4 +267,12 @@ class Archive:
         games = self._summaries
         rows = np.arange(len(games)) if bot is None else figures.seats_of(games, self._player(bot))[0]
         page, last = figures.newest(games, rows if self._listed is None else rows[self._listed[rows]], before, size)
-        return figures.listing(games.where(page), self.withheld()[page]), last
+        return [row | self._shown(row) for row in figures.listing(games.where(page), self.withheld()[page])], last
+
+    def _shown(self, row: Json) -> Json:
+        """The summaries have only the players' names. A game that is damaged is listed with those."""
+        with suppress(DamageError, StoreError):
+            is_peoples = not row["rated"] and has_person(self._database, row["id"])
+            if is_peoples and (game := get_game(self._database, row["id"], checked=False)):
+                return unless_alike(game.players, game.shown)
+        return {}

@@ -64,7 +64,11 @@ def career(games: Summaries, player: int, withheld: Array, read: Callable[[int],
     def figures_of(rules: Rules, played: Array) -> Json:
         points = rules.shown(float(own("charged")[played].sum() / games["rounds"][played].sum()))
         feats = {feat: int(of_its_seats(games.feat(feat)).sum()) for feat in rules.feats}
-        return {"game": rules.game, "games": int(played.sum()), "points": round(points, 3) + 0.0, **feats}
+        places = [0] * rules.side_count
+        for place, count in enumerate(np.bincount(own("place")[played], minlength=5)[1:].tolist(), 1):
+            places[rules.place_of_side(place) - 1] += count
+        counts = {"games": int(played.sum()), "places": places}
+        return {"game": rules.game, **counts, "points": round(points, 3) + 0.0, **feats}
 
     kinds = _rows_of_each_game(games)
     by_game = [figures_of(*kind) for kind in kinds]
@@ -100,10 +104,11 @@ def career(games: Summaries, player: int, withheld: Array, read: Callable[[int],
 def _costly_rounds(game: Game, seat: int) -> list[Json]:
     def shooter(number: int) -> str | None:
         feats = game.rules.feats_in(game.rounds[number - 1], number)
-        return next((game.players[at] for at, feat in feats if feat == "moons"), None)
+        return next((game.shown[at] for at, feat in feats if feat == "moons"), None)
 
     charges = enumerate(game.charges(seat)[: game.rounds_finished(seat)], 1)
-    return [{"game": game.id, "round": at, "points": cost, "moon_by": shooter(at)} for at, cost in charges if cost > 0]
+    rounds = ({"round": at, "points": cost, "moon_by": shooter(at)} for at, cost in charges if cost > 0)
+    return [{"game": game.id, "seat": seat, **each} for each in rounds]
 
 
 def _rows_of_each_game(games: Summaries) -> list[tuple[Rules, Array]]:

@@ -136,14 +136,15 @@ def _pages(path: str, page: Callable[[int | None], Json], most: int = MOST_GAMES
 
 
 def _final(archive: Archive, kept: set[int], leave_out: Callable[[str], None]) -> Iterator[tuple[str, Json]]:
-    """Its first games, and then its end."""
-    after = 0
-    while (answer := archive.final(after))["game"] in kept and after < MOST_FINAL_GAMES:
-        yield f"final?after={after}", answer
-        after += 1
-    if after < answer["games"]:
-        leave_out(f"{answer['games'] - after:,} of the {answer['games']:,} games of the final, which shows {after:,}")
-    yield f"final?after={after}", answer | {"game": None}
+    """Its first games, with the count of those `held`, and then its end."""
+    answers = [archive.final(0)]
+    while answers[-1]["game"] in kept and len(answers) <= MOST_FINAL_GAMES:
+        answers.append(archive.final(len(answers)))
+    held, answer = len(answers) - 1, answers[-1]
+    if held < answer["games"]:
+        leave_out(f"{answer['games'] - held:,} of the {answer['games']:,} games of the final, which shows {held:,}")
+    for after, each in enumerate([*answers[:-1], answer | {"game": None}]):
+        yield f"final?after={after}", each | {"held": held}
     yield f"final?after={answer['games']}", archive.final(answer["games"])
 
 

@@ -8,7 +8,7 @@ from arena.core.cards import CARDS, SUIT_NAMES, mask_of, numbers_in, spell
 from arena.core.interface import Round, Rules
 from arena.core.registry import game_of
 from arena.core.wording import Show, Wording, side_names
-from arena.results.records.game import Fault, Forfeit, Game
+from arena.results.records.game import Cover, Fault, Forfeit, Game
 from arena.results.records.replay import replayed
 
 
@@ -37,7 +37,7 @@ def round_lines(game: Game, number: int, show: Show) -> Iterator[str]:
     for name, hand in zip(names, game.rules.dealt_hands(record, number), strict=True):
         yield f"  {name:<{widest}}  {show(spell(numbers_in(mask_of(hand))))}"
     state = replayed(game).rounds[number - 1]
-    events: list[Fault | Forfeit] = [*game.faults, *game.forfeits]
+    events: list[Fault | Forfeit | Cover] = [*game.faults, *game.forfeits, *game.covers]
 
     def events_in(trick: int) -> Iterator[str]:
         return (f"         ! {names[event.seat]}, {event}" for event in events if event[1:3] == (number, trick))
@@ -73,7 +73,7 @@ def result_lines(game: Game) -> Iterator[str]:
     for seat in sorted(sides, key=game.places.__getitem__):
         name, forfeited = sides[seat].ljust(max(map(len, sides.values()))), game.rules.sides[seat] in out
         score = str(game.scores[seat]).rjust(max(3, len(str(max(game.scores)))))
-        yield f"  {game.places[seat]}. {name}  {score}{'  forfeited' * forfeited}"
+        yield f"  {game.rules.place_of_side(game.places[seat])}. {name}  {score}{'  forfeited' * forfeited}"
 
 
 def decision_text(decision: Decision, rules: Rules, show: Show) -> str:

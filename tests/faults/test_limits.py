@@ -154,6 +154,7 @@ def test_a_private_table_waits_for_a_bot_that_dropped_between_games(world, secon
 
 def test_places_kept_for_absent_bots(world, monkeypatch):
     monkeypatch.setattr("arena.server.admission.MOST_ABSENT", 10)
+    world.seat_afresh()
     for count in range(1, 101):
         world.connect(f"a table=t{count}").socket.close()
         world.wait(0.01)

@@ -115,8 +115,38 @@ def incident(seat: int, kind: str, reason: str) -> str:
     return f"INCIDENT {seat} {kind} reason={reason}\n"
 
 
-def table(place: int, members: Sequence[str], host: int) -> str:
-    return f"TABLE {place} members={_listed(members)} host={host}\n"
+def _in_any_script(names: Iterable[str]) -> str:
+    from urllib.parse import quote  # not at the top, since every bot loads this module
+
+    return _listed(quote(name, safe="") for name in names)
+
+
+def _lists(lists: Mapping[str, Iterable[int]]) -> str:
+    """Fields, less those that are empty."""
+    return _fields({key: _listed(values) or None for key, values in lists.items()})
+
+
+def table(
+    place: int, members: Sequence[str], host: int, shown: Sequence[str], hints: bool, **lists: Iterable[int]
+) -> str:
+    more = {"shown": None if shown == members else _in_any_script(shown), "hints": 1 if hints else None}
+    return f"TABLE {place} members={_listed(members)} host={host}{_fields(more)}{_lists(lists)}\n"
+
+
+def names(shown: Sequence[str]) -> str:
+    return f"NAMES shown={_in_any_script(shown)}\n"
+
+
+def wait(seat: int, round_number: int, hints: bool, **lists: Iterable[int]) -> str:
+    return f"WAIT {seat} round={round_number}{' hints=1' * hints}{_lists(lists)}\n"
+
+
+def cover(seat: int, by: str | None) -> str:
+    return f"COVER {seat} by={by}\n" if by else f"BACK {seat}\n"
+
+
+def hint(words: Sequence[str], by: str, round_number: int, turn: int | None) -> str:
+    return f"HINT {_listed(words, ' ')} by={by} round={round_number}{_fields({'turn': turn})}\n"
 
 
 def with_barred(prompt: str, barred: Mapping[int, str]) -> str:

@@ -3,6 +3,7 @@
 import re
 from math import inf
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from arena.core.protocol.house import RESERVED_NAMES
 from arena.core.protocol.lines import CLIENT_LINE_LIMIT
@@ -11,9 +12,14 @@ from arena.core.text import plain_ascii, printable
 
 NAME_RULE = "1 to 32 of A-Z a-z 0-9 _ . - and starts with a letter or digit"
 MOST_GAMES = 1_000_000
+LONGEST_NAME = 32
+WISHES = ("FILL", "HINT", "HINTS", "COVER", "BACK", "AGAIN")
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,31}")
-_SECRETS = re.compile(r"(?i)((?:token|resume)\s*=\s*|arena_(?=[0-9a-f]{8}))\S+")
+_KEY = re.compile(r"[0-9a-f]{32}")
+_JOINERS = re.compile("[\u200c\u200d]")
+"""Persian and Indian names need these, though they print nothing."""
+_SECRETS = re.compile(r"(?i)((?:token|resume|person)\s*=\s*|arena_(?=[0-9a-f]{8}))\S+")
 
 
 class PeerError(Exception):
@@ -38,9 +44,10 @@ class Quit(NamedTuple):
     crashed: bool = False
 
 
-class Fill(NamedTuple):
-    """`FILL`, with the words of its list."""
+class Wish(NamedTuple):
+    """One of `WISHES`, which concern the table and are no move."""
 
+    verb: str
     words: list[str]
 
 
@@ -55,6 +62,7 @@ class Hello(NamedTuple):
     """A `HELLO` whose name and fields have been checked."""
 
     name: str
+    """A person's is as they typed it, until the server has spelled it as a bot's."""
     games: int | None = None
     table: str | None = None
     against: tuple[str, ...] = ()
@@ -65,15 +73,17 @@ class Hello(NamedTuple):
     """As it was written. Which rule sets there are is for the server to say."""
     answers: tuple[str, ...] = ()
     detail: bool = False
+    person: str | None = None
+    """The key that a person's client has drawn for their place."""
 
 
-Request = Play | Quit | Fill | Opening
+Request = Play | Quit | Wish | Opening
 
 
 def parse(line: bytes | None, detailed: bool = False) -> Request | None:
     """The message on a line from `LineSplitter`, or `None` for a blank line or a comment.
 
-    `FILL` is one only from a client that has said `detail=1`. From any other, it may be a debug print.
+    A wish is one only from a client that has said `detail=1`. From any other, it may be a debug print.
     """
     if line is None:
         raise PeerError("syntax", f"a line is longer than {CLIENT_LINE_LIMIT} bytes; end each message with a newline")
@@ -93,8 +103,8 @@ def parse(line: bytes | None, detailed: bool = False) -> Request | None:
         if (field := " ".join(words).lower()) not in ("", "after=game", "reason=crash"):
             raise PeerError("syntax", "say QUIT to leave now, or QUIT after=game to leave when this game is over")
         return Quit(field == "after=game", field == "reason=crash")
-    if verb == "FILL" and detailed:
-        return Fill(" ".join(words).lower().replace(",", " ").split())
+    if verb in WISHES and detailed:
+        return Wish(verb, " ".join(words).lower().replace(",", " ").split())
     if verb in ("HELLO", "BELOTE"):
         return Opening(verb, words)
     if verb in OWN_PROMPTS:
@@ -104,10 +114,12 @@ def parse(line: bytes | None, detailed: bool = False) -> Request | None:
 
 
 def read_hello(words: list[str]) -> Hello:
-    name = "".join(words[:1])
-    if not is_name(name) or any("=" not in word for word in words[1:]):
+    name, is_person = "".join(words[:1]), any(word.lower().startswith("person=") for word in words[1:])
+    if not (is_person or is_name(name)) or any("=" not in word for word in words[1:]):
         raise PeerError("name", f"say HELLO and one name, which is {NAME_RULE}; a field holds no space")
-    if name.lower() in RESERVED_NAMES:
+    if is_person:
+        name = _typed_name(name)
+    if name.lower().partition(":")[0] in RESERVED_NAMES:
         raise PeerError("name", f"{name} is a house bot's name; choose another")
     fields = _fields(words[1:], Hello._fields[1:])
     table = fields.get("table")
@@ -118,6 +130,8 @@ def read_hello(words: list[str]) -> Hello:
         raise PeerError("field", "against= takes one house bot or three, as in against=duck,fox,random")
     if table and against:
         raise PeerError("field", "table= and against= cannot go together; leave one out")
+    if is_person and not (_KEY.fullmatch(fields["person"]) and (table or against)):
+        raise PeerError("field", "person= takes 32 random digits of 0-9 a-f, and needs table= or against=")
     return Hello(
         name,
         _number(fields, "games", 1, MOST_GAMES),
@@ -128,7 +142,8 @@ def read_hello(words: list[str]) -> Hello:
         fields.get("resume"),
         fields.get("rules", "plain"),
         answers_named(words),
-        bool(_number(fields, "detail", 0, 1)),
+        bool(_number(fields, "detail", 0, 1)) or is_person,
+        fields.get("person"),
     )
 
 
@@ -153,6 +168,12 @@ def is_name(name: str) -> bool:
     return _NAME.fullmatch(name) is not None
 
 
+def can_be_shown(name: str) -> bool:
+    """Whether a person's name, in any script, shows as something and steers no page or terminal."""
+    seen = _JOINERS.sub("", name)
+    return bool(seen.strip()) and seen.isprintable() and "\ufffd" not in seen
+
+
 def as_name(text: str) -> str:
     """The nearest thing to `text` that is spelled like a name."""
     return re.sub(r"[^A-Za-z0-9_.-]+", "-", plain_ascii(text)).lstrip("_.-")[:32].rstrip("-") or "bot"
@@ -167,6 +188,16 @@ def client_name(text: str) -> str:
 def redacted(line: str) -> str:
     """A line without its tokens and resume keys."""
     return _SECRETS.sub(r"\1***", line)
+
+
+def _typed_name(word: str) -> str:
+    """A person's name, from its percent-encoding."""
+    name = " ".join(unquote(word).split())
+    if len(name) > LONGEST_NAME:
+        raise PeerError("name", f"that name has {len(name)} characters; shorten it to {LONGEST_NAME}")
+    if not can_be_shown(name):
+        raise PeerError("name", "that name is empty, or holds a character that cannot be shown; type it afresh")
+    return name
 
 
 def _is_number(word: str) -> bool:

@@ -4,6 +4,7 @@
 const CARDS_BEFORE_BIDDING = 5;
 /** The wire says who has a belote, and leaves this unsaid. */
 const BELOTE_POINTS = 20;
+const BELOTE_MEANING = `The king and the queen of trumps in one hand add ${BELOTE_POINTS} points.`;
 const BELOTE_ORDERS = { trump: "78QKTA9J", plain: "789JQKTA" };
 
 const bidder = (round, at) => (round.first + at) % 4;
@@ -20,12 +21,15 @@ SKINS.Belote = {
   openingWord: "bid",
   fan: ["Ac", "Td", "Jh", "9h", "As"],
   aim: "Each entrant plays both seats of a side, and the side with more points wins.",
-  gist: "You and the seat opposite are partners. Trumps run J 9 A 10 K Q 8 7, and other suits A 10 K Q J 9 8 7.",
   strength: "how many points a round a pair of this bot makes more than an average pair would",
   points: ["Gap a round", (points) => signed(points, 1)],
   feats: { taken: "Taken", made: "Made", capots: "Capots" },
   labels: { belote: "Belote" },
-  titles: { capot: "Capot", made: "Contract made", failed: "Contract failed" },
+  titles: {
+    capot: "Capot: took all eight tricks",
+    made: "Contract made: took, and scored at least as much as the others",
+    failed: "Contract failed: took, and scored less than the others",
+  },
   barred: {
     ...BARE_SKIN.barred,
     "must-trump": (led) => `You have no ${led} and an opponent is winning, so you must play a trump.`,
@@ -100,12 +104,15 @@ SKINS.Belote = {
     return story.move(moment, bidder(round, steps - 1), verb, object, round.bid_micros?.[steps - 1], "BID");
   },
 
-  askBid: ({ turned }) => `Your bid. The ${cardName(turned)} is turned up.`,
+  askBid: ({ turned, bids }) =>
+    `Your bid. Take the ${cardName(turned)}, with ${bids.length < 4 ? "its" : "another"} suit as trumps?`,
+  bidInWords: (bid) => (bid === "pass" ? bid : `take ${SUIT_NAMES[bid]}`),
 
   bidButton(bid, onclick) {
     if (bid === "pass") return el("button", { onclick }, "Pass");
     const attributes = { onclick, "aria-label": `Take ${SUIT_NAMES[bid]}` };
-    return el("button.primary", attributes, "Take", el(`span.suit-${bid}`, icon(`suit-${bid}`)));
+    const suit = el(`span.suit-${bid}`, icon(`suit-${bid}`));
+    return el("button.primary.bid", attributes, el("span", "Take ", suit), el("span", SUIT_NAMES[bid]));
   },
 
   chips(moment, seat) {
@@ -115,21 +122,17 @@ SKINS.Belote = {
       opening && said.map(() => el("span.chip.passes", "Pass")),
       hasTaken(moment) &&
         round.taker === seat &&
-        el(
-          `span.chip.taker.suit-${round.trump}`,
-          { role: "img", "aria-label": `Took ${SUIT_NAMES[round.trump]}` },
-          "Took",
-          icon(`suit-${round.trump}`),
-        ),
-      hasBelote(moment) && round.belote.seat === seat && el("span.chip.queen", "Belote"),
+        el(`span.chip.taker.suit-${round.trump}`, { title: CONTRACT_MEANING }, `Took ${SUIT_NAMES[round.trump]}`),
+      hasBelote(moment) && round.belote.seat === seat && el("span.chip.queen", { title: BELOTE_MEANING }, "Belote"),
     ];
   },
 
   signs(moment) {
     const { trump, turned } = moment.round;
     return [
-      el(`span.sign.turned`, `Turned: ${cardName(turned)}`),
-      hasTaken(moment) && suitSign(trump, true, `Trumps: ${SUIT_NAMES[trump]}`),
+      el(`span.sign.turned`, { title: "Whoever takes gets this card." }, `Turned: ${cardName(turned)}`),
+      hasTaken(moment) &&
+        suitSign(trump, true, `Trumps: ${SUIT_NAMES[trump]}`, "Any trump beats any card of another suit."),
     ];
   },
 };

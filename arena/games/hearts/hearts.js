@@ -11,10 +11,9 @@ SKINS.Hearts = {
   ...BARE_SKIN,
   openingWord: "pass",
   aim: "A heart costs 1, the queen of spades 13, and the lowest score wins.",
-  gist: "Follow suit if you can. A heart costs 1 and the queen of spades 13, unless you take them all. At 100, the lowest score wins.",
   strength: "how many points a round a bot takes less than the average bot would",
   labels: { standard: "Hearts", plain: "Hearts, no passing" },
-  titles: { moon: "Shot the moon" },
+  titles: { moon: "Shot the moon: took every heart and the queen, so each of the others got 26" },
   hasSwitches: true,
   feats: { moons: "Moons" },
   lowWins: true,
@@ -23,7 +22,7 @@ SKINS.Hearts = {
     "two-of-clubs": () => "The first trick must be led with the 2 of clubs.",
     "lead-a-club": () => "The first trick must be led with a club.",
     "clean-start": () => "No heart may go on the first trick, nor the queen of spades.",
-    "hearts-not-broken": () => "Hearts are not broken yet, so lead another suit.",
+    "hearts-not-broken": () => "No heart has been played yet, so hearts are not broken. Lead another suit.",
   },
 
   read({ hands, passes }, { pass }) {
@@ -70,7 +69,7 @@ SKINS.Hearts = {
 
   describe(story, { round, opening, played, scored }) {
     if (scored) return round.moon !== null && `${story.does(round.moon, "shoot")} the moon!`;
-    if (played) return null;
+    if (played) return played === round.broken_by && "hearts are broken, and may now be led";
     if (opening) return `Each passes three cards ${PASS_WORDS[round.pass.seats_on]}`;
     const got = round.own?.hand.filter((card) => !round.own.dealt.includes(card));
     return got ? `You get ${cardNames(got)}` : "The cards are passed";
@@ -80,21 +79,23 @@ SKINS.Hearts = {
     const { taken } = seats[seat];
     const hearts = taken.filter((card) => card[1] === "h").length;
     return [
-      hearts > 0 &&
-        el("span.chip.suit-h", { role: "img", "aria-label": counted(hearts, "heart") }, icon("suit-h"), `×${hearts}`),
-      taken.includes("Qs") && el("span.chip.queen", { role: "img", "aria-label": cardName("Qs") }, "Q", icon("suit-s")),
+      hearts > 0 && el("span.chip.suit-h", { title: "Hearts taken, at 1 point each" }, counted(hearts, "heart")),
+      taken.includes("Qs") && el("span.chip.queen", { title: "Took the queen of spades: 13 points" }, "Queen"),
       rules.split(",").includes("jack") &&
         taken.includes("Jd") &&
-        el("span.chip.suit-d", { role: "img", "aria-label": cardName("Jd") }, "J", icon("suit-d")),
+        el("span.chip.suit-d", { title: "Took the jack of diamonds: −10 points" }, "Jack"),
     ];
   },
 
   signs({ round, played }) {
     const broken = round.broken_by !== null && round.broken_by <= played;
     const queenPlayed = round.plays.slice(0, played).includes("Qs");
-    return [
-      round.broken_by !== 0 && suitSign("h", broken, broken ? "Hearts broken" : "Hearts unbroken"),
-      suitSign("s", queenPlayed, queenPlayed ? "Queen played" : "Queen still out"),
-    ];
+    const hearts = broken
+      ? ["Hearts broken", "A card that costs points has been played, so anyone may now lead a heart."]
+      : ["Hearts unbroken", "No heart has been played yet. Until one is, lead another suit if you can."];
+    const queen = queenPlayed
+      ? ["Queen played", "The queen of spades has fallen, and cost its taker 13 points."]
+      : ["Queen still out", "Someone holds the queen of spades. It will cost its taker 13 points."];
+    return [round.broken_by !== 0 && suitSign("h", broken, ...hearts), suitSign("s", queenPlayed, ...queen)];
   },
 };

@@ -51,6 +51,7 @@ def check_game(game: Game) -> None:
         _check_dealers_actions(game, own_turns)
     for seat in range(4):
         _check_clock(game, seat, turns[seat])
+    _check_covers(game, turns)
 
 
 def _check_result(game: Game, dealer: Dealer) -> None:
@@ -96,7 +97,7 @@ def _check_faults(game: Game, seat: int, turns: list[_Turn]) -> int:
     for fault, ordinal in zip(faults, ordinals, strict=True):
         if fault.turn != (turn := record.first_turn + ordinal - 1):
             raise CheckError(f"{where} has a fault at turn {fault.turn}, but that card was its turn {turn}")
-        if fault.kind == "timeout" and not (record.ms or game.ends_seat(fault)):
+        if fault.kind == "timeout" and not (record.ms or record.person or game.ends_seat(fault)):
             raise CheckError(f"{where} runs out of time at turn {fault.turn}, but has no clock")
     return last - left
 
@@ -130,6 +131,17 @@ def _check_fault(fault: Fault, action: int, state: Round, rules: Rules, where: s
     if fault.sent is None or broken is None or broken != fault.rule:
         truth = f"breaks the rule {broken}" if broken else "is legal"
         raise CheckError(f"{where}: the fault gives the rule as {fault.rule}, but '{fault.sent or ''}' {truth}")
+
+
+def _check_covers(game: Game, turns: list[list[_Turn]]) -> None:
+    if game.info.rated and any(record.person for record in game.seats):
+        raise CheckError(f"game {game.id}: it is rated, so no seat can be a person's")
+    for cover in game.covers:
+        record = game.seats[cover.seat]
+        at = cover.turn - record.first_turn
+        if not (record.person and 0 <= at < record.turns and turns[cover.seat][at][:2] == (cover.round, cover.trick)):
+            where = f"turn {cover.turn}, {when(cover.round, cover.trick)}"
+            raise CheckError(f"game {game.id}: seat {cover.seat} has no person to stand in for at {where}")
 
 
 def _check_clock(game: Game, seat: int, turns: list[_Turn]) -> None:

@@ -32,7 +32,11 @@ def details_to_json(game: Game) -> dict[str, Any]:
         "places": list(game.places),
         "faults": [fault._asdict() for fault in game.faults],
         "forfeits": [forfeit._asdict() for forfeit in game.forfeits],
-        "seats": [{key: value for key, value in seat._asdict().items() if key not in left_out} for seat in game.seats],
+        "seats": [
+            {key: value for key, value in seat._asdict().items() if key not in left_out and value is not None}
+            for seat in game.seats
+        ],
+        **({"covers": [cover._asdict() for cover in game.covers]} if game.covers else {}),
     }
 
 

@@ -98,11 +98,13 @@ class SeatRecord(NamedTuple):
     bank: int
     first_turn: int
     turns: int
-    """How many prompts it was sent."""
+    """How many prompts it was sent, with any that a stand-in answered for it."""
     overtime: Sequence[tuple[int, int]] = ()
     """Each turn that drew on the bank, with the milliseconds drawn."""
     answers: Sequence[str] = ()
     """The optional prompts that it asked to be sent."""
+    person: str | None = None
+    """Of a person's seat, their name as it is shown."""
 
 
 class Fault(NamedTuple):
@@ -145,6 +147,21 @@ class Forfeit(NamedTuple):
         return f"{when(self.round, self.trick)}: {FORFEIT_REASONS[self.reason]}, and forfeited"
 
 
+class Cover(NamedTuple):
+    """From this turn on a house bot plays a person's seat or, if it is `by` nobody, the person does again."""
+
+    seat: int
+    round: int
+    trick: int
+    step: int
+    """Which of the round's actions that turn is, from 1."""
+    turn: int
+    by: str | None
+
+    def __str__(self) -> str:
+        return f"{when(self.round, self.trick)}: {f'{self.by} stands in' if self.by else 'plays again'}"
+
+
 @dataclass(frozen=True, slots=True)
 class Game:
     """A finished game, as it is stored and exported."""
@@ -157,6 +174,7 @@ class Game:
     scores: Sequence[int]
     places: Sequence[int]
     finished: str
+    covers: Sequence[Cover] = ()
 
     @property
     def id(self) -> int:
@@ -169,6 +187,15 @@ class Game:
     @property
     def players(self) -> list[str]:
         return [seat.name for seat in self.seats]
+
+    @property
+    def shown(self) -> list[str]:
+        """The players, with people's names as they typed them."""
+        return [seat.person or seat.name for seat in self.seats]
+
+    def stand_in_at(self, seat: int, turn: int) -> str | None:
+        """The house bot that answered this turn of a person's, if any did."""
+        return next((each.by for each in reversed(self.covers) if each.seat == seat and each.turn <= turn), None)
 
     def seats_named(self, text: str) -> list[int]:
         """A seat from its number, its player's name, or both, as in fox/2. A pair's name gives both of its seats."""

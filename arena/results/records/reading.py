@@ -10,9 +10,20 @@ from msgspec.structs import astuple
 
 from arena.core.errors import ArenaError, CheckError
 from arena.core.interface import RoundRecord, Rules
+from arena.core.protocol.house import HOUSE_NAMES
+from arena.core.protocol.requests import can_be_shown
 from arena.core.registry import PLAIN, RULE_SETS
 from arena.core.text import TOO_DEEP_OR_HUGE, encoding_of, is_deep_or_huge, printable
-from arena.results.records.game import FAULTS_ALLOWED, FORFEIT_REASONS, Fault, Forfeit, Game, GameInfo, SeatRecord
+from arena.results.records.game import (
+    FAULTS_ALLOWED,
+    FORFEIT_REASONS,
+    Cover,
+    Fault,
+    Forfeit,
+    Game,
+    GameInfo,
+    SeatRecord,
+)
 from arena.results.records.round_reader import read_round
 from arena.results.records.typed import Count, Line, Points, Unsigned, typed
 
@@ -31,6 +42,7 @@ class _Seat(Struct):
     turns: Count
     overtime: list[tuple[Unsigned, Unsigned]]
     answers: tuple[str, ...] | None = None
+    person: Annotated[str, Meta(max_length=200)] | None = None
 
 
 class _Event(Struct):
@@ -57,6 +69,14 @@ class _Forfeit(_Event):
     reason: str
 
 
+class _Cover(_Event):
+    """A `Cover` as it is written."""
+
+    step: Count
+    turn: _Turn
+    by: str | None
+
+
 class _Details(Struct):
     """All of a game but its rules and its rounds."""
 
@@ -74,6 +94,7 @@ class _Details(Struct):
     scores: Points
     places: Points
     anonymous: bool = False
+    covers: tuple[_Cover, ...] = ()
 
 
 def read_export(path: Path) -> Iterator[tuple[Game, dict[str, Any]]]:
@@ -121,7 +142,7 @@ def from_line(line: str) -> tuple[Game, dict[str, Any]]:
 def read_game(data: object, rules: Rules, rounds: Sequence[RoundRecord], where: str) -> Game:
     """The game with these rounds, and all else as `details_to_json` gives it."""
     game = typed(data, _Details, where)
-    events, first_trick = [*game.faults, *game.forfeits], 0 if rules.optional_prompts else 1
+    events, first_trick = [*game.faults, *game.forfeits, *game.covers], 0 if rules.optional_prompts else 1
     fitting = {
         "round": all(each.round <= len(rounds) for each in events),
         "trick": all(first_trick <= each.trick <= rules.tricks for each in events),
@@ -129,17 +150,20 @@ def read_game(data: object, rules: Rules, rounds: Sequence[RoundRecord], where: 
         "rule": all(each.rule in (None, *rules.reasons) for each in game.faults),
         "reason": all(each.reason in FORFEIT_REASONS for each in game.forfeits),
         "answers": all(_fit(each.answers, rules.optional_prompts) for each in game.seats),
+        "person": all(each.person is None or can_be_shown(each.person) for each in game.seats),
+        "by": all(each.by in (None, *HOUSE_NAMES) for each in game.covers),
     }
     for key in (key for key, fits in fitting.items() if not fits):
         raise CheckError(f"{where}: a value of '{key}' is one that this game cannot have; export it again")
     info = GameInfo(game.id, game.run, game.deal, game.set, game.rated, game.stage, rules, game.anonymous)
     seats = [
-        SeatRecord._make([str(name), *astuple(seat)[:-1], seat.answers or ()])
+        SeatRecord._make([str(name), *astuple(seat)[:-2], seat.answers or (), seat.person])
         for name, seat in zip(game.players, game.seats, strict=True)
     ]
     faults = [Fault(*astuple(each)) for each in game.faults]
     forfeits = [Forfeit(*astuple(each)) for each in game.forfeits]
-    return Game(info, seats, rounds, faults, forfeits, game.scores, game.places, game.finished)
+    covers = tuple(Cover(*astuple(each)) for each in game.covers)
+    return Game(info, seats, rounds, faults, forfeits, game.scores, game.places, game.finished, covers)
 
 
 def _fit(answers: Sequence[str] | None, prompts: Sequence[str]) -> bool:

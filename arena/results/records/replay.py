@@ -73,7 +73,10 @@ def opening_steps(game: Game) -> dict[Fault | Forfeit, int]:
 
 
 def transcript(game: Game, seat: int) -> Iterator[tuple[str, str | None]]:
-    """Each line from `GAME` to `END`. A prompt comes with the word that was then played."""
+    """Each line from `GAME` to `END`. A prompt comes with the word that was then played.
+
+    The turns that a stand-in took have no prompt.
+    """
     record, outbox = game.seats[seat], list[str]()
     faults = {fault.turn: fault for fault in game.faults if fault.seat == seat}
     overtime, turn, bank = dict(record.overtime), record.first_turn, record.bank
@@ -83,7 +86,8 @@ def transcript(game: Game, seat: int) -> Iterator[tuple[str, str | None]]:
         if state.turn == seat and state.is_asked_of(record.answers) and turn < record.first_turn + record.turns:
             yield from ((line, None) for line in outbox)
             outbox.clear()
-            yield state.prompt(turn, record.ms, bank), game.rules.words[action]
+            if not game.stand_in_at(seat, turn):
+                yield state.prompt(turn, record.ms, bank), game.rules.words[action]
             if fault := faults.get(turn):
                 outbox.append(notices.fault(turn, fault.kind, fault.played, fault.rule, game.ends_seat(fault)))
             bank -= overtime.get(turn, 0)

@@ -127,6 +127,11 @@ def game_ids(database: Database) -> set[int]:
     return {game_id for (game_id,) in database.query("SELECT rowid FROM games")}
 
 
+def has_person(database: Database, game_id: int) -> bool:
+    """Whether a seat of that game was a person's. It is quick, and does not read the game."""
+    return bool(database.query("""SELECT 1 FROM games WHERE id = ? AND instr(details, '"person":')""", game_id))
+
+
 def has_played(database: Database, name: str) -> bool:
     return bool(database.query("SELECT 1 FROM players WHERE name = ?", name))
 

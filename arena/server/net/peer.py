@@ -5,7 +5,7 @@ from typing import Protocol
 
 from arena.core.protocol import notices, requests
 from arena.core.protocol.lines import CLIENT_LINE_LIMIT, LineSplitter
-from arena.core.protocol.requests import PeerError, Quit, Request
+from arena.core.protocol.requests import PeerError, Quit, Request, Wish
 from arena.server.net.link import Link, LinkState
 from arena.server.net.reactor import Reactor
 
@@ -103,7 +103,7 @@ class Peer:
         try:
             if (request := requests.parse(line, self._detailed)) and self._handler:
                 self._handler.request(request)
-                if not isinstance(request, Quit):  # the one message that is accepted any number of times
+                if not isinstance(request, Quit | Wish):  # those are accepted any number of times
                     return
         except PeerError as error:
             self.refuse(error)

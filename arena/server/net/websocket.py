@@ -26,6 +26,8 @@ QUIET_SECONDS = 1800.0
 """A link on which no line has passed either way for this long has its input ended."""
 MOST_STRAY_FRAMES = 1000
 """Pings, pongs and parts of messages, between two lines of ours."""
+_PING_IN_TEXT = TextMessage("PING")
+"""A page cannot send or see a real ping. This one is no line, so it keeps no idle connection open."""
 
 
 class TimeShare:
@@ -127,13 +129,15 @@ class WebSocketLink(Link):
         for event in self._frames.events():
             if isinstance(event, CloseConnection):  # the peer's own, or what a broken frame comes to
                 self._end_input(event.code)
+            elif event == _PING_IN_TEXT:
+                self._send_frames(TextMessage("PONG"))
             elif isinstance(event, Message):
                 self._hand_over(
                     event.data.encode() if isinstance(event.data, str) else bytes(event.data), event.message_finished
                 )
             elif isinstance(event, Ping):
                 self._send_frames(event.response())
-            self._stray_frames += not (isinstance(event, Message) and event.message_finished)
+            self._stray_frames += event == _PING_IN_TEXT or not (isinstance(event, Message) and event.message_finished)
             if self._stray_frames > MOST_STRAY_FRAMES:
                 self._end_input(CloseReason.POLICY_VIOLATION)
             if self._input_over or self.state is not LinkState.OPEN:

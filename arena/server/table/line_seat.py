@@ -2,7 +2,7 @@
 
 from arena.core.cards import NUMBERS
 from arena.core.interface import Round
-from arena.core.protocol.requests import Fill, Opening, PeerError, Play, Quit, Request, redacted
+from arena.core.protocol.requests import Opening, PeerError, Play, Quit, Request, Wish, redacted
 from arena.core.text import printable
 from arena.results.records.game import Clock
 from arena.server.net.peer import Peer
@@ -24,7 +24,7 @@ class LineSeat(Seat):
         self.peer, self.dropped_at = peer, None
         peer.hand_to(self, None if peer.tap else self._receive, self.detailed)
 
-    def take_turn(self, state: Round) -> None:
+    def take_turn(self, state: Round) -> str | None:
         """`prompt` and `take_pending` are written out, since a call costs 2% of a card."""
         self.turn = turn = self.turn + 1
         prompt = self.prompt(state, self.ms, self.bank) if self.detailed else state.prompt(turn, self.ms, self.bank)
@@ -35,6 +35,7 @@ class LineSeat(Seat):
             peer.link.send(lines.encode())
         elif peer is not None:
             peer.send_prompt(lines)
+        return None
 
     def flush(self) -> None:
         if (pending := self.take_pending()) and self.peer:
@@ -63,8 +64,8 @@ class LineSeat(Seat):
                 verbs = " or ".join(["LEAD", "FOLLOW", *self.table.info.rules.prompts_among(self.answers)])
                 raise PeerError("turn", f"the open turn is {self.turn}; copy the number from the latest {verbs}")
             self.table.answer(request.word)
-        elif isinstance(request, Fill):
-            self.fill(request.words)
+        elif isinstance(request, Wish):
+            self.wish(request)
         elif isinstance(request, Opening):
             raise PeerError("syntax", f"{request.verb} comes too late: you have said HELLO; answer prompts with PLAY")
         elif not (request.after_game and self.table):
@@ -78,7 +79,7 @@ class LineSeat(Seat):
             self.peer.refuse(PeerError("syntax", f"'{shown}' has no end yet; finish each line with a newline"))
         super().tell_fault(line)
 
-    def fill(self, words: list[str]) -> None:
+    def wish(self, request: Wish) -> None:
         """Only for one that is `detailed`."""
         raise NotImplementedError
 

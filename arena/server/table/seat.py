@@ -29,6 +29,8 @@ class Seat:
         """The optional prompts that it has asked for."""
         self.detailed = False
         """It has asked for each card as it is played, and for why a card is barred."""
+        self.person: str | None = None
+        """If it is a person's, their name as it is shown."""
         self.ms, self._full_bank = clock
         self.turn = self.bank = self._first_turn = 0
         self._overtime: list[tuple[int, int]] = []
@@ -66,13 +68,19 @@ class Seat:
             self.bank -= overdue_ms
             self._overtime.append((self.turn, overdue_ms))
 
+    def note_fault(self, kind: str, state: Round) -> None:
+        """Of its open turn. One that has dropped plays no more."""
+        if self.dropped_at is not None:
+            self.retire("dropped")
+
     def retire(self, reason: str) -> None:
         """It is asked no more in this game. The first reason stands."""
         self.out = self.out or reason
 
     def record(self, seed: int, answers: Sequence[str]) -> SeatRecord:
         turns = self.turn + 1 - self._first_turn
-        return SeatRecord(self.name, seed, self.ms, self._full_bank, self._first_turn, turns, self._overtime, answers)
+        clock = self.ms, self._full_bank
+        return SeatRecord(self.name, seed, *clock, self._first_turn, turns, self._overtime, answers, self.person)
 
     def take_pending(self) -> list[str]:
         """The waiting notices, which then count as delivered."""

@@ -16,9 +16,10 @@ from typing import Any, NamedTuple, Protocol
 from arena.core import deals
 from arena.core.cards import NAMES, NUMBERS
 from arena.core.dealer import Dealer
+from arena.core.interface import Round
 from arena.core.protocol import notices
 from arena.core.text import printable
-from arena.results.records.game import FAULTS_ALLOWED, MOST_MICROS, Fault, Forfeit, Game, GameInfo, timestamp
+from arena.results.records.game import FAULTS_ALLOWED, MOST_MICROS, Cover, Fault, Forfeit, Game, GameInfo, timestamp
 from arena.server.net.reactor import Reactor, Writes
 from arena.server.table.seat import Seat
 
@@ -57,14 +58,16 @@ class PublicState(NamedTuple):
     faults: list[Fault]
     """Without the word that was sent or, before the tricks, the one that the dealer chose."""
     forfeits: list[Forfeit]
+    covers: list[Cover]
+    shown: list[str]
 
 
 class Table:
     """One game in play. It asks the seats for the dealer's actions, keeps their clocks, and rules on their faults."""
 
     __slots__ = (
-        "_at_once", "_dealer", "_error", "_excused", "_faults", "_forfeits", "_host", "_now", "_overdue", "_prompted",
-        "_reactor", "_seeds", "asked", "info", "players", "seats", "wake_at",
+        "_at_once", "_covers", "_dealer", "_error", "_excused", "_faults", "_forfeits", "_host", "_now", "_overdue",
+        "_prompted", "_reactor", "_seeds", "asked", "info", "players", "seats", "shown", "wake_at",
     )  # fmt: skip
 
     def __init__(
@@ -72,11 +75,13 @@ class Table:
     ) -> None:
         self.info, self.seats = info, seats
         self.players = [seat.name for seat in seats]
+        self.shown = [seat.person or seat.name for seat in seats]
         self.asked: Seat | None = None
         self.wake_at = inf
         self._reactor, self._now, self._host = reactor, reactor.now, host
         self._faults: list[Fault] = []
         self._forfeits: list[Forfeit] = []
+        self._covers: list[Cover] = []
         self._error: Exception | None = None
         self._seeds = deals.seeds(secret, seeds_label)
         self._prompted = self._at_once = Writes(0.0)
@@ -91,6 +96,12 @@ class Table:
         detailed = [index for index, seat in enumerate(seats) if seat.detailed]
         self._dealer = Dealer(info.rules, deals.each_deal(secret, info.deal, info.rules.deck), outboxes, detailed)
         self._dealer.begin(info.id, self.players, self._seeds, info.anonymous)
+        if self.shown != self.players:
+            self._dealer.tell_detail(notices.names(self.shown))
+
+    @property
+    def round(self) -> Round:
+        return self._dealer.round
 
     @property
     def is_over(self) -> bool:
@@ -134,6 +145,11 @@ class Table:
         if seat is self.asked:
             self.asked, self._overdue, self._excused = None, 0, 0.0
             self._play_on()
+
+    def note_cover(self, turn: int, by: str | None) -> None:
+        """From this turn on, a house bot plays for the person in turn, or with `None` they do again."""
+        self._covers.append(cover := Cover(*self._position(), self._dealer.step, turn, by))
+        self._dealer.tell_detail(notices.cover(cover.seat, by))
 
     def fail(self, error: Exception) -> None:
         """Stop the game, which will leave no record."""
@@ -182,7 +198,8 @@ class Table:
     def public_state(self) -> PublicState:
         views = [state.view(None) for state in self._dealer.rounds]
         faults = [fault._replace(sent=None, played=fault.played if fault.trick else "") for fault in self._faults]
-        return PublicState(self.info, self.players, views, self._dealer.results(), faults, list(self._forfeits))
+        events = faults, list(self._forfeits), list(self._covers)
+        return PublicState(self.info, self.players, views, self._dealer.results(), *events, self.shown)
 
     def _play_on(self) -> None:
         """Until a seat has to be waited for, or the game is over."""
@@ -272,8 +289,8 @@ class Table:
         self._dealer.tell_detail(notices.incident(fault.seat, "fault", kind))
         if sum(other.seat == fault.seat for other in self._faults) >= FAULTS_ALLOWED:
             seat.retire("faults")
-        elif seat.dropped_at is not None:
-            seat.retire("dropped")
+        else:
+            seat.note_fault(kind, state)
         if seat.out:
             self._forfeit(seat.out)
         seat.tell_fault(notices.fault(seat.turn, kind, fault.played, rule, seat.out is not None))
@@ -302,5 +319,5 @@ class Table:
         places = tuple(rules.places(totals, [forfeit.seat for forfeit in self._forfeits]))
         self.wake_at = self._now() + HOLD
         self._reactor.give_way()
-        game = Game(self.info, seats, rounds, self._faults, self._forfeits, totals, places, timestamp())
-        self._host.game_over(game)
+        faults, forfeits, covers = self._faults, self._forfeits, tuple(self._covers)
+        self._host.game_over(Game(self.info, seats, rounds, faults, forfeits, totals, places, timestamp(), covers))

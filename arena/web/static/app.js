@@ -5,9 +5,9 @@ const IN_ROUND = [
   String.raw`/(?:pass|bid)/(?<step>\d+)`,
   String.raw`/card/(?<card>\d+)`,
   String.raw`/(?<score>score)`,
-  String.raw`/trick/(?<trick>\d+)/seat/(?<seat>[0-3])`,
+  String.raw`/trick/(?<trick>\d+)(?=/seat/)`,
 ];
-const PLACE = String.raw`(?:/round/(?<round>\d+)(?:${IN_ROUND.join("|")})?)?`;
+const PLACE = String.raw`(?:/round/(?<round>\d+)(?:${IN_ROUND.join("|")})?)?(?:/seat/(?<seat>[0-3]))?`;
 const COMPANY = String.raw`(?:against/(?<against>[\w.:,-]{1,120})|table/(?<table>[\w.-]{1,32}))`;
 const PAGES = [
   [/^$/, (scene) => frontPage(scene)],
@@ -34,6 +34,11 @@ async function route() {
   const section = `#/${path.replace(/^(standings|play)\/.*/, "$1")}`;
   for (const link of document.querySelectorAll(".masthead nav a"))
     link.ariaCurrent = link.hash === section ? "page" : null;
+  document.querySelector("dialog")?.close();
+  offerHowToPlay(null);
+  const [held, reminder] = [heldSeat()?.address, document.getElementById("held")];
+  reminder.hidden = !held || held === location.hash;
+  reminder.querySelector("a").href = held ?? "#/play";
   try {
     const [pattern, page] = PAGES.find(([each]) => each.test(path)) ?? [];
     if (!page) throw new Refusal(404, "there is no such page; a replay's address ends like #/game/12");
@@ -72,6 +77,7 @@ function isForControl({ key, target }) {
 
 function pressKey(event) {
   const action = current.keys[event.key?.length === 1 ? event.key.toLowerCase() : event.key];
+  if (document.querySelector("dialog")) return;
   if (!action || isForControl(event) || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action();

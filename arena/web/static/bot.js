@@ -1,6 +1,8 @@
 // A bot's page.
 "use strict";
 
+const BOT_EVERY_MS = 3000;
+
 function botFigures(bot) {
   const ofGame = ({ game, ...own }) => {
     const { points, feats } = skinOf({ rules_game: game });
@@ -24,26 +26,28 @@ function botFigures(bot) {
   );
 }
 
-function placesPanel({ places, games }) {
-  const most = Math.max(...places);
-  const rows = places.map((count, at) =>
-    el(
-      "li",
-      el("span", ordinal(at + 1)),
-      el("i", { "--share": count / most }),
-      el("b", `${Math.round((100 * count) / games)}%`),
-    ),
-  );
-  return panel("Places", el("ol.places", rows));
+function placesPanel({ by_game }) {
+  const ofGame = ({ game, places, games }) => {
+    const rows = places.map((count, at) =>
+      el(
+        "li",
+        el("span", ordinal(at + 1)),
+        el("i", { "--share": count / Math.max(...places) }),
+        el("b", `${Math.round((100 * count) / games)}%`),
+      ),
+    );
+    return [by_game.length > 1 && el("h3", game), el("ol.places", rows)];
+  };
+  return panel("Places", by_game.map(ofGame));
 }
 
 function worstRoundsPanel(rounds) {
-  const item = ({ game, round, points, moon_by }) =>
+  const item = ({ game, round, seat, points, moon_by }) =>
     el(
       moon_by ? "li.moon" : "li",
       el(
         "a",
-        { href: `#/game/${game}/round/${round}` },
+        { href: `#/game/${game}/round/${round}/seat/${seat}` },
         el("b", points),
         el("span", `Game ${game}, round ${round}`, moon_by && el("small", icon("moon"), ` ${moon_by} shot the moon`)),
       ),
@@ -87,16 +91,32 @@ function standingLine(standings) {
 async function botPage(scene, name) {
   const leftOut = feed.arena.contest?.left_out.find((each) => each.toLowerCase() === name.toLowerCase());
   if (leftOut) return scene.notice(`${leftOut} was left out`, `This entry could not play. ${LEFT_OUT_ADVICE}`);
-  const bot = await scene.ask(`bots/${encodeURIComponent(name)}`);
-  if (bot.versions && !bot.games) {
+  const page = el("div.parts");
+  const show = redrawing(page, (answers) => botParts(scene, answers));
+  const stateNow = () => JSON.stringify([feed.arena.games, feed.arena.contest?.ended, feed.arena.leaders]);
+  let state;
+  const refresh = async () => {
+    state = stateNow();
+    const bot = await scene.ask(`bots/${encodeURIComponent(name)}`);
+    const path = encodeURIComponent(bot.name); // on a ladder, an entrant's name leads to the version that plays
+    const lists = bot.games ? [`bots/${path}/faults`, `games?bot=${path}`] : [];
+    const [faults, games] = await Promise.all(lists.map((each) => scene.ask(each)));
+    show({ bot, faults, games, hasEnded: feed.arena.contest?.ended });
+    return bot;
+  };
+  scene.show((await refresh()).name, page);
+  const isReadingOn = () => Object.values(scene.memory).some((pages) => pages.length > 1);
+  const isDue = () => !IS_SITE && (feed.arena.ladder || state !== stateNow()) && !isReadingOn() && !feed.lost;
+  scene.every(BOT_EVERY_MS, () => isDue() && refresh().catch(scene.fail));
+}
+
+function botParts(scene, { bot, faults, games }) {
+  if (!bot.games) {
     const heading = el("header.title", el("h1", bot.name), el("p", "No version of it has played on the ladder yet."));
-    return scene.show(bot.name, heading, panel("Versions", versionsTable(bot.versions)));
+    return [heading, panel("Versions", versionsTable(bot.versions))];
   }
-  const path = encodeURIComponent(bot.name); // on a ladder, an entrant's name leads to the version that plays
-  const [faults, games] = await Promise.all([scene.ask(`bots/${path}/faults`), scene.ask(`games?bot=${path}`)]);
   const line = bot.versions ? ladderLine(bot) : standingLine(bot.standings);
-  scene.show(
-    bot.name,
+  return [
     el("header.title", el("h1", bot.name, isCardShark(bot.standing) && crown()), el("p", line)),
     botFigures(bot),
     bot.versions?.length > 0 && panel("Versions", versionsTable(bot.versions)),
@@ -108,5 +128,5 @@ async function botPage(scene, name) {
     ),
     botFaultsPanel(scene, faults),
     games.games.length > 0 && panel("Games", pagedGames(scene, games, bot.name)),
-  );
+  ];
 }

@@ -25,6 +25,7 @@ const PIPS = {
   ],
 };
 
+const suitName = (suit) => SUIT_NAMES[suit];
 const cardName = (card) => `${RANK_NAMES[card[0]] ?? card[0]} of ${SUIT_NAMES[card[1]]}`;
 const cardNames = (cards) => listed(cards.map((card) => `the ${cardName(card)}`));
 const rankOf = (card) => RANKS.indexOf(card[0]);

@@ -2,9 +2,12 @@
 "use strict";
 
 const RANK_ROW = 30;
+/** Between bots that share a rank. */
+const TIED_APART = 18;
+const CHART_TEXT = 14;
 const LOWEST_RANK_DRAWN = 16;
 /** If the grid's headings are longer than this together, they stand upright. */
-const LETTERS_ACROSS = 60;
+const EMS_ACROSS = 36;
 
 /** A chart that is drawn to its width, so that its text keeps one size. */
 function fitted(name, draw) {
@@ -20,15 +23,24 @@ function fitted(name, draw) {
 function historyChart({ games, stages, bots }) {
   const lowest = Math.max(bots.length, ...bots.flatMap((bot) => bot.ranks));
   const rows = Math.min(lowest, LOWEST_RANK_DRAWN);
-  const height = RANK_ROW * rows + 52;
+  const rowOf = (rank) => Math.min(rank, rows);
+  const inRow = (row, at) => bots.filter(({ ranks }) => ranks.at(at) !== null && rowOf(ranks.at(at)) === row);
+  const depths = Array.from({ length: rows }, (_, at) => Math.max(RANK_ROW, TIED_APART * inRow(at + 1, -1).length + 8));
+  const top = (row) => depths.slice(0, row - 1).reduce((sum, depth) => sum + depth, 19);
+  const y = (rank) => top(rowOf(rank)) + depths[rowOf(rank) - 1] / 2;
+  const yOf = (bot, at) => {
+    const tied = inRow(rowOf(bot.ranks[at]), at);
+    const apart = Math.min(TIED_APART, (depths[rowOf(bot.ranks[at]) - 1] - 8) / tied.length);
+    return y(bot.ranks[at]) + (tied.indexOf(bot) - (tied.length - 1) / 2) * apart;
+  };
+  const height = top(rows + 1) + 33;
   const stageNames = feed.arena.contest?.stages ?? [];
   return fitted("div.chart", (width) => {
-    const letters = Math.min(width < 500 ? 10 : 20, Math.max(...bots.map((bot) => bot.name.length)));
-    const [left, right] = [40, width - 22 - 8.5 * letters];
+    const ems = Math.min(width < 500 ? 7 : 14, Math.max(...bots.map((bot) => emsOf(bot.name))));
+    const [left, right] = [40, width - 16 - CHART_TEXT * ems];
     const x = (at) => left + ((right - left) * at) / (games.length - 1);
-    const y = (rank) => RANK_ROW * Math.min(rank, rows) + 4;
     const line = (bot, place) => {
-      const points = bot.ranks.flatMap((rank, at) => (rank === null ? [] : [{ x: x(at), y: y(rank), rank, at }]));
+      const points = bot.ranks.flatMap((rank, at) => (rank === null ? [] : [{ x: x(at), y: yOf(bot, at), rank, at }]));
       const curves = points.map((to, at) => {
         const from = points[at - 1];
         const middle = from && (from.x + to.x) / 2;
@@ -43,7 +55,7 @@ function historyChart({ games, stages, bots }) {
       const name = shortName(
         bot.name,
         bots.map(({ name }) => name),
-        letters,
+        ems,
       );
       const label = `${bot.name}, ranked in turn ${points.map((point) => point.rank).join(", ")}`;
       return svg(
@@ -56,7 +68,7 @@ function historyChart({ games, stages, bots }) {
         },
         svg("path", { d: curves.join("") }),
         points.map(dot),
-        svg("text", { x: right + 12, y: y(place + 1) + 5 }, name),
+        svg("text", { x: right + 12, y: points.at(-1).y + 5 }, name),
       );
     };
     const every = Math.ceil((games.length * 64) / (right - left));
@@ -72,7 +84,7 @@ function historyChart({ games, stages, bots }) {
       (stage, at) =>
         at > 0 &&
         stage !== stages[at - 1] && [
-          svg("line.border", { x1: x(at - 0.5), x2: x(at - 0.5), y1: 4, y2: y(rows) + 10 }),
+          svg("line.border", { x1: x(at - 0.5), x2: x(at - 0.5), y1: 4, y2: top(rows + 1) - 5 }),
           svg("text.stage", { x: x(at - 0.5) + 6, y: 14 }, stageNames[stage - 1]),
         ],
     );
@@ -111,7 +123,7 @@ function rivalsGrid({ names, games, ahead, margins }) {
       names.map((_, column) => cell(row, column)),
     ),
   );
-  const isTight = names.length * Math.max(...names.map((name) => name.length)) > LETTERS_ACROSS || narrow.matches;
+  const isTight = names.length * Math.max(...names.map((name) => emsOf(name))) > EMS_ACROSS || narrow.matches;
   const table = el(
     isTight ? "table.rivals.upright" : "table.rivals",
     { "--columns": names.length },

@@ -2,14 +2,15 @@
 "use strict";
 
 function iconButton(drawing, label, key, onclick) {
-  return el("button.round-button", { "aria-label": label, title: `${label} (${key})`, onclick }, icon(drawing));
+  const attributes = { "aria-label": label, title: `${label} (${key})`, onclick };
+  return el("button.round-button", attributes, icon(drawing), el("small", drawing));
 }
 
 function playButton(pacer, toggle) {
   const button = el("button.round-button.primary", { title: "Play or pause (Space)", onclick: toggle });
   pacer.on("move", () => {
     const label = pacer.playing ? "Pause" : "Play";
-    if (button.ariaLabel !== label) fill(button, icon(label.toLowerCase())).ariaLabel = label;
+    if (button.ariaLabel !== label) fill(button, icon(label.toLowerCase()), el("small", label)).ariaLabel = label;
   });
   return button;
 }
@@ -122,7 +123,7 @@ function scoreSheet(pacer, { whole }) {
   const cell = (round, seat) => {
     const [word, points] = [skin.stands(round, seat), round.points[seat]];
     const title = skin.titles[word];
-    if (word && word === skin.occasion(round)) return el("td.shot", { title }, icon(word), points);
+    if (word && word === skin.occasion(round)) return el("td.shot", { title }, points, el("small", word));
     return el(
       skin.isHeavy(round, seat) ? "td.heavy" : points ? "td" : "td.quiet",
       { title },
@@ -154,7 +155,7 @@ function scoreSheet(pacer, { whole }) {
     );
   };
   pacer.on("move", draw);
-  const named = (name) => (game.live || game.own ? nameLabel : botLink)(name, players);
+  const named = (name) => (game.live || game.own || !game.players.includes(name) ? nameLabel : botLink)(name, players);
   const head = el(
     "tr",
     el("td"),
@@ -175,9 +176,16 @@ function keyHelp(keys) {
   return el("details.keys", el("summary", "Keys"), el("dl", rows));
 }
 
-function rulesPanel({ rules_title, rules_text }) {
-  const sentences = rules_text?.map((sentence) => el("li", sentence));
-  return sentences && panel("Rules", el("p", rules_title.replaceAll(",", ", ")), el("ul.rules", sentences));
+function rulesPanel(game) {
+  const sentences = game.rules_text?.map((sentence) => el("li", sentence));
+  return panel(
+    "Rules",
+    sentences && [el("p", game.rules_title.replaceAll(",", ", ")), el("ul.rules", sentences)],
+    el(
+      "div.actions",
+      howToPlayButton(() => game),
+    ),
+  );
 }
 
 /** `onChoose` is told of each note that is clicked. */

@@ -28,14 +28,14 @@ class Scoreboard {
       fill(
         node,
         el("span.rank", row?.rank ?? "–"),
-        nameLabel(name, names),
+        el("span.who", nameLabel(name, names)),
         el("small", record),
         el("b", row && signed(row.strength, 1)),
       );
     });
-    this.#caption.textContent = played
-      ? `Points a round better than the field, after ${counted(played, "game")}`
-      : "All square";
+    const cut = names.length > SCOREBOARD_ROWS ? `. These are ${SCOREBOARD_ROWS} of ${names.length}` : "";
+    this.#caption.textContent =
+      (played ? `Points a round better than the field, after ${counted(played, "game")}` : "All square") + cut;
   }
 }
 
@@ -50,8 +50,8 @@ function titleCard(title, { finalists, games }, start) {
     el("h1", title),
     el(
       "ul",
-      { "--letters": shown.join("").length },
-      shown.map((name) => el("li", name)),
+      { "--ems": emsOf(shown.join("")) },
+      shown.map((name) => el("li", nameLabel(name, shown))),
       finalists.length > shown.length && el("li", "and others"),
     ),
     el("p", `${counted(games, "game")} of ${rules.rules_game}. ${aim}`),
@@ -77,11 +77,9 @@ function gapCard(act, games, goOn) {
 
 /** Shrink a card until the whole of it is on the screen. */
 function fitToScreen(screen) {
-  const card = screen.querySelector(".title-card");
-  for (let percent = 100; card && percent > 30; percent -= 4) {
-    card.style.setProperty("--fit", percent / 100);
-    if (card.offsetHeight <= 0.9 * screen.clientHeight) break;
-  }
+  const [card, podium] = [screen.querySelector(".title-card"), screen.querySelector(".podium")];
+  if (card) shrinkUntil(card, () => card.offsetHeight <= 0.9 * screen.clientHeight);
+  if (podium) shrinkUntil(podium, () => podium.offsetHeight <= screen.clientHeight + 1);
 }
 
 /** The presenter's buttons, and the pointer, get out of the way when left alone. */
@@ -110,7 +108,6 @@ class Final {
   /** It differs from `#act` while that is being fetched. */
   #wanted = 0;
   #inPlay = false;
-  #lastGame = 0;
   #podium = null;
   #screen = el("div.screen", { tabindex: 0, role: "group", "aria-label": "The final" });
 
@@ -159,7 +156,6 @@ class Final {
       fill(this.#screen, this.#podium?.node || gap || titleCard(this.#title, state, () => this.#start()));
       return fitToScreen(this.#screen);
     }
-    this.#lastGame = act;
     if (!wasInPlay) fill(this.#screen, this.#play);
     this.#heading.textContent = `Game ${grouped(act)} of ${grouped(state.games)}`;
     this.#board.show(state, act - 1);
@@ -198,9 +194,9 @@ class Final {
     else this.go(this.#inPlay || this.#act === 0 ? this.#act + 1 : this.podiumAct);
   }
 
-  /** From the podium, a site goes back to the last game that it showed, since it may lack those after that. */
+  /** A site may hold only the first games. */
   #back() {
-    this.go(IS_SITE && !this.#inPlay ? this.#lastGame : this.#act - 1);
+    this.go(Math.min(this.#act - 1, this.#opening.held ?? Infinity));
   }
 
   /** A skip stops at each score on its way, and goes on to the next game from the result. */

@@ -67,7 +67,7 @@ function tablesPanel({ playing, tables }) {
       "a.tile",
       { href: `#/table/${id}` },
       el("span.heading", el("b", `Game ${id}`), `Round ${round}`),
-      sidesOf(game).map((side) => el("span", sideLabel(side, game.players), el("b", scores[side.seat]))),
+      sidesOf(game).map((side) => el("span", sideLabel(side, shownNames(game)), el("b", scores[side.seat]))),
       rules_title && el("small", { title: rules_title }, rules_title),
     );
   const count = playing > tables.length && el("small", `${tables.length} of ${grouped(playing)}`);

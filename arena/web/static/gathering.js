@@ -18,10 +18,12 @@ function showGathering(scene, { table, rules }, wire) {
   const waiting = el("p.hint");
   let others = [];
   const deal = () =>
-    wire.send(`FILL ${partnerField.hidden ? bots.value : fillWords(others, bots.value, partners.value || bots.value)}`);
+    wire.wish(`FILL ${partnerField.hidden ? bots.value : fillWords(others, bots.value, partners.value || bots.value)}`);
+  const hints = el("input", { type: "checkbox", onchange: () => wire.wish(`HINTS ${hints.checked ? "on" : "off"}`) });
   const hosting = el(
     "div.hosting",
     el("div.fields", field("Empty seats go to", bots), partnerField),
+    el("label.choice", hints, "Allow hints from a house bot"),
     el("button.primary", { onclick: deal }, icon("play"), "Deal"),
   );
   const reach = server.play.for_anyone
@@ -47,16 +49,19 @@ function showGathering(scene, { table, rules }, wire) {
   scene.show("A private table", privateTableHeading(rules), content);
   let drawn;
   return () => {
-    const { words, fields } = wire.company;
-    const [names, own, host] = [listIn(fields.members), Number(words[0]), Number(fields.host)];
+    const present = membersOf(wire.company);
+    const names = present.map(({ name }) => name);
+    const [own, host] = [present.findIndex(({ isOwn }) => isOwn), present.findIndex(({ isHost }) => isHost)];
     problem.textContent = wire.isLost ? "The connection is lost. Trying to get it back…" : (wire.error?.text ?? "");
     if (drawn === wire.company) return;
     drawn = wire.company;
-    const roles = (at) => [at === own && "you", at === host && "host"].filter(Boolean).join(", ");
+    const roles = ({ isOwn, isHost, isAway, isReady }) =>
+      [isOwn && "you", isHost && "host", isAway && "away", !isReady && "not ready"].filter(Boolean).join(", ");
     const seat = (at) =>
-      at < names.length ? el("li", nameLabel(names[at], names), el("small", roles(at))) : el("li.quiet", "Empty");
+      at < names.length ? el("li", nameLabel(names[at], names), el("small", roles(present[at]))) : el("li.quiet", "Empty");
     fill(members, SEATS.map(seat));
-    others = [...names.keys()].filter((at) => at !== own).map(String);
+    hints.checked = Boolean(wire.company.fields.hints);
+    others = present.filter(({ isOwn, isReady }) => isReady && !isOwn).map(({ place }) => String(place));
     const chosen = partners.selectedOptions[0]?.text;
     const option = (value, name) => el("option", { value, selected: name === chosen && others.length > 1 }, name);
     fill(
@@ -67,11 +72,12 @@ function showGathering(scene, { table, rules }, wire) {
     const hasPairs = skinOf(rules).sides.length === 2;
     partnerField.hidden = !hasPairs || !others.length;
     hosting.hidden = own !== host;
+    const isRematch = present.some(({ isReady }) => !isReady);
+    const cue = isRematch ? "all are ready" : names.length === 4 ? "all four are here" : "a fourth sits down";
     waiting.textContent = [
-      own === host
-        ? "The game also starts when a fourth sits down."
-        : `The game starts when ${names[host]} deals, or a fourth sits down.`,
-      hasPairs ? "Of four, the first and third are partners." : "",
+      own === host ? `The game also starts when ${cue}.` : `The game starts when ${names[host]} deals, or ${cue}.`,
+      hasPairs && !isRematch ? "Of four, the first and third are partners." : "",
+      own === host ? "" : `Hints are ${hints.checked ? "allowed" : "off"}.`,
     ].join(" ");
   };
 }

@@ -36,10 +36,11 @@ class Hand {
   }
 
   /** `legal` is null when it is not the person's turn, and `picked` when there is no pass. */
-  mark(legal, picked) {
+  mark(legal, picked, hinted) {
     for (const [card, node] of this.#buttons) {
       const isHeld = this.#held.includes(node);
       node.inert = !isHeld;
+      node.classList.toggle("hinted", Boolean(isHeld && hinted?.includes(card)));
       node.dataset.offer = !legal || !isHeld ? "" : picked ? "pass" : legal.includes(card) ? "legal" : "barred";
       node.setAttribute("aria-disabled", !legal?.includes(card));
       if (picked && isHeld) node.setAttribute("aria-pressed", picked.includes(card));

@@ -31,7 +31,7 @@ class LastTrick {
     const names = seats.map((seat) => story.players[seat]);
     const item = (card, at) =>
       el(seats[at] === winner ? "li.won" : "li", el("div.card", cardFace(card)), nameLabel(names[at], names));
-    fill(this.node, el("h2", `Trick ${number}`), el("ol", cards.map(item)));
+    fill(this.node, el("h2", `Trick ${number}`), el("ol", cards.map(item)), el("p", story.briefly.recap(moment)));
     const plays = cards.map((card, at) => `${names[at]}, the ${cardName(card)}`);
     return `Trick ${number}: ${plays.join("; ")}. ${story.does(winner, "take").replace(/^you /, "You ")} it.`;
   }

@@ -27,16 +27,18 @@ function gameOfLines([opening, ...lines], rules) {
   const seat = Number(opening.words[0]);
   const near = (other) => (Number(other) + 4 - seat) % 4;
   const turned = (four) => SEATS.map((at) => four[(at + seat) % 4]);
+  const names = listIn(lines.find(({ verb }) => verb === "NAMES")?.fields.shown ?? opening.fields.players);
   const game = {
     ...rules,
     id: Number(opening.fields.id),
     rules: opening.fields.rules ?? "plain",
-    own: { seat },
+    own: { seat, name: decodeURIComponent(names[seat]) },
     live: true,
-    players: ["you", ...turned(listIn(opening.fields.players)).slice(1)],
+    players: ["you", ...turned(names).slice(1).map(decodeURIComponent)],
     rounds: [],
     results: [],
     notes: [],
+    covers: [],
   };
   for (const line of lines) {
     if (line.fields.round > game.rounds.length) {
@@ -53,7 +55,10 @@ function gameOfLines([opening, ...lines], rules) {
 
 function hearLine({ verb, words, fields }, game, skin, near, turned) {
   const [{ plays, own, bids = [] }, result] = [game.rounds.at(-1), game.results.at(-1)];
-  if (verb === "HAND") {
+  const place = { round: game.rounds.length, trick: own.hand ? result.tricks.length + 1 : 0, step: bids.length + 1 };
+  if (verb === "COVER" || verb === "BACK") {
+    game.covers.push({ seat: near(words[0]), ...place, by: fields.by });
+  } else if (verb === "HAND") {
     Object.assign(own, { hand: skin.sorted(words, fields.trump), gave: listIn(fields.gave) });
   } else if (verb === "FAULT" && !own.hand && own.dealt.includes(fields.played)) {
     own.gave.push(fields.played);
@@ -63,7 +68,6 @@ function hearLine({ verb, words, fields }, game, skin, near, turned) {
   } else if (verb === "TRICK") {
     result.tricks.push({ winner: near(fields.winner), points: Number(fields.points) });
   } else if (verb === "INCIDENT") {
-    const place = { round: game.rounds.length, trick: own.hand ? result.tricks.length + 1 : 0, step: bids.length + 1 };
     game.notes.push({
       kind: words[1],
       seat: near(words[0]),

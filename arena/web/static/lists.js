@@ -12,16 +12,15 @@ function gameRow(game, own) {
         (seats.some((each) => game.players[each].toLowerCase() === own?.toLowerCase()) ? ".own" : "");
       const faults = seats.reduce((sum, each) => sum + game.faults[each], 0);
       const trouble = seats.some((each) => game.forfeits[each]) ? "forfeited" : faults > 0 && counted(faults, "fault");
-      const mark = trouble && el("span.trouble", { role: "img", title: trouble, "aria-label": trouble }, icon("fault"));
-      return el(`span.result${classes}`, sideLabel(side, game.players), mark, el("b", game.scores[seat]));
+      const mark = trouble && el("small.trouble", trouble);
+      return el(`span.result${classes}`, sideLabel(side, shownNames(game)), mark, el("b", game.scores[seat]));
     });
   const kind = feed.arena.contest?.stages[game.stage - 1] ?? (game.rated ? "rated" : "unrated");
   const facts = [game.withheld ? "cards withheld" : kind, game.rules_title].filter(Boolean).join(" · ");
   const label = el("span.label", el("b", `Game ${game.id}`), el("small", { title: facts }, facts));
-  return el(
-    "li",
-    game.withheld ? el("div.game-row", label, seats) : el("a.game-row", { href: `#/game/${game.id}` }, label, seats),
-  );
+  const seat = game.players.findIndex((name) => name.toLowerCase() === own?.toLowerCase());
+  const href = `#/game/${game.id}${seat < 0 ? "" : `/seat/${seat}`}`;
+  return el("li", game.withheld ? el("div.game-row", label, seats) : el("a.game-row", { href }, label, seats));
 }
 
 /**

@@ -90,6 +90,7 @@ function watchTable(scene, story, newest) {
         el("header", el("h1", `Game ${id}`), badge),
         scoreSheet(pacer, { whole: false }),
         faultList(pacer, { whole: false }),
+        guidePanel(pacer),
         rulesPanel(story.game),
         el("div.actions", catchUp, replay),
       ),

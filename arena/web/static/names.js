@@ -6,6 +6,9 @@ const USUAL_TAIL = 3;
 
 /** A name's head, which may be cut short, and its tail, from just before it parts from the nearest of `others`. */
 function splitName(name, others) {
+  const namesake = name.match(/^(.+)( \(\d\))$/);
+  if (namesake) return namesake.slice(1);
+  if (/[^ -~]/.test(name)) return [name, ""]; // some scripts join their letters, or run from the right
   const shared = (other) => [...name, ""].findIndex((letter, at) => letter !== other[at]);
   const alike = Math.max(0, ...others.filter((other) => other !== name).map(shared));
   const cut = Math.min(alike > SHORTEST_HEAD ? alike - 1 : Infinity, name.length - USUAL_TAIL);
@@ -14,11 +17,11 @@ function splitName(name, others) {
 
 function nameParts(name, others) {
   const [head, tail] = splitName(name, others);
-  return [el("span.head", head), tail && el("span.tail", tail)];
+  return [el("span.head", { dir: "auto" }, head), tail && el("span.tail", tail)];
 }
 
 function nameLabel(name, others = []) {
-  return el("span.name", { title: name, "--letters": name.length }, nameParts(name, others));
+  return el("span.name", { title: name, "--ems": emsOf(name) }, nameParts(name, others));
 }
 
 function botLink(name, others = []) {
@@ -27,11 +30,11 @@ function botLink(name, others = []) {
 }
 
 /** The same cut where CSS cannot make it. */
-function shortName(name, others, letters) {
-  if (name.length <= letters) return name;
+function shortName(name, others, ems) {
+  if (emsOf(name) <= ems) return name;
   const [head, tail] = splitName(name, others);
-  const kept = tail.length > letters - 4 ? `${tail.slice(0, letters - 5)}…` : tail;
-  return `${head.slice(0, letters - kept.length - 1)}…${kept}`;
+  const kept = cutTo(tail, ems - 2.5);
+  return cutTo(head, ems - (kept ? emsOf(kept) : 0)) + kept;
 }
 
 /** A side of `sidesOf`. */

@@ -1,8 +1,8 @@
 // The final's podium. It reveals third place, second and first, in its own time or at the presenter's.
 "use strict";
 
-/** Three, and room for ties. */
-const PODIUM_STEPS = 5;
+/** On one step. */
+const MOST_NAMED = 24;
 const REVEAL_MS = { first: 700, later: 2400 };
 
 class Podium {
@@ -11,14 +11,14 @@ class Podium {
   #timer;
 
   constructor({ standings }) {
-    const rows = standings.filter((row) => row.rank <= 3).slice(0, PODIUM_STEPS);
-    const steps = rows.map(podiumStep);
+    const ties = [1, 2, 3].map((rank) => standings.filter((row) => row.rank === rank)).filter((rows) => rows.length);
+    const steps = ties.map(podiumStep);
     const honours = [confetti(), championsHeading(standings)];
-    const places = [3, 2, 1].map((rank) => steps.filter((_, at) => rows[at].rank === rank));
+    const places = [3, 2, 1].map((rank) => steps.filter((_, at) => ties[at][0].rank === rank));
     places.at(-1).push(...honours);
     this.#veiled = places.filter((nodes) => nodes.length);
     for (const node of places.flat()) node.classList.add("veiled");
-    const list = el("ol", { "--steps": Math.max(3, steps.length) }, steps);
+    const list = el("ol", { "--steps": steps.length }, steps);
     this.node = el("div.podium", { "aria-live": "polite" }, honours, list);
     this.#timer = setTimeout(() => this.revealNext(), REVEAL_MS.first);
   }
@@ -30,15 +30,25 @@ class Podium {
   }
 }
 
-function podiumStep(row, at) {
+/** For all who share a rank. */
+function podiumStep(rows, at) {
+  const [row] = rows;
+  const names = rows.map(({ name }) => name);
+  const labels = names.slice(0, MOST_NAMED).map((name) => nameLabel(name, names));
+  const wins = `${counted(row.wins, "win")} in ${grouped(row.games)}`;
   return el(
     `li.step.at-${at}.rank-${row.rank}`,
-    el("span.name", { "--letters": row.name.length }, row.name),
+    el(
+      rows.length > 1 ? "div.names.tied" : "div.names",
+      { "--count": labels.length, "--widest": Math.max(...names.map((name) => emsOf(name))) },
+      rows.length > 1 ? labels : el("span.name", row.name),
+      rows.length > MOST_NAMED && el("span.name", "and others"),
+    ),
     el(
       "div.block",
       el("b", row.rank),
       el("span", `strength ${signed(row.strength)}`),
-      el("span", `${counted(row.wins, "win")} in ${grouped(row.games)}`),
+      el("span", rows.length > 1 ? "tied" : wins),
     ),
   );
 }
@@ -51,7 +61,7 @@ function championsHeading(standings) {
     "header",
     icon("shark"),
     el("p", champions.length > 1 ? `${honour}s` : honour),
-    el("h1", { "--letters": names.length }, names),
+    el("h1", { "--ems": emsOf(names, "serif") }, names),
   );
 }
 

@@ -14,9 +14,13 @@ const REPLAY_KEYS = [
   [["F"], "full screen"],
 ];
 
-function replayAddress({ game, skin }, { position, number, steps, played, scored }) {
+/** It stays open while its links are followed. */
+let lastReview = null;
+
+/** `seat` is the one that the reader has come for, if any. */
+function replayAddress({ game, skin }, { position, number, steps, played, scored }, seat) {
   const within = scored ? "/score" : played ? `/card/${played}` : steps ? `/${skin.openingWord}/${steps}` : "";
-  return `#/game/${game.id}${position ? `/round/${number}${within}` : ""}`;
+  return `#/game/${game.id}${position ? `/round/${number}${within}` : ""}${seat === undefined ? "" : `/seat/${seat}`}`;
 }
 
 /** Why the game has no such place, if it has none. */
@@ -37,26 +41,41 @@ function positionInAddress(story, { round = 1, step = 0, card, trick, seat, scor
 }
 
 /** The line that `arena export` prints: the game less what the viewer added, and in ASCII. */
-function exportedLine({ live, notes, results, rules_title, rules_text, rules_game, ...game }) {
+function exportedLine({ live, notes, results, shown, rules_title, rules_text, rules_game, ...game }) {
   const escape = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return `${JSON.stringify(game).replace(/[^ -~]/g, escape)}\n`;
 }
 
-/** The panel with the download and its command, and a function that chooses the command's seat. */
-function takeAway(game, signal) {
+/** The panel with the download and its command, and a function that writes that command for a seat. */
+function takeAway(game, signal, onChoose) {
   const file = `game-${game.id}.json`;
   const href = URL.createObjectURL(new Blob([exportedLine(game)], { type: "application/json" }));
   signal.addEventListener("abort", () => URL.revokeObjectURL(href));
   const line = el("div");
-  const write = () => fill(line, commandLine(`arena rerun ${file} BOT --seat ${seats.value}`));
-  const options = SEATS.map((seat) => el("option", { value: seat }, `Seat ${seat}: ${game.players[seat]}`));
-  const seats = el("select", { "aria-label": "Seat to rerun", onchange: write }, options);
-  const chooseSeat = (seat) => {
+  const options = SEATS.map((seat) => el("option", { value: seat }, `Seat ${seat}: ${shownNames(game)[seat]}`));
+  const seats = el("select", { "aria-label": "Seat to rerun", onchange: () => onChoose(Number(seats.value)) }, options);
+  const write = (seat) => {
     seats.value = seat;
-    write();
+    fill(line, commandLine(`arena rerun ${file} BOT --seat ${seat}`));
   };
   const download = el("a.button", { href, download: file }, "Download");
-  return [panel("Put your bot through it", el("div.actions", download, seats), line), chooseSeat];
+  return [panel("Put your bot through it", el("div.actions", download, seats), line), write];
+}
+
+/** A button for the review of each person's seat, and of the one in the address, where this browser may have one. */
+function reviewOffer(scene, story, ownSeat) {
+  const { game, players } = story;
+  const seats = SEATS.filter((seat) => game.seats[seat].person || (!game.rated && seat === ownSeat));
+  if (!seats.length || !mayPlay(feed.arena.server) || !feed.arena.server.play.reviews) return null;
+  const review = el("div.part");
+  const show = (seat) => {
+    lastReview = { id: game.id, seat };
+    showReview(scene, review, story, seat).catch(scene.fail);
+  };
+  const words = (seat) => `Shark's review${seats.length > 1 ? ` for ${shortName(players[seat], players, 7)}` : ""}`;
+  const buttons = seats.map((seat) => el("button", { onclick: () => show(seat) }, words(seat)));
+  if (lastReview?.id === game.id) show(lastReview.seat);
+  return [el("div.actions", buttons), review];
 }
 
 async function replayPage(scene, id, place) {
@@ -68,8 +87,13 @@ async function replayPage(scene, id, place) {
   if (missing)
     return scene.notice("No such place", missing, el("a.button.primary", { href: `#/game/${id}` }, `Game ${id}`));
   const position = positionInAddress(story, place);
-  const [rerun, chooseSeat] = takeAway(game, scene.signal);
-  chooseSeat(place.seat ?? (story.notes.find((note) => note.position === position) ?? story.notes[0])?.seat ?? 0);
+  let seat = place.seat && Number(place.seat);
+  const chooseSeat = (chosen) => {
+    writeRerun((seat = chosen));
+    writeAddress();
+  };
+  const [rerun, writeRerun] = takeAway(game, scene.signal, chooseSeat);
+  writeRerun(seat ?? (story.notes.find((note) => note.position === position) ?? story.notes[0])?.seat ?? 0);
   const stage = feed.arena.contest?.stages[game.stage - 1] ?? (game.rated ? "Rated" : "Unrated");
   const finished = dated(game.finished);
   scene.show(
@@ -80,8 +104,10 @@ async function replayPage(scene, id, place) {
       el(
         "aside",
         el("header", el("h1", `Game ${id}`), el("span.badge", stage), el("time.quiet", finished)),
+        reviewOffer(scene, story, seat),
         scoreSheet(pacer, { whole: true }),
         faultList(pacer, { whole: true, onChoose: (note) => chooseSeat(note.seat) }),
+        guidePanel(pacer),
         rulesPanel(game),
         rerun,
         keyHelp(REPLAY_KEYS),
@@ -93,8 +119,9 @@ async function replayPage(scene, id, place) {
 
   let timer = null;
   const writeAddress = () => {
+    clearTimeout(timer);
     timer = null;
-    scene.rename(replayAddress(pacer.story, pacer.moment));
+    scene.rename(replayAddress(pacer.story, pacer.moment, seat));
   };
   pacer.on("move", ({ over }) => {
     timer ??= setTimeout(writeAddress, ADDRESS_EVERY_MS);

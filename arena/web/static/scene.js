@@ -11,6 +11,8 @@ history.scrollRestoration = "manual";
 /** One visit to one page. All that the page starts ends with `signal`. */
 class Scene {
   #ending = new AbortController();
+  /** For a notice that outlasts the page which failed. */
+  #waiting = new AbortController();
   #address = location.hash;
   #entry = history.state?.entry ?? Math.random();
   #place = null;
@@ -30,6 +32,11 @@ class Scene {
   }
 
   end() {
+    this.#stop();
+    this.#waiting.abort();
+  }
+
+  #stop() {
     if (this.#shown && !this.signal.aborted) this.#keepPlace();
     this.#ending.abort();
   }
@@ -88,11 +95,25 @@ class Scene {
 
   fail = (error) => {
     if (this.signal.aborted) return;
-    this.end();
+    this.#stop();
     const titles = { 403: "Not yet", 404: "Not in this deck" };
     this.notice(titles[error.status] ?? "Something went wrong", `${capital(error.message)}.`);
     if (!(error instanceof Refusal)) throw error;
+    if (error.path) this.#openOnceThere(error.path);
   };
+
+  /** What is kept back or unknown may come with the next game. */
+  #openOnceThere(path) {
+    const { signal } = this.#waiting;
+    const stateNow = () => `${feed.arena?.games} ${feed.arena?.contest?.ended}`;
+    let state = stateNow();
+    const look = async () => {
+      if (state === stateNow() || feed.lost) return;
+      state = stateNow();
+      if ((await ask(path).catch(() => null)) && !signal.aborted) route();
+    };
+    feed.on("arena", look, signal);
+  }
 
   #draw(title, content) {
     document.title = title ? `${title} · Card Arena` : "Card Arena";

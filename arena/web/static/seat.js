@@ -4,6 +4,7 @@
 const SEAT_KEYS = [
   [["←", "→"], "along your hand"],
   [["Enter", "Space"], "play or pick a card"],
+  [["H"], "a hint"],
   [["L"], "the last trick"],
   [["−", "+"], "speed"],
 ];
@@ -11,23 +12,19 @@ const SEAT_KEYS = [
 const GOODBYES = {
   refused:
     "The server refuses this page's WebSocket. A proxy in front of it must pass that on, and be named with `--origin`.",
-  full: "That table's game has begun without you. Open the same link when it is over, or start a table of your own.",
+  full: "That table is full, or is in a game. If you have a seat there, open the link in the browser where you took it. Otherwise open it when the game is over.",
   resume: "Your seat is gone: you were away for too long, or the server has restarted.",
   replaced: "Your seat has been taken up in another tab.",
   dropped: "Nothing has happened at your table for a long time, so the connection was closed.",
   shutdown: "The server has stopped, and the game counts for nobody.",
-  token: "That name and token are not on this server's roster. Ask its organiser for yours.",
   table: "Another player has left, and the table is closed.",
 };
-/** After these the seat is still there to go back to. */
-const RESUMABLE = ["replaced", "dropped"];
 
-function helloLine({ against, table, rules }) {
-  const { name, token } = playerChoices();
+function helloFields({ against, table, rules }) {
+  const { token } = playerChoices();
   const ms = 60000 * minutesAMove({ table });
-  const company = table ? `table=${table}` : `against=${against}`;
-  const fields = `rules=${rules.rules_title} games=1 ms=${ms} detail=1 answers=PASS,BID${token && ` token=${token}`}`;
-  return `HELLO ${name} ${company} ${fields}`;
+  const company = table ? `table=${table}` : `against=${against} games=1`;
+  return `${company} rules=${rules.rules_title} ms=${ms} answers=PASS,BID${token && ` token=${token}`}`;
 }
 
 /** An address may name rules that the page was not offered. The server judges them. */
@@ -37,23 +34,65 @@ function rulesNamed(title) {
   return offered ?? { rules: title, rules_title: title, rules_game: named ?? usual };
 }
 
-function sayGoodbye(scene, wish, wire) {
+async function sayGoodbye(scene, wish, wire) {
   const { code, text } = wire.goodbye;
-  const isOut = wire.lines.some(({ verb, fields }) => verb === "FAULT" && fields.forfeit);
+  const { kept } = wire;
+  const isOut = !wire.isOver && wire.lines.some(({ verb, fields }) => verb === "FAULT" && fields.forfeit);
   const reason = isOut
     ? "Your time ran out, so your seat was given up."
     : (GOODBYES[code] ?? `${capital(text || code)}.`);
+  if (RESUMABLE.includes(code)) {
+    scene.end();
+    const playOn = el("button.primary", { onclick: () => returnToSeat(kept) }, "Play on here");
+    return scene.notice("You have left your seat", reason, playOn);
+  }
+  if (code === "resume" && (kept.isReady || !kept.game)) return sitDownAfresh(wish, kept);
+  const stored = code === "resume" && (await storedGameOf(scene, kept));
+  if (scene.signal.aborted) return;
   scene.end();
-  if (RESUMABLE.includes(code))
-    return scene.notice("You have left your seat", reason, el("button.primary", { onclick: route }, "Play on here"));
-  tabStore.set("seat", null);
-  if (wire.kept.key) return scene.notice("The game is off", reason, playAgainButton(wish));
-  if (wish.table && code !== "full") invitationPage(scene, wish, reason);
+  if (stored) return showMissedEnd(scene, wish, stored, kept.game.seat);
+  forgetSeat();
+  if (kept.game && !wire.isOver) return scene.notice("The game is off", reason, playAgainButton(wish, kept));
+  if (wish.table) invitationPage(scene, wish, reason);
   else setupPage(scene, reason);
 }
 
-function playAgainButton({ address }) {
-  return el("button.primary", { onclick: () => startAt(address, true) }, "Play again");
+/** The server forgets a seat long before the game's record. Another database may have a game of the same id. */
+async function storedGameOf(scene, { game: { id, seat, seed } }) {
+  const game = await scene.ask(`games/${id}`).catch(() => null);
+  return game?.seats?.[seat].seed === seed && game;
+}
+
+function showMissedEnd(scene, wish, game, seat) {
+  const story = new Story(game);
+  const end = story.at(story.last);
+  const text = `It ended while you were away. ${story.briefly.describe(end)}. ${scoreInWords(story.briefly, end)}`;
+  const replay = el("a.button", { href: replayAddress(story, end, seat) }, "See the result");
+  scene.notice("Your game is over", text, playAgainButton(wish, tabStore.get("seat")), replay);
+}
+
+function sitDownAfresh({ address }, { name }) {
+  playerChoices({ name });
+  startAt(address, true);
+}
+
+function playAgainButton(wish, seat) {
+  return el("button.primary", { onclick: () => sitDownAfresh(wish, seat) }, "Play again");
+}
+
+/** Among friends the seat is still at its table, and says that it is ready. */
+function playAgainAt(wish, wire) {
+  if (!wish.table || wire.kept.goodbye) return sitDownAfresh(wish, wire.kept);
+  wire.keep({ isReady: true });
+  wire.wish("AGAIN");
+  if (wire.goodbye) returnToSeat(wire.kept);
+}
+
+/** From another tab, or from before this one was opened. */
+function returnToSeat(seat) {
+  if (tabStore.get("seat")?.key !== seat.key) giveUpSeat();
+  moveSeatHere(seat);
+  route();
 }
 
 /** Going Back to an earlier game's address must not cost the game in hand. */
@@ -61,7 +100,7 @@ function offerHeldSeat(scene, { address }) {
   scene.notice(
     "You are in another game",
     "A tab has one seat.",
-    el("a.button.primary", { href: heldSeat().address }, "Return to your game"),
+    el("a.button.primary", { href: heldSeat().address }, "Back to it"),
     el("button", { onclick: () => startAt(address) }, "Give it up for this one"),
   );
 }
@@ -76,15 +115,15 @@ function showSeatedGame(scene, wish, wire, game) {
   const review = el("div.part");
   const askShark = () => {
     wire.keep({ isReviewed: true });
-    showReview(scene, review, pacer.story).catch(scene.fail);
+    showReview(scene, review, pacer.story, game.own.seat).catch(scene.fail);
   };
   const toReview = () => {
     askShark();
     review.scrollIntoView({ block: "nearest" });
   };
   const afterwards = () => [
-    playAgainButton(wish),
-    el("a.button", { href: `#/game/${game.id}` }, "Replay"),
+    el("button.primary", { onclick: () => playAgainAt(wish, wire) }, "Play again"),
+    el("a.button", { href: `#/game/${game.id}/seat/${game.own.seat}` }, "Replay"),
     feed.arena.server?.play?.reviews && el("button", { onclick: toReview }, "Shark's review"),
   ];
   const turns = new Turns(scene, wire, { alone: !wish.table, afterwards });
@@ -93,21 +132,20 @@ function showSeatedGame(scene, wish, wire, game) {
   const mayLeave = () => wire.isOver || confirm("Leave the table? You cannot come back to this game.");
   const aside = el(
     "aside",
-    el("header", el("h1", `Game ${game.id}`), el("span.badge", `You are ${wire.kept.name}`)),
+    el("header", el("h1", `Game ${game.id}`), el("span.badge", `You are ${game.own.name}`)),
     review,
+    guidePanel(pacer),
     scoreSheet(pacer, { whole: false }),
     faultList(pacer, { whole: false }),
     el("div.actions.options", speedMenu(pacer), el("button", { onclick: () => mayLeave() && leaveSeat() }, "Leave")),
     el("p.hint", clockTerms(wish)),
-    rulesPanel({
-      ...wish.rules,
-      rules_text: wish.rules.rules_text && [pacer.story.skin.gist, ...wish.rules.rules_text],
-    }),
     keyHelp(SEAT_KEYS),
   );
+  offerHowToPlay(game);
   scene.show("Your game", el("div.game", turns.node, aside));
   if (wire.kept.isReviewed) askShark();
   return (latest, missed) => {
+    if (latest.id !== game.id) return route();
     const isFirst = !pacer.moment;
     turns.show(turns.storyOf(latest), missed);
     if (!isFirst) return;
@@ -116,29 +154,35 @@ function showSeatedGame(scene, wish, wire, game) {
   };
 }
 
-function seatPage(scene, { rules, against, table }) {
+async function seatPage(scene, { rules, against, table }) {
   if (!checkMayPlay(scene)) return;
   const wish = { address: location.hash, against, table, rules: rulesNamed(rules) };
+  offerHowToPlay(wish.rules);
   if (tabStore.get("seat")?.address !== wish.address) {
+    const vacant = heldSeat() ? [] : await vacantSeatsAt(wish.address);
+    if (scene.signal.aborted) return;
+    if (vacant.length === 1 || (against && vacant.length)) return returnToSeat(vacant[0]);
     if (table) return invitationPage(scene, wish);
     if (heldSeat()) return offerHeldSeat(scene, wish);
-    tabStore.set("seat", null);
+    giveUpSeat();
   }
   if (against) playerChoices({ rules, against: SEAT_LABELS.map((_, at) => against.split(",")[at] ?? against) });
-  const seat = { address: wish.address, name: playerChoices().name, ...tabStore.get("seat") };
+  const isNamed = tabStore.get("seat")?.key || playerChoices().name;
+  if (!isNamed) return table ? invitationPage(scene, wish) : setupPage(scene);
+  const seat = { ...newSeat(wish.address, playerChoices().name), ...tabStore.get("seat") };
   const progress = el("p", { role: "status" }, "Finding your seat…");
   scene.show("Your game", el("div.notice", fan("2c", "Qs", "Ah"), el("h1", "One moment"), progress));
   let showGame;
   let showCompany;
-  const wire = new Wire(seat, helloLine(wish), scene.signal, (missed) => {
+  const wire = new Wire(seat, helloFields(wish), scene.signal, (missed) => {
     const game = gameOfLines(wire.lines, wish.rules);
-    if (wire.goodbye) {
-      sayGoodbye(scene, wish, wire);
+    if (wire.goodbye && (!wire.isOver || wire.kept.isReady)) {
+      sayGoodbye(scene, wish, wire).catch(scene.fail);
     } else if (game) {
       (showGame ??= showSeatedGame(scene, wish, wire, game))(game, missed);
     } else if (wire.company) {
       (showCompany ??= showGathering(scene, wish, wire))();
-    } else {
+    } else if (!showGame) {
       progress.textContent = wire.isLost
         ? "The server is out of reach. Trying again…"
         : "The bots are taking their seats…";

@@ -1,13 +1,15 @@
 // Choosing a game, its opponents and a name. The choice becomes an address, which `seatPage` plays.
 "use strict";
 
-const NAME_PATTERN = String.raw`[A-Za-z0-9][A-Za-z0-9_.\-]{0,31}`;
+const LONGEST_NAME = 32;
+const SUGGESTED_NAME = /^guest-\d{3}$/;
 const OPPONENT_LABELS = {
   random: "random (no skill)",
   duck: "duck (easy)",
   fox: "fox (fair)",
   shark: "shark (strongest)",
 };
+const NEEDS_HTTPS = " This server needs one, so ask its organiser for an address with https.";
 const SEAT_LABELS = ["On your left", "Opposite", "On your right"];
 
 const isOnThisMachine = () => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
@@ -16,16 +18,20 @@ const usualOpponent = ({ opponents }) => (opponents[0] === "random" ? "fox" : op
 const rulesLabel = ({ rules_title, rules_game }) =>
   skinOf({ rules_game }).labels[rules_title] ?? `${rules_game}: ${rules_title}`;
 
-/** A person's clock for a move. Three that run out, or one while they are away, free the table. */
+/** A person's clock for a move. */
 const minutesAMove = ({ table }) => (table ? 2 : 10);
 const clockTerms = (wish) =>
-  `You have ${minutesAMove(wish)} minutes a move. If you are away for that long, your seat is given up.`;
+  `You have ${minutesAMove(wish)} minutes a move. If you are away for that long, ` +
+  (wish.table ? "a house bot plays for you until you open this link again." : "your seat is given up.");
 
-/** What this tab's person has chosen so far. */
+/** What this tab's person has chosen so far. Where guests cannot play, no guest's name is suggested. */
 function playerChoices(changes = {}) {
+  const { roster, server } = feed.arena;
   const guest = `guest-${100 + Math.floor(900 * Math.random())}`;
-  tabStore.set("player", { name: guest, token: "", ...tabStore.get("player"), ...changes });
-  return tabStore.get("player");
+  const choices = { name: guest, token: "", ...tabStore.get("player"), ...changes };
+  if (roster && !server.play.guests && !choices.token && SUGGESTED_NAME.test(choices.name)) choices.name = "";
+  tabStore.set("player", choices);
+  return choices;
 }
 
 function opponentMenu({ opponents }, chosen) {
@@ -53,22 +59,24 @@ function newTableName() {
 function identityFields() {
   const { roster, server } = feed.arena;
   const { name, token } = playerChoices();
-  const hint = "Up to 32 of A to Z, digits, _ . and -, starting with a letter or digit";
+  const hint = `Up to ${LONGEST_NAME} characters`;
   const plain = { spellcheck: "false", autocapitalize: "none", autocomplete: "off" };
-  const nameInput = el("input", { value: name, required: true, pattern: NAME_PATTERN, title: hint, ...plain });
+  const pattern = String.raw`\s*\S.{0,${LONGEST_NAME - 1}}\s*`;
+  const nameInput = el("input", { value: name, required: true, pattern, title: hint, ...plain });
   const tokenInput = el("input", {
     type: "password",
     value: token,
     required: !server.play.guests,
     pattern: String.raw`\s*\S+\s*`,
+    oninput: () => SUGGESTED_NAME.test(nameInput.value) && (nameInput.value = ""), // a token is for its own name
     ...plain,
   });
   const isExposed = location.protocol === "http:" && !isOnThisMachine();
   const tokenField = isExposed
-    ? el("p.hint", "This page is not encrypted, so it takes no token.")
+    ? el("p.hint", `This page is not encrypted, so it takes no token.${server.play.guests ? "" : NEEDS_HTTPS}`)
     : field(server.play.guests ? "Your token, if you have one" : "Your token, from the organiser", tokenInput);
-  const keep = () => playerChoices({ name: nameInput.value, token: roster ? tokenInput.value.trim() : "" });
-  return [el("div.fields", field("Your name", nameInput), roster && tokenField), keep];
+  const keep = () => playerChoices({ name: nameInput.value.trim(), token: roster ? tokenInput.value.trim() : "" });
+  return [el("div.fields", field(roster && !server.play.guests ? "Your name on the roster" : "Your name", nameInput), roster && tokenField), keep];
 }
 
 /** `onSubmit` is given the value of the button that was pressed. */
@@ -81,8 +89,7 @@ function form(onSubmit, ...content) {
 }
 
 function heldSeatHint() {
-  const href = heldSeat()?.address;
-  return href && el("p.hint", el("a", { href }, "Return to your game"), ", or give it up for a new one.");
+  return heldSeat() && el("p.hint", "A new game gives up the seat that you have.");
 }
 
 /** With `brief`, one bot stands for all three, and the name is asked for only if a token is needed too. */
@@ -115,6 +122,7 @@ function gameForm({ play, roster }, brief) {
       "div.actions",
       el("button.primary", icon("play"), "Deal me in"),
       el("button", { value: "friends" }, "With friends"),
+      howToPlayButton(() => rulesNamed(games.value)),
     ),
   );
 }
@@ -168,11 +176,15 @@ function invitationPage(scene, { address, rules, table }, problem) {
     startAt(address, true);
   };
   const terms = clockTerms({ table });
+  const kept = seatsKeptAt(address).map((seat) =>
+    el("button.primary", { onclick: () => returnToSeat(seat) }, `Return as ${shortName(seat.name, [], 12)}`),
+  );
   scene.show(
     "A private table",
     privateTableHeading(rules, problem),
     el(
       "div.setup",
+      kept.length > 0 && panel("This browser has a seat here", el("div.actions", kept)),
       panel(
         "Who is playing?",
         form(join, heldSeatHint(), identity, el("div.actions", el("button.primary", "Sit down"))),

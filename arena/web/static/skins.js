@@ -12,9 +12,18 @@
 //   sorted, lowWins      a hand in order, and which way totals are good
 //   hear                 for a person's seat: adds what a line of the wire says to a round's record and result
 //   askBid, bidButton    what that person is asked at `BID`, and the button for each answer
+//   bidInWords           such an answer, after "would"
 //   barred               for each word of `barred=`, a sentence for that person
 //   labels, titles       what its rule sets are called on the form, and the words of `stands` on the score sheet
-//   and the words of the title card, of the standings and of a person's reminder of the rules.
+//   and the words of the title card and of the standings.
+//
+// Its game's `lesson.js` adds what teaches the game:
+//
+//   lesson, tip          the sections of "How to play" under some rules, and a sentence for before the first trick
+//   worth, cardValues    the number on a card, and a table of them all
+//   whyTaken, trickRemark  the card that took a trick, and what follows its points
+//   terms                pairs of a word that is on the table and its meaning, beside those of the signs
+//   reckoning, verdict   sentences on how a round's score came about, and one on how the game was decided
 "use strict";
 
 /** By the game's name. Each game's own script adds its skin, and `each-game.js` is all of those in the registry's order. */
@@ -30,7 +39,6 @@ const BARE_SKIN = {
   openingWord: "step",
   fan: ["Ac", "Kd", "Qs", "Jh", "Th"],
   aim: "",
-  gist: "",
   strength: "how many points a round a bot is better than the average bot",
   points: ["Points a round", (points) => points.toFixed(2)],
   feats: {},
@@ -42,6 +50,7 @@ const BARE_SKIN = {
   hear() {},
   askBid: () => "Your bid.",
   bidButton: (bid, onclick) => el("button", { onclick }, bid),
+  bidInWords: (bid) => `bid ${bid}`,
   toAct: () => null,
   stepOfAction: () => 0,
   sorted: (cards) => sortedHand(cards),
@@ -52,16 +61,28 @@ const BARE_SKIN = {
   describe: () => null,
   chips: () => [],
   signs: () => [],
+  lesson: ({ rules_text = [] }) => [["The rules", "Follow suit if you can.", ...rules_text]],
+  tip: () => "",
+  worth: () => null,
+  cardValues: () => null,
+  whyTaken: ({ cards }) => `the highest ${SUIT_NAMES[cards[0][1]].slice(0, -1)}`,
+  trickRemark: () => "",
+  terms: () => [],
+  reckoning: () => [],
+  verdict: () => "",
 };
 
 /** An entry that plays both seats is named once. */
 const sideName = (names, seats) => [...new Set(seats.map((seat) => names[seat]))].join(" & ");
 
+/** The players of anything that lists them as the interface does, with people's names as they typed them. */
+const shownNames = ({ shown, players }) => shown ?? players;
+
 /** Each side of a game, by its first seat. */
-function sidesOf(game) {
-  return skinOf(game).sides.map((seats) => ({ seat: seats[0], seats, name: sideName(game.players, seats) }));
+function sidesOf(game, names = shownNames(game)) {
+  return skinOf(game).sides.map((seats) => ({ seat: seats[0], seats, name: sideName(names, seats) }));
 }
 
-function suitSign(suit, lit, text) {
-  return el(`span.sign.sign-${suit}${lit ? ".lit" : ""}`, text, icon(`suit-${suit}`));
+function suitSign(suit, lit, text, meaning) {
+  return el(`span.sign.sign-${suit}${lit ? ".lit" : ""}`, { title: meaning }, text, icon(`suit-${suit}`));
 }

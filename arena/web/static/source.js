@@ -9,9 +9,10 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** The server's own answer that something is not to be had, as opposed to no answer. */
 class Refusal extends Error {
-  constructor(status, message) {
+  constructor(status, message, path = null) {
     super(message);
     this.status = status;
+    this.path = path;
   }
 }
 
@@ -19,7 +20,7 @@ async function ask(path) {
   if (IS_SITE) return askSite(path);
   const response = await fetch(`api/${path}`);
   const answer = await response.json();
-  if (!response.ok) throw new Refusal(response.status, answer.error);
+  if (!response.ok) throw new Refusal(response.status, answer.error, path);
   return answer;
 }
 

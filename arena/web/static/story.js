@@ -2,7 +2,9 @@
 "use strict";
 
 const SEATS = [0, 1, 2, 3];
+const NAME_IN_BRIEF_EMS = 9;
 
+const pointsOf = ({ points }) => counted(points, "point").replace("-", "−");
 const thirdPerson = (verb) => verb + (verb.endsWith("s") ? "es" : "s");
 
 /**
@@ -33,18 +35,31 @@ function readRound(skin, record, result, previous) {
 }
 
 class Story {
+  #brief;
+
   /** `game` is what the interface gives for a live game or a stored one. */
-  constructor(game) {
+  constructor(game, players = shownNames(game)) {
     this.game = game;
-    this.players = game.players;
+    this.players = players;
     this.skin = skinOf(game);
-    this.sides = sidesOf(game);
+    this.sides = sidesOf(game, players);
     this.rounds = [];
     for (const [at, record] of game.rounds.entries())
       this.rounds.push(readRound(this.skin, record, game.results[at], this.rounds.at(-1)));
     const { start, stepsKnown, plays, totals } = this.rounds.at(-1);
     this.last = start + stepsKnown + plays.length + (totals ? 1 : 0);
     this.notes = game.notes.map((note) => ({ ...note, position: this.#positionOfNote(note) }));
+    this.covers = (game.covers ?? []).map((cover) => ({
+      ...cover,
+      position: this.#positionOfNote(cover) - (cover.by ? 0 : 1), // a person is back before they play
+    }));
+  }
+
+  /** The same, with long names cut, for sentences that must fit in a small place. */
+  get briefly() {
+    const names = this.players.map((name) => shortName(name, this.players, NAME_IN_BRIEF_EMS));
+    const isApart = new Set(names).size === new Set(this.players).size;
+    return isApart && names.join() !== this.players.join() ? (this.#brief ??= new Story(this.game, names)) : this;
   }
 
   #positionOfNote({ round, trick, seat, step = 0 }) {
@@ -108,6 +123,7 @@ class Story {
         points: tricks.reduce((sum, { points }) => sum + points, this.skin.bonus({ round, played }, seat)),
         faults: own.filter((note) => note.kind === "fault").length,
         forfeited: own.some((note) => note.kind === "forfeit"),
+        standIn: this.covers.findLast((cover) => cover.seat === seat && cover.position <= position)?.by,
       };
     });
     const following = played ? (round.seats[played - 1] + 1) % 4 : round.seats[0];
@@ -139,7 +155,7 @@ class Story {
   move({ position, notes, seats }, seat, verb, object, micros, prompt) {
     const isFault = notes.some((note) => note.kind === "fault" && note.seat === seat && note.position === position);
     const isUnasked = prompt && this.game.seats && !this.game.seats[seat].answers?.includes(prompt);
-    const standIn = isFault || isUnasked ? "The dealer" : seats[seat].forfeited && "duck";
+    const standIn = isFault || isUnasked ? "The dealer" : seats[seat].forfeited ? "duck" : seats[seat].standIn;
     if (standIn) return `${standIn} ${thirdPerson(verb)}${object} for ${this.players[seat]}`;
     return `${this.does(seat, verb)}${object}${micros ? ` in ${millis(micros / 1000)}` : ""}`;
   }
@@ -164,8 +180,17 @@ class Story {
     if (scored || !played) return remark || `Round ${number} is over`;
     const at = played - 1;
     const card = this.move(moment, round.seats[at], "play", ` the ${cardName(round.plays[at])}`, round.micros?.[at]);
-    if (!ended) return card;
-    const won = ended.points ? counted(ended.points, "point").replace("-", "−") : "the trick";
-    return `${card}; ${this.does(ended.winner, "take")} ${won}${remark ? `; ${remark}` : ""}`;
+    const won = ended && `${this.does(ended.winner, "take")} ${ended.points ? pointsOf(ended) : "the trick"}`;
+    return [card, won && won + this.skin.trickRemark(played / 4), remark].filter(Boolean).join("; ");
+  }
+
+  /** Who took the round's latest trick, why, and what it was worth. */
+  recap({ round, played }) {
+    const number = Math.floor(played / 4);
+    const trick = round.tricks[number - 1];
+    if (!trick) return null;
+    const who = this.game.own && trick.winner === 0 ? "You" : this.players[trick.winner];
+    const worth = `${trick.points ? pointsOf(trick) : "no points"}${this.skin.trickRemark(number)}`;
+    return `${who} took trick ${number} with ${this.skin.whyTaken(trick, round)}: ${worth}.`;
   }
 }

@@ -5,6 +5,7 @@ const narrow = matchMedia("(max-width: 520px)");
 /** Where in a closed hand each card is drawn from, so that its place says nothing and the fan thins evenly. */
 const DRAW_ORDER = [7, 2, 10, 5, 0, 12, 4, 9, 1, 6, 11, 3, 8];
 const NOTE_LASTS_CARDS = 4;
+const FAULT_MEANING = "A fault is a late or illegal answer. The third forfeits the game.";
 
 class Table {
   #layout = LAYOUTS.wide;
@@ -33,6 +34,7 @@ class Table {
       ),
       parts,
     );
+    this.felt.append(glossFor(this.felt));
     this.node = el(hand ? "div.table.seated" : "div.table", this.felt);
     const redraw = () => this.#shown && this.show(...this.#shown);
     narrow.addEventListener("change", redraw, { signal });
@@ -52,6 +54,7 @@ class Table {
       this.#writePlate(seat, story, moment, swept);
     }
     if (this.#hand) this.#layOwn(moment, swept || moment.scored);
+    if (this.#hand) this.#markWorth(story, moment);
     this.#layTurned(moment);
     const { length } = moment.round;
     const trick = length ? `Trick ${moment.trick} of ${length}` : "No tricks";
@@ -67,6 +70,15 @@ class Table {
     this.#tally.hidden = !moment.scored;
     this.#tally.className = `tally ${skin.occasion(moment.round) ?? ""}`;
     fill(this.#tally, moment.scored && tally(story, moment));
+    if (moment.scored) shrinkUntil(this.#tally, () => this.#tally.offsetHeight <= 0.88 * this.felt.offsetHeight);
+  }
+
+  #markWorth({ skin, game }, moment) {
+    for (const { dataset } of [...this.#cards, ...this.#hand.node.children]) {
+      const worth = dataset.card ? skin.worth(dataset.card, moment, game) : null;
+      if (worth === null) delete dataset.worth;
+      else dataset.worth = String(worth).replace("-", "−");
+    }
   }
 
   #deal(round, fromTheStart) {
@@ -167,7 +179,7 @@ class Table {
 
   #writePlate(seat, story, moment, swept) {
     const name = story.players[seat];
-    const { total, points, faults, forfeited } = moment.seats[seat];
+    const { total, points, faults, forfeited, standIn } = moment.seats[seat];
     const [x, y] = this.#layout.plates[seat];
     const plate = this.#plates[seat];
     plate.style.setProperty("--x", x);
@@ -179,22 +191,21 @@ class Table {
     fill(
       plate,
       el("span.who", nameLabel(name, story.players)),
-      !moment.scored && points !== 0 && el("span.gain", { title: "Points this round" }, gain(points)),
-      el("span.total", { title: "Total" }, total),
+      !moment.scored && points !== 0 && el("span.gain", { title: "Points in this round so far" }, gain(points)),
+      el("span.total", { title: "The total of the finished rounds" }, total),
       el(
         "span.chips",
         story.skin.chips(moment, seat, story.game),
-        faults > 0 &&
-          !forfeited &&
-          el("span.chip.warning", { role: "img", "aria-label": counted(faults, "fault") }, icon("fault"), `×${faults}`),
-        forfeited && el("span.chip.warning", "Forfeit"),
+        faults > 0 && !forfeited && el("span.chip.warning", { title: FAULT_MEANING }, counted(faults, "fault")),
+        forfeited && el("span.chip.warning", { title: "Out of this game, and placed last. duck plays on." }, "Forfeit"),
+        standIn && !forfeited && el("span.chip.passes", { title: "Until its person returns" }, `${standIn} plays`),
       ),
     );
   }
 
   #call(story, moment) {
     const note = recentNote(moment);
-    const text = note ? `${story.players[note.seat]}: ${note.text}` : "";
+    const text = note ? `${story.briefly.players[note.seat]}: ${note.text}` : "";
     if (text === this.#callout.dataset.text) return;
     this.#callout.dataset.text = text;
     fill(this.#callout, note && [el("b", icon("fault"), capital(note.kind)), el("span", text)]);

@@ -13,13 +13,23 @@ function tally(story, moment) {
     const isMoon = story.skin.stands(round, seat) === "moon";
     return el(
       over && merit(side) === 1 ? "tr.first" : "tr",
-      over && el("td.place", ordinal(merit(side))),
-      el("th", { scope: "row", "--letters": side.name.length }, sideLabel(side, story.players)),
+      over && el("td.place", ordinal(1 + (merit(side) - 1) / seats.length)),
+      el("th", { scope: "row", "--ems": emsOf(side.name) }, sideLabel(side, story.players)),
       el("td.gain", forfeited ? "forfeit" : isMoon ? "moon" : !over && gain(round.points[seat])),
       el("td.total", round.totals[seat]),
     );
   };
   const rows = [...story.sides].sort((a, b) => merit(a) - merit(b)).map(row);
-  const heading = story.describe(moment);
-  return [el("h2", { "--letters": heading.length }, occasion && icon(occasion), heading), el("table", rows)];
+  const { briefly, skin } = story;
+  const heading = briefly.describe(moment);
+  const hasForfeit = moment.seats.some(({ forfeited }) => forfeited);
+  const sentences = [
+    (!over || occasion) && skin.reckoning(briefly, round),
+    over && [skin.verdict(briefly), hasForfeit && "Whoever forfeits is last."],
+  ];
+  return [
+    el("h2", { "--ems": emsOf(heading, "serif") }, occasion && icon(occasion), heading),
+    el("table", rows),
+    el("p.reckoning", sentences.flat().filter(Boolean).join(" ")),
+  ];
 }

@@ -2,32 +2,16 @@
 "use strict";
 
 const PROMPTS = ["LEAD", "FOLLOW", "PASS", "BID"];
-const GAME_VERBS = ["GAME", "DEAL", "CALL", "HAND", "CARD", "TRICK", "ROUND", "END", "FAULT", "INCIDENT"];
-/** A card or a bid is told back at once. If it is not, the connection has died without a word. */
-const ECHO_MS = 8000;
+const GAME_VERBS = "GAME NAMES DEAL CALL HAND CARD TRICK ROUND END FAULT INCIDENT COVER BACK".split(" ");
+/** After this long with no line, the server is asked for a sign of life. */
+const QUIET_MS = 3000;
+/** Whatever is sent gets some line back at once. If it does not, the connection has died without a word. */
+const ECHO_MS = 6000;
 /** Lines that were sent together are shown together. */
 const GATHER_MS = 15;
 const REFUSALS_BORNE = 3;
-
-/** What this tab keeps over a reload. Where a browser forbids that, it lasts until one. */
-const tabStore = {
-  values: {},
-  get(name) {
-    try {
-      return this.values[name] ?? JSON.parse(sessionStorage.getItem(name));
-    } catch {
-      return null;
-    }
-  },
-  set(name, value) {
-    this.values[name] = value;
-    try {
-      sessionStorage.setItem(name, JSON.stringify(value));
-    } catch {
-      // `values` has it
-    }
-  },
-};
+/** After these goodbyes the seat is still there to go back to. */
+const RESUMABLE = ["replaced", "dropped"];
 
 function openSocket(firstLines) {
   const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"));
@@ -35,18 +19,13 @@ function openSocket(firstLines) {
   return socket;
 }
 
-const resumption = ({ name, key }) => `HELLO ${name} resume=${key}`;
-
-/** This tab's seat, if its game has begun or is gathering, and has not ended. */
-function heldSeat() {
-  const seat = tabStore.get("seat");
-  return seat?.key && !seat.lines ? seat : null;
-}
+const resumption = ({ serverName, key }) => `HELLO ${serverName} resume=${key}`;
 
 /** Forget this tab's seat, and free its table at once. */
 function giveUpSeat() {
-  if (heldSeat()) openSocket(`${resumption(heldSeat())}\nQUIT`);
-  tabStore.set("seat", null);
+  const seat = tabStore.get("seat");
+  if (seat?.serverName && !seat.goodbye) openSocket(`${resumption(seat)}\nQUIT`);
+  forgetSeat();
 }
 
 class Wire {
@@ -54,16 +33,22 @@ class Wire {
   lines = [];
   /** The open prompt, with its `deadline`, until it is answered. */
   prompt = null;
-  /** The latest `TABLE`, `ERROR` and `BYE`. */
+  /** The latest `TABLE`, `WAIT`, `HINT`, `ERROR` and `BYE`. */
   company = null;
+  waiting = null;
+  hint = null;
   error = null;
   goodbye = null;
   isLost = false;
+  /** When the game last moved. */
+  heardAt = Date.now();
   #seat;
-  #hello;
+  #fields;
   #onNews;
   #socket = null;
   #answer = null;
+  #isEchoDue = false;
+  #pings = 0;
   /** A prompt opens only when the lines before it are shown, or it would be asked of an older table. */
   #nextPrompt = null;
   #repeated = 0;
@@ -72,19 +57,18 @@ class Wire {
   #timer;
   #gathering = null;
 
-  /** `seat` is kept in `tabStore`. `onNews` is told whether the news came late, so that there is catching up to do. */
-  constructor(seat, hello, signal, onNews) {
-    [this.#seat, this.#hello] = [seat, hello];
-    this.#onNews = (missed) => signal.aborted || onNews(missed);
-    if (seat.lines) {
-      [this.lines, this.#missed] = [seat.lines, true];
-      this.#tell();
-      return;
-    }
-    const renew = () => this.#seat.key && this.#connect();
+  /** `fields` are for its first `HELLO`. `onNews` is told whether the news came late, so that there is catching up to do. */
+  constructor(seat, fields, signal, onNews) {
+    [this.#seat, this.#fields, this.#onNews] = [seat, fields, onNews];
+    this.keep({});
+    if (seat.lines) [this.lines, this.#missed] = [seat.lines, true];
+    if (seat.goodbye) this.goodbye = { code: seat.goodbye };
+    if (seat.lines || seat.goodbye) this.#tell();
+    const renew = () => (this.isLost ? this.#connect() : this.#ping());
     feed.on("back", renew, signal);
     addEventListener("online", renew, { signal });
-    signal.addEventListener("abort", () => this.#hangUp());
+    signal.addEventListener("abort", () => [clearTimeout(this.#gathering), this.#hangUp()]);
+    answerForSeat(seat, signal);
     this.#connect();
   }
 
@@ -94,38 +78,68 @@ class Wire {
 
   /** Keep something with the seat. */
   keep(values) {
-    tabStore.set("seat", Object.assign(this.#seat, values));
+    keepSeat(Object.assign(this.#seat, values));
   }
 
   get kept() {
     return this.#seat;
   }
 
-  send(line) {
+  /** Say something that is no move. Until a `PONG` shows that it arrived, each new connection says it again. */
+  wish(line) {
     this.error = null;
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(line);
+    this.keep({ wishes: [...(this.#seat.wishes ?? []).filter((each) => each !== line), line] });
+    this.#send(line);
+    this.#ping();
   }
 
   /** If this is lost on its way, it is sent again when its prompt is. */
   answer(word) {
-    const { verb, words } = this.prompt;
-    [this.prompt, this.#answer] = [null, { turn: words[0], word }];
-    this.send(`PLAY ${words[0]} ${word}`);
-    if (verb !== "PASS" && !this.isLost) this.#connectIn(ECHO_MS);
+    const [turn] = this.prompt.words;
+    [this.prompt, this.#answer, this.error] = [null, { turn, word }, null];
+    if (!this.#send(`PLAY ${turn} ${word}`)) return;
+    this.#isEchoDue = true;
+    this.#after(ECHO_MS, () => this.#lose());
+  }
+
+  /** The cards are kept until they are asked for, which among friends may be much later. */
+  pass(round, cards) {
+    this.keep({ pass: { round, cards } });
+    this.#passOn();
+  }
+
+  #passOn() {
+    const { round, cards } = this.#seat.pass ?? {};
+    if (this.prompt?.verb !== "PASS" || round !== this.lines.filter(({ verb }) => verb === "ROUND").length + 1) return;
+    const card = cards.find((each) => listIn(this.prompt.fields.legal).includes(each));
+    if (card) this.answer(card);
+  }
+
+  #send(line) {
+    const isOpen = this.#socket?.readyState === WebSocket.OPEN;
+    if (isOpen) this.#socket.send(line);
+    return isOpen;
+  }
+
+  #ping() {
+    if (this.#send("PING") && !this.#pings++ && !this.#isEchoDue) this.#after(ECHO_MS, () => this.#lose());
   }
 
   #connect() {
     this.#hangUp();
-    if (this.goodbye || this.isOver) return;
-    const socket = (this.#socket = openSocket(this.#seat.key ? resumption(this.#seat) : this.#hello));
+    if (this.goodbye) return;
+    const seat = this.#seat;
+    const hello = `HELLO ${encodeURIComponent(seat.name)} person=${seat.key} ${this.#fields}`;
+    const socket = (this.#socket = openSocket(seat.serverName ? resumption(seat) : hello));
     socket.onmessage = ({ data }) => this.#hear(parseLine(data));
     socket.onclose = () => this.#lose();
-    this.#repeated = 0;
+    [this.#repeated, this.#pings, this.#isEchoDue] = [0, 0, false];
+    this.#after(ECHO_MS, () => this.#lose());
   }
 
-  #connectIn(ms) {
+  #after(ms, action) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#connect(), ms);
+    this.#timer = setTimeout(action, ms);
   }
 
   #hangUp() {
@@ -136,25 +150,30 @@ class Wire {
 
   /** A browser does not say why a WebSocket failed. If the stream works and this never has, it is being refused. */
   #lose() {
-    this.#refusals = feed.lost || this.#seat.key ? 0 : this.#refusals + 1;
+    this.#hangUp();
+    this.#refusals = feed.lost || this.#seat.serverName ? 0 : this.#refusals + 1;
     if (this.#refusals === REFUSALS_BORNE) this.goodbye = { code: "refused" };
-    this.isLost = !this.goodbye && !this.isOver;
-    this.#connectIn(RETRY_MS * (0.5 + Math.random()));
+    this.isLost = !this.goodbye;
+    this.#after(RETRY_MS * (0.5 + Math.random()), () => this.#connect());
     this.#tell();
   }
 
   #hear(line) {
-    const { verb, fields } = line;
-    clearTimeout(this.#timer);
+    const { verb, words, fields } = line;
+    if (verb === "PONG") {
+      if (!--this.#pings && this.#seat.wishes?.length) this.keep({ wishes: [] });
+    } else {
+      this.#isEchoDue = false;
+    }
+    if (this.#pings || this.#isEchoDue || verb === "ARENA") this.#after(ECHO_MS, () => this.#lose());
+    else this.#after(QUIET_MS, () => this.#ping());
+    if (verb === "PONG") return;
     if (verb === "WELCOME") {
       this.isLost = false;
-      this.keep({ key: fields.resume });
+      this.keep({ serverName: words[0] });
+      for (const wish of this.#seat.wishes ?? []) this.wish(wish);
     } else if (GAME_VERBS.includes(verb)) {
-      if (fields.replay && this.#repeated++ < this.lines.length) return;
-      this.#missed ||= Boolean(fields.replay);
-      this.lines.push(line);
-      if (verb === "FAULT" || verb === "END") this.prompt = this.#nextPrompt = null;
-      if (verb === "END") this.keep({ lines: this.lines });
+      this.#hearOfGame(line);
     } else if (PROMPTS.includes(verb)) {
       this.#nextPrompt = {
         ...line,
@@ -162,12 +181,36 @@ class Wire {
       };
     } else if (verb === "TABLE") {
       this.company = line;
+    } else if (verb === "WAIT") {
+      if (words[0] !== this.waiting?.words[0]) this.heardAt = Date.now();
+      this.waiting = line;
+    } else if (verb === "HINT") {
+      this.hint = line;
     } else if (verb === "ERROR") {
       this.error = line;
-    } else if (verb === "BYE" && !this.isOver) {
+    } else if (verb === "BYE") {
       this.goodbye = line;
+      if (!RESUMABLE.includes(line.code)) this.keep({ goodbye: line.code });
+      this.#hangUp();
     }
     this.#tell();
+  }
+
+  #hearOfGame(line) {
+    const { verb, words, fields } = line;
+    if (verb === "GAME" && fields.id !== this.#seat.game?.id) {
+      const game = { id: fields.id, seat: Number(words[0]), seed: Number(fields.seed) };
+      this.lines = [];
+      this.company = this.waiting = null;
+      this.keep({ game, lines: null, pass: null, picked: null, scoresSeen: 0, wishes: [], isReady: false, isReviewed: false });
+    }
+    if (fields.replay && this.#repeated++ < this.lines.length) return;
+    this.#missed ||= Boolean(fields.replay);
+    this.heardAt = Date.now();
+    this.lines.push(line);
+    const isCovered = verb === "COVER" && words[0] === this.lines[0].words[0];
+    if (verb === "FAULT" || verb === "END" || isCovered) this.prompt = this.#nextPrompt = null;
+    if (verb === "END") this.keep({ lines: this.lines });
   }
 
   #tell() {
@@ -182,5 +225,6 @@ class Wire {
   #openPrompt() {
     [this.prompt, this.#nextPrompt] = [this.#nextPrompt, null];
     if (this.prompt.words[0] === this.#answer?.turn) this.answer(this.#answer.word);
+    else this.#passOn();
   }
 }
