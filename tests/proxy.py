@@ -12,11 +12,16 @@ class Proxy:
     def __init__(self, port, seed=0, split=0.1, delay=0.01, cut=0.01):
         """The last three are the chances for each read. No cut comes before the client has its WELCOME."""
         self.cuts = 0
+        self._first_bytes, self._silenced = {}, set()
         self._target, self._seed, self._chances = port, seed, (split, delay, cut)
         self._listener = socket.create_server(("127.0.0.1", 0), backlog=1024)
         self.port = self._listener.getsockname()[1]
         self.address = f"127.0.0.1:{self.port}"
         threading.Thread(target=self._accept, daemon=True).start()
+
+    def go_silent(self, start=b""):
+        """Each open connection whose client began with `start` drops all bytes from now on, and neither end is told."""
+        self._silenced |= {number for number, first in list(self._first_bytes.items()) if first.startswith(start)}
 
     def _accept(self):
         with suppress(OSError):
@@ -28,16 +33,22 @@ class Proxy:
         with suppress(OSError), client, socket.create_connection(("127.0.0.1", self._target)) as server:
             for end in (client, server):
                 end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            other = threading.Thread(target=self._carry, args=(client, server, f"{number}>"), daemon=True)
+            other = threading.Thread(target=self._carry, args=(client, server, number, ">"), daemon=True)
             other.start()
-            self._carry(server, client, f"{number}<")
+            self._carry(server, client, number, "<")
             other.join()
 
-    def _carry(self, source, sink, label):
-        random, (split, delay, cut) = Random(f"{self._seed}/{label}"), self._chances
+    def _carry(self, source, sink, number, way):
+        random, (split, delay, cut) = Random(f"{self._seed}/{number}{way}"), self._chances
         with suppress(OSError):
             for reads in count():
-                if not (data := source.recv(65536)):
+                data = source.recv(65536)
+                self._first_bytes.setdefault(number, data)
+                if number in self._silenced:
+                    if data:
+                        continue
+                    return
+                if not data:
                     sink.shutdown(socket.SHUT_WR)
                     return
                 if random.random() < delay:

@@ -11,6 +11,7 @@ from arena.web import site
 from tests.games import house_game
 from tests.support import arena
 from tests.web.browsing import PHONE, allow_failed_requests, button, is_wholly_in_view, press, resize
+from tests.web.viewing import watching
 
 pytestmark = pytest.mark.slow
 HEADING = ".play header p"
@@ -90,3 +91,44 @@ def test_a_site_of_a_servers_games_has_a_final_and_says_what_it_lacks(page, tmp_
     page.goto(page.url.replace("final/2", "final/4"))
     expect(page.locator(".gap p")).to_contain_text("does not hold game 4")
     allow_failed_requests(page)
+
+
+def test_page_up_from_a_sites_podium_goes_to_its_last_game(page, contest, tmp_path):
+    site.write_site(contest, tmp_path / "site")
+    page.goto(f"{(tmp_path / 'site/index.html').as_uri()}#/final/podium")
+    page.wait_for_selector(".podium")
+    press(page, "PageUp")
+    expect(page.locator(HEADING)).to_have_text("Game 4 of 4")
+
+
+@pytest.mark.parametrize("leaders", [[], ["fox"]], ids=["first", "second"])
+def test_all_who_tie_are_on_the_podium_and_at_their_rank_in_the_chart(page, tmp_path, leaders):
+    tied, rank = [f"duck_{letter}" for letter in "abcdef"], 1 + len(leaders)
+
+    def with_tie(route):
+        answer = route.fetch().json()
+        ranks = dict.fromkeys(leaders, 1) | dict.fromkeys(tied, rank)
+        if "bots" in answer:
+            answer["bots"] = [{"name": name, "ranks": [each] * len(answer["games"])} for name, each in ranks.items()]
+        elif answer["standings"]:
+            answer["standings"] = [
+                answer["standings"][0] | {"name": name, "rank": each} for name, each in ranks.items()
+            ]
+        route.fulfill(json=answer)
+
+    arena("match", "fox", "duck", "--games", 12, "--db", tmp_path / "a.db")
+    page.route(re.compile("api/(final|history)"), with_tie)
+    with watching(tmp_path / "a.db") as url:
+        page.goto(f"{url}#/final/podium")
+        expect(page.locator(f".step.rank-{rank} .name")).to_have_text(tied)
+        page.goto(f"{url}#/standings")
+        expect(page.locator(".series text")).to_have_text([*leaders, *tied])
+        rules, ends, labels = (
+            page.locator(selector).evaluate_all(
+                "(nodes, key) => nodes.map(node => Number(node.getAttribute(key)))", key
+            )
+            for selector, key in ((".chart .rule", "y1"), (".series circle:last-of-type", "cy"), (".series text", "y"))
+        )
+        assert {label - end for label, end in zip(labels, ends, strict=True)} == {5} and len(set(ends)) == len(ends)
+        assert sum(ends[len(leaders) :]) / 6 == rules[rank - 1] and max(ends) < rules[rank] - 15
+        allow_failed_requests(page)

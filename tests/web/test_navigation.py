@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from arena.results.store.database import Database
 from arena.results.store.games import add_games
 from tests.games import RandomSeat, seated_game
-from tests.support import Server, meanwhile
+from tests.support import Server, arena, meanwhile, rewind
 from tests.web.browsing import DESKTOP, allow_failed_requests, button, resize
 from tests.web.viewing import api, watching
 
@@ -116,3 +116,26 @@ def test_a_place_that_a_game_does_not_have(page, contest_url, contest_games):
     for address, reason in reasons.items():
         page.goto(f"{contest_url}#/{address}")
         expect(page.locator(".notice p")).to_contain_text(reason)
+
+
+def test_a_bots_page_comes_with_its_first_game_and_keeps_up(serve, page):
+    server = serve(web=True)
+    page.goto(f"{server.url}#/bot/alice")
+    expect(page.locator("h1")).to_have_text("Not in this deck")
+    for games in ("1", "2"):
+        server.connect("alice against=duck games=1").play_to("BYE")
+        expect(page.locator(".figures dd").first).to_have_text(games)
+    expect(page.locator(".game-row")).to_have_count(2)
+    allow_failed_requests(page)
+
+
+def test_a_game_that_is_kept_back_opens_when_its_deals_have_been_played(page, contest, contest_games, tmp_path):
+    arena("backup", tmp_path / "a.db", "--db", contest)
+    rewind(tmp_path / "a.db", 1)
+    with watching(tmp_path / "a.db") as url:
+        page.goto(f"{url}#/game/1")
+        expect(page.locator("h1")).to_have_text("Not yet")
+        with Database(tmp_path / "a.db", "write") as database:
+            add_games(database, contest_games[1:4])
+        expect(page.locator("h1")).to_have_text("Game 1")
+        allow_failed_requests(page)

@@ -1,9 +1,12 @@
 """A smoke test of the live pages, the seat and the static site, in Firefox and WebKit."""
 
+import time
+
 import pytest
 
 from arena.web.site import write_site
-from tests.support import until
+from tests.support import exported, until
+from tests.web.browsing import ASKING
 from tests.web.other_browsers import Firefox, WebKit, started
 from tests.web.viewing import api
 
@@ -65,3 +68,29 @@ def test_the_live_pages_the_seat_and_a_site_from_disk(serve, contest, contest_ga
         go("#/final/podium")
         assert browser.wait_for(".podium header:not(.veiled) h1") == ["ada"]
         assert browser.evaluate("errors") == []
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(600)
+@pytest.mark.parametrize("rules", ["standard", "belote"])
+def test_a_whole_game_in_firefox(serve, tmp_path, rules):
+    server, state = serve("--seed", "whole", web=True), "document.querySelector('.seating').innerText"
+    with started(Firefox, tmp_path / "browser") as browser:
+        browser.open(f"{server.url}#/play/{rules}/against/fox")
+        browser.wait_for(".hand .card")
+        browser.evaluate(KEEP_ERRORS)
+        browser.click(".how-to-play")
+        assert "The aim" in browser.wait_for("dialog h3")
+        browser.click("dialog button")
+        browser.press("++++")
+        while "Play again" not in browser.wait_for(ASKING):
+            if browser.evaluate("!!document.querySelector('[data-offer=pass]')"):
+                browser.press(f"{LEFT}{ENTER}" * 3)
+            before = browser.evaluate(state)
+            time.sleep(0.03)  # any sooner would be the second half of a double click
+            browser.press(ENTER)
+            until(lambda before=before: browser.evaluate(state) != before)
+        (game,) = exported(server.db)
+        assert (game["faults"], game["forfeits"], browser.evaluate("errors")) == ([], [], [])
+        assert browser.wait_for(".seat .total") == [str(score) for score in game["scores"]]
+        assert browser.wait_for(".reckoning")[0].endswith("wins. ")

@@ -93,3 +93,23 @@ def test_a_click_on_a_forfeit_chooses_its_seat_and_brings_the_table_into_view(pa
     expect(page).to_have_url(re.compile("/card/"))
     page.reload()
     expect(page.locator("code")).to_contain_text("--seat 2")
+
+
+def test_a_bots_worst_round_opens_on_its_own_seat_which_outlasts_a_reload(page, site, games):
+    page.goto(f"{site}#/bot/{NAMES[3]}")
+    page.locator(".worst a").first.click()
+    for _ in range(2):
+        expect(page.locator(".command code")).to_contain_text("--seat 3")
+        press(page, "ArrowRight")
+        expect(page).to_have_url(re.compile(r"card/\d/seat/3$"))
+        page.reload()
+    page.get_by_label("Seat to rerun").select_option("1")
+    page.reload()
+    expect(page.locator(".command code")).to_contain_text("--seat 1")
+
+
+def test_the_losing_pair_is_second(page, site, games):
+    page.goto(f"{site}#/game/3/round/12/score")
+    expect(page.locator(".tally .place")).to_have_text(["1st", "2nd"])
+    page.goto(f"{site}#/bot/{games[2].players[games[2].places.index(3)]}")
+    expect(page.locator(".places li")).to_have_text(["1st0%", "2nd100%"])

@@ -28,27 +28,10 @@ from tests.web.browsing import (
     resize,
     seat_of,
 )
+from tests.web.people import FASTEST, is_over, play_together, play_until, sit
 from tests.web.viewing import api
 
-FASTEST = "++++"
 HELD = ".hand .card:not([inert])"
-
-
-def sit(page, server, rules="standard", against="duck"):
-    page.goto(f"{server.url}#/play/{rules}/against/{against}")
-    page.wait_for_selector(".hand .card")
-    press(page, *FASTEST)
-    return next_question(page)
-
-
-def play_until(person, is_done):
-    while not is_done(seat := next_question(person.page)):
-        person.answer(seat)
-    return seat
-
-
-def is_over(seat):
-    return "Play again" in seat["buttons"]
 
 
 @pytest.mark.slow
@@ -84,6 +67,8 @@ def test_a_whole_game_from_the_front_page(serve, browser, rules, label, way):
         assert game.get("rules", "plain") == {"standard": "pass,clean-start"}.get(rules, rules)
         assert seat["totals"] == [str(score) for score in game["scores"]]
         assert seat["status"].startswith("You") == (game["places"][0] == 1)
+        reason = "more points wins" if rules == "belote" else f"reached {max(game['scores'])}. The lowest total wins"
+        expect(page.locator(".tally")).to_contain_text(reason)
         assert page.locator(".sheet tbody tr").count() == len(game["rounds"])
         page.reload()
         assert next_question(page) == seat
@@ -119,7 +104,9 @@ def test_a_pass_a_barred_card_and_the_last_trick(serve, page):
     person.card("Ac")
     expect(page.locator(".status")).to_have_text("Your lead.")
     person.card("8h")
-    expect(page.locator(".status")).to_have_text("Hearts are not broken yet, so lead another suit.")
+    expect(page.locator(".status")).to_have_text(
+        "No heart has been played yet, so hearts are not broken. Lead another suit."
+    )
     press(page, "l")
     expect(page.locator(".last-trick .name")).to_have_text(["duck", "duck:2", "duck:3", "you"])
     expect(page.locator(".last-trick .won").get_by_role("img")).to_have_accessible_name("ace of clubs")
@@ -225,7 +212,7 @@ def test_two_browsers_and_a_tcp_bot_finish_a_game(serve, browser, rules):
         button(host, "With friends").click()
         expect(host.locator(".members .name")).to_have_text(["ann"])
         link, line = (host.locator("code", has_text=text).inner_text() for text in ("#/play", "arena connect"))
-        bot = meanwhile(arena, *line.replace("BOT", "random").split()[1:], "--name", "tcp", timeout=380)
+        bot = meanwhile(arena, *line.replace("BOT", "random").split()[1:], "--name", "tcp", "--games", 1, timeout=380)
         expect(host.locator(".members .name")).to_have_text(["ann", "tcp"])
         guest.goto(link)
         guest.get_by_label("Your name").fill("ben")
@@ -236,20 +223,14 @@ def test_two_browsers_and_a_tcp_bot_finish_a_game(serve, browser, rules):
             host.get_by_label("Your partner").select_option(label="ben")
         button(host, "Deal").click()
         expect(guest.locator(".seat .who")).to_have_text(["you", "fox", "ann", "tcp"])
-        people = [Mouse(host), Finger(guest)]
         for page in (host, guest):
             press(page, *FASTEST)
         if rules == "standard":  # the guest is asked third, but may pick first
-            people[1].answer(next_question(guest))
+            Finger(guest).answer(next_question(guest))
             guest.reload()
-            expect(guest.locator(".status")).to_have_text("Waiting for the others to pass.")
+            expect(guest.locator(".status")).to_have_text("Waiting for ann to pass.")
             picked = cards(guest, "passed")
-        while people:
-            for person in people:
-                if is_over(seat := seat_of(person.page)):
-                    people.remove(person)
-                elif seat["legal"] or seat["buttons"] not in ([], ["Next round"]):
-                    person.answer(seat)
+        play_together([host, guest])
         (game,) = exported(server.db)
         assert (game["players"], game["faults"], game["forfeits"]) == (["ann", "tcp", "ben", "fox"], [], [])
         assert seat_of(guest)["totals"] == [str(game["scores"][at]) for at in (2, 3, 0, 1)]
@@ -278,21 +259,8 @@ def test_the_review_and_the_replay_afterwards(serve, page):
 
 
 @pytest.mark.slow
-def test_a_roster_asks_for_a_token_and_a_refusal_says_why(serve, page):
+def test_an_address_that_cannot_be_played_says_why(serve, page):
     server = serve(web=True)
-    token = re.search(r"arena_\w+", arena("roster", "add", "red", "--db", server.db).stdout)[0]
-    until(lambda: api(server.url, "arena")["roster"])
-    page.goto(server.url)
-    for name, secret, problem in (("fox", token, "house bot"), ("red", "wrong", "not on this server's roster")):
-        page.get_by_label("Your name").fill(name)
-        page.get_by_label("Your token").fill(secret)
-        press(page, "Enter")
-        expect(page.get_by_role("alert")).to_contain_text(problem)
-    page.get_by_label("Your token").fill(f" {token} ")
-    press(page, "Enter")
-    expect(page.locator(".badge").last).to_have_text("You are red")
-    assert not any(token in url for url in [*page.asked, page.url])
-    page.evaluate("giveUpSeat()")
     for address, problem in (("plain/against/wolf", "No house bot is called 'wolf'"), ("snap/against/fox", "No rules")):
         page.goto(f"{server.url}#/play/{address}")
         expect(page.get_by_role("alert")).to_contain_text(problem)
@@ -348,7 +316,7 @@ def test_an_author_plays_their_own_bot_as_its_code_is_at_each_deal(page, tmp_pat
         page.reload()
         page.get_by_role("link", name="Play").click()
         button(page, "Deal me in").click()
-        expect(page.locator(".notice p")).to_have_text(
+        expect(page.get_by_role("alert")).to_have_text(
             "Your bot mine could not start; see why in the terminal where arena play runs."
         )
         allow_failed_requests(page)

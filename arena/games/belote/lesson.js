@@ -91,12 +91,12 @@ Object.assign(SKINS.Belote, {
       const extras = `${last ? ` + ${last} for the last trick` : ""}${bonus ? ` + ${bonus} for belote` : ""}`;
       return `For ${sides[side].name}: ${cards} in cards${extras && `${extras} = ${cards + last + bonus}`}.`;
     };
-    const contract = `With ${players[taker]} taking, the contract was to score at least as much as the other side.`;
+    const contract = `The taker was ${players[taker]}, whose side had to score at least as much as the other.`;
     const kept = belote ? ` The ${belote.points} for belote are kept.` : "";
     /** @type {Record<string, string>} */
     const endings = {
-      made: `${contract} It is made, so each side keeps its points.`,
-      failed: `${contract} It has failed, so the others get all 162.${kept}`,
+      made: `${contract} The contract is made, so each side keeps its points.`,
+      failed: `${contract} The contract has failed, so the others get all 162.${kept}`,
       capot: `To take all eight tricks is a capot, which scores 252 in place of 162.${kept}`,
     };
     return [count(points[1] > points[0] ? 1 : 0), count(points[1] > points[0] ? 0 : 1), endings[outcome]];

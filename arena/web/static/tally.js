@@ -30,6 +30,9 @@ function tally(story, moment) {
   return [
     el("h2", { "--ems": emsOf(heading, "serif") }, occasion && icon(occasion), heading),
     el("table", rows),
-    el("p.reckoning", sentences.flat().filter(Boolean).join(" ")),
+    el(
+      "p.reckoning",
+      sentences.flat().map((sentence) => (sentence ? el("span", `${sentence} `) : null)),
+    ),
   ];
 }

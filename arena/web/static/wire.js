@@ -7,6 +7,7 @@ const GAME_VERBS = "GAME NAMES DEAL CALL HAND CARD TRICK ROUND END FAULT INCIDEN
 const QUIET_MS = 3000;
 /** Whatever is sent gets some line back at once. If it does not, the connection has died without a word. */
 const ECHO_MS = 6000;
+const MOST_PATIENCE = 4;
 /** Lines that were sent together are shown together. */
 const GATHER_MS = 15;
 const REFUSALS_BORNE = 3;
@@ -54,6 +55,8 @@ class Wire {
   #repeated = 0;
   #missed = false;
   #refusals = 0;
+  /** Since the last `WELCOME`. */
+  #losses = 0;
   #timer;
   #gathering = null;
 
@@ -99,7 +102,7 @@ class Wire {
     [this.prompt, this.#answer, this.error] = [null, { turn, word }, null];
     if (!this.#send(`PLAY ${turn} ${word}`)) return;
     this.#isEchoDue = true;
-    this.#after(ECHO_MS, () => this.#lose());
+    this.#awaitEcho();
   }
 
   /** The cards are kept until they are asked for, which among friends may be much later. */
@@ -122,7 +125,7 @@ class Wire {
   }
 
   #ping() {
-    if (this.#send("PING") && !this.#pings++ && !this.#isEchoDue) this.#after(ECHO_MS, () => this.#lose());
+    if (this.#send("PING") && !this.#pings++ && !this.#isEchoDue) this.#awaitEcho();
   }
 
   #connect() {
@@ -134,7 +137,12 @@ class Wire {
     socket.onmessage = ({ data }) => this.#hear(parseLine(data));
     socket.onclose = () => this.#lose();
     [this.#repeated, this.#pings, this.#isEchoDue] = [0, 0, false];
-    this.#after(ECHO_MS, () => this.#lose());
+    this.#awaitEcho();
+  }
+
+  /** Each failure earns the next try more time, or a crowd that a server is slow to greet would never get in. */
+  #awaitEcho() {
+    this.#after(ECHO_MS * Math.min(1 + this.#losses, MOST_PATIENCE), () => this.#lose());
   }
 
   #after(ms, action) {
@@ -154,6 +162,7 @@ class Wire {
     this.#refusals = feed.lost || this.#seat.serverName ? 0 : this.#refusals + 1;
     if (this.#refusals === REFUSALS_BORNE) this.goodbye = { code: "refused" };
     this.isLost = !this.goodbye;
+    this.#losses++;
     this.#after(RETRY_MS * (0.5 + Math.random()), () => this.#connect());
     this.#tell();
   }
@@ -165,11 +174,11 @@ class Wire {
     } else {
       this.#isEchoDue = false;
     }
-    if (this.#pings || this.#isEchoDue || verb === "ARENA") this.#after(ECHO_MS, () => this.#lose());
+    if (this.#pings || this.#isEchoDue || verb === "ARENA") this.#awaitEcho();
     else this.#after(QUIET_MS, () => this.#ping());
     if (verb === "PONG") return;
     if (verb === "WELCOME") {
-      this.isLost = false;
+      [this.isLost, this.#losses] = [false, 0];
       this.keep({ serverName: words[0] });
       for (const wish of this.#seat.wishes ?? []) this.wish(wish);
     } else if (GAME_VERBS.includes(verb)) {

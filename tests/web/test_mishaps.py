@@ -1,0 +1,70 @@
+"""Two people reload, close tabs and lose connections at random moments. Nobody is faulted, and every game ends."""
+
+from collections import Counter
+from pathlib import Path
+from random import Random
+from urllib.parse import urlsplit
+
+import pytest
+
+from arena.web.assets import read_assets
+from tests.proxy import Proxy
+from tests.support import exported
+from tests.web.browsing import PHONE, Mouse, allow_failed_requests, button, checked_page, seat_of
+from tests.web.people import FASTEST, another_tab, is_asked, is_over, two_friends
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+PAIRS, GAMES_EACH = 25, 4
+
+
+def assert_unharmed(games):
+    assert [game["id"] for game in games if game["faults"] or game["forfeits"] or "covers" in game] == []
+    assert all(
+        sorted(filter(None, (seat.get("person") for seat in game["seats"]))) == ["Sam", "Sam (2)"] for game in games
+    )
+
+
+@pytest.mark.parametrize("rules", ["standard", "belote"])
+def test_a_hundred_games_on_the_pages_own_wire(serve, browser, rules):
+    server, assets = serve("--seed", "mishaps", web=True), read_assets()
+    source = (assets["keeping.js"] + assets["wire.js"]).decode() + "return { Wire, newSeat, tabStore, vacantSeatsAt };"
+    with checked_page(browser, bypass_csp=True) as page:
+        page.goto(f"{server.url}#/play")
+        page.add_script_tag(path=Path(__file__).with_name("mishaps.js"))
+        trial = {"source": source, "rules": rules, "pairs": PAIRS, "games": GAMES_EACH, "chance": 0.015}
+        result = page.evaluate("trial => playWithMishaps(trial)", trial)
+        allow_failed_requests(page)
+    games = exported(server.db)
+    print(result["counts"])
+    assert Counter(int(each) for person in result["ended"] for each in person) == {game["id"]: 2 for game in games}
+    assert len(games) == PAIRS * GAMES_EACH and min(result["counts"].values()) > len(games)
+    assert_unharmed(games)
+
+
+@pytest.mark.parametrize("rules", ["standard", "belote"])
+def test_a_game_on_whole_pages(serve, browser, rules):
+    server, random, mishaps = serve("--seed", "mishaps", web=True), Random(rules), Counter()
+    with Proxy(urlsplit(server.url).port, split=0, delay=0, cut=0) as proxy:
+        link = f"http://{proxy.address}/#/play/{rules}/table/t"
+        with two_friends(browser, link, PHONE, ("Sam", "Sam")) as pair:
+            pages, answered = list(pair), 0
+            button(pages[0], "Deal").click()
+            while not all(is_over(seat_of(page)) for page in pages):
+                for at, page in enumerate(pages):
+                    if not is_asked(seat := seat_of(page)):
+                        continue
+                    if (answered := answered + 1) % 60 == 0:
+                        proxy.go_silent(b"GET /ws")
+                    Mouse(page).answer(seat)
+                    mishaps[kind := random.choices(["reload", "close", None], [1, 1, 18])[0]] += 1
+                    if kind:
+                        pages[at] = another_tab(page) if kind == "close" else page
+                        page.close() if kind == "close" else page.goto("about:blank")
+                        pages[at].goto(link)
+                        pages[at].wait_for_selector(".seating")
+                        pages[at].keyboard.type(FASTEST)
+            for page in pages:
+                allow_failed_requests(page)
+    assert mishaps["reload"] and mishaps["close"] and answered > 60
+    assert_unharmed(games := exported(server.db))
+    assert len(games) == 1
