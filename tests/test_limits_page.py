@@ -6,6 +6,7 @@ from arena.cli import belote, findings, grade, grade_terms, review, serve
 from arena.contest import contest, plan, pool, scheme
 from arena.contest.collect import archives, gradescope, hand_in, sites, students
 from arena.core import text
+from arena.core.protocol import requests
 from arena.course import (
     accounts,
     collusion,
@@ -37,7 +38,7 @@ from arena.people import class_list
 from arena.results.records.run import MOST_ENTRIES
 from arena.results.stats import likeness
 from arena.results.store import database, sanctions, versions
-from arena.server import acceptor, access, certificate, house, lobby, recorder, visitors
+from arena.server import acceptor, access, admission, certificate, house, lobby, person, recorder, visitors
 from arena.server.net import websocket
 from arena.web import connections, play_policy, reviews, site, upgrade
 from arena.workbench import connect, variants
@@ -125,6 +126,9 @@ NUMBERS = {
     "in a static site": [site.MOST_FINAL_GAMES, 200],
     "visitors": [visitors.MOST_VISITORS, visitors.VISITORS_PER_ADDRESS],
     "the server's time for all visitors": [websocket.BURST_SECONDS, websocket.CONNECTION_SECONDS],
+    "a person's name": [requests.LONGEST_NAME],
+    "the wait before a host": [person.PATIENCE_SECONDS],
+    "time for a person": [admission.PERSONS_RESUME_SECONDS, admission.MOST_ABSENT_PERSONS],
     "a WebSocket's headers": [upgrade.MOST_HEAD],
     "a WebSocket with no line": [websocket.QUIET_SECONDS],
     "pings": [websocket.MOST_STRAY_FRAMES],

@@ -68,3 +68,5 @@ function layoutFaults() {
   }
   return [...faults];
 }
+
+Object.assign(window, { layoutFaults });

@@ -22,7 +22,7 @@ WIDEST = ["W" * 31 + letter for letter in "ABCDEF"]
 FIELDS = {
     "mixed": (
         "standard",
-        ["W" * 23, "W", "W" * 32, "M" * 11, "W" * 10, "W" * 5],
+        ["W" * 23, "W", "W" * 32, "M" * 11, "W" * 10, "Maximiliane"],
         ["fox", "duck", *["random"] * 3, "c.py"],
     ),
     "tied": ("plain", WIDEST, ["duck"] * 6),
@@ -31,18 +31,19 @@ FIELDS = {
 
 
 class Inspector:
-    """Gathers the faults of each page that it is shown."""
+    """Gathers the faults of the pages that it is shown, each with where it was first seen."""
 
     def __init__(self, page):
-        self.page, self.faults = page, []
-        page.add_init_script(path=Path(__file__).with_name("layout_faults.js").resolve())
+        self.page, self.faults = page, {}
+        page.add_init_script(path=Path(__file__).with_name("layout_faults.js"))
 
     def look(self, name, axe=False):
         self.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-        self.faults += [f"{name}: {fault}" for fault in self.page.evaluate("layoutFaults()")]
+        faults = self.page.evaluate("layoutFaults()")
         found = Axe().run(self.page, options={"preload": False}).response["violations"] if axe else []
         serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
-        self.faults += [f"{name}: {fault['id']} at {fault['nodes'][0]['html'][:100]}" for fault in serious]
+        for fault in faults + [f"{fault['id']} at {fault['nodes'][0]['html'][:100]}" for fault in serious]:
+            self.faults.setdefault(fault, name)
 
     def visit(self, url, address, mark):
         self.page.goto("about:blank")
@@ -86,12 +87,14 @@ def test_the_pages_of_a_contest(browser, field, size):
             inspector.look("the final in play")
             whole = {name for name in names if len(name) <= 11}
             assert whole <= set(as_shown(page.locator(".scoreboard .name")))
+            seated = {name for name in page.locator(".seat .name").all_text_contents() if name in whole}
+            assert (seated & {"Maximiliane"} if size == PHONE else seated) <= set(as_shown(page.locator(".seat .name")))
             press(page, "n")
             inspector.look("a result of the final")
         inspector.visit(url, "final/podium", ".podium")
         press(page, *["PageDown"] * 3)
         inspector.look("the podium", axe=True)
-        assert inspector.faults == []
+        assert inspector.faults == {}
         allow_failed_requests(page)
 
 
@@ -152,7 +155,7 @@ def test_the_pages_of_people_who_play(serve, browser, rules, names, size):
         ):
             inspector.visit(server.url, address, mark)
         inspector.visit(server.url, f"bot/{api(server.url, 'games/1')['players'][0]}", ".figures")
-        assert list(dict.fromkeys(fault.partition(": ")[2] for fault in inspector.faults)) == [], inspector.faults[:5]
+        assert inspector.faults == {}
 
 
 def test_the_pages_of_a_ladder(boxed, browser, tmp_path):
@@ -182,7 +185,7 @@ def test_the_pages_of_a_ladder(boxed, browser, tmp_path):
                     page.wait_for_selector(mark)
                     inspector.look(address)
                 inspector.visit(ladder.url, f"staff/{names[0]}", ".versions")
-                assert inspector.faults == []
+                assert inspector.faults == {}
     finally:
         ladder.stop()
 
@@ -191,7 +194,7 @@ def test_the_inspector_finds_overflow_and_overlap(browser, contest_url):
     with checked_page(browser, PHONE, bypass_csp=True) as page:
         inspector = Inspector(page)
         inspector.visit(contest_url, "game/1", ".seat .who")
-        assert inspector.faults == []
+        assert inspector.faults == {}
         page.add_style_tag(content=".sheet .name > * { flex: none; letter-spacing: 3em }")
         inspector.look("spoiled")
         assert all(word in " ".join(inspector.faults) for word in ("overflows", "overlaps", "wider than the screen"))

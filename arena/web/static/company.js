@@ -6,7 +6,7 @@
 
 /** How long a friend who is connected may think, before the host is offered their seat. */
 const PATIENCE_MS = 15000;
-const NAME_ON_A_BUTTON_EMS = 7;
+const NAME_ON_A_BUTTON_EMS = 8;
 
 /** @type {(field: string | undefined) => number[]} */
 const numbersIn = (field) => listIn(field).map(Number);
