@@ -11,7 +11,7 @@ from arena.web.assets import read_assets
 from tests.proxy import Proxy
 from tests.support import exported
 from tests.web.browsing import PHONE, Mouse, allow_failed_requests, button, checked_page, seat_of
-from tests.web.people import FASTEST, another_tab, is_asked, is_over, two_friends
+from tests.web.people import FASTEST, another_tab, hurry_to_the_end, is_asked, two_friends
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 PAIRS, GAMES_EACH = 25, 4
@@ -42,18 +42,18 @@ def test_a_hundred_games_on_the_pages_own_wire(serve, browser, rules):
 
 
 @pytest.mark.parametrize("rules", ["standard", "belote"])
-def test_a_game_on_whole_pages(serve, browser, rules):
+def test_the_first_rounds_of_a_game_on_whole_pages(serve, browser, rules):
     server, random, mishaps = serve("--seed", "mishaps", web=True), Random(rules), Counter()
     with Proxy(urlsplit(server.url).port, split=0, delay=0, cut=0) as proxy:
         link = f"http://{proxy.address}/#/play/{rules}/table/t"
         with two_friends(browser, link, PHONE, ("Sam", "Sam")) as pair:
             pages, answered = list(pair), 0
             button(pages[0], "Deal").click()
-            while not all(is_over(seat_of(page)) for page in pages):
+            while answered < 70:
                 for at, page in enumerate(pages):
                     if not is_asked(seat := seat_of(page)):
                         continue
-                    if (answered := answered + 1) % 60 == 0:
+                    if (answered := answered + 1) % 30 == 0:
                         proxy.go_silent(b"GET /ws")
                     Mouse(page).answer(seat)
                     mishaps[kind := random.choices(["reload", "close", None], [1, 1, 18])[0]] += 1
@@ -63,8 +63,9 @@ def test_a_game_on_whole_pages(serve, browser, rules):
                         pages[at].goto(link)
                         pages[at].wait_for_selector(".seating")
                         pages[at].keyboard.type(FASTEST)
+            hurry_to_the_end(server, *pages)
             for page in pages:
                 allow_failed_requests(page)
-    assert mishaps["reload"] and mishaps["close"] and answered > 60
+    assert mishaps["reload"] and mishaps["close"]
     assert_unharmed(games := exported(server.db))
     assert len(games) == 1

@@ -36,7 +36,8 @@ function showHowToPlay(rules) {
 
 /** `rulesNow` is asked when it is pressed. @param {() => NamedRules} rulesNow */
 function howToPlayButton(rulesNow) {
-  return el("button.how-to-play", { type: "button", onclick: () => showHowToPlay(rulesNow()) }, "How to play");
+  const onmousedown = (/** @type {Event} */ event) => event.preventDefault(); // so the focus goes back to one's cards
+  return el("button.how-to-play", { type: "button", onmousedown, onclick: () => showHowToPlay(rulesNow()) }, "How to play");
 }
 
 /** In the masthead, which then stays in view, or with `null` no longer. @param {NamedRules | null} rules */
