@@ -38,7 +38,18 @@ from arena.people import class_list
 from arena.results.records.run import MOST_ENTRIES
 from arena.results.stats import likeness
 from arena.results.store import database, sanctions, versions
-from arena.server import acceptor, access, admission, certificate, house, lobby, person, recorder, visitors
+from arena.server import (
+    acceptor,
+    access,
+    admission,
+    certificate,
+    house,
+    lobby,
+    person,
+    private_tables,
+    recorder,
+    visitors,
+)
 from arena.server.net import websocket
 from arena.web import connections, play_policy, reviews, site, upgrade
 from arena.workbench import connect, variants
@@ -127,6 +138,7 @@ NUMBERS = {
     "visitors": [visitors.MOST_VISITORS, visitors.VISITORS_PER_ADDRESS],
     "the server's time for all visitors": [websocket.BURST_SECONDS, websocket.CONNECTION_SECONDS],
     "a person's name": [requests.LONGEST_NAME],
+    "a person's absence": [private_tables.ABSENCE_SECONDS],
     "the wait before a host": [person.PATIENCE_SECONDS],
     "time for a person": [admission.PERSONS_RESUME_SECONDS, admission.MOST_ABSENT_PERSONS],
     "a WebSocket's headers": [upgrade.MOST_HEAD],

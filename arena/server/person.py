@@ -33,6 +33,7 @@ class PersonSession(Session):
     hint: str | None = None
     """The answer to their `HINT`, for as long as the question is open."""
     _is_covered = False
+    _was_late = False
     _missed_pass: Round | None = None
     """The round in whose pass their time ran out."""
     _played_by: str | None = None
@@ -51,7 +52,7 @@ class PersonSession(Session):
         self.tell_hint()
 
     def sit_down(self, table: "Table") -> None:
-        self.is_ready = self._is_covered = False
+        self.is_ready = self._is_covered = self._was_late = False
         self.hint = self._missed_pass = self._played_by = self._told = None
         self.can_time_out = True
         super().sit_down(table)
@@ -75,12 +76,20 @@ class PersonSession(Session):
         self.hint = None
         super().close_turn(seconds, overdue_ms)
 
+    def answer_when_late(self, state: Round) -> str | None:
+        """Among friends only the first time-out is a fault, so nobody forfeits by leaving their page open."""
+        was_late, self._was_late = self._was_late, True
+        if not (was_late and self._has_company()):
+            return None
+        self._cover()
+        return self._stand_in(state)
+
     def note_fault(self, kind: str, state: Round) -> None:
         """A pass is one question to a person, so the stand-in does the rest of one that was missed."""
         if kind == "timeout" and state.optional_prompt == "PASS":
             self._missed_pass, self.can_time_out = state, False
         if self.peer is None and self._has_company():
-            self._is_covered, self.can_time_out = True, False
+            self._cover()
         else:
             super().note_fault(kind, state)
 
@@ -91,7 +100,7 @@ class PersonSession(Session):
             raise PeerError("cover", "only the host may hand a seat over, and only one that is away or waited for")
         if person.peer and table.waited() < PATIENCE_SECONDS:
             raise PeerError("cover", f"{person.person} is connected; give them {PATIENCE_SECONDS:.0f} seconds first")
-        person._is_covered, person.can_time_out = True, False
+        person._cover()
         if table.asked is person:
             table.answer(person._stand_in(table.round))
         table.wake_soon()
@@ -148,6 +157,9 @@ class PersonSession(Session):
             if (not person.peer or (self.table and self.table.asked is person))
             and next((other for other in here if other is not person), None) is self
         }
+
+    def _cover(self) -> None:
+        self._is_covered, self.can_time_out = True, False
 
     def _stand_in(self, state: Round) -> str:
         self._note_player(STAND_IN, self.turn)

@@ -18,6 +18,8 @@ from arena.server.session import Session, State
 
 RETURN_SECONDS = 10.0
 """How long the next game waits for a bot that dropped without forfeiting, and how long bots wait for people."""
+ABSENCE_SECONDS = 120.0
+"""A person who has been away for this long gives way to a fifth, unless they came first."""
 
 
 class PrivateTables:
@@ -34,7 +36,7 @@ class PrivateTables:
         if table.rules != rules:
             cure = f"ask for rules={table.rules.title}, or choose another name for table="
             raise PeerError("field", f"that table plays {table.rules.title}, not {rules.title}; {cure}")
-        if table.players or sum(member.state is State.WAITING for member in table.members) == 4:
+        if table.players or (len(table.members) == 4 and not table.giving_way()):
             raise PeerError("full", "four bots already have that table; choose another name for table=")
 
     def gathering(self, session: Session, verb: str) -> "PrivateTable":
@@ -74,10 +76,18 @@ class PrivateTable:
         self._has_hints = False
         self._reactor, self._house, self._forget = reactor, house, forget
 
+    def giving_way(self) -> Session | None:
+        """Who would lose their place to a newcomer, at a full table."""
+        later = [member for member in self.members if member.person][1:]
+        long_ago = self._reactor.now() - ABSENCE_SECONDS
+        return next(
+            (each for each in reversed(later) if each.dropped_at is not None and each.dropped_at <= long_ago), None
+        )
+
     def join(self, session: Session) -> None:
         """One who reloads the page has their place again, since that may choose their partner."""
-        if len(self.members) == 4:
-            self.members.remove(next(each for each in reversed(self.members) if each.state is not State.WAITING))
+        if len(self.members) == 4 and (absent := self.giving_way()):
+            self.members.remove(absent)
         end = len(self.members)
         later = (at for at, member in enumerate(self.members) if member.arrived_at > session.arrived_at)
         self.members.insert(next(later, end) if session.detailed else end, session)
@@ -171,13 +181,15 @@ class PrivateTable:
         return []
 
     def _tell_apart(self) -> None:
-        """A person whose name is a bot's, or an earlier member's, gets a number after it."""
-        taken = {member.name.casefold() for member in self.members if not member.person}
+        """A person whose name is taken gets a number after it, which is theirs for good once they have played."""
+        named = [member for member in self.members if member.games or not member.person]
+        taken = {_compared(member.person or member.name) for member in named} | {"you"}  # as a page calls its own seat
         for person in (member for member in self.members if isinstance(member, PersonSession)):
-            names = (f"{person.typed} ({number})" if number > 1 else person.typed for number in count(1))
-            person.person = next(name for name in names if _compared(name) not in taken)
             person.has_hints = self._has_hints
-            taken.add(_compared(person.person))
+            if person not in named:
+                names = (f"{person.typed} ({number})" if number > 1 else person.typed for number in count(1))
+                person.person = next(name for name in names if _compared(name) not in taken)
+                taken.add(_compared(person.person))
 
     def _announce(self) -> None:
         names = [member.name for member in self.members]
@@ -194,10 +206,10 @@ class PrivateTable:
     def _host(self) -> Session:
         """Of those here that can say `FILL`, the first to have said `HELLO`. So a host that resumes is the host again.
 
-        One who is ready for another game goes before one who is not.
+        After a game, its players go before newcomers, and one who is ready for another before one who is not.
         """
         able = (member for member in self.members if member.detailed and member.peer)
-        return min(able, key=lambda member: (not member.is_ready, member.arrived_at))
+        return min(able, key=lambda member: (member not in self._last_players, not member.is_ready, member.arrived_at))
 
     def _send_away(self, goes: Callable[[Session], bool], code: str, text: str) -> None:
         going = list(filter(goes, self.members))

@@ -225,10 +225,38 @@ def test_a_place_is_kept_for_so_long_and_for_so_many_and_gives_way_at_a_full_tab
     assert len(world.seating.private.by_name) == 3
     world.wait(admission.PERSONS_RESUME_SECONDS)
     assert not world.seating.private.by_name and not list(world.sessions)
-    drop(world, gone := sit(world, "Ann"))
-    four = [sit(world, name) for name in ("Ben", "Cat", "Dan", "Eve")]
+    drop(world, host := sit(world, "Ann"))
+    drop(world, gone := sit(world, "Ben"))
+    others = [sit(world, name) for name in ("Cat", "Dan")]
+    world.wait(119)
+    assert sit(world, "Eve").said("BYE full")
+    world.wait(1)
+    assert sit(world, "Eve").read()[-1] == "TABLE 3 members=Ann,Cat,Dan,Eve host=1 away=0"
+    assert sit(world, "Fay").said("BYE full") and come_back(world, gone).said("BYE full")
+    host = come_back(world, host)
     world.wait(0.01)
-    assert all(far.said("GAME") for far in four) and come_back(world, gone).said("BYE full")
+    assert all(far.said("GAME") for far in (host, *others))
+
+
+@CLOCKED
+def test_a_friend_who_leaves_the_page_open_makes_one_fault_however_often_they_are_late(world):
+    ann, ben = friends(world, "plain")
+    for _ in range(5):
+        play(world, ann, until=lambda: open_prompt(ben))
+        world.wait(121)
+        say(world, ben, "BACK")
+    play(world, ann, ben)
+    assert (len(stored(world).faults), stored(world).forfeits) == (1, []) and len(ben.said("COVER")) > 1
+
+
+def test_a_newcomer_is_not_the_host_of_those_who_have_played_and_a_namesake_keeps_their_number(world):
+    first, second = sit(world, "Sam"), sit(world, "Sam")
+    say(world, first, "FILL duck")
+    play(world, first, second)
+    say(world, first, "QUIT")
+    late = sit(world, "You")
+    assert late.read()[-1] == "TABLE 1 members=Sam,You host=0 shown=Sam%20%282%29,You%20%282%29 unready=0"
+    assert say(world, late, "FILL duck").startswith("ERROR fill only the table's host")
 
 
 def test_another_game_starts_when_all_are_ready_with_a_newcomer_in_a_house_bots_seat(world):

@@ -7,7 +7,8 @@
 /** These lie over the page on purpose, so only what is in the same one is compared. */
 const OVERLAYS = ".tally, .last-trick, .gloss, dialog, .final, .masthead, #trouble";
 /** Each must hold its own text. */
-const FRAMES = "button, .button, .badge, .chip, .seat, .tally, .felt, .panel, .tile, .block, .names, th, td, li, dialog";
+const FRAMES =
+  "button, .button, .badge, .chip, .seat, .tally, .felt, .panel, .tile, .block, .names, th, td, li, dialog";
 
 /** @type {(a: Box, b: Box) => Box} */
 const common = (a, b) => ({
@@ -30,7 +31,7 @@ function clipped(box, node) {
 function linesOfText() {
   const [walker, range] = [document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), new Range()];
   const lines = [];
-  for (let text; (text = walker.nextNode()); ) {
+  for (let text; (text = walker.nextNode());) {
     const node = /** @type {Element} */ (text.parentElement);
     const isSeen = node.checkVisibility({ visibilityProperty: true, opacityProperty: true });
     if (!isSeen || !text.textContent?.trim() || node.closest(".card, .unseen, select, title")) continue;
@@ -46,11 +47,17 @@ function linesOfText() {
 
 /** @returns {string[]} */
 function layoutFaults() {
-  const faults = new Set(document.documentElement.scrollWidth > innerWidth ? ["the page is wider than the screen"] : []);
+  const faults = new Set(
+    document.documentElement.scrollWidth > innerWidth ? ["the page is wider than the screen"] : [],
+  );
   const lines = linesOfText();
   const solids = [...document.querySelectorAll("button:not(.card), .button, select, .seat, .chip")]
     .filter((node) => node.checkVisibility({ visibilityProperty: true }))
-    .map((node) => ({ node, box: clipped(node.getBoundingClientRect(), node.parentElement), words: `<${node.className}>` }));
+    .map((node) => ({
+      node,
+      box: clipped(node.getBoundingClientRect(), node.parentElement),
+      words: `<${node.className}>`,
+    }));
   for (const [at, { node, box, words }] of lines.entries()) {
     const isOnStage = node.closest(".final");
     if (box.left < -1 || box.right > innerWidth + 1 || (isOnStage && (box.top < -1 || box.bottom > innerHeight + 1)))
@@ -58,7 +65,12 @@ function layoutFaults() {
     for (let frame = node.closest(FRAMES); frame; frame = frame.parentElement?.closest(FRAMES) ?? null) {
       if (frame.matches(".seat") && node.closest(".chips")) continue;
       const inside = common(box, frame.getBoundingClientRect());
-      const out = Math.max(inside.left - box.left, box.right - inside.right, inside.top - box.top, box.bottom - inside.bottom);
+      const out = Math.max(
+        inside.left - box.left,
+        box.right - inside.right,
+        inside.top - box.top,
+        box.bottom - inside.bottom,
+      );
       if (out > 1.5) faults.add(`"${words}" overflows ${frame.localName}.${frame.className}`);
     }
     for (const other of [...lines.slice(at + 1), ...solids]) {

@@ -8,7 +8,17 @@ from playwright.sync_api import expect
 
 from tests.proxy import Proxy
 from tests.support import Server, arena, exported, meanwhile, until
-from tests.web.browsing import DESKTOP, PHONE, Mouse, allow_failed_requests, button, next_question, press
+from tests.web.browsing import (
+    DESKTOP,
+    PHONE,
+    Mouse,
+    allow_failed_requests,
+    button,
+    cards,
+    is_wholly_in_view,
+    next_question,
+    press,
+)
 from tests.web.people import (
     FASTEST,
     SERVERS_CLOCK,
@@ -49,6 +59,16 @@ def test_a_reload_keeps_the_picked_cards_and_the_score_card(serve, page):
     person.answer(seat)
     page.reload()
     assert next_question(page)["to_pick"] and not picked.count()
+
+
+def test_three_cards_that_are_picked_are_passed_before_the_time_runs_out(serve, page):
+    page.add_init_script(SERVERS_CLOCK)
+    server = serve("--move-ms", 10_000, "--bank-ms", 0, web=True)
+    picked = sit(page, server)["to_pick"][-3:]
+    for card in picked:
+        Mouse(page).card(card)
+    page.wait_for_selector("[data-offer=legal]")
+    assert not set(picked) & set(cards(page, "hand", "received")) and api(server.url, "games/1")["notes"] == []
 
 
 QUESTIONS = {
@@ -118,6 +138,7 @@ def test_a_friend_who_closes_the_tab_has_a_stand_in_and_then_their_seat_again(se
         Mouse(host).answer(next_question(host))
         expect(host.locator(".status")).to_have_text("Waiting for Sam (2) to pass.")
         expect(host.locator(".company p")).to_have_text("Sam (2) is away.")
+        assert is_wholly_in_view(host.locator(".company"))
         guest = another_tab(guest)
         guest.goto(link)
         assert next_question(guest)["to_pick"] == dealt
@@ -138,6 +159,7 @@ def test_a_friend_who_closes_the_tab_has_a_stand_in_and_then_their_seat_again(se
         button(guest, "Play again").click()
         expect(host.locator(".company p")).to_have_text("Ready to play again: Sam (2). Waiting for you.")
         expect(guest.locator(".company p")).to_have_text("Ready to play again: you. Waiting for Sam.")
+        assert is_wholly_in_view(guest.locator(".company, .turn button:visible")) and button(guest, "Ready").count()
         button(host, "Play again").click()
         for each in (host, guest):
             expect(each.locator("h1")).to_have_text("Game 2")
@@ -165,6 +187,7 @@ def test_a_missed_pass_is_one_timeout_and_a_slow_friend_takes_their_seat_back(se
         Mouse(host).answer(next_question(host))
         expect(host.locator(".status")).to_have_text("Waiting for Ben to pass.")
         expect(guest.locator(".notes li")).to_have_count(1)
+        expect(guest.locator(".recap")).to_contain_text("Your time ran out")
         play_together([host], lambda seat: seat["status"].endswith("Waiting for Ben."))
         button(host, "Let a bot play for Ben").click()
         expect(guest.locator(".status")).to_have_text("A house bot is playing for you.")

@@ -93,4 +93,4 @@ def test_a_whole_game_in_firefox(serve, tmp_path, rules):
         (game,) = exported(server.db)
         assert (game["faults"], game["forfeits"], browser.evaluate("errors")) == ([], [], [])
         assert browser.wait_for(".seat .total") == [str(score) for score in game["scores"]]
-        assert browser.wait_for(".reckoning")[0].endswith("wins. ")
+        assert " wins. The last round: " in browser.wait_for(".reckoning")[0]

@@ -39,7 +39,7 @@ Object.assign(SKINS.Belote, {
     ["The aim", "You and the player opposite are partners. After 12 rounds, the side with more points wins."],
     [
       "The bidding",
-      "There are 32 cards, from the 7 to the ace. Everyone gets five, and one more is turned up. In turn, each player passes or takes. To take makes the turned card's suit trumps, which beat all other suits.",
+      "There are 32 cards, from the 7 to the ace. Everyone gets five, and one more is turned up. In turn, each player passes or takes, starting with a new one each round, who also leads first. To take makes the turned card's suit trumps, which beat all other suits.",
       "If all four pass, each may take with another suit. If all pass again, the round scores nothing. The taker gets the turned card, and all hands are made up to eight.",
       `To take is to make a contract. ${CONTRACT_MEANING} So take when you hold strong trumps, above all the jack and the 9.`,
     ],
@@ -62,24 +62,23 @@ Object.assign(SKINS.Belote, {
   cardValues: (moment) => beloteValues(hasTaken(moment) ? moment.round.trump : null),
 
   /** @type {(moment: any) => string[][]} */
-  terms: (moment) => [
-    ["Contract", CONTRACT_MEANING],
-    ...(hasBelote(moment) ? [["Belote", BELOTE_MEANING]] : []),
-  ],
+  terms: (moment) => [["Contract", CONTRACT_MEANING], ...(hasBelote(moment) ? [["Belote", BELOTE_MEANING]] : [])],
 
-  /** @type {(card: string, moment: any) => number | null} */
-  worth: (card, moment) =>
-    (hasTaken(moment) && BELOTE_VALUES[card[1] === moment.round.trump ? "trump" : "plain"][card[0]]) || null,
+  /** In the first turn of the bidding, it is as if someone had taken. @type {(card: string, moment: any) => number | null} */
+  worth(card, moment) {
+    const trump = hasTaken(moment) ? moment.round.trump : moment.steps < 4 && moment.round.turned[1];
+    return (trump && BELOTE_VALUES[card[1] === trump ? "trump" : "plain"][card[0]]) || null;
+  },
 
   /** @type {(trick: {cards: string[]}, round: any) => string} */
   whyTaken: (trick, { trump }) =>
     trick.cards.some((card) => card[1] === trump) ? "the highest trump" : BARE_SKIN.whyTaken(trick),
 
   /** @type {(number: number) => string} */
-  trickRemark: (number) => (number === 8 ? `, with ${LAST_TRICK_POINTS} for the last trick` : ""),
+  trickRemark: (number) => (number === 8 ? `, including ${LAST_TRICK_POINTS} for the last trick` : ""),
 
   /** @type {(story: any, round: any) => string[]} */
-  reckoning({ sides, players }, { outcome, tricks, taker, belote, points }) {
+  reckoning({ sides }, { outcome, tricks, taker, belote, points }) {
     if (outcome === "passed") return ["All four passed twice, so no suit became trumps."];
     /** @type {{winner: number, points: number}[]} */
     const all = tricks;
@@ -91,7 +90,7 @@ Object.assign(SKINS.Belote, {
       const extras = `${last ? ` + ${last} for the last trick` : ""}${bonus ? ` + ${bonus} for belote` : ""}`;
       return `For ${sides[side].name}: ${cards} in cards${extras && `${extras} = ${cards + last + bonus}`}.`;
     };
-    const contract = `The taker was ${players[taker]}, whose side had to score at least as much as the other.`;
+    const contract = `The side that took (${sides[taker % 2].name}) had to score at least as much as the other.`;
     const kept = belote ? ` The ${belote.points} for belote are kept.` : "";
     /** @type {Record<string, string>} */
     const endings = {

@@ -30,7 +30,8 @@ Object.assign(SKINS.Hearts, {
         "Everyone has 13 cards. One player leads a card, and the other three each add one. You must follow suit, which is to play the suit that was led, if you can. If you cannot, play any card.",
         "The highest card of the suit that was led takes the trick, and its player leads next. Aces are high.",
         `Whoever holds the 2 of clubs leads ${has("any-club") ? "any club" : "it"} to the first trick.`,
-        has("clean-start") && "No heart, nor the queen of spades, may go on the first trick, unless you hold nothing else.",
+        has("clean-start") &&
+          "No heart, nor the queen of spades, may go on the first trick, unless you hold nothing else.",
         has("free-hearts")
           ? "Hearts may be led at any time after the first trick."
           : `Hearts are broken once ${breaking} has been played in the round. Until then you may not lead a heart, unless you hold ${spared}.`,

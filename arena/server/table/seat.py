@@ -68,6 +68,10 @@ class Seat:
             self.bank -= overdue_ms
             self._overtime.append((self.turn, overdue_ms))
 
+    def answer_when_late(self, state: Round) -> str | None:
+        """An answer that spares it a fault, now that its time has run out."""
+        return None
+
     def note_fault(self, kind: str, state: Round) -> None:
         """Of its open turn. One that has dropped plays no more."""
         if self.dropped_at is not None:

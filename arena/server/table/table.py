@@ -252,7 +252,10 @@ class Table:
         if self.asked is seat and seat.turn == turn:
             self._draw_on_bank(used)
             if not seat.ms or self._overdue >= seat.bank:
-                self._close_turn(self._fault("timeout", None, None), now - asked_at)
+                if word := seat.answer_when_late(self._dealer.round):
+                    self._judge(word, now - asked_at)
+                else:
+                    self._close_turn(self._fault("timeout", None, None), now - asked_at)
                 self._play_on()
 
     def _draw_on_bank(self, seconds: float) -> None:

@@ -34,7 +34,7 @@ async function route() {
   const section = `#/${path.replace(/^(standings|play)\/.*/, "$1")}`;
   for (const link of document.querySelectorAll(".masthead nav a"))
     link.ariaCurrent = link.hash === section ? "page" : null;
-  document.querySelector("dialog")?.close();
+  closeHowToPlay();
   offerHowToPlay(null);
   const [held, reminder] = [heldSeat()?.address, document.getElementById("held")];
   reminder.hidden = !held || held === location.hash;

@@ -29,7 +29,12 @@ function membersOf({ words, fields }) {
 function presenceOf({ words, fields }, game) {
   const near = (/** @type {string | undefined} */ field) => numbersIn(field).map((at) => (at + 4 - game.own.seat) % 4);
   const isNow = Number(fields.round) === game.rounds.length;
-  return { awaited: near(isNow ? words[0] : undefined), away: near(fields.away), covered: near(fields.covered), cover: near(fields.cover) };
+  return {
+    awaited: near(isNow ? words[0] : undefined),
+    away: near(fields.away),
+    covered: near(fields.covered),
+    cover: near(fields.cover),
+  };
 }
 
 /** Shows nothing while all are playing. */
@@ -49,7 +54,11 @@ class Company {
   draw({ game }, moment) {
     const { company, waiting } = this.#wire;
     const [sentences, offers] =
-      moment.over && company ? this.#afterGame(company, game) : game.live && waiting ? this.#inGame(waiting, game) : [[], []];
+      moment.over && company
+        ? this.#afterGame(company, game)
+        : game.live && waiting
+          ? this.#inGame(waiting, game)
+          : [[], []];
     const buttons = offers.map(([words, line]) => el("button", { onclick: () => this.#wire.wish(line) }, words));
     if (this.#words.textContent !== sentences.join(" ")) this.#words.textContent = sentences.join(" ");
     if (this.#buttons.textContent !== offers.map(([words]) => words).join("")) fill(this.#buttons, buttons);
@@ -74,7 +83,7 @@ class Company {
 
   /** @type {(line: Line, game: any) => [string[], string[][]]} */
   #afterGame(company, game) {
-    if (this.#wire.goodbye) return [[], []];
+    if (this.#wire.goodbye) return [this.#wire.goodbye.code === "full" ? [LEFT_BEHIND] : [], []];
     const members = membersOf(company);
     const named = (/** @type {typeof members} */ some) =>
       listed(some.map(({ name, isOwn, isAway }) => (isOwn ? "you" : `${name}${isAway ? " (away)" : ""}`)));

@@ -55,9 +55,7 @@ function titleCard(title, { finalists, games }, start) {
       finalists.length > shown.length && el("li", "and others"),
     ),
     el("p", `${counted(games, "game")} of ${rules.rules_game}. ${aim}`),
-    hasSwitches &&
-      rules.rules !== "plain" &&
-      el("p", rulesInWords({ ...rules, rules_text: sentences })),
+    hasSwitches && rules.rules !== "plain" && el("p", rulesInWords({ ...rules, rules_text: sentences })),
     el("button.primary", { onclick: start }, icon("play"), "Deal", el("kbd", "Space")),
   );
 }

@@ -11,11 +11,13 @@ function fillWords(others, bot, partner) {
 function showGathering(scene, { table, rules }, wire) {
   const { server, roster } = feed.arena;
   const members = el("ol.members", { "aria-live": "polite" });
-  const bots = opponentMenu(server.play, usualOpponent(server.play));
+  const bots = opponentMenu(server.play, playerChoices().filler ?? usualOpponent(server.play));
+  bots.addEventListener("change", () => playerChoices({ filler: bots.value }));
   const partners = el("select");
   const partnerField = field("Your partner", partners);
   const problem = el("p.trouble", { role: "alert" });
   const waiting = el("p.hint");
+  const dealWords = el("span");
   let others = [];
   const deal = () =>
     wire.wish(`FILL ${partnerField.hidden ? bots.value : fillWords(others, bots.value, partners.value || bots.value)}`);
@@ -24,13 +26,14 @@ function showGathering(scene, { table, rules }, wire) {
     "div.hosting",
     el("div.fields", field("Empty seats go to", bots), partnerField),
     el("label.choice", hints, "Allow hints from a house bot"),
-    el("button.primary", { onclick: deal }, icon("play"), "Deal"),
+    el("button.primary", { onclick: deal }, icon("play"), dealWords),
   );
   const reach = server.play.for_anyone
     ? isOnThisMachine() && "This link names your own machine. For others, open this page by its address on the network."
     : "This server seats only browsers on its own machine. For others, it needs `--play --web-host 0.0.0.0`.";
   const content = el(
     "div.setup",
+    panel("Invite a person", commandLine(location.href), reach && el("p.hint", withCode(reach))),
     panel(
       "At the table",
       members,
@@ -39,7 +42,6 @@ function showGathering(scene, { table, rules }, wire) {
       problem,
       el("div.actions", el("button", { onclick: leaveSeat }, "Leave")),
     ),
-    panel("Invite a person", commandLine(location.href), reach && el("p.hint", withCode(reach))),
     panel(
       "Invite a bot",
       commandLine(connectLine({ ...server, roster: roster && !server.play.guests }, rules, table)),
@@ -58,7 +60,9 @@ function showGathering(scene, { table, rules }, wire) {
     const roles = ({ isOwn, isHost, isAway, isReady }) =>
       [isOwn && "you", isHost && "host", isAway && "away", !isReady && "not ready"].filter(Boolean).join(", ");
     const seat = (at) =>
-      at < names.length ? el("li", nameLabel(names[at], names), el("small", roles(present[at]))) : el("li.quiet", "Empty");
+      at < names.length
+        ? el("li", nameLabel(names[at], names), el("small", roles(present[at])))
+        : el("li.quiet", "Empty");
     fill(members, SEATS.map(seat));
     hints.checked = Boolean(wire.company.fields.hints);
     others = present.filter(({ isOwn, isReady }) => isReady && !isOwn).map(({ place }) => String(place));
@@ -73,6 +77,7 @@ function showGathering(scene, { table, rules }, wire) {
     partnerField.hidden = !hasPairs || !others.length;
     hosting.hidden = own !== host;
     const isRematch = present.some(({ isReady }) => !isReady);
+    dealWords.textContent = isRematch ? "Deal without those who are not ready" : "Deal";
     const cue = isRematch ? "all are ready" : names.length === 4 ? "all four are here" : "a fourth sits down";
     waiting.textContent = [
       own === host ? `The game also starts when ${cue}.` : `The game starts when ${names[host]} deals, or ${cue}.`,

@@ -34,10 +34,18 @@ function showHowToPlay(rules) {
   dialog.showModal();
 }
 
+function closeHowToPlay() {
+  document.querySelector("dialog")?.close();
+}
+
 /** `rulesNow` is asked when it is pressed. @param {() => NamedRules} rulesNow */
 function howToPlayButton(rulesNow) {
   const onmousedown = (/** @type {Event} */ event) => event.preventDefault(); // so the focus goes back to one's cards
-  return el("button.how-to-play", { type: "button", onmousedown, onclick: () => showHowToPlay(rulesNow()) }, "How to play");
+  return el(
+    "button.how-to-play",
+    { type: "button", onmousedown, onclick: () => showHowToPlay(rulesNow()) },
+    "How to play",
+  );
 }
 
 /** In the masthead, which then stays in view, or with `null` no longer. @param {NamedRules | null} rules */
@@ -52,7 +60,10 @@ function guidePanel(pacer) {
   pacer.on("move", (/** @type {any} */ moment) => {
     const { skin, rounds } = /** @type {any} */ (pacer.story);
     const signs = skin.signs(moment).filter(Boolean);
-    const terms = [...signs.map((/** @type {HTMLElement} */ sign) => [sign.textContent, sign.title]), ...skin.terms(moment)];
+    const terms = [
+      ...signs.map((/** @type {HTMLElement} */ sign) => [sign.textContent, sign.title]),
+      ...skin.terms(moment),
+    ];
     const number = moment.number - Number(!moment.scored);
     const reckoning = number ? skin.reckoning(pacer.story, rounds[number - 1]) : [];
     const fresh = el(

@@ -23,7 +23,7 @@ class LastTrick {
     const { story, moment } = this.#pacer;
     const number = Math.floor(moment.played / 4);
     this.node.hidden ||= !number;
-    this.button.hidden = !number;
+    this.button.hidden = !number || moment.over;
     this.button.setAttribute("aria-expanded", !this.node.hidden);
     if (this.node.hidden) return null;
     const { cards, winner } = moment.round.tricks[number - 1];

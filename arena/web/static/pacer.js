@@ -117,7 +117,9 @@ class Pacer extends EventTarget {
     const noted = notes.some((note) => note.position === position) && !this.#swept ? PAUSES_MS.note : 0;
     if (ended && !scored && !this.#swept) return [PAUSES_MS.trick + noted, () => this.#sweep()];
     if (position === this.story.last || this.#waitsAt(this.moment)) return null;
-    const score = PAUSES_MS[this.story.game.own ? "ownScore" : "score"] + (this.story.skin.occasion(round) ? PAUSES_MS.occasion : 0);
+    const score =
+      PAUSES_MS[this.story.game.own ? "ownScore" : "score"] +
+      (this.story.skin.occasion(round) ? PAUSES_MS.occasion : 0);
     const before = opening && steps && round.bids ? PAUSES_MS.bid : PAUSES_MS.deal;
     const pause = scored ? score : ended ? PAUSES_MS.sweep : played ? PAUSES_MS.card : before;
     return [pause + noted, () => this.seek(position + 1)];

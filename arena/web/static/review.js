@@ -3,7 +3,11 @@
 
 const REVIEW_EVERY_MS = 1500;
 
-function reviewedDecision({ game: { id, own }, skin, players }, seat, { round, trick, played, preferred, cost, margin }) {
+function reviewedDecision(
+  { game: { id, own }, skin, players },
+  seat,
+  { round, trick, played, preferred, cost, margin },
+) {
   const isBid = !trick && skin.openingWord === "bid";
   const inWords = (words) => (isBid ? (SUIT_NAMES[words[0]] ?? "a pass") : cardNames(words));
   const place = trick ? `trick ${trick}` : `the ${skin.openingWord}`;
@@ -38,9 +42,7 @@ async function showReview(scene, node, story, seat) {
         );
         return;
       }
-      const words = ahead
-        ? `Shark has ${counted(ahead, "game")} to review first…`
-        : "Shark is going through the game…";
+      const words = ahead ? `Shark has ${counted(ahead, "game")} to review first…` : "Shark is going through the game…";
       if (progress.textContent !== words) progress.textContent = words;
       await sleep(REVIEW_EVERY_MS);
     }

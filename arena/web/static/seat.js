@@ -12,13 +12,15 @@ const SEAT_KEYS = [
 const GOODBYES = {
   refused:
     "The server refuses this page's WebSocket. A proxy in front of it must pass that on, and be named with `--origin`.",
-  full: "That table is full, or is in a game. If you have a seat there, open the link in the browser where you took it. Otherwise open it when the game is over.",
+  full: "That table is full, or is in a game. Open the link again when the game is over. If you have a seat there already, open the link in the browser where you took it.",
   resume: "Your seat is gone: you were away for too long, or the server has restarted.",
   replaced: "Your seat has been taken up in another tab.",
   dropped: "Nothing has happened at your table for a long time, so the connection was closed.",
   shutdown: "The server has stopped, and the game counts for nobody.",
   table: "Another player has left, and the table is closed.",
 };
+
+const LEFT_BEHIND = "The table has gone on without you. Open the same link when its game is over.";
 
 function helloFields({ against, table, rules }) {
   const { token } = playerChoices();
@@ -38,9 +40,8 @@ async function sayGoodbye(scene, wish, wire) {
   const { code, text } = wire.goodbye;
   const { kept } = wire;
   const isOut = !wire.isOver && wire.lines.some(({ verb, fields }) => verb === "FAULT" && fields.forfeit);
-  const reason = isOut
-    ? "Your time ran out, so your seat was given up."
-    : (GOODBYES[code] ?? `${capital(text || code)}.`);
+  const usual = code === "full" && kept.serverName ? LEFT_BEHIND : (GOODBYES[code] ?? `${capital(text || code)}.`);
+  const reason = isOut ? "Your time ran out, so your seat was given up." : usual;
   if (RESUMABLE.includes(code)) {
     scene.end();
     const playOn = el("button.primary", { onclick: () => returnToSeat(kept) }, "Play on here");
@@ -122,7 +123,9 @@ function showSeatedGame(scene, wish, wire, game) {
     review.scrollIntoView({ block: "nearest" });
   };
   const afterwards = () => [
-    el("button.primary", { onclick: () => playAgainAt(wish, wire) }, "Play again"),
+    wire.kept.isReady
+      ? el("button", { "aria-disabled": "true" }, "Ready")
+      : el("button.primary", { onclick: () => playAgainAt(wish, wire) }, "Play again"),
     el("a.button", { href: `#/game/${game.id}/seat/${game.own.seat}` }, "Replay"),
     feed.arena.server?.play?.reviews && el("button", { onclick: toReview }, "Shark's review"),
   ];

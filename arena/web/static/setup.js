@@ -7,6 +7,8 @@ const OPPONENT_LABELS = {
   random: "random (no skill)",
   duck: "duck (easy)",
   fox: "fox (fair)",
+  "shark:easy": "shark:easy (good)",
+  "shark:medium": "shark:medium (strong)",
   shark: "shark (strongest)",
 };
 const NEEDS_HTTPS = " This server needs one, so ask its organiser for an address with https.";
@@ -22,7 +24,7 @@ const rulesLabel = ({ rules_title, rules_game }) =>
 const minutesAMove = ({ table }) => (table ? 2 : 10);
 const clockTerms = (wish) =>
   `You have ${minutesAMove(wish)} minutes a move. If you are away for that long, ` +
-  (wish.table ? "a house bot plays for you until you open this link again." : "your seat is given up.");
+  (wish.table ? "a house bot plays for you until you return by this link." : "your seat is given up.");
 
 /** What this tab's person has chosen so far. Where guests cannot play, no guest's name is suggested. */
 function playerChoices(changes = {}) {
@@ -76,7 +78,14 @@ function identityFields() {
     ? el("p.hint", `This page is not encrypted, so it takes no token.${server.play.guests ? "" : NEEDS_HTTPS}`)
     : field(server.play.guests ? "Your token, if you have one" : "Your token, from the organiser", tokenInput);
   const keep = () => playerChoices({ name: nameInput.value.trim(), token: roster ? tokenInput.value.trim() : "" });
-  return [el("div.fields", field(roster && !server.play.guests ? "Your name on the roster" : "Your name", nameInput), roster && tokenField), keep];
+  return [
+    el(
+      "div.fields",
+      field(roster && !server.play.guests ? "Your name on the roster" : "Your name", nameInput),
+      roster && tokenField,
+    ),
+    keep,
+  ];
 }
 
 /** `onSubmit` is given the value of the button that was pressed. */

@@ -15,7 +15,7 @@ function tally(story, moment) {
       over && merit(side) === 1 ? "tr.first" : "tr",
       over && el("td.place", ordinal(1 + (merit(side) - 1) / seats.length)),
       el("th", { scope: "row", "--ems": emsOf(side.name) }, sideLabel(side, story.players)),
-      el("td.gain", forfeited ? "forfeit" : isMoon ? "moon" : !over && gain(round.points[seat])),
+      el("td.gain", forfeited ? "forfeit" : isMoon ? "moon" : gain(round.points[seat])),
       el("td.total", round.totals[seat]),
     );
   };
@@ -24,8 +24,8 @@ function tally(story, moment) {
   const heading = briefly.describe(moment);
   const hasForfeit = moment.seats.some(({ forfeited }) => forfeited);
   const sentences = [
-    (!over || occasion) && skin.reckoning(briefly, round),
     over && [skin.verdict(briefly), hasForfeit && "Whoever forfeits is last."],
+    skin.reckoning(briefly, round).map((sentence, at) => (over && !at ? `The last round: ${sentence}` : sentence)),
   ];
   return [
     el("h2", { "--ems": emsOf(heading, "serif") }, occasion && icon(occasion), heading),

@@ -4,6 +4,11 @@
 const CARDS_PASSED = 3;
 const COUNTDOWN_SECONDS = 30;
 const LINES_LOGGED = 30;
+/** Cards that are picked are passed when only this is left, even if the button was forgotten. */
+const LAST_SECONDS = 3;
+/** For this many of the game's positions. */
+const FAULT_SPOKEN_OF = 5;
+const HINT_AWAITED = "Working out a hint… A new server's first can take 15 seconds.";
 /** The next question may come at once, and must not be answered by the second half of a double click. */
 const DOUBLE_CLICK_MS = 450;
 
@@ -59,7 +64,8 @@ class Turns {
   storyOf(game) {
     const { own } = game.rounds.at(-1);
     const { round, cards } = this.#wire.kept.pass ?? {};
-    if (round === game.rounds.length && !own.hand) own.gave = [...new Set([...own.gave, ...cards])].slice(0, CARDS_PASSED);
+    if (round === game.rounds.length && !own.hand)
+      own.gave = [...new Set([...own.gave, ...cards])].slice(0, CARDS_PASSED);
     return new Story(game);
   }
 
@@ -100,7 +106,7 @@ class Turns {
     const { story, moment } = this.pacer;
     const { prompt } = this.#wire;
     const { round, number, isPresent, scored, over, opening } = moment;
-    if (over) return { key: "over", buttons: this.#afterwards };
+    if (over) return { key: `over ${this.#wire.kept.isReady}`, buttons: this.#afterwards };
     if (story.game.live && this.#presence.covered.includes(0)) {
       const buttons = () => el("button.primary", { onclick: () => this.#comeBack() }, "Take my seat back");
       return { key: "covered", text: "A house bot is playing for you.", buttons };
@@ -109,7 +115,8 @@ class Turns {
       const goOn = () => this.#once(() => this.pacer.seek(moment.position + 1));
       return { key: `score ${number}`, buttons: () => el("button.primary", { onclick: goOn }, "Next round") };
     }
-    if (!isPresent || moment.seats[0].forfeited) return {};
+    if (moment.seats[0].forfeited) return { key: "out", text: "You have forfeited, so duck plays your seat." };
+    if (!isPresent) return {};
     if (opening && round.pass) return this.#passQuestion(story, moment);
     if (!prompt) return {};
     const key = prompt.words[0];
@@ -199,7 +206,17 @@ class Turns {
       return { text: `Hint: ${by} would ${choice}.`, cards: hint.words };
     }
     if (this.#hinted !== this.#asked) return null;
-    return { text: error?.code === "hint" ? `${capital(error.text)}.` : "Working out a hint…" };
+    return { text: error?.code === "hint" ? `${capital(error.text)}.` : HINT_AWAITED };
+  }
+
+  /** The line above the question. */
+  #remark(story, moment) {
+    const fault = moment.notes.findLast(({ seat, kind }) => seat === 0 && kind === "fault");
+    if (fault && moment.position - fault.position <= FAULT_SPOKEN_OF && !moment.scored) {
+      const next = this.#alone ? "The third time forfeits." : "While a friend plays on, a bot takes over next time.";
+      return `Your time ran out, so the dealer chose for you. ${next}`;
+    }
+    return story.briefly.recap(moment) ?? (moment.scored ? "" : story.skin.tip(moment));
   }
 
   #object(text) {
@@ -225,10 +242,11 @@ class Turns {
     this.#status.dataset.tone = trouble ? "trouble" : text && (cards || buttons) ? "asking" : "";
     const hint = isMove ? this.#hintFor(story, moment, { needed, cards }) : null;
     if (hint && hint.text !== this.#recap.textContent) this.#say(hint.text);
-    this.#recap.textContent = hint?.text ?? story.briefly.recap(moment) ?? (moment.scored ? "" : story.skin.tip(moment));
+    this.#recap.textContent = hint?.text ?? this.#remark(story, moment);
     this.#recap.classList.toggle("hinting", Boolean(hint));
     this.#hintButton.hidden = !isMove || !(this.#alone || this.#wire.waiting?.fields.hints);
     this.#hand.mark(cards, needed && this.#picked, hint?.cards);
+    if (isNew && key === "covered") closeHowToPlay();
     if (isNew) this.#ask(text, cards, buttons);
     if (needed) this.#actions.firstChild.setAttribute("aria-disabled", this.#picked.length < needed);
     this.#tick();
@@ -261,7 +279,11 @@ class Turns {
   #countDown() {
     const seconds = Math.ceil(((this.#wire.prompt?.deadline ?? Infinity) - Date.now()) / 1000);
     const isShort = seconds <= COUNTDOWN_SECONDS;
-    if (isShort && this.#clock.hidden) this.#say(`You have ${counted(Math.max(0, seconds), "second")} left.`);
+    if (isShort && this.#clock.hidden) {
+      closeHowToPlay();
+      this.#say(`You have ${counted(Math.max(0, seconds), "second")} left.`);
+    }
+    if (seconds <= LAST_SECONDS && this.#picked.length === CARDS_PASSED) this.#actions.firstChild.click();
     this.#clock.hidden = !isShort;
     this.#clock.textContent = `${Math.max(0, seconds)} s left`;
   }

@@ -211,7 +211,16 @@ class Wire {
       const game = { id: fields.id, seat: Number(words[0]), seed: Number(fields.seed) };
       this.lines = [];
       this.company = this.waiting = null;
-      this.keep({ game, lines: null, pass: null, picked: null, scoresSeen: 0, wishes: [], isReady: false, isReviewed: false });
+      this.keep({
+        game,
+        lines: null,
+        pass: null,
+        picked: null,
+        scoresSeen: 0,
+        wishes: [],
+        isReady: false,
+        isReviewed: false,
+      });
     }
     if (fields.replay && this.#repeated++ < this.lines.length) return;
     this.#missed ||= Boolean(fields.replay);
