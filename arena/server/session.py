@@ -65,6 +65,9 @@ _TRANSITIONS = {
 class Session(LineSeat):
     """The seat of a bot that has connected. It tells `on_change` of every event, with the state that it was in."""
 
+    is_ready = True
+    """For another game. A bot always is."""
+
     def __init__(
         self,
         hello: Hello,
@@ -80,8 +83,6 @@ class Session(LineSeat):
         self.answers, self.detailed = hello.answers, hello.detail
         self.key = hello.person or secrets.token_hex(16)
         self.games = 0
-        self.is_ready = True
-        """For another game. A bot always is."""
         self.state = State.NEW
         self.goodbye: Goodbye | None = None
         """Why it was dismissed, or left."""

@@ -18,6 +18,8 @@ class Seat:
     Each kind of seat says how the lines get to its player, in `take_turn` or `ask`, and in `flush`.
     """
 
+    person: str | None = None
+    """If it is a person's, their name as it is shown."""
     can_time_out = True
     look_seconds = inf
     """How often `time_used` must be called while its clock runs."""
@@ -29,8 +31,6 @@ class Seat:
         """The optional prompts that it has asked for."""
         self.detailed = False
         """It has asked for each card as it is played, and for why a card is barred."""
-        self.person: str | None = None
-        """If it is a person's, their name as it is shown."""
         self.ms, self._full_bank = clock
         self.turn = self.bank = self._first_turn = 0
         self._overtime: list[tuple[int, int]] = []

@@ -25,7 +25,12 @@ function nameLabel(name, others = []) {
 }
 
 function botLink(name, others = []) {
-  const attributes = { href: `#/bot/${encodeURIComponent(name)}`, title: name, "aria-label": name };
+  const attributes = {
+    href: `#/bot/${encodeURIComponent(name)}`,
+    title: name,
+    "aria-label": name,
+    "--ems": emsOf(name),
+  };
   return el("a.name", attributes, nameParts(name, others));
 }
 

@@ -16,7 +16,7 @@ const GOODBYES = {
   resume: "Your seat is gone: you were away for too long, or the server has restarted.",
   replaced: "Your seat has been taken up in another tab.",
   dropped: "Nothing has happened at your table for a long time, so the connection was closed.",
-  shutdown: "The server has stopped, and the game counts for nobody.",
+  shutdown: "The server has stopped. A game that had not ended counts for nobody.",
   table: "Another player has left, and the table is closed.",
 };
 
