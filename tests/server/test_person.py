@@ -3,6 +3,7 @@
 import os
 import re
 from itertools import count
+from random import Random
 from urllib.parse import quote
 
 import pytest
@@ -339,3 +340,49 @@ def test_sharks_hint_comes_before_ones_turn_to_pass_and_only_where_the_host_allo
     for _ in range(3):
         ann.send(first_legal(ann.prompt()))
     assert "nothing to choose" in hinted(ann)[0][1]
+
+
+@pytest.mark.slow
+@CLOCKED
+@pytest.mark.parametrize("rules", ["standard", "belote"])
+def test_people_who_do_anything_in_any_order_leave_sound_games_and_no_table_behind(world, rules):
+    random, people = Random(rules), []
+    lines = [
+        "FILL duck",
+        "AGAIN",
+        "AGAIN",
+        "BACK",
+        "HINTS on",
+        "QUIT",
+        "PLAY 1 2c",
+        *(f"COVER {at}" for at in range(4)),
+    ]
+    for _ in range(3000):
+        here = [far for far in people if not far.said("BYE")]
+        people[:], far, roll = here, random.choice(here or [None]), random.random()
+        fields = f"table={random.choice('ab')} rules={rules}"
+        if roll < 0.07 or not far:
+            people.append(sit(world, random.choice(["Sam", "Zoé"]), fields))
+        elif roll < 0.08:
+            people.append(bot := world.connect(f"Sam {fields}"))
+            bot.hello = bot.said("WELCOME", "BYE")[0].removeprefix("WELCOME ")
+        elif roll < 0.16:
+            drop(world, far)
+        elif roll < 0.36:
+            people[people.index(far)] = come_back(world, far)
+        elif roll < 0.65:
+            say(world, far, random.choice(lines))
+        elif roll < 0.75:
+            world.wait(random.choice([1, 11, 121, 121, 600]))
+        else:
+            moves = iter(range(random.choice([3, 30, 300])))
+            play(world, *here, until=lambda moves=moves: next(moves, None) is None)
+    for far in people:
+        drop(world, far)
+    for _ in range(40):
+        world.wait(200)
+    games = list(all_games(world.database))
+    for game in games:
+        check_game(game)
+    assert sum(bool(game.covers) for game in games) > 5 and not world.tables.counts["errors"], world.log[-3:]
+    assert not (list(world.sessions) or world.seating.private.by_name or world.tables.live or world.sessions.active)
