@@ -1,4 +1,4 @@
-"""`arena check`: the conformance test."""
+"""`arena check`: the test of a bot."""
 
 import os
 import sys

@@ -22,7 +22,7 @@ To write a bot, start with: arena new python mine
   check    test that a bot can play      compare    find the better of two bots
   review   find where it loses points    tune       find its best settings
   rerun    repeat a recorded game        connect    send a bot to a server
-  submit   hand a bot in to a ladder
+  submit   hand a bot in to a ladder     conform    test a kit for a language
 To teach or organise, with the bots in a folder: arena contest FOLDER
   collect  unpack a class's hand-ins     contest    play entries for a winner
   ladder   rate hand-ins as they come    grade      mark each student's bot
@@ -36,7 +36,7 @@ To score Belote, with the deals in a file: arena belote FILE
 `arena COMMAND --help` explains a command. `arena --version` gives the version."""
 NAMES = (
     *("demo", "play", "show", "watch", "belote"),
-    *("new", "match", "check", "compare", "tune", "review", "rerun", "connect", "submit"),
+    *("new", "match", "check", "compare", "tune", "review", "rerun", "connect", "submit", "conform"),
     *("serve", "collect", "contest", "ladder", "grade", "audit"),
     *("roster", "kick", "standings", "backup", "export", "verify"),
 )

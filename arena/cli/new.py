@@ -17,9 +17,13 @@ def command(
     folder: Annotated[Path | None, typer.Argument(metavar="FOLDER", help="By default, LANGUAGE-bot.")] = None,
     rules: options.RuleWords = None,
 ) -> None:
-    """Write a starter bot: one short file, with a function to play and one to pass or bid. Nothing is overwritten."""
+    """Write a starter bot: one short file, with a function to play and one to pass or bid. Nothing is overwritten.
+
+    In C++, Java and JavaScript, the kit that it is written on is put beside it.
+    """
     wanted = options.rules_named(rules) or PLAIN
-    path = write_starter(language, folder, wanted)
-    alone = len(list(path.parent.iterdir())) == 1 and str(path.parent) not in HOUSE_NAMES
-    print(f"Wrote {path}. The {game_of(wanted).wording().to_improve} `choose`.")
+    path, *kit = write_starter(language, folder, wanted)
+    alone = len(list(path.parent.iterdir())) == 1 + len(kit) and str(path.parent) not in HOUSE_NAMES
+    beside = "".join(f", and the kit {each.name} beside it" for each in kit)
+    print(f"Wrote {path}{beside}. The {game_of(wanted).wording().to_improve} `choose`.")
     print(f"Next: {command_line('match', path.parent if alone else path, *options.rules_flag(wanted))}")

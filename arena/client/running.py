@@ -91,7 +91,7 @@ def _lines_until_bye() -> Iterator[str]:
         lines = (partial + text).split("\n")
         partial = lines.pop()
         for line in lines:
-            if line[:3] == "BYE":
+            if line[:3] == "BYE" and not line[3:4].strip():
                 return
             yield line
 

@@ -20,6 +20,7 @@ from arena.launch.bot_toml import Start
 from arena.launch.bots import Bot, find_bot
 from arena.launch.candidates import is_program
 from arena.launch.files import Files, digest, is_litter, read_files
+from arena.launch.kits import is_kit_file, is_our_copy
 from arena.launch.languages import HEADERS, language_of
 from arena.launch.layout import ADD_BOT_TOML, NoBotError, UnsettledError
 from arena.launch.packages import requirement_files
@@ -142,7 +143,8 @@ def identical(entries: Mapping[str, Entry]) -> list[list[str]]:
     """Each group of entries that have the same code and arguments, whatever their files are called."""
     groups = defaultdict[object, list[str]](list)
     for name, entry in entries.items():
-        code = [file.data.replace(b"\r\n", b"\n") for path, file in entry.files.items() if not is_note(path)]
+        own = (file for path, file in entry.files.items() if not (is_note(path) or is_our_copy(path, file.data)))
+        code = [file.data.replace(b"\r\n", b"\n") for file in own]
         if any(code):
             groups[frozenset(filter(None, code)), entry.bot.arguments, entry.bot.command[1:]].append(name)
     return [names for names in groups.values() if len(names) > 1]
@@ -152,7 +154,7 @@ def _submissions(folder: Path, announce: Callable[[str], None]) -> Iterator[Path
     if not folder.is_dir():
         raise ArenaError(f"there is no file or folder {folder}; check the path")
     paths = sorted(path for path in folder.iterdir() if not is_litter(path) and not is_database_file(path))
-    stems = {path.stem for path in paths if language_of(path.name)}
+    stems = {path.stem for path in paths if language_of(path.name) and not is_kit_file(path)}
     for path in paths:
         if path.suffix in HEADERS and path.stem in stems:
             continue
@@ -160,7 +162,9 @@ def _submissions(folder: Path, announce: Callable[[str], None]) -> Iterator[Path
             announce(
                 f"warning: {printable(path.name)} is a link to {printable(os.path.realpath(path))}, outside the folder"
             )
-        if path.is_dir() or is_program(path) or path.suffix in HEADERS:
+        if is_kit_file(path):
+            announce(f"passed over {printable(path.name)}: it is a kit; an entry of one file gets the arena's own")
+        elif path.is_dir() or is_program(path) or path.suffix in HEADERS:
             yield path
         else:
             archive = "it is an archive; `arena collect` unpacks a folder of them"

@@ -21,7 +21,7 @@ from arena.core.text import printable, printable_lines
 from arena.course.settings import MOST_UPLOAD_MB
 from arena.launch.bots import find_bot
 from arena.launch.candidates import is_program
-from arena.launch.languages import HEADERS
+from arena.launch.languages import is_code
 
 ANSWER_SECONDS = 120
 CHECK_SECONDS = 1800
@@ -40,7 +40,7 @@ def pack(argument: str) -> tuple[str, bytes, list[str]]:
     An archive, or any other file that is no program, goes as it is. The ladder knows what to make of those.
     """
     path = Path(argument)
-    if os.path.isfile(path) and not (is_program(path) or path.suffix in HEADERS):  # noqa: PTH113 (it never raises)
+    if os.path.isfile(path) and not (is_program(path) or is_code(path.name)):  # noqa: PTH113 (it never raises)
         if path.stat().st_size > MOST_UPLOAD_MB << 20:
             cure = "hand in only what the bot needs"
             raise CheckError(f"not accepted: {printable(path.name)} is over {MOST_UPLOAD_MB} MB; {cure}")

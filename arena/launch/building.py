@@ -19,8 +19,21 @@ from arena.launch import classroom, laptop, sandbox
 from arena.launch.bot_toml import Start, as_line
 from arena.launch.bots import Bot, started
 from arena.launch.cache import BUILDS, cached, key_under
-from arena.launch.files import digest, write_files
-from arena.launch.languages import BUILD_FILES, CPP, HEADERS, JAR, JAVA, LANGUAGES, PYTHON, SHELL, is_c, language_of
+from arena.launch.files import Files, digest, write_files
+from arena.launch.kits import kit_named_in, missing_kit
+from arena.launch.languages import (
+    BUILD_FILES,
+    CPP,
+    HEADERS,
+    JAR,
+    JAVA,
+    LANGUAGES,
+    PYTHON,
+    SHELL,
+    is_c,
+    language_of,
+    read_source,
+)
 from arena.launch.layout import ADD_BOT_TOML
 from arena.launch.packages import python_for
 from arena.launch.process import LaunchError, Process
@@ -83,9 +96,10 @@ def build(bot: Bot, conditions: Conditions, announce: Announce) -> Program:
     bot = bot if bot.main or bot.command else started(bot)
     before, spent = list[str](), tuple[str, ...]()
     while True:
-        if bot.build or laptop.needs_mending(bot):
-            before += [as_line(bot.build)] * bool(bot.build)
-            bot = replace(bot, folder=_built(bot, _as_told(bot, conditions), conditions, announce).folder)
+        if (kit := _kit_to_supply(bot)) or bot.build or laptop.needs_mending(bot):
+            before += [*(f"adding the arena's own {name}" for name in kit), *[as_line(bot.build)] * bool(bot.build)]
+            copy = _built(bot, _as_told(bot, kit, conditions), conditions, announce if not kit else lambda _: None)
+            bot = replace(bot, folder=copy.folder, only=bot.only and (*bot.only, *kit))
         if (program := _program(bot, conditions, announce)).command:
             return _as_started(program, bot, before)
         before, spent = [*before, str(bot.main)], (*spent, str(bot.main))  # a build that makes no bot declares nothing
@@ -94,6 +108,12 @@ def build(bot: Bot, conditions: Conditions, announce: Announce) -> Program:
         bot = replace(bot, folder=program.folder, variant=bot.arguments)
         bot.files()  # it raises if the build has left a link to one of this machine's files, which we would now read
         bot = started(bot, spent=spent)
+
+
+def _kit_to_supply(bot: Bot) -> Files:
+    """A student who hands in one file leaves the kit at home."""
+    names_one = bot.main and not bot.build and kit_named_in(bot.main, read_source(bot.folder / bot.main))
+    return missing_kit(str(bot.main), bot.files()) if names_one else {}
 
 
 def _as_started(program: Program, bot: Bot, before: list[str]) -> Program:
@@ -150,9 +170,9 @@ def _tool(word: str, bot: Bot, conditions: Conditions) -> Tool | None:
     return tool
 
 
-def _as_told(bot: Bot, conditions: Conditions) -> Recipe:
+def _as_told(bot: Bot, kit: Files, conditions: Conditions) -> Recipe:
     """A mended copy of its folder, in which any `build` of its bot.toml is run."""
-    recipe = Recipe(laptop.mended(bot.files()), [], [], lambda built: Program([], built))
+    recipe = Recipe(laptop.mended(bot.files()) | kit, [], [], lambda built: Program([], built))
     if not bot.build:
         return recipe
     first, *rest = *{PYTHON: ["python"], SHELL: ["bash"], None: []}.get(language_of(bot.build[0]), []), *bot.build

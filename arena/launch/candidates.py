@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from arena.core.text import start_of
 from arena.launch.files import MOST_BYTES, MOST_FILES, is_executable, is_litter, is_native
+from arena.launch.kits import KITS, is_kit_file
 from arena.launch.languages import (
     CPP,
     HEADERS,
@@ -34,7 +35,7 @@ _DOCUMENTS = (".txt", ".md", ".pdf", ".csv", ".toml", ".json", ".jsonl", ".zip",
 _OTHERS_CODE = ("node_modules", "vendor", "site-packages", "CMakeFiles", "_deps", "gradle", "arena-built")
 START_FILES = ("main", "index", "run", "start")
 _THIS_SYSTEM = {"linux": b"\x7fELF", "win32": b"MZ"}.get(sys.platform, b"\xcf\xfa")
-_SIGNS = PROTOCOL_WORDS, re.compile(r"\barena(\.client|\.house| +import)")
+_SIGNS = PROTOCOL_WORDS, re.compile(r"\barena(\.client|\.house| +import)"), *(kit.sign for kit in KITS)
 _EXPORTS = re.compile(r"(?m)\bexports\b|^export ")
 _INTERPRETS = re.compile(r"(?:\b(?:python[\d.]*|node|java|bash|sh|ruby|perl|run)|\$PY\w*) [^\n;&|]*")
 _RUNS_A_PATH = re.compile(r"""(?m)(^|&&|;|\bexec)[ \t]*["']?(\.|\$\S{1,99})/""")
@@ -44,8 +45,10 @@ _Name = tuple[Language | None, str]
 
 
 def is_program(path: Path) -> bool:
-    """Whether it is code, or an executable."""
-    return is_code(path.name) or (is_executable(path) and path.suffix.lower() not in _DOCUMENTS)
+    """Whether it is code other than a kit, or an executable."""
+    if is_code(path.name):
+        return not is_kit_file(path)
+    return is_executable(path) and path.suffix.lower() not in _DOCUMENTS
 
 
 def programs_in(folder: Path) -> list[str]:

@@ -8,6 +8,7 @@ from arena.core.errors import ArenaError
 from arena.core.interface import Rules
 from arena.core.registry import PLAIN
 from arena.launch.files import File, Files
+from arena.launch.kits import is_kit, kit_named_in
 from arena.launch.languages import CPP, HEADERS, language_of, local_includes, without_comments
 from arena.launch.program import Program
 
@@ -50,12 +51,14 @@ def check_rules(name: str, program: Program, rules: Rules) -> None:
 def adapt(main: str, files: Files) -> Adapted | None:
     """`None` unless the C++ holds a `HeartsPlayer`, and does not speak the protocol itself."""
     texts = {
-        name: without_comments(file.data.decode("utf-8", "replace"))
+        name: without_comments(text)
         for name, file in files.items()
         if name.endswith(HEADERS) or language_of(name) is CPP
+        if not is_kit(name, text := file.data.decode("utf-8", "replace"))
     }
     whole = "\n".join(texts.values())
-    speaks = re.search(r'"HELLO\b', whole) and re.search(r"\bmain\s*\(", texts.get(main, ""))
+    has_the_words = re.search(r'"HELLO\b', whole) or kit_named_in(main, whole)
+    speaks = has_the_words and re.search(r"\bmain\s*\(", texts.get(main, ""))
     if speaks or not re.search(r"\b(class|struct)\s+HeartsPlayer\b|\bHeartsPlayer\s*::", whole):
         return None
     included = {name for text in texts.values() for name in local_includes(text)}

@@ -12,6 +12,7 @@ from arena.contest.collect.archives import SUFFIX, Member, RefusedError
 from arena.contest.collect.gradescope import METADATA, read_metadata
 from arena.core.text import decoded, shared_length
 from arena.launch.files import is_litter_name
+from arena.launch.kits import KITS
 from arena.launch.languages import is_code
 from arena.people.student import Identifier, Kind, Student
 
@@ -278,6 +279,8 @@ def _by_folder(members: Sequence[Member], prefixes: Sequence[str]) -> _Claims:
             yield member, _Claim(names[0], "", rest, senders=(Student(names[0], tuple(known)),))
         elif top in folders:
             yield member, _Claim(top, "", rest, senders=(Student.typed(top),))
+        elif any(top == kit.name for kit in KITS):
+            continue
         elif member.kind == "link" or is_program or (member.executable and "." not in top):
             yield member, _Claim(stem, "", top, senders=(Student.typed(stem),))
 

@@ -1,5 +1,6 @@
 """Building C and C++ by the compiler alone."""
 
+import os
 import re
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -9,6 +10,8 @@ from arena.launch import classroom
 from arena.launch.languages import C_MAIN, CPP, HEADERS, C, code_alone, definitions, is_c, is_test, language_of
 from arena.launch.recipes.recipe import EXECUTABLE, Job, Recipe
 from arena.launch.tools import language_tool
+
+_LIBRARIES = ("-lm", "-pthread", *["-lws2_32"] * (os.name == "nt"))
 
 
 def recipe(job: Job) -> Recipe:
@@ -31,7 +34,7 @@ def recipe(job: Job) -> Recipe:
     search = [word for folder in nearest_first for word in ("-iquote", f"./{folder}", "-idirafter", f"./{folder}")]
     tool, flags = language_tool(language), job.flags[language.name]
     steps = [[language_tool(C).path, "-c", "-o", objects[name], name, *job.flags["c"], *search] for name in objects]
-    steps.append([tool.path, "-o", EXECUTABLE, *map(objects.get, sources, sources), *flags, *search, "-lm", "-pthread"])
+    steps.append([tool.path, "-o", EXECUTABLE, *map(objects.get, sources, sources), *flags, *search, *_LIBRARIES])
     running = job.running(f"{listed([job.main, *parts])}, built by {' '.join([Path(tool.path).name, *flags])}")
     if not adapted:
         return Recipe(files, steps, [tool], running)

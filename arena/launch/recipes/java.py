@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from arena.core.text import decoded, start_of
 from arena.launch.files import File
+from arena.launch.kits import is_kit
 from arena.launch.languages import JAR, JAVA, SCANNED_BYTES, code_alone, is_test, language_of
 from arena.launch.process import LaunchError
 from arena.launch.program import Limits, Program
@@ -43,7 +44,7 @@ def _needed(job: Job, texts: dict[str, str], codes: dict[str, str]) -> list[str]
     """
     declaring: dict[str, dict[str, str]] = {}
     for name in sorted(codes, key=job.nearness, reverse=True):
-        for kind in re.findall(_TYPE, codes[name]):
+        for kind in re.findall(_TYPE, codes[name])[: 1 if is_kit(name, texts[name]) else None]:  # the rest are nested
             files = declaring.setdefault(kind, {})
             known = files.setdefault(_package(codes[name]), name)
             if known != job.main and PurePosixPath(name).stem == kind != PurePosixPath(known).stem:
