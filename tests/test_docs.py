@@ -6,16 +6,17 @@ import re
 import shlex
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
 
 from arena.cli.main import NAMES
 from arena.contest.plan import parse_plan
+from tests.bots import TOOLS, cards_of
 from tests.downloads import zipped
 from tests.projects import PLAYER
-from tests.support import ARENA, ROOT, arena
+from tests.support import ARENA, ROOT, Client, arena, exported, need
 
 PAGES = [ROOT / "README.md", ROOT / "protocol.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -61,6 +62,46 @@ def test_the_tutorials_lead_to_a_bot_that_beats_duck_and_then_fox(tmp_path):
     assert review.startswith("Mend first") and review.count("ask(Bot, ") == 2
     assert compare.startswith("better") and "where the game has" in rerun
     assert tune.startswith("winner: mine/search.py --deals 20")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("language", "fence"), [("cpp", "cpp"), ("java", "java"), ("javascript", "js")])
+def test_the_tutorials_bot_plays_the_same_in_each_language(language, fence, tmp_path):
+    need(*TOOLS[language])
+    games = []
+    for each, wanted in ((language, fence), ("python", "python")):
+        (folder := tmp_path / each).mkdir()
+        arena("new", each, "mine", cwd=folder)
+        prose, _, text = next(block for block in blocks("tutorial.md") if block[1] == wanted)
+        assert (path := folder / re.search(r"`(mine/[\w.]+)`:\s*$", prose)[1]).exists()
+        path.write_text(text)
+        arena("match", "mine", "--games", 12, "--seed", 1, "--db", "games.db", cwd=folder)
+        games.append(cards_of(exported(folder / "games.db")))
+    assert games[0] == games[1] and len(games[0]) == 12
+
+
+def test_the_readmes_first_screen(serve, tmp_path):
+    text = (ROOT / "README.md").read_text(encoding="utf-8")
+    server = serve(*re.search(r"`arena serve ([^`]+)`", text)[1].split())
+    hearts, belote = (text for _, language, text in blocks("../README.md") if not language)
+    for exchange in (hearts, belote):
+        with closing(Client(server.port)) as client:
+            for line in exchange.splitlines():
+                if line.startswith("C: "):
+                    client.send(line[3:])
+                else:
+                    assert re.fullmatch(re.sub(r"(?<=resume=)\w+|\.\.\.$", ".+", line[3:]), client.read())
+    (source,) = (text for _, language, text in blocks("../README.md") if language == "python")
+    (tmp_path / "bot.py").write_text(source.replace("127.0.0.1:2626", server.address))
+    done = subprocess.run([sys.executable, "bot.py"], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert re.search(r"game 2: Bot \d+, duck", done.stderr) and len(hearts.splitlines()) == 10
+
+
+@pytest.mark.slow
+def test_the_kits_guide(tmp_path):
+    need("g++", "node")
+    printed = follow("kits.md", tmp_path, lambda text: text.replace("bots/kits", shlex.quote(str(ROOT / "bots/kits"))))
+    assert "mine" in printed["arena match mine"] and "✓" in printed["arena conform bots/kits/javascript/witness.mjs"]
 
 
 @pytest.mark.slow

@@ -52,11 +52,11 @@ def conform(witness: Program) -> Iterator[Result]:
     cases = [(each, way) for way in (STREAMS, TCP) for each in recorded()]
     cases += [(each, way) for way in _HARDER_WAYS for each in recorded() if each.name in _TRIED_HARDER]
     silent = set()
-    for transcript, way in cases:
+    for transcript, way in ((each, way) for each, way in cases if way.tcp or not each.drops):
         title = f"{transcript.title}, {way.title}"
         if way.tcp in silent:
             yield Result(title, None)
-        elif way.tcp or not transcript.drops:
+        else:
             try:
                 lead_through(witness, transcript, way)
                 yield Result(title, True)

@@ -97,7 +97,7 @@ def transcripts():
     for switch in SWITCHES:
         fields = f"{hearts}{switch}".replace(" answers=PASS", " answers=PASS" * (switch == "pass"))
         yield f"switch-{switch}", f"the switch {switch}", recorded(fields, rounds=1)
-    yield "belote", "a game of Belote", recorded("witness against=duck answers=BID rules=belote games=1")
+    yield "belote", "a game of Belote", recorded("blue against=duck answers=BID rules=belote games=1")
     lines = recorded(f"{hearts}standard,jack", *short_clock, rounds=2, late=(17, 25))
     yield "faults", "late answers, in a pass and in a trick", lines
     yield "faults-in-belote", "a late bid and a late card", recorded(belote, *short_clock, rounds=2, late=(1, 5))

@@ -17,7 +17,11 @@ from tests.support import ROOT, arena, need, posix_only
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", [PLAIN, BELOTE], ids=["hearts", "belote"])
 def test_each_starter_answers_help(rules):
-    for language, path in starters_for(rules).items():
+    bare = ROOT / "bots" / ("belote" if rules is BELOTE else "")
+    for language, path in [
+        *starters_for(rules).items(),
+        *((each, bare / each) for each in ("cpp", "java", "javascript")),
+    ]:
         need(*TOOLS[language])
         command = [sys.executable, path] if language == "python" else prepare(find_bot(str(path)), rules, len).command
         done = subprocess.run([*command, "--help"], input="", capture_output=True, text=True, check=True)
@@ -35,8 +39,8 @@ def test_each_client_answers_help(script):
 def test_each_starter_checks_matches_and_connects(language, server, tmp_path):
     need(*TOOLS[language])
     assert arena("new", language, "mine", cwd=tmp_path).stdout.strip().endswith("match mine")
-    (written,) = (tmp_path / "mine").iterdir()
-    assert written.read_bytes() == (ROOT / "bots" / language / written.name).read_bytes()
+    written = tmp_path / "mine" / STARTERS[language]
+    assert len(list(written.parent.iterdir())) == 1 + (language in ("cpp", "java", "javascript"))
     assert "✗" not in arena("check", "mine", cwd=tmp_path).stdout
     result = json.loads(arena("match", "mine", "--games", 2, "--jobs", 1, "--json", cwd=tmp_path).stdout)
     assert [(bot["name"], bot["faults"], bot["forfeits"]) for bot in result["bots"]] == [

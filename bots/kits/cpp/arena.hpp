@@ -6,10 +6,10 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <iostream>
 #include <memory>
 #include <optional>
@@ -78,7 +78,9 @@ public:
     constexpr int rank() const { return number_ / 4 + 2; }
     constexpr Suit suit() const { return static_cast<Suit>(number_ % 4); }
     /// What it costs in Hearts.
-    constexpr int points() const { return suit() == Suit::hearts ? 1 : suit() == Suit::spades && rank() == 12 ? 13 : 0; }
+    constexpr int points() const {
+        return suit() == Suit::hearts ? 1 : suit() == Suit::spades && rank() == 12 ? 13 : 0;
+    }
     std::string name() const { return {ranks[number_ / 4], suits[number_ % 4]}; }
 
     friend constexpr bool operator==(Card a, Card b) { return a.number_ == b.number_; }
@@ -142,7 +144,9 @@ struct Trick {
     int points = 0;
 
     /// The cards in the order played.
-    Cards in_order() const { return {cards[leader], cards[(leader + 1) % 4], cards[leader ^ 2], cards[(leader + 3) % 4]}; }
+    Cards in_order() const {
+        return {cards[leader], cards[(leader + 1) % 4], cards[leader ^ 2], cards[(leader + 3) % 4]};
+    }
 };
 
 /// SplitMix64, which gives the same numbers on every system. It also serves std::shuffle and the distributions.
@@ -184,19 +188,31 @@ inline Mask mask_of(const Cards& cards) {
     for (Card card : cards) mask |= mask_of(card);
     return mask;
 }
-constexpr int count(Mask cards) {
+constexpr Mask each_byte = 0x0101010101010101;
+/// In each byte, how many of the cards are in it or below it.
+constexpr Mask counts_by_byte(Mask cards) {
     cards -= cards >> 1 & 0x5555555555555555;
     cards = (cards & 0x3333333333333333) + (cards >> 2 & 0x3333333333333333);
-    return static_cast<int>(((cards + (cards >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
+    return ((cards + (cards >> 4)) & 0x0f0f0f0f0f0f0f0f) * each_byte;
 }
+constexpr int count(Mask cards) { return static_cast<int>(counts_by_byte(cards) >> 56); }
 constexpr Card lowest_in(Mask cards) { return Card::numbered(count(~cards & (cards - 1))); }
 constexpr Card highest_in(Mask cards) {
     for (int shift = 1; shift < 64; shift *= 2) cards |= cards >> shift;
     return Card::numbered(count(cards) - 1);
 }
+/// How many of these eight counts are at most `limit`.
+constexpr int bytes_up_to(Mask counts, Mask limit) {
+    return static_cast<int>(((((limit | 0x80) * each_byte - counts) >> 7) & each_byte) * each_byte >> 56);
+}
+/// It finds the card's byte and then its bit, with no branch: one that goes at random costs more than all of this.
 inline Card any_in(Mask cards, Random& random) {
-    for (int skipped = random.below(count(cards)); skipped > 0; --skipped) cards &= cards - 1;
-    return lowest_in(cards);
+    const Mask counts = counts_by_byte(cards);
+    const Mask skipped = random.below(static_cast<int>(counts >> 56));
+    const int shift = 8 * bytes_up_to(counts, skipped);
+    const Mask spread = (cards >> shift & 0xff) * each_byte & 0x8040201008040201;
+    const Mask bits = (spread + 0x7f * each_byte) >> 7 & each_byte;
+    return Card::numbered(shift + bytes_up_to(bits * each_byte, skipped - (counts << 8 >> shift & 0xff)));
 }
 /// Sorted as a hand is: by suit, then by rank.
 inline Cards cards_in(Mask cards) {
@@ -368,10 +384,10 @@ private:
         using namespace detail;
         hands_[turn_] ^= mask_of(card);
         if (seats_on_ != 0) return pass(card);
-        if (plays_ % 4 == 0 || (card.suit() == winning_.suit() && card > winning_)) {
-            winning_ = card;
-            winner_ = turn_;
-        }
+        const bool wins = (mask_of(card) & to_win_) != 0;
+        winning_ = wins ? card : winning_;
+        winner_ = wins ? turn_ : winner_;
+        to_win_ = mask_of(winning_.suit()) & ~(mask_of(winning_) - 1);
         trick_[plays_++ % 4] = card;
         if (plays_ % 4 != 0) {
             turn_ = (turn_ + 1) % 4;
@@ -381,6 +397,7 @@ private:
             return;
         }
         turn_ = winner_;
+        to_win_ = deck;
         for (Card each : trick_) taken_[turn_] |= mask_of(each);
         const Mask hand = hands_[turn_];
         const bool broken = breaks_hearts(rules_, taken_[0] | taken_[1] | taken_[2] | taken_[3]);
@@ -404,7 +421,8 @@ private:
         const char* rule = "hearts-not-broken";
         if ((hands_[turn_] & detail::mask_of(card)) == 0) rule = "not-in-hand";
         else if (plays_ == 0) rule = rules_.any_club ? "lead-a-club" : "two-of-clubs";
-        else if (plays_ % 4 != 0) rule = (legal_ & detail::mask_of(winning_.suit())) != 0 ? "follow-suit" : "clean-start";
+        else if (plays_ % 4 != 0)
+            rule = (legal_ & detail::mask_of(winning_.suit())) != 0 ? "follow-suit" : "clean-start";
         throw std::invalid_argument("seat " + std::to_string(turn_) + " cannot play " + card.name() + " (" + rule +
                                     "); legal: " + to_string(legal()));
     }
@@ -414,6 +432,7 @@ private:
     BySeat<detail::Mask> taken_{};
     BySeat<detail::Mask> passed_{};  // by the seat that gets them
     detail::Mask legal_;
+    detail::Mask to_win_ = detail::deck;  // the cards that would now be winning the trick
     std::array<Card, 4> trick_{};
     Card winning_;
     int seats_on_;  // 0 once the pass is over
@@ -427,6 +446,7 @@ namespace detail {
 /// Shares the unseen cards among three seats. It counts the ways that fit, and draws one by its place among them.
 class Sharing {
 public:
+    Sharing() = default;
     Sharing(Mask unseen, const std::array<Mask, 3>& allowed, const std::array<int, 3>& sizes)
         : cards_(cards_in(unseen)), allowed_(allowed), sizes_(sizes), ways_(index_of(sizes) + 1) {
         ways_[0] = 1;
@@ -436,6 +456,9 @@ public:
                     for (int seat = 0; seat < 3; ++seat) ways_[index_of({a, b, c})] += ways_if({a, b, c}, seat);
         if (ways_.back() == 0) throw std::invalid_argument("no deal fits the lines that this bot was told");
     }
+
+    bool is_counted() const { return !ways_.empty(); }
+    void forget() { ways_.clear(); }
 
     std::array<Mask, 3> draw(Random& random) const {
         const std::uint64_t ways = ways_.back();
@@ -463,12 +486,18 @@ private:
     }
 
     Cards cards_;
-    std::array<Mask, 3> allowed_;
-    std::array<int, 3> sizes_;
+    std::array<Mask, 3> allowed_{};
+    std::array<int, 3> sizes_{};
     std::vector<std::uint64_t> ways_;
 };
 
 // ---- The protocol's lines ----
+
+// Optimising this part and the last two would add a second to each build, and save microseconds a move.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC push_options
+#pragma GCC optimize("O0")
+#endif
 
 /// A failure that is not in the bot's own code. Its message gives the cause and the cure.
 struct Failure : std::runtime_error {
@@ -489,11 +518,18 @@ inline void tell(std::initializer_list<std::string_view> parts) {
     std::cerr << line + '\n';
 }
 
-/// The whole number that `text` spells, if it has at most ten digits.
-inline std::optional<long long> number_in(std::string_view text) {
-    const std::string_view digits = text.substr(!text.empty() && text[0] == '-' ? 1 : 0);
-    if (digits.empty() || digits.size() > 10 || digits.find_first_not_of("0123456789") != std::string_view::npos) return {};
-    return std::strtoll(std::string(text).c_str(), nullptr, 10);
+constexpr int no_number = INT32_MIN;
+
+/// The whole number that `text` spells, or no_number.
+inline int number_in(std::string_view text) {
+    const bool negative = !text.empty() && text[0] == '-';
+    text.remove_prefix(negative ? 1 : 0);
+    long long number = 0;
+    for (char digit : text) {
+        number = 10 * number + digit - '0';
+        if (digit < '0' || digit > '9' || number > INT32_MAX) return no_number;
+    }
+    return text.empty() ? no_number : static_cast<int>(negative ? -number : number);
 }
 
 /// One of the server's lines: a verb, positional words, and key=value fields.
@@ -522,11 +558,10 @@ public:
         return {};
     }
 
-    int number(std::string_view word) const {
-        const auto value = number_in(word);
-        return value && std::abs(*value) <= INT32_MAX ? static_cast<int>(*value) : refuse<int>();
+    int number(std::string_view word) const { return number_in(word) != no_number ? number_in(word) : refuse<int>(); }
+    int seat(std::string_view word) const {
+        return number(word) >= 0 && number(word) < 4 ? number(word) : refuse<int>();
     }
-    int seat(std::string_view word) const { return number(word) >= 0 && number(word) < 4 ? number(word) : refuse<int>(); }
     Card card(std::string_view word) const { return Card::is_name(word) ? Card(word) : refuse<Card>(); }
     Suit suit(std::string_view word) const { return card(std::string("2").append(word)).suit(); }
     Cards cards_from(int at) const {
@@ -553,6 +588,10 @@ private:
 inline thread_local const Line* seating = nullptr;
 
 class Driver;
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC pop_options
+#endif
 
 }  // namespace detail
 
@@ -649,7 +688,9 @@ public:
     std::optional<int> gave_to() const { return passing_partner(1); }
     std::optional<int> got_from() const { return passing_partner(3); }
     /// Whether a finished trick has broken hearts. Under free-hearts it is always true.
-    bool hearts_broken() const { return detail::breaks_hearts(rules_, detail::mask_of(played_) ^ detail::mask_of(trick_)); }
+    bool hearts_broken() const {
+        return detail::breaks_hearts(rules_, detail::mask_of(played_) ^ detail::mask_of(trick_));
+    }
 
     /// For each seat, the suits that it has shown it is out of.
     BySeat<Suits> voids() const {
@@ -673,8 +714,8 @@ public:
         const int plays = static_cast<int>(played_.size());
         for (int at = 0; at < plays; ++at) hands[player_of(at)] |= mask_of(played_[at]);
         hands[seat_] |= mask_of(hand_);
-        if (!sharing_) sharing_ = sharing_beside(hands);
-        const std::array<Mask, 3> shares = sharing_->draw(random_);
+        if (!sharing_.is_counted()) sharing_ = sharing_beside(hands);
+        const std::array<Mask, 3> shares = sharing_.draw(random_);
         for (int other = 0; other < 3; ++other) hands[(seat_ + 1 + other) % 4] |= shares[other];
         Round round(rules_, hands, passing_ ? round_ : 4);  // round 4 has no pass
         while (passing_ && round.turn() != seat_) round.play(any_in(round.legal_, random_));
@@ -684,30 +725,30 @@ public:
 
 private:
     void note_line(const detail::Line& line) final {
-        sharing_.reset();
+        sharing_.forget();
         if (line.verb() == "DEAL" || line.verb() == "HAND") {
             passing_ = line.verb() == "DEAL";
             gave_ = line.cards_in("gave");
             got_ = line.cards_in("got");
-            to_pass_.reset();
+            has_chosen_ = false;
         }
     }
 
     /// The bot is asked once for all three. After a fault, the dealer may have passed one of them already.
     std::string answer_line(const detail::Line& line) final {
         if (line.verb() != "PASS") return {};
-        if (!to_pass_) {
+        if (!std::exchange(has_chosen_, true)) {
             to_pass_ = pass_cards(hand_);
-            if (to_pass_->size() != 3 || detail::count(detail::mask_of(*to_pass_)) != 3)
-                throw std::invalid_argument("pass_cards returned {" + to_string(*to_pass_) +
+            if (to_pass_.size() != 3 || detail::count(detail::mask_of(to_pass_)) != 3)
+                throw std::invalid_argument("pass_cards returned {" + to_string(to_pass_) +
                                             "}; it must return three different cards of `hand`");
         }
         const Cards legal = line.cards_in("legal");
-        for (auto card = to_pass_->begin(); card != to_pass_->end(); ++card) {
+        for (auto card = to_pass_.begin(); card != to_pass_.end(); ++card) {
             std::string name = card->name();
             if (contains(legal, *card)) return name;
             if (!contains(hand_, *card)) {  // the dealer will say so, once
-                to_pass_->erase(card);
+                to_pass_.erase(card);
                 return name;
             }
         }
@@ -728,7 +769,8 @@ private:
             const Card card = played_[at];
             const Suit led = played_[at - at % 4].suit();
             Mask& lacks = lacking[player_of(at)];
-            if (at % 4 == 0 && led == Suit::hearts && !breaks_hearts(rules_, fallen)) lacks |= deck & ~kept_back(rules_);
+            if (at % 4 == 0 && led == Suit::hearts && !breaks_hearts(rules_, fallen))
+                lacks |= deck & ~kept_back(rules_);
             if (card.suit() != led) lacks |= mask_of(led);
             if (at < 4 && rules_.clean_start && card.points() > 0) lacks |= deck & ~penalties;
             fallen |= mask_of(card);
@@ -756,8 +798,9 @@ private:
     Rules rules_;
     bool passing_ = false;
     Cards gave_, got_;
-    std::optional<Cards> to_pass_;
-    std::optional<detail::Sharing> sharing_;
+    Cards to_pass_;
+    bool has_chosen_ = false;
+    detail::Sharing sharing_;
 };
 
 /// A bid: the suit to take with as trumps, or nothing to pass.
@@ -842,13 +885,15 @@ private:
         if (line.verb() != "BID") return {};
         Suits legal;
         for (std::string_view rest = line.field("legal"); !rest.empty();)
-            if (const std::string_view word = detail::take_word(rest, ","); word != "pass") legal.push_back(line.suit(word));
+            if (const std::string_view word = detail::take_word(rest, ","); word != "pass")
+                legal.push_back(line.suit(word));
         const Bid answer = bid(legal);
         return answer ? std::string(1, letter(*answer)) : "pass";
     }
 
     Suit trump_or(std::optional<Suit> given) const {
-        if (!given && !trump_) throw std::invalid_argument("until a seat has taken, name the trumps, as in Suit::hearts");
+        if (!given && !trump_)
+            throw std::invalid_argument("until a seat has taken, name the trumps, as in Suit::hearts");
         return given ? *given : *trump_;
     }
 
@@ -880,6 +925,41 @@ private:
 };
 
 namespace detail {
+
+// ---- What differs between Windows and POSIX ----
+
+#ifdef _WIN32
+using Handle = SOCKET;
+constexpr Handle no_handle = INVALID_SOCKET;
+inline void start_sockets() {
+    WSADATA unused;
+    WSAStartup(MAKEWORD(2, 2), &unused);
+}
+inline void close_socket(Handle handle) { closesocket(handle); }
+inline bool was_refused() { return WSAGetLastError() == WSAECONNREFUSED; }
+inline DWORD as_timeout(int seconds) { return seconds * 1000; }
+inline void sleep_ms(int ms) { Sleep(ms); }
+#else
+using Handle = int;
+constexpr Handle no_handle = -1;
+inline void start_sockets() { std::signal(SIGPIPE, SIG_IGN); }
+inline void close_socket(Handle handle) { close(handle); }
+inline bool was_refused() { return errno == ECONNREFUSED; }
+inline timeval as_timeout(int seconds) { return {seconds, 0}; }
+inline void sleep_ms(int ms) { poll(nullptr, 0, ms); }
+#endif
+
+using Bytes = std::array<char, 8192>;
+inline long receive(Handle handle, Bytes& bytes) {
+    return recv(handle, bytes.data(), static_cast<int>(bytes.size()), 0);
+}
+
+// ---- From lines to a player's methods ----
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC push_options
+#pragma GCC optimize("O0")
+#endif
 
 /// A class of bot, as `run` needs it.
 struct Kind {
@@ -948,7 +1028,8 @@ private:
     }
 
     void finish_trick(const Line& line) {
-        Trick trick{{}, line.seat(line.field("leader")), line.seat(line.field("winner")), line.number(line.field("points"))};
+        Trick trick{
+            {}, line.seat(line.field("leader")), line.seat(line.field("winner")), line.number(line.field("points"))};
         for (int seat = 0; seat < 4; ++seat) trick.cards[seat] = line.card(line.word(seat));
         open_trick(trick.in_order());
         player_->trick_.clear();
@@ -985,29 +1066,6 @@ private:
     std::unique_ptr<BasePlayer> player_;
 };
 
-// ---- What differs between Windows and POSIX ----
-
-#ifdef _WIN32
-using Handle = SOCKET;
-constexpr Handle no_handle = INVALID_SOCKET;
-inline void start_sockets() {
-    WSADATA unused;
-    WSAStartup(MAKEWORD(2, 2), &unused);
-}
-inline void close_socket(Handle handle) { closesocket(handle); }
-inline bool was_refused() { return WSAGetLastError() == WSAECONNREFUSED; }
-inline DWORD as_timeout(int seconds) { return seconds * 1000; }
-inline void sleep_ms(int ms) { Sleep(ms); }
-#else
-using Handle = int;
-constexpr Handle no_handle = -1;
-inline void start_sockets() { std::signal(SIGPIPE, SIG_IGN); }
-inline void close_socket(Handle handle) { close(handle); }
-inline bool was_refused() { return errno == ECONNREFUSED; }
-inline timeval as_timeout(int seconds) { return {seconds, 0}; }
-inline void sleep_ms(int ms) { poll(nullptr, 0, ms); }
-#endif
-
 // ---- Standard streams and TCP ----
 
 /// Keeps the real standard output for the protocol, and sends all that the bot prints to standard error.
@@ -1033,12 +1091,9 @@ inline const bool started_by_arena = !variable("ARENA_STDIO").empty() && claim_s
 /// The lines of a bot that was started with no address.
 class Pipes {
 public:
-    std::optional<Line> next() {
+    static Line next() {
         std::string text;
-        if (!std::getline(std::cin, text)) return std::nullopt;
-        Line line(std::move(text));
-        if (line.verb() == "BYE") return std::nullopt;
-        return line;
+        return Line(std::getline(std::cin, text) ? text : "BYE done");
     }
     void send(const std::string& line) const {
         if (write(wire_, line.data(), static_cast<unsigned>(line.size())) < 0) std::cin.setstate(std::ios::failbit);
@@ -1059,16 +1114,16 @@ struct Options {
         "It plays on that server, or with no argument on its standard streams. With no server, try: arena match .\n"
         "It has no TLS. It sends a token to another machine only with --allow-plain, for a room that you trust.\n";
 
-    explicit Options(const std::vector<std::string_view>& arguments) {
-        for (std::size_t at = 0; at < arguments.size(); ++at) {
-            std::string_view value = arguments[at];
+    Options(int argc, const char* const* argv) {
+        for (int at = 1; at < argc; ++at) {
+            std::string_view value = argv[at];
             if (value == "--allow-plain") {
                 allow_plain = true;
             } else if (value.substr(0, 1) != "-" && address.empty()) {
                 address = value;
             } else {
                 const std::string_view flag = take_word(value, "=");
-                set(flag, flag == arguments[at] && at + 1 < arguments.size() ? arguments[++at] : value);
+                set(flag, flag == argv[at] && at + 1 < argc ? argv[++at] : value);
             }
         }
         read_address();
@@ -1093,14 +1148,16 @@ private:
         std::string_view rest = address;
         const std::string place(take_word(rest, "#"));
         if (!rest.empty() && !allow_plain)
-            fail({"that address is for TLS, which this kit lacks; send the bot with `arena connect BOT ADDRESS`, "
-                  "or add --allow-plain if the organiser says that the room is trusted"});
+            fail(
+                {"that address is for TLS, which this kit lacks; send the bot with `arena connect BOT ADDRESS`, "
+                 "or add --allow-plain if the organiser says that the room is trusted"});
         const std::size_t colon = place.rfind(':');
-        const bool has_port = colon != std::string::npos ? place.back() != ']' : number_in(place).has_value();
+        const bool has_port = colon != std::string::npos ? place.back() != ']' : number_in(place) != no_number;
         if (has_port) port = place.substr(colon + 1);
-        if (!has_port || (colon != 0 && colon != std::string::npos)) host = place.substr(0, has_port ? colon : place.size());
+        if (!has_port || (colon != 0 && colon != std::string::npos))
+            host = place.substr(0, has_port ? colon : place.size());
         if (host.size() > 2 && host[0] == '[') host = host.substr(1, host.size() - 2);
-        const long long number = number_in(port).value_or(0);
+        const int number = number_in(port);
         if (host.empty() || host.find('/') != std::string::npos || number < 1 || number > 65535)
             fail({"'", place, "' is not a server's address; write HOST:PORT, as in 127.0.0.1:2626"});
         address = place;
@@ -1147,8 +1204,8 @@ public:
         }
     }
 
-    /// Nothing, once it has dropped. A line that is cut short, or is longer than the protocol allows, is left out.
-    std::optional<std::string> read_line() {
+    /// A drop reads as BYE dropped. A line that is cut short, or is longer than the protocol allows, is left out.
+    std::string read_line() {
         constexpr std::size_t longest = 4097;
         for (;;) {
             if (const std::size_t end = unread_.find('\n'); end != std::string::npos) {
@@ -1157,9 +1214,9 @@ public:
                 return line;
             }
             unread_.resize(std::min(unread_.size(), longest + 1));
-            std::array<char, 8192> bytes{};
-            const auto size = recv(handle_, bytes.data(), static_cast<int>(bytes.size()), 0);
-            if (size <= 0) return std::nullopt;
+            Bytes bytes{};
+            const long size = receive(handle_, bytes);
+            if (size <= 0) return "BYE dropped";
             unread_.append(bytes.data(), size);
         }
     }
@@ -1189,7 +1246,8 @@ private:
 
     static bool is_loopback(const addrinfo& address) {
         std::array<char, 64> digits{};
-        getnameinfo(address.ai_addr, static_cast<socklen_t>(address.ai_addrlen), digits.data(), 64, nullptr, 0, NI_NUMERICHOST);
+        getnameinfo(address.ai_addr, static_cast<socklen_t>(address.ai_addrlen), digits.data(), 64, nullptr, 0,
+                    NI_NUMERICHOST);
         const std::string_view text = digits.data();
         return text == "::1" || text.substr(0, 4) == "127." || text.substr(0, 11) == "::ffff:127.";
     }
@@ -1214,25 +1272,19 @@ public:
         socket_.send("HELLO " + options_.name + fields + options_.fields + token_field() + "\n");
     }
 
-    /// Nothing, after an orderly goodbye.
-    std::optional<Line> next() {
+    /// The last is an orderly BYE.
+    Line next() {
         for (;;) {
-            std::optional<std::string> text = socket_.read_line();
-            Line line(text ? std::move(*text) : "BYE dropped");
-            if (line.verb() != "BYE") {
-                if (!is_unseen(line)) continue;
+            Line line(socket_.read_line());
+            const std::string_view code = line.verb() == "BYE" ? line.word(0) : "";
+            if (code == "dropped") {
+                resume();
+            } else if (!code.empty() && code != "done" && code != "table" && code != "shutdown") {
+                fail({options_.address, " said goodbye: ", line.text()});
+            } else if (!code.empty() || is_unseen(line)) {
                 report(line);
                 return line;
             }
-            const std::string_view code = line.word(0);
-            if (code == "done") return std::nullopt;
-            if (code == "dropped") {
-                resume();
-                continue;
-            }
-            if (code != "table" && code != "shutdown") fail({options_.address, " said goodbye: ", line.text()});
-            tell({"the server says: ", line.text()});
-            return std::nullopt;
         }
     }
 
@@ -1243,8 +1295,6 @@ public:
     }
 
 private:
-    using Clock = std::chrono::steady_clock;
-
     std::string token_field() const {
         std::string_view rest = variable("ARENA_TOKEN");
         const std::string_view token = options_.token.empty() ? take_word(rest, " \t\r\n") : options_.token;
@@ -1270,7 +1320,7 @@ private:
         }
         if (verb == "WELCOME") {
             socket_.wait_for_ever();  // a table may be long in coming
-            dropped_at_.reset();
+            pause_ms_ = 0;
             return std::exchange(key_, std::string(line.field("resume"))).empty();
         }
         if (verb == "GAME") {
@@ -1289,18 +1339,15 @@ private:
 
     void resume() {
         if (key_.empty())
-            fail({options_.address, " did not welcome us; check that this is the port of `arena serve`, and whether it wants TLS"});
-        if (!dropped_at_) {
-            dropped_at_ = Clock::now();
-            pause_ms_ = 0;
-        }
+            fail({options_.address,
+                  " did not welcome us; check that this is the port of `arena serve`, and whether it wants TLS"});
+        if (pause_ms_ == 0) dropped_at_ = std::time(nullptr);
         for (;;) {
             sleep_ms(std::exchange(pause_ms_, std::min(1000, 2 * pause_ms_ + 10)));
-            const auto waited = Clock::now() - *dropped_at_;
-            if (waited > std::chrono::seconds(60))
-                fail({"lost ", options_.address, " for 60 s; check the network and connect again"});
+            const double waited = std::difftime(std::time(nullptr), dropped_at_);
+            if (waited > 60) fail({"lost ", options_.address, " for 60 s; check the network and connect again"});
             if (socket_.open(options_.host, options_.port)) break;
-            if (socket_.refused() && waited > std::chrono::seconds(5))
+            if (socket_.refused() && waited > 5)
                 fail({"the server at ", options_.address, " has gone; connect again when it is back"});
         }
         socket_.send("HELLO " + options_.name + " resume=" + key_ + "\n");
@@ -1309,7 +1356,8 @@ private:
     /// Tells the person at the terminal how it goes.
     void report(const Line& line) {
         if (line.verb() == "WELCOME") tell({"connected as ", line.word(0), "; waiting for a table"});
-        if (line.verb() == "ERROR") tell({"the server says: ", line.text()});
+        if (line.verb() == "ERROR" || (line.verb() == "BYE" && line.word(0) != "done"))
+            tell({"the server says: ", line.text()});
         if (line.verb() == "GAME") players_ = line.field("players");
         if (line.verb() != "END") return;
         std::string scores;
@@ -1324,16 +1372,16 @@ private:
     std::string key_, game_, players_, turn_, answer_;
     int seen_ = 0;   // how many of this game's lines have been given out
     int place_ = 0;  // how many have come since the latest GAME, which a resumption repeats
-    std::optional<Clock::time_point> dropped_at_;
-    int pause_ms_ = 0;
+    std::time_t dropped_at_ = 0;
+    int pause_ms_ = 0;  // 0 unless it is between a drop and the next WELCOME
 };
 
 template <class Link>
 int play(Link& link, Kind kind) {
     Driver driver(kind);
     try {
-        while (const std::optional<Line> line = link.next())
-            if (const std::string answer = driver.hear(*line); !answer.empty()) link.send(answer);
+        for (Line line = link.next(); line.verb() != "BYE"; line = link.next())
+            if (const std::string answer = driver.hear(line); !answer.empty()) link.send(answer);
         return 0;
     } catch (const Failure&) {
         throw;
@@ -1345,17 +1393,19 @@ int play(Link& link, Kind kind) {
     }
 }
 
-inline int run(Kind kind, const std::vector<std::string_view>& arguments) try {
+inline int run(Kind kind, int argc, const char* const* argv) try {
     const std::string answers = kind.is_belote ? " answers=BID" : " answers=PASS";
-    if (started_by_arena || arguments.empty()) {
+    if (started_by_arena || argc < 2) {
         if (isatty(0) != 0) tell({"This bot now waits for a server's lines on its standard input. See --help."});
         Pipes pipes;
-        pipes.send(std::string("HELLO cpp-bot").append(kind.is_belote ? " rules=belote" : "").append(answers).append("\n"));
+        pipes.send(
+            std::string("HELLO cpp-bot").append(kind.is_belote ? " rules=belote" : "").append(answers).append("\n"));
         return play(pipes, kind);
     }
-    for (std::string_view each : arguments)
-        if (each == "--help" || each == "-h") return std::fputs(Options::usage, stdout) < 0 ? 2 : 0;
-    Options options(arguments);
+    for (int at = 1; at < argc; ++at)
+        if (const std::string_view each = argv[at]; each == "--help" || each == "-h")
+            return std::fputs(Options::usage, stdout) < 0 ? 2 : 0;
+    Options options(argc, argv);
     const std::string rules = !options.rules.empty() ? options.rules : kind.is_belote ? "belote" : "plain";
     check_rules(kind, rules);
     Connection connection(std::move(options), (rules == "plain" ? "" : " rules=" + rules) + answers);
@@ -1365,6 +1415,10 @@ inline int run(Kind kind, const std::vector<std::string_view>& arguments) try {
     return 2;
 }
 
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC pop_options
+#endif
+
 }  // namespace detail
 
 /// Plays `Bot` until the server says goodbye, and returns the status to exit with.
@@ -1372,14 +1426,9 @@ inline int run(Kind kind, const std::vector<std::string_view>& arguments) try {
 /// With no argument, it speaks on the standard streams. Given HOST:PORT, it connects, and resumes after a drop.
 /// When the arena starts the program, all the arguments are yours, and are not read here.
 template <class Bot>
-int run(const std::vector<std::string_view>& arguments) {
-    const auto make = []() -> std::unique_ptr<BasePlayer> { return std::make_unique<Bot>(); };
-    return detail::run({make, std::is_base_of_v<BelotePlayer, Bot>}, arguments);
-}
-
-template <class Bot>
 int run(int argc, const char* const* argv) {
-    return run<Bot>({argv + std::min(argc, 1), argv + argc});
+    const auto make = []() -> std::unique_ptr<BasePlayer> { return std::make_unique<Bot>(); };
+    return detail::run({make, std::is_base_of_v<BelotePlayer, Bot>}, argc, argv);
 }
 
 }  // namespace arena

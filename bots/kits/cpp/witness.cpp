@@ -76,10 +76,14 @@ protected:
     void say_of_its_game() const override {
         std::vector<const char*> switches;
         const Rules& on = rules();
-        for (const auto& [name, is_on] : {std::pair{"pass", on.pass}, {"clean-start", on.clean_start},
-                                          {"any-club", on.any_club}, {"queen-breaks", on.queen_breaks},
-                                          {"free-hearts", on.free_hearts}, {"spare-queen", on.spare_queen},
-                                          {"jack", on.jack}, {"no-tricks", on.no_tricks}})
+        for (const auto& [name, is_on] : {std::pair{"pass", on.pass},
+                                          {"clean-start", on.clean_start},
+                                          {"any-club", on.any_club},
+                                          {"queen-breaks", on.queen_breaks},
+                                          {"free-hearts", on.free_hearts},
+                                          {"spare-queen", on.spare_queen},
+                                          {"jack", on.jack},
+                                          {"no-tricks", on.no_tricks}})
             if (is_on) switches.push_back(name);
         std::cout << " rules=" << listed(switches) << " gave=" << listed(gave()) << " got=" << listed(got())
                   << " gave_to=" << spelt(gave_to()) << " got_from=" << spelt(got_from())

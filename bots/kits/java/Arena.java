@@ -1100,7 +1100,7 @@ public abstract class Arena {
             require(!trick.isEmpty(), "an empty trick has no winning card");
             Suit led = trick.get(0).suit;
             return Collections.max(trick, Comparator.comparingInt(
-                    card -> strength(card, trump) + (card.suit == trump ? 16 : card.suit == led ? 8 : 0)));
+                card -> strength(card, trump) + (card.suit == trump ? 16 : card.suit == led ? 8 : 0)));
         }
 
         @Override
@@ -1346,10 +1346,12 @@ public abstract class Arena {
                     hear(line, link);
                 }
                 return 0;
-            } catch (Failure failure) {
-                throw failure;
             } catch (ReflectiveOperationException | RuntimeException | Error error) {
-                (error instanceof InvocationTargetException ? error.getCause() : error).printStackTrace();
+                Throwable cause = error instanceof InvocationTargetException ? error.getCause() : error;
+                if (cause instanceof Failure) {
+                    throw (Failure) cause;
+                }
+                cause.printStackTrace();
                 tellPosition();
                 if (link instanceof Connection) {
                     link.send("QUIT reason=crash");

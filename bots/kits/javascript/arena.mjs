@@ -378,8 +378,8 @@ class View {
 
   /**
    * For each seat, the cards that the rules would have made it play if it had held any.
-   * @param {(before: Card[], fallen: Card[]) => ((card: Card) => boolean)[]} duties Kinds of card, most pressing first.
-   *   After those `before` it in its trick, a seat must play the first kind of which it holds any.
+   * @param {(trick: Card[], fallen: Card[]) => ((card: Card) => boolean)[]} duties Kinds of card, most pressing first.
+   *   The seat that played the trick's latest card had to play the first kind of which it held any.
    */
   lacking(duties) {
     const lacking = SUITS.map(() => /** @type {Set<Card>} */ (new Set()));
@@ -387,7 +387,7 @@ class View {
     const fallen = [];
     for (const { leader, cards } of this.plays) {
       for (const [at, card] of cards.entries()) {
-        for (const isDue of duties(cards.slice(0, at), fallen)) {
+        for (const isDue of duties(cards.slice(0, at + 1), fallen)) {
           if (isDue(card)) break;
           for (const each of Card.deck.filter(isDue)) lacking[(leader + at) % 4].add(each);
         }
@@ -544,9 +544,9 @@ export class Player extends BasePlayer {
   get voids() {
     const view = this.#view;
     const isClean = (/** @type {Card} */ card) => card.points === 0;
-    const lacking = view.lacking(([led], fallen) => {
-      if (!led && view.breaksHearts(fallen)) return [];
-      if (!led) return [(card) => card.suit !== "h" && (isClean(card) || !view.rules.has("spare-queen"))];
+    const lacking = view.lacking(([led, second], fallen) => {
+      if (!second && (led.suit !== "h" || view.breaksHearts(fallen))) return [];
+      if (!second) return [(card) => card.suit !== "h" && (isClean(card) || !view.rules.has("spare-queen"))];
       const follows = (/** @type {Card} */ card) => card.suit === led.suit;
       return fallen.length === 0 && view.rules.has("clean-start") ? [follows, isClean] : [follows];
     });
@@ -627,7 +627,8 @@ export class BelotePlayer extends BasePlayer {
   get lacks() {
     const { trump } = this.#view;
     const isIn = (/** @type {Suit | null} */ suit) => (/** @type {Card} */ card) => card.suit === suit && card.rank > 6;
-    return this.#view.lacking((before) => {
+    return this.#view.lacking((trick) => {
+      const before = trick.slice(0, -1);
       if (before.length === 0) return [];
       const winning = winningInBelote(before, trump);
       const beats = (/** @type {Card} */ card) =>
