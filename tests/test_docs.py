@@ -73,7 +73,8 @@ def test_the_tutorials_bot_plays_the_same_in_each_language(language, fence, tmp_
         (folder := tmp_path / each).mkdir()
         arena("new", each, "mine", cwd=folder)
         prose, _, text = next(block for block in blocks("tutorial.md") if block[1] == wanted)
-        assert (path := folder / re.search(r"`(mine/[\w.]+)`:\s*$", prose)[1]).exists()
+        path = folder / re.search(r"`(mine/[\w.]+)`:\s*$", prose)[1]
+        assert path.exists()
         path.write_text(text)
         arena("match", "mine", "--games", 12, "--seed", 1, "--db", "games.db", cwd=folder)
         games.append(cards_of(exported(folder / "games.db")))

@@ -18,6 +18,7 @@ from arena.workbench.conformance import conform
 
 def command(
     argument: Annotated[str, typer.Argument(metavar="WITNESS", help="A file, a folder or a command, as a BOT is.")],
+    only: Annotated[str, typer.Option(metavar="TEXT", help="Run the tests that have this in their title.")] = "",
 ) -> None:
     """Test a kit that you have written for a language, against recorded games. The exit status is 1 if it fails any.
 
@@ -28,7 +29,7 @@ def command(
     if (bot := find_bot(argument)).house:
         raise ArenaError(f"{bot.name} is a house bot, and no witness; docs/kits.md says how to write one")
     with leaving_nothing():
-        passed = hand_ins.print_check(conform(prepare(bot, PLAIN, display.tell)))
+        passed = hand_ins.print_check(conform(prepare(bot, PLAIN, display.tell), only))
     if not passed:
         display.tell(f"The transcripts are in {transcripts.FOLDER}. To test an ordinary bot, use `arena check`.")
         sys.exit(1)

@@ -15,7 +15,7 @@ from arena.core.system import split_command
 from arena.core.text import printable, suggestion
 from arena.launch.bot_toml import Start, read_bot_toml
 from arena.launch.files import MOST_FILES, Files, Listing, is_executable, list_files, read_files
-from arena.launch.kits import is_kit_file, kit_named_in
+from arena.launch.kits import is_kit_file, kit_of
 from arena.launch.languages import BUILD_FILES, CPP, HEADERS, is_c, language_of, local_includes, read_source
 from arena.launch.layout import KINDS, check_has_recipe, start_of_project, unwrapped
 from arena.launch.tools import PYTHON_NAMES
@@ -165,8 +165,8 @@ def _in_file(path: Path, shares_folder: bool) -> Bot:
         for file in [] if shares_folder else only:  # the list grows as it is read
             included = local_includes(read_source(path.parent / file))
             only += sorted({each for each in included if (path.parent / each).is_file()} - set(only))
-    elif not shares_folder and (kit := kit_named_in(path.name, read_source(path))) and kit.name != path.name:
-        only += [kit.name] * (path.parent / kit.name).is_file()
+    elif not shares_folder and (kit := kit_of(path.name)) and kit.name != path.name:
+        only += [kit.name] * is_kit_file(path.parent / kit.name)
     return Bot(name, main=path.name, folder=path.parent, only=tuple(only), source=path)
 
 

@@ -20,20 +20,8 @@ from arena.launch.bot_toml import Start, as_line
 from arena.launch.bots import Bot, started
 from arena.launch.cache import BUILDS, cached, key_under
 from arena.launch.files import Files, digest, write_files
-from arena.launch.kits import kit_named_in, missing_kit
-from arena.launch.languages import (
-    BUILD_FILES,
-    CPP,
-    HEADERS,
-    JAR,
-    JAVA,
-    LANGUAGES,
-    PYTHON,
-    SHELL,
-    is_c,
-    language_of,
-    read_source,
-)
+from arena.launch.kits import advice_on, missing_kit
+from arena.launch.languages import BUILD_FILES, CPP, HEADERS, JAR, JAVA, LANGUAGES, PYTHON, SHELL, is_c, language_of
 from arena.launch.layout import ADD_BOT_TOML
 from arena.launch.packages import python_for
 from arena.launch.process import LaunchError, Process
@@ -96,7 +84,8 @@ def build(bot: Bot, conditions: Conditions, announce: Announce) -> Program:
     bot = bot if bot.main or bot.command else started(bot)
     before, spent = list[str](), tuple[str, ...]()
     while True:
-        if (kit := _kit_to_supply(bot)) or bot.build or laptop.needs_mending(bot):
+        kit = missing_kit(bot.folder, bot.main, bot.files) if bot.main and not bot.build else {}
+        if kit or bot.build or laptop.needs_mending(bot):
             before += [*(f"adding the arena's own {name}" for name in kit), *[as_line(bot.build)] * bool(bot.build)]
             copy = _built(bot, _as_told(bot, kit, conditions), conditions, announce if not kit else lambda _: None)
             bot = replace(bot, folder=copy.folder, only=bot.only and (*bot.only, *kit))
@@ -108,12 +97,6 @@ def build(bot: Bot, conditions: Conditions, announce: Announce) -> Program:
         bot = replace(bot, folder=program.folder, variant=bot.arguments)
         bot.files()  # it raises if the build has left a link to one of this machine's files, which we would now read
         bot = started(bot, spent=spent)
-
-
-def _kit_to_supply(bot: Bot) -> Files:
-    """A student who hands in one file leaves the kit at home."""
-    names_one = bot.main and not bot.build and kit_named_in(bot.main, read_source(bot.folder / bot.main))
-    return missing_kit(str(bot.main), bot.files()) if names_one else {}
 
 
 def _as_started(program: Program, bot: Bot, before: list[str]) -> Program:
@@ -254,6 +237,7 @@ def _wait(process: Process, conditions: Conditions, allowed: float, what: str) -
 def _explain(bot: Bot, recipe: Recipe, output: str) -> str:
     lines = output.splitlines()
     more = [f"... and {len(lines) - MESSAGE_LINES} more lines"] if len(lines) > MESSAGE_LINES else []
+    more += advice_on(output, recipe.files)
     if bot.only is not None and _LACKS_A_FILE.search(output):
         more.append("If the bot has several files, give the folder that holds them all in place of one of them.")
     if _WANTS_NETWORK.search(output):

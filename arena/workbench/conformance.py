@@ -10,7 +10,7 @@ from random import Random
 from typing import IO, NamedTuple
 
 from arena.client.running import STARTED_BY_ARENA
-from arena.core.errors import CheckError
+from arena.core.errors import ArenaError, CheckError
 from arena.core.protocol.lines import CLIENT_LINE_LIMIT, parse_notice
 from arena.core.registry import read_rules
 from arena.core.system import describe_exit, with_arguments
@@ -25,7 +25,7 @@ from arena.workbench.transcripts import Step, Transcript, recorded
 PATIENCE = STARTUP_MS / 1000
 """Seconds for any one line, for a connection, and for the witness to end."""
 _PAUSE_SECONDS = 0.001
-_FLAGS = ("name", "table", "against", "games", "rules", "token")
+_FLAGS = ("name", "against", "games", "rules", "token")
 _TRIED_HARDER = ("belote.txt", "resumption.txt", "standard.txt")
 
 
@@ -47,13 +47,15 @@ _HARDER_WAYS = (
 )
 
 
-def conform(witness: Program) -> Iterator[Result]:
-    """A witness that does not start is not tried again in that way, since each try would be a long wait."""
+def conform(witness: Program, only: str = "") -> Iterator[Result]:
+    """The tests with `only` in their title. A witness that never speaks is not tried again in that way."""
     cases = [(each, way) for way in (STREAMS, TCP) for each in recorded()]
     cases += [(each, way) for way in _HARDER_WAYS for each in recorded() if each.name in _TRIED_HARDER]
+    titled = {f"{each.title}, {way.title}": (each, way) for each, way in cases if way.tcp or not each.drops}
+    if not (chosen := {title: case for title, case in titled.items() if only.lower() in title.lower()}):
+        raise ArenaError(f"no test has '{printable(only, 60)}' in its title; try \"standard streams\" or belote")
     silent = set()
-    for transcript, way in ((each, way) for each, way in cases if way.tcp or not each.drops):
-        title = f"{transcript.title}, {way.title}"
+    for title, (transcript, way) in chosen.items():
         if way.tcp in silent:
             yield Result(title, None)
         else:
@@ -89,9 +91,9 @@ class _NoHelloError(CheckError):
     """The witness never spoke."""
 
 
-def _started(witness: Program, *arguments: str) -> Program:
+def _started(witness: Program, game: str, *arguments: str) -> Program:
     """As a person would start it, so that it reads its own command line."""
-    environment = {**witness.environment, STARTED_BY_ARENA: ""}
+    environment = {**witness.environment, STARTED_BY_ARENA: "", "WITNESS_GAME": game}
     return replace(witness, command=with_arguments(witness.command, arguments), environment=environment)
 
 
@@ -174,8 +176,8 @@ def _exchange(link: _Streams | _Sockets, transcript: Transcript, way: Way) -> No
                 _send(link, f"{step.text}\n".encode(), random if way.in_pieces else None)
             elif step.kind == "C":
                 said, has_spoken = link.hear().decode("utf-8", "replace").strip(), True
-                if not _agrees(said, step.text, way):
-                    raise CheckError(f"{_place(transcript, step)}: it said '{printable(said)}', not '{step.text}'")
+                if flaw := _flaw(said, step.text, way):
+                    raise CheckError(f"{_place(transcript, step)}: it said '{printable(said)}', {flaw}")
             elif step.kind == "DROP" and isinstance(link, _Sockets):
                 link.send(b"TRICK 2c 3c 4c 5c leader=0 winner=3 points=1" * way.in_pieces)  # a line that is cut short
                 link.drop()
@@ -193,17 +195,22 @@ def _send(link: _Streams | _Sockets, line: bytes, random: Random | None) -> None
     link.send(line[cut:])
 
 
-def _agrees(said: str, due: str, way: Way) -> bool:
-    """A HELLO may have further fields, and spell its rules in any way. On the streams, only its answers count."""
+def _flaw(said: str, due: str, way: Way) -> str | None:
+    """A HELLO may have further fields and answers. On the streams, only its answers count."""
     (verb, words, fields), (due_verb, due_words, due_fields) = parse_notice(said), parse_notice(due)
     if due_verb != "HELLO":
-        return said == due
-    if due_fields.get("answers", "") not in ["", *fields.get("answers", "").split(",")]:
-        return False
-    due_fields.pop("answers", None)
-    if "rules" in due_fields and "rules" in fields:
-        fields["rules"], due_fields["rules"] = (read_rules(each["rules"]).name for each in (fields, due_fields))
-    return verb == "HELLO" and (not way.tcp or (words == due_words and due_fields.items() <= fields.items()))
+        return None if said == due else f"not '{due}'"
+    if verb != "HELLO" or not words or (way.tcp and words != due_words):
+        return f"not HELLO and {f'the name {due_words[0]}' if way.tcp else 'a name'}"
+    for key, value in due_fields.items():
+        if (way.tcp or key == "answers") and not _items(key, value) <= _items(key, fields.get(key, "")):
+            return f"which lacks {key}={value}"
+    return None
+
+
+def _items(key: str, value: str) -> set[str]:
+    """Rules may be spelt in several ways."""
+    return {read_rules(value).name} if key == "rules" and value else set(value.split(","))
 
 
 def _compare_knowledge(transcript: Transcript, printed: str, whole: bool) -> None:

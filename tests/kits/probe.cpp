@@ -67,11 +67,12 @@ public:
         if (sample().points() != points) throw std::logic_error("a finished round's sample has another score");
     }
     Card lead(const Cards& legal) override {
+        static_assert(std::is_reference_v<decltype(voids())>, "or a loop over voids()[seat] would read freed memory");
         std::ostringstream text;
         for (int drawn = 0; drawn < time_left().value_or(0); ++drawn) {
             const Round world = sample();
             text << shown(world);
-            for (const Cards& hand : world.hands()) text << ';' << hand;
+            for (int seat = 0; seat < 4; ++seat) text << ';' << world.hand(seat);
             text << '|';
         }
         std::cout << text.str() + '\n';

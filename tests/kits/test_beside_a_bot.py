@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import subprocess
 
 import pytest
 
@@ -177,3 +178,41 @@ def test_a_project_as_students_lay_it_out(write, tmp_path):
     write(tmp_path)
     assert prepare(find_bot(str(tmp_path)), PLAIN, len).classroom == (write is classroom_beside_an_unused_kit)
     assert "✗" not in arena("check", tmp_path).stdout
+
+
+SLIPS = [
+    ("cpp", "Card lead(const Cards& legal) override", "Card lead(Cards legal)", "overloaded-virtual"),
+    ("cpp", "return lowest(legal);", "", "return-type"),
+    ("cpp", "return lowest(legal);", "return nullptr;", "deleted"),
+    ("cpp", ": public Player", ": Player", "write `class Bot : public Player`"),
+    ("cpp", '"arena.hpp"', '"kit/arena.hpp"', "Put the kit beside your bot"),
+    ("java", "@Override\n    public Card lead(List", "Card lead(java.util.ArrayList", "Bot.lead would never be called"),
+    ("java", "@Override\n    public List<Card> passCards", "List<Card> pass_cards", "of the kit's passCards"),
+    ("java", "return Collections.min(legal);", "return null;", "returned null"),
+    ("java", "import java.util.Collections;", "package a; import java.util.Collections;", "the same `package` line"),
+    ("java", "public class", "class Helper { Card card; } public class", "write Arena.Card"),
+    ("javascript", "passCards(hand) {", "pass_cards(hand) {", "name it passCards"),
+    ("javascript", "extends Player {", "extends Player { played = [];", "the kit keeps this.played"),
+    ("javascript", "return lowest(legal);", "", "returned undefined; it must return one card"),
+    ("javascript", "return lowest(legal);", "return lowest([...legal, ...legal], (c) => c.value);", "have no order"),
+    ("javascript", "run(Bot);", "", "a call such as run(Bot)"),
+    ("javascript", "run(Bot);", "run(new Bot());", "with no `new`"),
+]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("language", "right", "wrong", "cure"), SLIPS, ids=[f"{s[0]}: {s[3]}" for s in SLIPS])
+def test_a_usual_slip_is_explained(language, right, wrong, cure, tmp_path):
+    need(*TOOLS[language])
+    path = new_bot(language, tmp_path)
+    assert path.read_text().count(right) == 1
+    path.write_text(path.read_text().replace(right, wrong))
+    done = arena("match", tmp_path, "--games", 1, status=None)
+    assert cure in done.stdout + done.stderr
+
+
+@pytest.mark.slow
+def test_an_older_standard_of_cpp_gets_one_error(tmp_path):
+    need("g++")
+    done = subprocess.run(["g++", "-std=c++14", "-E", new_bot("cpp", tmp_path)], capture_output=True, text=True)
+    assert done.stderr.count("error: ") == 1 and "-std=c++17" in done.stderr

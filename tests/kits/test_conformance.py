@@ -85,8 +85,8 @@ MISTAKES = {
     "forgets a void": ('? [follows, isClean] : [follows]', "? [] : []", "plain", STREAMS, "line .*it has voids="),
     "scores one seat": ("this.points[seat ^ 2] += points", "", "belote", TCP, "in end_trick it has points="),
     "prints on the wire": ("    claimStandardOutput();\n", "", "plain", STREAMS, "it said 'KNOWS call=new"),
-    "does not ask to pass": ('"BID" : "PASS"', '"BID" : ""', "standard", STREAMS, "line 3: it said 'HELLO"),
-    "drops the token": ("return ` token=${token}`", 'return ""', "two-games", TCP, "line 3: it said 'HELLO"),
+    "does not ask to pass": ('"BID" : "PASS"', '"BID" : ""', "standard", STREAMS, "line 3: .*lacks answers=PASS"),
+    "drops the token": ("return ` token=${token}`", 'return ""', "two-games", TCP, "line 3: .*lacks token=a-secret"),
     "hears a replay": ("this.#place > this.#seen;", "true;", "resumption", TCP, "resumption.txt, line"),
     "does not answer again": ("if (isRepeated) this", "if (false) this", "resumption", TCP, "did not connect or answ"),
     "passes one card twice": ("legal.includes(each) ||", "true ||", "faults", STREAMS, "it said 'PLAY 2 "),
@@ -115,4 +115,6 @@ def test_what_is_no_witness_is_told_so(tmp_path):
     (tmp_path / "mute.py").write_text("raise SystemExit('no such game')")
     done = arena("conform", tmp_path / "mute.py", status=1)
     assert done.stdout.count("| no such game") == 2 and done.stdout.count("(not tried)") == 37
-    assert "arena check" in arena("conform", ROOT / "bots/python/bot.py", status=1).stderr
+    done = arena("conform", ROOT / "bots/python/bot.py", "--only", "PLAIN, on", status=1)
+    assert "arena check" in done.stderr and done.stdout.count("✗") == 1
+    assert "no test has" in arena("conform", tmp_path / "mute.py", "--only", "whist", status=2).stderr

@@ -21,7 +21,7 @@ each_kit, with_tls = pytest.mark.parametrize("language", LANGUAGES), pytest.mark
 
 
 def told(language, *arguments, **options):
-    return run(witness(language), "hearts", *arguments, **options).stderr
+    return run(witness(language), *arguments, **options).stderr
 
 
 @each_kit
@@ -69,7 +69,7 @@ def test_a_bad_command_line_gets_its_cause(language, server):
         for arguments, cause in cases.items():
             (line,) = told(language, *arguments, status=2).splitlines()
             assert line.startswith("arena: ") and cause in line, arguments
-    refusal = run(witness(language), "belote", server.address, "--rules", "plain", status=2).stderr
+    refusal = told(language, server.address, "--rules", "plain", status=2, env=os.environ | {"WITNESS_GAME": "belote"})
     assert "ask for --rules belote" in refusal
 
 

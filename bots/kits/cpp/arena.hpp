@@ -4,6 +4,16 @@
 // On Windows, link with -lws2_32. The manual is docs/kits.md.
 #pragma once
 
+#if __cplusplus < 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 201703L)
+#include "Card Arena's kit needs C++17: compile with -std=c++17"  // unlike #error, this stops the compiler
+#endif
+
+// Either mistake would else play a card that you did not choose: a method that is nearly an override, or no return.
+#ifdef __GNUC__
+#pragma GCC diagnostic error "-Woverloaded-virtual"
+#pragma GCC diagnostic error "-Wreturn-type"
+#endif
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -54,7 +64,9 @@ enum class Suit { clubs, diamonds, hearts, spades };
 /// A card, such as Card("Td"). Cards sort by rank and then by suit, and `card == "Qs"` works.
 class Card {
 public:
+    /// 2c. For a card that may be missing, use std::optional<Card>.
     constexpr Card() = default;
+    Card(std::nullptr_t) = delete;
     constexpr Card(const char* name) : Card(std::string_view(name)) {}
     constexpr explicit Card(std::string_view name) {
         if (!is_name(name))
@@ -308,7 +320,6 @@ public:
     bool over() const { return legal_ == 0; }
     /// What a seat still holds.
     Cards hand(int seat) const { return detail::cards_in(hands_.at(seat)); }
-    BySeat<Cards> hands() const { return {hand(0), hand(1), hand(2), hand(3)}; }
     /// The open trick, in the order played.
     Cards trick() const { return {trick_.begin(), trick_.begin() + plays_ % 4}; }
 
@@ -693,17 +704,18 @@ public:
     }
 
     /// For each seat, the suits that it has shown it is out of.
-    BySeat<Suits> voids() const {
+    const BySeat<Suits>& voids() const {
         using namespace detail;
-        BySeat<Suits> voids;
+        if (std::exchange(knows_voids_, true)) return voids_;
         const BySeat<Mask> lacking = shown_lacking();
         for (int seat = 0; seat < 4; ++seat) {
             // A seat that holds only penalties has no spade, once the queen has gone.
             const Mask lacks = lacking[seat] | ((lacking[seat] | penalties) == deck ? mask_of(played_) & queen : 0);
+            voids_[seat].clear();
             for (Suit suit : {Suit::clubs, Suit::diamonds, Suit::hearts, Suit::spades})
-                if ((mask_of(suit) & ~lacks) == 0) voids[seat].push_back(suit);
+                if ((mask_of(suit) & ~lacks) == 0) voids_[seat].push_back(suit);
         }
-        return voids;
+        return voids_;
     }
 
     /// A round with all four hands, drawn evenly from those that fit all that I know, by random().
@@ -726,6 +738,7 @@ public:
 private:
     void note_line(const detail::Line& line) final {
         sharing_.forget();
+        knows_voids_ = false;
         if (line.verb() == "DEAL" || line.verb() == "HAND") {
             passing_ = line.verb() == "DEAL";
             gave_ = line.cards_in("gave");
@@ -801,6 +814,8 @@ private:
     Cards to_pass_;
     bool has_chosen_ = false;
     detail::Sharing sharing_;
+    mutable BySeat<Suits> voids_;
+    mutable bool knows_voids_ = false;
 };
 
 /// A bid: the suit to take with as trumps, or nothing to pass.
@@ -849,21 +864,24 @@ public:
     }
 
     /// For each seat, the cards that its play has shown it does not hold: by not following, trumping or beating.
-    BySeat<Cards> lacks() const {
+    const BySeat<Cards>& lacks() const {
         using namespace detail;
+        if (std::exchange(knows_lacks_, true)) return lacks_;
         BySeat<Mask> lacking{};
         for (int at = 0; at < static_cast<int>(played_.size()); ++at)
             for (Mask cards : duties({played_.begin() + (at - at % 4), played_.begin() + at})) {
                 if ((cards & mask_of(played_[at])) != 0) break;
                 lacking[player_of(at)] |= cards & belote_deck;
             }
-        return {cards_in(lacking[0]), cards_in(lacking[1]), cards_in(lacking[2]), cards_in(lacking[3])};
+        for (int seat = 0; seat < 4; ++seat) lacks_[seat] = cards_in(lacking[seat]);
+        return lacks_;
     }
 
 private:
     static constexpr detail::Mask belote_deck = detail::deck & ~(detail::mask_of("7c") - 1);
 
     void note_line(const detail::Line& line) final {
+        knows_lacks_ = false;
         if (line.verb() == "DEAL") {
             turned_ = line.card(line.field("turned"));
             bids_.clear();
@@ -922,6 +940,8 @@ private:
     std::vector<std::pair<int, Bid>> bids_;
     std::optional<Suit> trump_;
     std::optional<int> taker_;
+    mutable BySeat<Cards> lacks_;
+    mutable bool knows_lacks_ = false;
 };
 
 namespace detail {
@@ -1126,6 +1146,7 @@ struct Options {
                 set(flag, flag == argv[at] && at + 1 < argc ? argv[++at] : value);
             }
         }
+        if (address.empty()) address = host + ":" + port;
         read_address();
     }
 
@@ -1427,6 +1448,7 @@ inline int run(Kind kind, int argc, const char* const* argv) try {
 /// When the arena starts the program, all the arguments are yours, and are not read here.
 template <class Bot>
 int run(int argc, const char* const* argv) {
+    static_assert(std::is_convertible_v<Bot*, BasePlayer*>, "write `class Bot : public Player`, or BelotePlayer");
     const auto make = []() -> std::unique_ptr<BasePlayer> { return std::make_unique<Bot>(); };
     return detail::run({make, std::is_base_of_v<BelotePlayer, Bot>}, argc, argv);
 }

@@ -114,6 +114,6 @@ protected:
 };
 
 int main(int argc, char** argv) {
-    const bool belote = argc > 1 && std::string_view(argv[1]) == "belote";
-    return belote ? run<Belote>(argc - 1, argv + 1) : run<Hearts>(argc - 1, argv + 1);
+    const char* game = std::getenv("WITNESS_GAME");
+    return game != nullptr && std::string_view(game) == "belote" ? run<Belote>(argc, argv) : run<Hearts>(argc, argv);
 }

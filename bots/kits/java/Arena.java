@@ -1,5 +1,5 @@
 // Card Arena's kit for Java 11 or later. Write your bot in a file beside this one, and leave this one as it is.
-// If your bot is in a package, add the same `package` line here. The manual is docs/kits.md.
+// But if your bot is in a package, add the same `package` line here. The manual is docs/kits.md.
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.math.BigInteger;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -1330,6 +1331,24 @@ public abstract class Arena {
             } catch (NoSuchMethodException error) {
                 throw new Failure("cannot make a " + bot.getName() + " for each game; give it a constructor with no "
                         + "parameters, and make it static if it is inside another class");
+            }
+            for (String name : List.of("takeHand", "lead", "follow", "endTrick", "endRound", "passCards", "bid")) {
+                checkOverride(bot, name);
+            }
+        }
+
+        /** A method that is nearly an override would never be called, and the default would play in its place. */
+        private static void checkOverride(Class<?> bot, String name) {
+            for (Method ours : bot.getMethods()) {
+                if (!ours.getName().equals(name) || ours.getDeclaringClass().getEnclosingClass() != Arena.class) {
+                    continue;
+                }
+                for (Method own : bot.getDeclaredMethods()) {
+                    if (own.getName().replace("_", "").equalsIgnoreCase(name)) {
+                        throw new Failure(bot.getName() + "." + own.getName() + " would never be called; give it the "
+                                + "name and the parameters of the kit's " + name + ", and mark it @Override");
+                    }
+                }
             }
         }
 

@@ -141,7 +141,6 @@ public final class Witness {
     }
 
     public static void main(String[] arguments) {
-        String[] rest = Arrays.copyOfRange(arguments, 1, arguments.length);
-        Arena.run("belote".equals(arguments[0]) ? Belote.class : Hearts.class, rest);
+        Arena.run("belote".equals(System.getenv("WITNESS_GAME")) ? Belote.class : Hearts.class, arguments);
     }
 }

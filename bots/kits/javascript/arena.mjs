@@ -73,32 +73,46 @@ export class Card {
   }
 }
 
+/** @typedef {(card: Card) => unknown} Key What to order cards by: a number, a truth, a text, or an array of those. */
+
+/**
+ * @param {any} a
+ * @param {any} b
+ * @returns {number}
+ */
+function compare(a, b) {
+  if (Array.isArray(a)) return a.reduce((order, each, at) => order || compare(each, b[at]), 0);
+  if (!(a <= b || a > b)) throw new TypeError(`the keys ${a} and ${b} have no order; a key must return a number`);
+  return a < b ? -1 : Number(a > b);
+}
+
 /**
  * A copy, from the least `key` to the greatest. Equals keep their order. (An array's own sort() goes by the alphabet.)
  * @param {readonly Card[]} cards
- * @param {(card: Card) => number} [key]
+ * @param {Key} [key]
  */
 export function sorted(cards, key = (card) => card.number) {
-  return [...cards].sort((a, b) => key(a) - key(b));
+  return [...cards].sort((a, b) => compare(key(a), key(b)));
 }
 
 /**
  * The first of the cards with the least `key`.
  * @param {readonly Card[]} cards
- * @param {(card: Card) => number} [key]
+ * @param {Key} [key]
  */
 export function lowest(cards, key = (card) => card.number) {
-  if (cards.length === 0) throw new RangeError("there is no lowest or highest of no cards");
-  return sorted(cards, key)[0];
+  if (cards.length === 0) throw new RangeError("there is no lowest of no cards");
+  return cards.reduce((best, card) => (compare(key(card), key(best)) < 0 ? card : best));
 }
 
 /**
  * The first of the cards with the greatest `key`.
  * @param {readonly Card[]} cards
- * @param {(card: Card) => number} [key]
+ * @param {Key} [key]
  */
 export function highest(cards, key = (card) => card.number) {
-  return lowest(cards, (card) => -key(card));
+  if (cards.length === 0) throw new RangeError("there is no highest of no cards");
+  return cards.reduce((best, card) => (compare(key(card), key(best)) > 0 ? card : best));
 }
 
 /** A finished trick. */
@@ -639,6 +653,24 @@ export class BelotePlayer extends BasePlayer {
   }
 }
 
+/**
+ * A misspelt method would never be called, and a field with one of our names would hide what we keep.
+ * @param {BasePlayer} player
+ */
+function checkNames(player) {
+  const ours = (player instanceof BelotePlayer ? BelotePlayer : Player).prototype;
+  const own = [...Object.keys(player), ...Object.getOwnPropertyNames(Object.getPrototypeOf(player))];
+  for (const each of [BasePlayer.prototype, ours]) {
+    for (const [name, { get, value }] of Object.entries(Object.getOwnPropertyDescriptors(each))) {
+      if (get && Object.hasOwn(player, name)) throw new TypeError(`the kit keeps this.${name}; rename your own field`);
+      const near = own.find((other) => other.replaceAll("_", "").toLowerCase() === name.toLowerCase());
+      if (value && near && near !== name && Reflect.get(player, name) === value) {
+        throw new TypeError(`${near} would never be called; name it ${name}`);
+      }
+    }
+  }
+}
+
 /** From the server's lines to a player's methods, across the games of one connection. */
 class Driver {
   #Bot;
@@ -698,6 +730,7 @@ class Driver {
       this.#checkRules(line.field("rules"));
       this.#view = seating = new View(line);
       this.#player = new this.#Bot();
+      checkNames(this.#player);
     }
     const [player, view] = [this.#player, this.#view];
     if (!player) return "";
@@ -770,7 +803,10 @@ function claimStandardOutput() {
 }
 
 // A bot's module runs after this one, so not even its first line can spoil the protocol.
-if (STARTED_BY_ARENA) claimStandardOutput();
+if (STARTED_BY_ARENA) {
+  claimStandardOutput();
+  process.once("beforeExit", () => tell("arena: nothing plays; end your file with a call such as run(Bot)"));
+}
 
 /** The lines of a bot that was started with no address. */
 class Pipes {
@@ -825,7 +861,7 @@ function readOptions(args) {
   }
   const { name = "javascript-bot", rules, token, tls, table, against, games, "move-ms": ms } = values;
   const fields = Object.entries({ table, against, games, ms }).map(([key, value]) => value && ` ${key}=${value}`);
-  const endpoint = readAddress(positionals[0]?.trim() ?? "127.0.0.1");
+  const endpoint = readAddress(positionals[0]?.trim() ?? "127.0.0.1:2626");
   return { ...endpoint, tls: Boolean(tls || endpoint.fingerprint), name, rules, token, fields: fields.join("") };
 }
 

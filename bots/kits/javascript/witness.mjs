@@ -115,4 +115,4 @@ class Belote extends witness(BelotePlayer) {
   }
 }
 
-run(process.argv[2] === "belote" ? Belote : Hearts, process.argv.slice(3));
+run(process.env.WITNESS_GAME === "belote" ? Belote : Hearts);

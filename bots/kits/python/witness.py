@@ -1,6 +1,7 @@
 """The Python client's witness: a bot that prints all that it is told, for `arena conform`. See docs/kits.md."""
 
 import argparse
+import os
 import sys
 
 from arena.client import BelotePlayer, Player, run
@@ -96,8 +97,8 @@ class Belote(Witness, BelotePlayer):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("server", nargs="?")
-    for flag in ("--name", "--table", "--against", "--games", "--rules", "--token"):
+    for flag in ("--name", "--against", "--games", "--rules", "--token"):
         parser.add_argument(flag)
-    bot = Belote if sys.argv.pop(1) == "belote" else Hearts
+    bot = Belote if os.environ.get("WITNESS_GAME") == "belote" else Hearts
     run(bot, **vars(parser.parse_args()))
     sys.exit()
