@@ -5,6 +5,7 @@ Checks: >
   -modernize-use-nodiscard,
   -modernize-use-trailing-return-type,
   -readability-braces-around-statements,
+  -readability-convert-member-functions-to-static,
   -readability-identifier-length,
   -readability-magic-numbers
 HeaderFilterRegex: arena\.hpp
