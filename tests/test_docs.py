@@ -161,7 +161,7 @@ def test_the_course_guide(boxed, tmp_path):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere_and_commands_exist(page):
     text = page.read_text(encoding="utf-8")
-    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", text):
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", re.sub("(?s)```.*?```", "", text)):
         path, _, anchor = link.partition("#")
         target = Path(os.path.normpath(page.parent / path)) if path else page
         assert target.exists(), link

@@ -26,7 +26,6 @@ PATIENCE = STARTUP_MS / 1000
 """Seconds for any one line, for a connection, and for the witness to end."""
 _PAUSE_SECONDS = 0.001
 _FLAGS = ("name", "against", "games", "rules", "token")
-_TRIED_HARDER = ("belote.txt", "resumption.txt", "standard.txt")
 
 
 class Way(NamedTuple):
@@ -49,11 +48,13 @@ _HARDER_WAYS = (
 
 def conform(witness: Program, only: str = "") -> Iterator[Result]:
     """The tests with `only` in their title. A witness that never speaks is not tried again in that way."""
-    cases = [(each, way) for way in (STREAMS, TCP) for each in recorded()]
-    cases += [(each, way) for way in _HARDER_WAYS for each in recorded() if each.name in _TRIED_HARDER]
+    transcripts = recorded()
+    longest = sorted(transcripts, key=lambda each: len(each.steps))[-3:]
+    cases = [(each, way) for way in (STREAMS, TCP) for each in transcripts]
+    cases += [(each, way) for way in _HARDER_WAYS for each in longest]
     titled = {f"{each.title}, {way.title}": (each, way) for each, way in cases if way.tcp or not each.drops}
     if not (chosen := {title: case for title, case in titled.items() if only.lower() in title.lower()}):
-        raise ArenaError(f"no test has '{printable(only, 60)}' in its title; try \"standard streams\" or belote")
+        raise ArenaError(f"no test has '{printable(only, 60)}' in its title; try --only TCP")
     silent = set()
     for title, (transcript, way) in chosen.items():
         if way.tcp in silent:
