@@ -154,11 +154,23 @@ def test_the_manuals_examples_run():
     assert play_game([made["Trained"]] * 4, seed=1)["scores"]
 
 
+A_SECOND_AN_UPDATE = """
+import itertools, os, sys, types
+sys.dont_write_bytecode = True
+sys.path.insert(0, os.path.dirname(sys.argv.pop(1)))
+import train
+train.time = types.SimpleNamespace(monotonic=itertools.count().__next__)
+train.main()
+"""
+"""The trainer's clock counts its updates, so that it learns as much on a slow machine as on a fast one."""
+
+
 @pytest.mark.slow
+@pytest.mark.timeout(600)
 @pytest.mark.parametrize("rules", ["standard", "belote"])
 def test_the_worked_example_learns_and_its_entry_plays_in_a_sandboxed_contest(rules, tmp_path, boxed):
     train = [sys.executable, ROOT / "bots/self_play/train.py", tmp_path / "learner", "--rules", rules]
-    subprocess.run([*train, "--minutes", "0.3"], check=True)
+    subprocess.run([train[0], "-c", A_SECOND_AN_UPDATE, *train[1:], "--minutes", "0.2"], check=True)
     assert "is not empty" in subprocess.run(train, capture_output=True, text=True).stderr
     compared = arena("compare", "learner", "random", "--against", "duck", "--rules", rules, "--seed", 1, cwd=tmp_path)
     assert compared.stdout.startswith("better")
