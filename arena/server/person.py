@@ -119,8 +119,8 @@ class PersonSession(Session):
         """Among friends, it also says who is waited for and who is away, if that has changed."""
         super().flush()
         table, peer = self.table, self.peer
-        if not (self.hello.table and table and table.asked and peer) or peer.link.backlog:  # or others could grow that
-            return
+        if not (self.hello.table and table and table.asked and peer) or peer.is_behind:
+            return  # or others could grow its backlog
         persons = self._persons()
         line = notices.wait(
             table.round.turn,

@@ -199,7 +199,7 @@ class PrivateTable:
             "unready": [at for at, member in enumerate(self.members) if not member.is_ready],
         }
         for at, member in enumerate(self.members):
-            if member.detailed and member.peer and not member.peer.link.backlog:  # or others could grow that
+            if member.detailed and member.peer and not member.peer.is_behind:  # or others could grow its backlog
                 host = self.members.index(self._host())
                 member.peer.send(notices.table(at, names, host, shown, self._has_hints, **lists))
 

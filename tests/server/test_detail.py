@@ -1,12 +1,13 @@
 """What `detail=1` adds to the wire, and that nobody else hears any of it."""
 
 import os
+import signal
 
 import pytest
 
 from arena.core.protocol.lines import parse_notice
 from arena.core.registry import GAME_VERBS
-from tests.support import arena, exported, first_legal
+from tests.support import arena, exported, first_legal, posix_only
 
 NEW_WORDS = ("CARD ", "INCIDENT ", "TABLE ", "barred=")
 
@@ -125,3 +126,16 @@ def test_a_bot_that_crashes_under_connect_is_recorded_as_crashed(serve, tmp_path
     arena("connect", tmp_path / "frail.py", server.address, "--against", "duck", "--games", 1, status=1)
     server.stop()
     assert [forfeit["reason"] for forfeit in exported(server.db)[0]["forfeits"]] == ["crash"]
+
+
+@posix_only
+def test_each_hears_of_its_table_when_many_say_hello_at_one_moment(serve):
+    server = serve()
+    clients = [server.connect() for _ in range(8)]
+    server.process.send_signal(signal.SIGSTOP)
+    for number, client in enumerate(clients):
+        client.send(f"HELLO bot{number} table=t{number // 2} detail=1")
+    server.process.send_signal(signal.SIGCONT)
+    for client in clients:
+        client.socket.settimeout(10)
+        assert "," in client.wait_for("TABLE") or "," in client.wait_for("TABLE")

@@ -97,6 +97,11 @@ class Peer:
         if len(self.link.backlog) > BACKLOG_LIMIT:
             self._expel("slow", f"{BACKLOG_LIMIT} bytes are waiting for you; read every line, not only when you play")
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether it has stopped reading. A short backlog may be just the writes that the reactor has put off."""
+        return len(self.link.backlog) > BACKLOG_LIMIT // 2
+
     def _handle(self, line: bytes | None) -> None:
         if self.tap and line is not None:
             self.tap("<", requests.redacted(line.decode("utf-8", "replace")))
